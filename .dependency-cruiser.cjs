@@ -1,0 +1,42 @@
+// What each folder may import of ours, besides itself. docs/architecture.md explains the layers.
+const layers = {
+  api: [],
+  platform: [],
+  plan: ['api'],
+  workflows: ['api', 'plan', 'activities'],
+  activities: ['api', 'plan', 'platform'],
+  watcher: ['api', 'plan', 'platform'],
+  workers: ['api', 'plan', 'platform', 'activities', 'workflows'],
+  sdk: ['api', 'platform'],
+  cli: ['api', 'plan', 'platform', 'activities', 'watcher', 'workers', 'sdk'],
+};
+
+module.exports = {
+  forbidden: [
+    ...Object.entries(layers).map(([layer, allowed]) => ({
+      name: `${layer}-imports`,
+      severity: 'error',
+      from: { path: `^${layer}/` },
+      to: { path: `^(${Object.keys(layers).join('|')}|test)/`, pathNot: `^(${[layer, ...allowed].join('|')})/` },
+    })),
+    {
+      name: 'workflows-take-only-types-from-activities',
+      severity: 'error',
+      from: { path: '^workflows/' },
+      to: { path: '^activities/', dependencyTypesNot: ['type-only'] },
+    },
+    {
+      name: 'pure-layers-use-no-node-modules',
+      severity: 'error',
+      from: { path: '^(api|plan|workflows)/' },
+      to: { dependencyTypes: ['core'] },
+    },
+    {
+      name: 'no-cycles',
+      severity: 'error',
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    },
+  ],
+  options: { tsPreCompilationDeps: true, doNotFollow: { path: 'node_modules' } },
+};

@@ -1,0 +1,136 @@
+import { type KubeSettings, loadKubeConfig } from './config.js';
+import { ifFound, KubeError } from './errors.js';
+import { type Query, Transport } from './transport.js';
+
+/** The least that every stored object has. */
+export interface Stored {
+  metadata: { name: string; namespace?: string; uid: string; resourceVersion: string };
+}
+
+/** Where objects of type T are served. */
+export interface Resource<T> {
+  apiVersion: string;
+  kind: string;
+  plural: string;
+  /** Never set. It carries the object's type to the client's methods. */
+  object?: T;
+}
+
+export interface Address {
+  name: string;
+  namespace?: string;
+}
+
+export interface Manifest {
+  metadata: Address;
+}
+
+export interface ListOptions {
+  namespace?: string;
+  labelSelector?: string;
+  fieldSelector?: string;
+  /** Answer from the API server's cache: far cheaper, and possibly behind. */
+  cached?: boolean;
+  signal?: AbortSignal;
+}
+
+interface Page<T> {
+  items: T[] | null;
+  metadata: { resourceVersion: string; continue?: string };
+}
+
+const PAGE_SIZE = 500;
+const WRITE = { fieldManager: 'windlass', fieldValidation: 'Strict' };
+
+export function resourcePath(resource: Resource<unknown>, at: Partial<Address>, subresource?: string): string {
+  const root = resource.apiVersion.includes('/') ? '/apis' : '/api';
+  const namespace = at.namespace ? ['namespaces', at.namespace] : [];
+  const segments = [...namespace, resource.plural, at.name, subresource].filter((segment) => segment !== undefined);
+  // An empty or dotted name would address the collection, or its parent.
+  const unsafe = segments.find((segment) => /^\.{0,2}$/.test(segment));
+  if (unsafe !== undefined) throw new KubeError({ code: 400, message: `"${unsafe}" is not a valid name` });
+  return `${root}/${resource.apiVersion}/${segments.map(encodeURIComponent).join('/')}`;
+}
+
+/** The Kubernetes API, for any kind. It never retries: callers know whether that is safe, and when. */
+export class Kube {
+  constructor(readonly transport: Transport) {}
+
+  static connect(settings: KubeSettings): Kube {
+    return new Kube(new Transport(loadKubeConfig(settings)));
+  }
+
+  get<T>(resource: Resource<T>, at: Address): Promise<T | undefined> {
+    return ifFound(this.transport.json<T>({ method: 'GET', path: resourcePath(resource, at) }));
+  }
+
+  async list<T>(resource: Resource<T>, options: ListOptions = {}): Promise<T[]> {
+    return (await this.snapshot(resource, options)).items;
+  }
+
+  /** Every page of a list, and the version to watch from. */
+  async snapshot<T>(resource: Resource<T>, options: ListOptions): Promise<{ items: T[]; resourceVersion: string }> {
+    const { namespace, labelSelector, fieldSelector, cached, signal } = options;
+    const path = resourcePath(resource, { namespace });
+    const items: T[] = [];
+    let paging: Query = cached ? { resourceVersion: '0' } : { limit: PAGE_SIZE };
+    for (;;) {
+      const query = { labelSelector, fieldSelector, ...paging };
+      const page = await this.transport.json<Page<T>>({ method: 'GET', path, query, signal });
+      for (const item of page.items ?? []) items.push(item);
+      if (!page.metadata.continue) return { items, resourceVersion: page.metadata.resourceVersion };
+      paging = { limit: PAGE_SIZE, continue: page.metadata.continue };
+    }
+  }
+
+  create<T, M extends Manifest>(resource: Resource<T>, manifest: M, options: { dryRun?: boolean } = {}): Promise<T> {
+    return this.transport.json({
+      method: 'POST',
+      path: resourcePath(resource, { namespace: manifest.metadata.namespace }),
+      query: { ...WRITE, dryRun: options.dryRun ? 'All' : undefined },
+      body: typed(resource, manifest),
+    });
+  }
+
+  /** Fails with a conflict if the object has changed since the version that it carries. */
+  replace<T extends Stored>(resource: Resource<T>, object: T, subresource?: 'status'): Promise<T> {
+    const path = resourcePath(resource, object.metadata, subresource);
+    const query = { fieldManager: WRITE.fieldManager };
+    return this.transport.json({ method: 'PUT', path, query, body: typed(resource, object) });
+  }
+
+  /** A JSON merge patch. Put `metadata.resourceVersion` in it to make it conditional. */
+  merge<T>(resource: Resource<T>, at: Address, patch: object, subresource?: 'status'): Promise<T> {
+    return this.#patch(resourcePath(resource, at, subresource), 'merge-patch+json', patch);
+  }
+
+  /** A strategic merge patch, which only built-in kinds accept. */
+  strategicMerge<T>(resource: Resource<T>, at: Address, patch: object, subresource?: 'status'): Promise<T> {
+    return this.#patch(resourcePath(resource, at, subresource), 'strategic-merge-patch+json', patch);
+  }
+
+  /** Server-side apply, taking over any field that another manager set. */
+  apply<T, M extends Manifest>(resource: Resource<T>, manifest: M, fieldManager = WRITE.fieldManager): Promise<T> {
+    const path = resourcePath(resource, manifest.metadata);
+    return this.#patch(path, 'apply-patch+yaml', typed(resource, manifest), { ...WRITE, fieldManager, force: true });
+  }
+
+  /** Deleting what is gone succeeds. Given a UID, it fails with a conflict rather than delete a namesake. */
+  async delete(resource: Resource<unknown>, at: Address & { uid?: string }, options: object = {}): Promise<void> {
+    const body = { propagationPolicy: 'Background', preconditions: { uid: at.uid }, ...options };
+    await ifFound(this.transport.text({ method: 'DELETE', path: resourcePath(resource, at), body }));
+  }
+
+  close(): void {
+    this.transport.close();
+  }
+
+  #patch<T>(path: string, type: string, body: object, query?: Query): Promise<T> {
+    query ??= { fieldManager: WRITE.fieldManager };
+    return this.transport.json({ method: 'PATCH', path, query, body, contentType: `application/${type}` });
+  }
+}
+
+function typed({ apiVersion, kind }: Resource<unknown>, manifest: object): object {
+  return { apiVersion, kind, ...manifest };
+}

@@ -1,0 +1,121 @@
+import http, { type IncomingMessage } from 'node:http';
+import https, { type RequestOptions } from 'node:https';
+import { text } from 'node:stream/consumers';
+import type { KubeConfig } from '@kubernetes/client-node';
+import { type ApiStatus, KubeError, UnreachableError } from './errors.js';
+
+export type Query = Record<string, string | number | boolean | undefined>;
+
+export interface ApiRequest {
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  path: string;
+  query?: Query;
+  body?: unknown;
+  contentType?: string;
+  /** How long the connection may be silent. */
+  timeoutMs?: number;
+  signal?: AbortSignal;
+}
+
+const DEFAULT_TIMEOUT_MS = 15_000;
+const CREDENTIALS_LIFETIME_MS = 10_000;
+
+/**
+ * Sends JSON untouched over pooled connections, with the library's credentials. The library's own clients shake hands
+ * for every request, and drop the fields that their generated models do not know.
+ */
+export class Transport {
+  readonly server: string;
+  readonly #config: KubeConfig;
+  readonly #url: URL;
+  readonly #protocol: typeof http | typeof https;
+  readonly #pool: http.Agent;
+  #credentials: { options: Promise<RequestOptions>; expires: number } | undefined;
+
+  constructor(config: KubeConfig) {
+    this.#config = config;
+    this.server = (config.getCurrentCluster()?.server ?? '').replace(/\/$/, '');
+    this.#url = new URL(this.server);
+    this.#protocol = this.#url.protocol === 'http:' ? http : https;
+    this.#pool = new this.#protocol.Agent({ keepAlive: true, maxSockets: 64, timeout: 60_000 });
+  }
+
+  async text(request: ApiRequest): Promise<string> {
+    const response = await this.stream(request);
+    return text(response).catch((error: unknown) => {
+      throw new UnreachableError(this.server, error);
+    });
+  }
+
+  async json<T>(request: ApiRequest): Promise<T> {
+    return JSON.parse(await this.text(request)) as T;
+  }
+
+  /** Resolves once the headers of a successful answer have arrived. */
+  async stream(request: ApiRequest): Promise<IncomingMessage> {
+    const response = await this.#send(request, await this.#authenticate());
+    const code = response.statusCode ?? 500;
+    if (code >= 200 && code < 300) return response;
+    if (code === 401) this.#credentials = undefined;
+    const status = parseStatus(await text(response).catch(() => ''));
+    const retryAfterSeconds = Number(response.headers['retry-after']) || undefined;
+    throw new KubeError({ ...status, code, details: { retryAfterSeconds, ...status.details } });
+  }
+
+  close(): void {
+    this.#pool.destroy();
+  }
+
+  #send(request: ApiRequest, credentials: RequestOptions): Promise<IncomingMessage> {
+    const body = request.body === undefined ? undefined : Buffer.from(JSON.stringify(request.body));
+    const timeout = request.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+    const options: RequestOptions = {
+      ...credentials,
+      hostname: this.#url.hostname.replace(/^\[|\]$/g, ''),
+      port: this.#url.port,
+      method: request.method,
+      path: this.#url.pathname.replace(/\/$/, '') + request.path + queryString(request.query),
+      headers: {
+        ...(credentials.headers as http.OutgoingHttpHeaders),
+        'user-agent': 'windlass',
+        ...(body && { 'content-type': request.contentType ?? 'application/json', 'content-length': body.length }),
+      },
+      timeout,
+      signal: request.signal,
+    };
+    return new Promise((resolve, reject) => {
+      const outgoing = this.#protocol.request(options, resolve);
+      outgoing.on('timeout', () => outgoing.destroy(new Error(`no answer for ${timeout / 1000} s`)));
+      outgoing.on('error', (error) => reject(new UnreachableError(this.server, error)));
+      outgoing.end(body);
+    });
+  }
+
+  /** Asked for again every few seconds, because tokens and certificates rotate. */
+  #authenticate(): Promise<RequestOptions> {
+    if (!this.#credentials || this.#credentials.expires < Date.now()) {
+      this.#credentials = { options: this.#readCredentials(), expires: Date.now() + CREDENTIALS_LIFETIME_MS };
+    }
+    return this.#credentials.options;
+  }
+
+  async #readCredentials(): Promise<RequestOptions> {
+    const options: RequestOptions = {};
+    await this.#config.applyToHTTPSOptions(options);
+    return this.#config.getCurrentCluster()?.proxyUrl ? options : { ...options, agent: this.#pool };
+  }
+}
+
+function queryString(query: Query = {}): string {
+  const pairs = Object.entries(query).filter(([, value]) => value !== undefined);
+  return pairs.length ? `?${pairs.map(([key, value]) => `${key}=${encodeURIComponent(value ?? '')}`).join('&')}` : '';
+}
+
+/** A proxy in front of the API server may answer with anything. */
+function parseStatus(body: string): ApiStatus {
+  try {
+    return { ...(JSON.parse(body) as ApiStatus) };
+  } catch {
+    return { message: body.trim().slice(0, 300) };
+  }
+}

@@ -1,0 +1,14 @@
+import { defineConfig } from 'vitest/config';
+
+const minutes = 60_000;
+
+export default defineConfig({
+  test: {
+    // Every file that needs a cluster loads the whole machine.
+    fileParallelism: false,
+    maxConcurrency: 6,
+    testTimeout: 2 * minutes,
+    hookTimeout: 5 * minutes,
+    include: ['test/**/*.test.ts'],
+  },
+});
