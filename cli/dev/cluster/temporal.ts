@@ -1,0 +1,76 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { LOOPBACK } from './ports.js';
+import { flags, Server, type ServerDefinition, type Service } from './service.js';
+import type { StateDirectory } from './state.js';
+
+export interface LocalTemporal extends Service {
+  readonly address: string;
+  readonly uiUrl: string;
+  /** Resolves if it exits unasked. */
+  readonly crashed: Promise<Error>;
+  /** Deletes its database. It must be stopped. */
+  wipe(): Promise<void>;
+}
+
+/** Temporal's development server, with its UI and a SQLite database. */
+export class TemporalServer extends Server implements LocalTemporal {
+  readonly address: string;
+  readonly uiUrl: string;
+  readonly #database: string;
+
+  static async prepare(
+    state: StateDirectory,
+    program: string,
+    searchAttributes: string[] = [],
+  ): Promise<TemporalServer> {
+    const port = await state.port('temporal');
+    const uiPort = await state.port('temporal-ui');
+    const uiUrl = `http://${LOOPBACK}:${uiPort}`;
+    const database = join(state.directory('temporal'), 'temporal.db');
+    const settings = flags({
+      ip: LOOPBACK,
+      port,
+      'ui-port': uiPort,
+      'http-port': await state.port('temporal-http'),
+      'metrics-port': await state.port('temporal-metrics'),
+      'db-filename': database,
+      'sqlite-pragma': ['journal_mode=WAL', 'synchronous=NORMAL'],
+      'search-attribute': searchAttributes.map((name) => `${name}=Keyword`),
+      'disable-config-file': true,
+      'disable-config-env': true,
+    });
+    return new TemporalServer(state, {
+      name: 'temporal',
+      argv: [program, 'server', 'start-dev', ...settings],
+      check: (signal) => countWorkflows(uiUrl, searchAttributes, signal),
+      address: `${LOOPBACK}:${port}`,
+      uiUrl,
+      database,
+    });
+  }
+
+  private constructor(
+    state: StateDirectory,
+    definition: ServerDefinition & { address: string; uiUrl: string; database: string },
+  ) {
+    super(state, definition);
+    this.address = definition.address;
+    this.uiUrl = definition.uiUrl;
+    this.#database = definition.database;
+  }
+
+  async wipe(): Promise<void> {
+    if (this.pid !== undefined) throw new Error('Stop Temporal before wiping its database');
+    for (const suffix of ['', '-wal', '-shm']) await rm(this.#database + suffix, { force: true });
+  }
+}
+
+/** Succeeds only once the UI, the server behind it, the namespace and every search attribute are there. */
+async function countWorkflows(uiUrl: string, searchAttributes: string[], signal: AbortSignal): Promise<void> {
+  const query = searchAttributes.map((name) => `\`${name}\` = 'ready'`).join(' AND ');
+  const url = `${uiUrl}/api/v1/namespaces/default/workflow-count?query=${encodeURIComponent(query)}`;
+  const response = await fetch(url, { signal });
+  const body = await response.text();
+  if (!response.ok) throw new Error(body);
+}

@@ -1,0 +1,26 @@
+import type { Program } from './catalog.js';
+import { searchPath } from './files.js';
+import { lastLines, runToEnd } from './process.js';
+
+export function findConda(path: string | undefined): string | undefined {
+  return ['micromamba', 'mamba', 'conda'].flatMap((name) => searchPath(name, path))[0];
+}
+
+/** Makes a new environment at `prefix`, from conda-forge alone. */
+export async function installFromConda(
+  conda: string,
+  programs: Program[],
+  { prefix, env, signal }: { prefix: string; env: NodeJS.ProcessEnv; signal?: AbortSignal },
+): Promise<void> {
+  const packages = new Set(programs.map(({ condaPackage, version }) => `${condaPackage}==${version}`));
+  const channel = ['--override-channels', '--channel', 'conda-forge'];
+  const { code, output } = await runToEnd(
+    {
+      argv: [conda, 'create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...packages],
+      // The user's proxy and mirror settings apply, but this environment stays out of their list.
+      env: { ...env, CONDA_REGISTER_ENVS: 'false', MAMBA_REGISTER_ENVS: 'false' },
+    },
+    signal,
+  );
+  if (code !== 0) throw new Error(`${conda} exited with code ${code}:\n${lastLines(output)}`);
+}
