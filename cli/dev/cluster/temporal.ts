@@ -1,5 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { runToEnd } from '../programs/process.js';
 import { LOOPBACK } from './ports.js';
 import { flags, Server, type ServerDefinition, type Service } from './service.js';
 import type { StateDirectory } from './state.js';
@@ -26,6 +27,7 @@ export class TemporalServer extends Server implements LocalTemporal {
   ): Promise<TemporalServer> {
     const port = await state.port('temporal');
     const uiPort = await state.port('temporal-ui');
+    const address = `${LOOPBACK}:${port}`;
     const uiUrl = `http://${LOOPBACK}:${uiPort}`;
     const database = join(state.directory('temporal'), 'temporal.db');
     const settings = flags({
@@ -43,8 +45,27 @@ export class TemporalServer extends Server implements LocalTemporal {
     return new TemporalServer(state, {
       name: 'temporal',
       argv: [program, 'server', 'start-dev', ...settings],
-      check: (signal) => countWorkflows(uiUrl, searchAttributes, signal),
-      address: `${LOOPBACK}:${port}`,
+      async check(signal) {
+        const refusal = await tryQuery(uiUrl, searchAttributes, signal);
+        if (refusal === undefined) return;
+        // The flag registers attributes only in a new database.
+        const unknown = searchAttributes.find((name) => refusal.includes(`'${name}' is not a valid search attribute`));
+        if (unknown) {
+          const create = [
+            'operator',
+            'search-attribute',
+            'create',
+            ...flags({ address, name: unknown, type: 'Keyword' }),
+          ];
+          const { code, output } = await runToEnd(
+            { argv: [program, ...create], env: { HOME: state.directory('home') } },
+            signal,
+          );
+          if (code !== 0) throw new Error(output);
+        }
+        throw new Error(refusal);
+      },
+      address,
       uiUrl,
       database,
     });
@@ -66,11 +87,11 @@ export class TemporalServer extends Server implements LocalTemporal {
   }
 }
 
-/** Succeeds only once the UI, the server behind it, the namespace and every search attribute are there. */
-async function countWorkflows(uiUrl: string, searchAttributes: string[], signal: AbortSignal): Promise<void> {
+/** Gives the refusal of a query that needs the UI, the server behind it, the namespace and every search attribute. */
+async function tryQuery(uiUrl: string, searchAttributes: string[], signal: AbortSignal): Promise<string | undefined> {
   const query = searchAttributes.map((name) => `\`${name}\` = 'ready'`).join(' AND ');
   const url = `${uiUrl}/api/v1/namespaces/default/workflow-count?query=${encodeURIComponent(query)}`;
   const response = await fetch(url, { signal });
   const body = await response.text();
-  if (!response.ok) throw new Error(body);
+  return response.ok ? undefined : body;
 }

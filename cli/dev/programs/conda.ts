@@ -17,8 +17,8 @@ export async function installFromConda(
   const { code, output } = await runToEnd(
     {
       argv: [conda, 'create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...packages],
-      // The user's proxy and mirror settings apply, but this environment stays out of their list.
-      env: { ...env, CONDA_REGISTER_ENVS: 'false', MAMBA_REGISTER_ENVS: 'false' },
+      // The user's proxy and mirror settings apply.
+      env,
     },
     signal,
   );

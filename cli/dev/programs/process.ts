@@ -21,6 +21,7 @@ export class OwnedProcess {
   /** The exit code as a shell reports it: 128 plus the number of a fatal signal. */
   readonly exited: Promise<number>;
   readonly #child: ChildProcess;
+  #askedToStop = false;
 
   /** Rejects if the program cannot be run at all. */
   static async start({ argv: [program = '', ...args], env, cwd, output }: Launch): Promise<OwnedProcess> {
@@ -48,9 +49,10 @@ export class OwnedProcess {
     });
   }
 
-  /** Sends SIGTERM, and SIGKILL once the grace period is over. */
+  /** Sends SIGTERM, only ever once, and SIGKILL when the shortest grace period that it was given is over. */
   async stop(graceMs: number): Promise<void> {
-    this.#child.kill('SIGTERM');
+    if (!this.#askedToStop) this.#child.kill('SIGTERM');
+    this.#askedToStop = true;
     const timer = setTimeout(() => void this.kill(), Math.min(graceMs, 2 ** 31 - 1));
     await this.exited;
     clearTimeout(timer);
