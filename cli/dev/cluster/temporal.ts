@@ -45,6 +45,8 @@ export class TemporalServer extends Server implements LocalTemporal {
     return new TemporalServer(state, {
       name: 'temporal',
       argv: [program, 'server', 'start-dev', ...settings],
+      // It fails to start without a user name, which it cannot look up for an account that is not in /etc/passwd.
+      env: { USER: 'windlass' },
       async check(signal) {
         const refusal = await tryQuery(uiUrl, searchAttributes, signal);
         if (refusal === undefined) return;

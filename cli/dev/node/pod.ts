@@ -119,7 +119,8 @@ export class PodRunner {
     if (isFinished(this.#host.pod.status)) return;
     try {
       mkdirSync(this.#host.dir, { recursive: true });
-      void this.#report();
+      // A new pod has nothing worth a write until a container starts or waits.
+      if (this.#status?.startTime) void this.#report();
       if (await this.#initialize()) await Promise.all(this.#containers.map((container) => container.run()));
     } catch (error) {
       this.#fail(error);
