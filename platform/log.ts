@@ -1,20 +1,16 @@
 import { type Logger, pino } from 'pino';
 import pretty from 'pino-pretty';
 import { messageOf } from './errors.js';
+import type { LogSettings } from './settings.js';
 
 export type { Logger };
 
-export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'silent'] as const;
-
-export interface LogSettings {
-  logLevel: (typeof LOG_LEVELS)[number];
-}
-
-/** JSON lines on standard output, or pretty ones when that is a terminal. */
-export function createLogger({ logLevel }: LogSettings): Logger {
-  const destination = process.stdout.isTTY
-    ? pretty({ ignore: 'pid,hostname,runId', singleLine: true, sync: true })
-    : pino.destination({ sync: true });
+/** JSON lines in a file or on standard output, or pretty ones when that is a terminal. */
+export function createLogger({ logLevel }: LogSettings, file?: string): Logger {
+  const destination =
+    process.stdout.isTTY && !file
+      ? pretty({ ignore: 'pid,hostname,runId', singleLine: true, sync: true })
+      : pino.destination({ dest: file ?? 1, sync: true, mkdir: true });
   return pino({ level: logLevel }, destination);
 }
 

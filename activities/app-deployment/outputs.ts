@@ -1,0 +1,49 @@
+// Puts outputs where they belong: plain ones in status, secret ones in a Secret.
+import { randomBytes } from 'node:crypto';
+import type { SecretOutputs } from '../../api/app-deployment.js';
+import { digest } from '../../api/digest.js';
+import { ANNOTATION } from '../../api/labels.js';
+import { isMarkedFor, outputsSecretName, ownerMarks } from '../../api/names.js';
+import { type Secret, secrets } from '../../api/objects.js';
+import { type Outputs, splitSecrets } from '../../plan/app-deployment/outputs.js';
+import { Problem } from '../../plan/problem.js';
+import { remove } from '../children.js';
+import type { AppOwner } from './neighbours.js';
+
+export async function publish(owner: AppOwner, outputs: Outputs, secretKeys: string[]): Promise<void> {
+  const { plain, secret } = splitSecrets(outputs, secretKeys);
+  if (secret.size === 0 && owner.status.secretOutputs) await removeOutputsSecret(owner);
+  owner.status.secretOutputs = secret.size > 0 ? await store(owner, secret) : undefined;
+  owner.status.outputs = Object.keys(plain).length > 0 ? plain : undefined;
+}
+
+/** Throws a Problem if the name is taken by a Secret that is not ours to overwrite. */
+export async function readOutputsSecret(owner: AppOwner): Promise<Secret | undefined> {
+  const name = outputsSecretName(owner.ref.name);
+  const secret = await owner.kube.get(secrets, owner.beside(name));
+  if (secret && !isMarkedFor(secret, owner.ref)) {
+    throw new Problem(`spec.secretOutputs needs the Secret ${name}, which exists and was not made by Windlass`);
+  }
+  return secret;
+}
+
+async function store(owner: AppOwner, values: Map<string, string>): Promise<SecretOutputs> {
+  const existing = await readOutputsSecret(owner);
+  const secretName = outputsSecretName(owner.ref.name);
+  const data = Object.fromEntries([...values].map(([key, value]) => [key, Buffer.from(value).toString('base64')]));
+  const salt = existing?.metadata.annotations?.[ANNOTATION.salt] ?? randomBytes(16).toString('hex');
+  const marks = ownerMarks(owner.ref);
+  const annotations = { ...existing?.metadata.annotations, ...marks.annotations, [ANNOTATION.salt]: salt };
+  await (existing
+    ? owner.kube.replace(secrets, { ...existing, metadata: { ...existing.metadata, annotations }, data })
+    : owner.kube.create(secrets, {
+        metadata: { ...owner.beside(secretName), labels: marks.labels, annotations },
+        data,
+      }));
+  return { secretName, keys: Object.keys(data).sort(), digest: digest([salt, data]) };
+}
+
+export async function removeOutputsSecret(owner: AppOwner): Promise<void> {
+  const secret = await owner.kube.get(secrets, owner.beside(outputsSecretName(owner.ref.name)));
+  if (secret && isMarkedFor(secret, owner.ref)) await remove(owner.kube, secrets, secret);
+}

@@ -1,0 +1,180 @@
+// For each step that runs a Job: the checks before it, and the Job itself.
+import { ANNOTATION } from '../../api/labels.js';
+import type { JobSpec } from '../../api/objects.js';
+import type { Progress, Ticket } from '../../api/workflows.js';
+import { type Dependency, dependenciesOf, inputDigest, inputsFrom } from '../../plan/app-deployment/dependencies.js';
+import {
+  provisionOrder,
+  type Revision,
+  revisionOf,
+  teardownInputs,
+  teardownOrder,
+} from '../../plan/app-deployment/orders.js';
+import { working } from '../../plan/app-deployment/reports.js';
+import type { JobOrder } from '../../plan/jobs/manifest.js';
+import type { Refusal } from '../../plan/jobs/refusal.js';
+import { newWork } from '../../plan/work.js';
+import type { Driver } from '../driver.js';
+import { awaitBackoff, awaitEarlierJobs, dryRun, waitForCluster } from '../jobs/preflight.js';
+import { due, waiting } from '../progress.js';
+import { loadRevision, saveRevision } from '../revisions.js';
+import { type AppOwner, claim, FreshLookup, keepClaims } from './neighbours.js';
+import { readOutputsSecret } from './outputs.js';
+import { problemOf } from './results.js';
+
+/** One pass of an activity over one AppDeployment. */
+export interface Pass {
+  owner: AppOwner;
+  driver: Driver<AppOwner['object']>;
+  lookup: FreshLookup;
+}
+
+/** Undefined means that the draft status has changed what is due. */
+type Checked = Promise<Progress | undefined>;
+
+/** An invalid teardown can also be mended by changing a policy, which wakes nobody. */
+const RECHECK_INVALID_MS = 30_000;
+
+function readDependencies(owner: AppOwner, lookup = new FreshLookup(owner)): Promise<Dependency[]> {
+  return lookup.evaluate((known) => dependenciesOf(owner.object, known));
+}
+
+/** Makes the step the work under way, unless it is already. */
+function resume({ object, status }: AppOwner, step: string, input?: string): void {
+  if (status.work?.step !== step || status.work.input !== input) status.work = newWork(object, step, input);
+}
+
+export async function checkProvision({ owner, driver, lookup }: Pass): Checked {
+  const { object: app, status } = owner;
+  const dependencies = await readDependencies(owner, lookup);
+  const revision = revisionOf(app, inputDigest(app, dependencies), inputsFrom(dependencies));
+  if (status.work?.step !== 'provision' || status.work.input !== revision.input) delete status.work;
+  const backoff = await awaitBackoff(owner, driver);
+  if (backoff) return backoff;
+
+  const refusal = await checkSpec(owner, () => [provisionOrder(app, revision), ...teardownOrders(owner, revision)]);
+  if (refusal?.verdict === 'invalid') return stall(owner, refusal, revision.input);
+  if (refusal) {
+    await owner.guard();
+    return waitForCluster(owner, driver, refusal);
+  }
+  await owner.guard({ [ANNOTATION.provisionedBy]: app.metadata.uid });
+  if (!(await claim(owner, dependencies, lookup))) return undefined;
+  return (await awaitEarlierJobs(owner, driver)) ?? due(owner, 'provision');
+}
+
+function teardownOrders({ object }: AppOwner, { teardown, inputs }: Revision): JobOrder[] {
+  return teardown ? [teardownOrder(object, teardown, inputs)] : [];
+}
+
+async function checkSpec(owner: AppOwner, orders: () => JobOrder[]): Promise<Refusal | undefined> {
+  const taken = owner.object.spec.secretOutputs?.length ? await problemOf(readOutputsSecret(owner)) : undefined;
+  return taken ? { verdict: 'invalid', message: taken } : dryRun(owner, orders);
+}
+
+function stall({ object, status }: AppOwner, { message }: Refusal, input?: string): undefined {
+  delete status.work;
+  status.failure = { step: 'provision', reason: 'InvalidSpec', message, input, generation: object.metadata.generation };
+  return undefined;
+}
+
+/** After an edit that runs nothing: checks the teardown, keeps it with the last good provision, and renews claims. */
+export async function recheck({ owner, lookup }: Pass): Checked {
+  const { object: app, status } = owner;
+  const dependencies = await readDependencies(owner, lookup);
+  delete status.work;
+  delete status.failure;
+  if (status.checkedGeneration !== app.metadata.generation) {
+    const lastGood = await loadRevision<Revision>(owner, status.lastGoodRevision);
+    const revision = revisionOf(app, status.appliedInput ?? '', lastGood?.inputs ?? inputsFrom(dependencies));
+    const refusal = await dryRun(owner, () => teardownOrders(owner, revision));
+    if (refusal?.verdict === 'invalid') return stall(owner, refusal);
+    if (refusal?.verdict === 'unknown') throw new Error(refusal.message);
+    // The secret keys belong to the Job that ran. New ones take effect with the next provision.
+    const secretOutputs = (lastGood ?? app.spec).secretOutputs;
+    status.revision = status.lastGoodRevision = await saveRevision(owner, { ...revision, secretOutputs });
+    status.checkedGeneration = app.metadata.generation;
+  }
+  await claim(owner, dependencies, lookup);
+  const names = dependencies.map(({ name }) => name);
+  await keepClaims(owner, names, () => owner.save());
+  return undefined;
+}
+
+export async function checkRollback(pass: Pass): Checked {
+  const { owner, driver } = pass;
+  const { object: app, status } = owner;
+  const lastGood = await loadRevision<Revision>(owner, status.lastGoodRevision);
+  if (!lastGood) {
+    delete status.work;
+    if (status.failure) status.failure.undo = `It was not undone, because ${status.lastGoodRevision} is gone`;
+    return undefined;
+  }
+  resume(owner, 'rollback', lastGood.input);
+  const backoff = await awaitBackoff(owner, driver);
+  if (backoff) return backoff;
+  const refusal = await dryRun(owner, () => [provisionOrder(app, lastGood)]);
+  return refusal ? holdUp(pass, refusal) : due(owner, 'rollback', status.lastGoodRevision);
+}
+
+export async function checkTeardown(pass: Pass, step: 'compensate' | 'teardown'): Checked {
+  const { owner, driver, lookup } = pass;
+  const { object: app, status } = owner;
+  resume(owner, step);
+  const waited = (await awaitBackoff(owner, driver)) ?? (await awaitEarlierJobs(owner, driver));
+  if (waited) return waited;
+
+  const { orderFor, lastValid } = await readTeardown(owner, lookup);
+  const check = (spec: JobSpec | undefined): Promise<Refusal | undefined> => dryRun(owner, () => [orderFor(spec)]);
+  const refusal = await check(app.spec.teardown);
+  if (!refusal) return due(owner, step);
+  // An edit that breaks the teardown must not block deletion.
+  if (refusal.verdict === 'invalid' && lastValid && !(await check(lastValid))) {
+    owner.announce('InvalidSpec', `Using the last valid teardown, because of this: ${refusal.message}`);
+    return due(owner, step, status.revision);
+  }
+  return holdUp(pass, refusal);
+}
+
+async function readTeardown(
+  owner: AppOwner,
+  lookup?: FreshLookup,
+): Promise<{ orderFor: (spec: JobSpec | undefined) => JobOrder; lastValid?: JobSpec }> {
+  const [dependencies, revision] = await Promise.all([
+    readDependencies(owner, lookup),
+    loadRevision<Revision>(owner, owner.status.revision),
+  ]);
+  const inputs = teardownInputs(dependencies, revision?.inputs);
+  const orderFor = (spec: JobSpec | undefined): JobOrder => {
+    if (!spec) throw new Error('the teardown that was checked is gone');
+    return teardownOrder(owner.object, spec, inputs);
+  };
+  return { orderFor, lastValid: revision?.teardown };
+}
+
+/** An undo or a teardown is never given up. */
+function holdUp({ owner, driver }: Pass, refusal: Refusal): Promise<Progress> {
+  return refusal.verdict === 'invalid'
+    ? waiting(owner, working(owner.object, `Cannot start: ${refusal.message}`, 'InvalidSpec'), RECHECK_INVALID_MS)
+    : waitForCluster(owner, driver, refusal);
+}
+
+export async function begin(owner: AppOwner, step: string, ticket: Ticket): Promise<JobOrder> {
+  const { object: app, status } = owner;
+  if (step === 'provision') {
+    const dependencies = await readDependencies(owner);
+    const revision = revisionOf(app, inputDigest(app, dependencies), inputsFrom(dependencies));
+    status.revision = await saveRevision(owner, revision);
+    status.checkedGeneration = app.metadata.generation;
+    delete status.failure;
+    resume(owner, step, revision.input);
+    return provisionOrder(app, revision);
+  }
+  if (step === 'rollback') {
+    const lastGood = await loadRevision<Revision>(owner, ticket.revision);
+    if (!lastGood) throw new Error(`the revision ${ticket.revision} is gone`);
+    return provisionOrder(app, lastGood);
+  }
+  const { orderFor, lastValid } = await readTeardown(owner);
+  return orderFor(ticket.revision ? lastValid : app.spec.teardown);
+}

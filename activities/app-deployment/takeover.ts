@@ -1,0 +1,57 @@
+import { ANNOTATION, LABEL } from '../../api/labels.js';
+import { ownerMarks } from '../../api/names.js';
+import { jobs } from '../../api/objects.js';
+import { isDeleted } from '../../api/requests.js';
+import { dependenciesOf, inputDigest, inputsFrom } from '../../plan/app-deployment/dependencies.js';
+import { revisionOf } from '../../plan/app-deployment/orders.js';
+import { needsAdoption, originalPhase } from '../../plan/app-deployment/takeover.js';
+import { newWork } from '../../plan/work.js';
+import { saveRevision } from '../revisions.js';
+import { type AppOwner, claim, FreshLookup } from './neighbours.js';
+
+/** Takes on an object that was restored from a backup or left by the original operator, running nothing. */
+export async function adopt(owner: AppOwner): Promise<void> {
+  const { object: app, status } = owner;
+  if (!needsAdoption(app)) return;
+  const phase = originalPhase(app);
+  const ownStatus = status.workflow !== undefined && status.jobCounts !== undefined;
+  await owner.guard({ [ANNOTATION.provisionedBy]: app.metadata.uid });
+
+  const dependencies = await new FreshLookup(owner).evaluate((lookup) => dependenciesOf(app, lookup));
+  const input = inputDigest(app, dependencies);
+  status.inherited = true;
+  // A status that was restored with the object knows whether anything is owed. Without one, assume so.
+  if (!ownStatus) status.owesTeardown = true;
+  if (phase === 'Ready' || phase === 'Deploying') {
+    status.revision = await saveRevision(owner, revisionOf(app, input, inputsFrom(dependencies)));
+  }
+  if (phase === 'Ready') {
+    status.appliedInput = input;
+    status.lastGoodRevision = status.revision;
+  } else if (phase) {
+    await adoptJob(owner, input);
+  }
+  await claim(owner, dependencies);
+  await owner.save();
+}
+
+/** The original's Jobs have shortened names that can collide, so they are known by their ownerReference. */
+async function adoptJob(owner: AppOwner, input: string): Promise<void> {
+  const { kube, ref, object: app, status } = owner;
+  const all = await kube.list(jobs, { namespace: ref.namespace });
+  const owned = all.filter(({ metadata }) => metadata.ownerReferences?.some(({ uid }) => uid === ref.uid));
+  for (const step of isDeleted(app) ? ['teardown', 'provision'] : ['provision']) {
+    const job = owned.find(({ metadata }) => metadata.name.startsWith(`${step}-`));
+    if (!job) continue;
+    const work = newWork(app, step, step === 'provision' ? input : undefined);
+    const { labels, annotations } = ownerMarks(ref);
+    const marks = {
+      labels: { ...labels, [LABEL.role]: step },
+      annotations: { ...annotations, [ANNOTATION.stepId]: work.id },
+    };
+    await kube.merge(jobs, job.metadata, { metadata: marks });
+    status.work = { ...work, job: { name: job.metadata.name, role: step, generation: app.metadata.generation } };
+    status.jobCounts = { [step]: 1 };
+    return;
+  }
+}

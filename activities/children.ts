@@ -1,0 +1,89 @@
+// Finding and clearing away the Jobs, pods and revisions made for an object.
+import { ANNOTATION, FINALIZER, LABEL } from '../api/labels.js';
+import { ownerSelector } from '../api/names.js';
+import { controllerRevisions, type Job, jobs, type KubeObject, type Pod, pods, type Resource } from '../api/objects.js';
+import type { ObjectRef } from '../api/workflows.js';
+import { redactAssignments } from '../plan/jobs/failure.js';
+import { isOver } from '../plan/jobs/observe.js';
+import { allContainers, isHeld } from '../plan/jobs/pods.js';
+import { jobNamesOf } from '../plan/work.js';
+import type { Kube } from '../platform/kube/client.js';
+import { ifFound, isConflict } from '../platform/kube/errors.js';
+import type { Owner } from './owner.js';
+
+interface Holder {
+  kube: Kube;
+  ref: ObjectRef;
+}
+
+/** From the API server's cache: a consistent list by label can cost a read of the whole namespace from etcd. */
+export function listChildren<T>({ kube, ref }: Holder, resource: Resource<T>): Promise<T[]> {
+  return kube.list(resource, { namespace: ref.namespace, labelSelector: ownerSelector(ref), cached: true });
+}
+
+/** Deletes exactly this object. A namesake that has taken its place stays. */
+export async function remove(kube: Kube, resource: Resource<unknown>, { metadata }: KubeObject): Promise<void> {
+  await kube.delete(resource, metadata).catch((error: unknown) => {
+    if (!isConflict(error)) throw error;
+  });
+}
+
+export async function releasePods(kube: Kube, list: Pod[]): Promise<void> {
+  const patch = { metadata: { '$deleteFromPrimitiveList/finalizers': [FINALIZER.result] } };
+  await Promise.all(list.filter(isHeld).map((pod) => ifFound(kube.strategicMerge(pods, pod.metadata, patch))));
+}
+
+/**
+ * Lets go of what the saved status no longer needs. Pods are released last: one that is still held tells the watcher
+ * that this was cut short.
+ */
+export async function tidy(owner: Owner, secretKeys: string[], known: Pod[]): Promise<void> {
+  const { kube, status } = owner;
+  const current = status.work?.job?.name;
+  const finished = known.filter((pod) => pod.metadata.labels?.[LABEL.jobName] !== current);
+  const carriers = finished.filter((pod) => carriesSecrets(pod, secretKeys));
+  const [allJobs, revisions] = await Promise.all([listChildren(owner, jobs), listChildren(owner, controllerRevisions)]);
+
+  const latest = jobNamesOf(owner.object);
+  const isKept = ({ metadata }: Job): boolean =>
+    latest.includes(metadata.name) && !carriers.some((pod) => pod.metadata.labels?.[LABEL.jobName] === metadata.name);
+  const past = allJobs.filter((job) => job.metadata.name !== current && isOver(job));
+  const needed = [status.revision, status.lastGoodRevision];
+  await Promise.all([
+    ...past.map((job) => (isKept(job) ? grantTtl(kube, job) : remove(kube, jobs, job))),
+    ...revisions
+      .filter(({ metadata }) => !needed.includes(metadata.name))
+      .map((old) => remove(kube, controllerRevisions, old)),
+  ]);
+  await Promise.all(carriers.map((pod) => remove(kube, pods, pod)));
+  await releasePods(kube, finished);
+}
+
+function carriesSecrets(pod: Pod, keys: string[]): boolean {
+  return allContainers(pod)
+    .flatMap(({ state, lastState }) => [state?.terminated?.message, lastState?.terminated?.message])
+    .some(
+      (message) =>
+        message && keys.length > 0 && (/^\s*\{|\}\s*$/.test(message) || redactAssignments(message, keys) !== message),
+    );
+}
+
+async function grantTtl(kube: Kube, { metadata, spec }: Job): Promise<void> {
+  const ttl = metadata.annotations?.[ANNOTATION.ttl];
+  if (ttl === undefined || spec?.ttlSecondsAfterFinished !== undefined) return;
+  await ifFound(kube.merge(jobs, metadata, { spec: { ttlSecondsAfterFinished: Number(ttl) } }));
+}
+
+export async function removeFinishedJobs(owner: Owner): Promise<void> {
+  const finished = (await listChildren(owner, jobs)).filter(isOver);
+  await Promise.all(finished.map((job) => remove(owner.kube, jobs, job)));
+}
+
+export async function removeChildren(owner: Owner): Promise<void> {
+  for (const resource of [jobs, controllerRevisions] as Resource<KubeObject>[]) {
+    await Promise.all((await listChildren(owner, resource)).map((child) => remove(owner.kube, resource, child)));
+  }
+  const left = await listChildren(owner, pods);
+  await Promise.all(left.map((pod) => remove(owner.kube, pods, pod)));
+  await releasePods(owner.kube, left);
+}

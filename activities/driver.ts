@@ -1,0 +1,36 @@
+import type { Reason, Report } from '../api/conditions.js';
+import type { Managed } from '../api/kind.js';
+import type { Pod } from '../api/objects.js';
+import type { FailurePolicy, Work } from '../api/schema.js';
+import type { Progress, Ticket } from '../api/workflows.js';
+import type { JobOrder } from '../plan/jobs/manifest.js';
+import type { Owner } from './owner.js';
+
+export type WithJobs = Managed<FailurePolicy>;
+
+/** What a kind adds to the shared activities. Hooks change the draft status; `advance` and `release` also save it. */
+export interface Driver<T extends WithJobs = WithJobs> {
+  /** The workflow type that the object needs now. A run of another type ends. */
+  workflowFor(object: T): string;
+  /** Takes on what something else provisioned. Called first, whenever the object is read. */
+  adopt(owner: Owner<T>): Promise<void>;
+  /** Records that a person cancelled the run. */
+  cancel(owner: Owner<T>): Promise<void>;
+  /** With no Job running: settles the object, says what it waits for, or checks the step that is due. */
+  advance(owner: Owner<T>): Promise<Progress>;
+  /** Makes `step` the work under way, if it is not, and says which Job it runs. */
+  begin(owner: Owner<T>, step: string, ticket: Ticket): Promise<JobOrder>;
+  /** How many attempts a step gets. Undefined for one that is retried until it succeeds. */
+  attempts(object: T, step: string): number | undefined;
+  jobSucceeded(owner: Owner<T>, work: Work, pods: Pod[]): Promise<void>;
+  /** A Job ended without success, having perhaps done part of its work. */
+  jobFellShort(owner: Owner<T>, work: Work, pods: Pod[]): Promise<void>;
+  /** The last attempt has failed. */
+  exhausted(owner: Owner<T>, work: Work, message: string): void;
+  /** The report for a step under way. Without a reason, it is going well. */
+  working(object: T, message: string, reason?: Reason): Report;
+  /** Names under which a Job's termination message may hold secrets. */
+  secretKeys(object: T): string[];
+  /** Records that a deleted object needs nothing more, and removes what only this kind makes. */
+  release(owner: Owner<T>): Promise<Report>;
+}

@@ -1,0 +1,83 @@
+// Reads what a Job and its pods have done.
+import { LABEL } from '../../api/labels.js';
+import { type Event, events, type Job, jobs, type Pod, pods, secrets } from '../../api/objects.js';
+import type { Work } from '../../api/schema.js';
+import { type FailedContainer, redact, redactAssignments } from '../../plan/jobs/failure.js';
+import { isOfStep, isOver, isWorking, type JobEvidence, OBSTACLE_EVENTS } from '../../plan/jobs/observe.js';
+import { isLive } from '../../plan/jobs/pods.js';
+import { resourcePath } from '../../platform/kube/client.js';
+import type { Owner } from '../owner.js';
+
+/** `stranger` is a Job that has the attempt's name and was not made for this step. */
+export async function readEvidence(owner: Owner, work: Work, name: string): Promise<JobEvidence & { stranger?: Job }> {
+  const listPods = async (cached: boolean): Promise<Pod[]> => {
+    const options = { namespace: owner.ref.namespace, labelSelector: `${LABEL.jobName}=${name}`, cached };
+    return owner.kube.list(pods, options);
+  };
+  const [found, cached] = await Promise.all([owner.kube.get(jobs, owner.beside(name)), listPods(true)]);
+  const job = found && isOfStep(found, work) ? found : undefined;
+  const isOurs = (pod: Pod): boolean => isOfStep(pod, work, job);
+
+  const ours = (canRelyOn(job, cached.filter(isOurs)) ? cached : await listPods(false)).filter(isOurs);
+  const obstacles = isOver(job) || ours.some(isWorking) ? [] : await readObstacles(owner, job, ours);
+  return {
+    job,
+    stranger: job ? undefined : found,
+    pods: ours,
+    events: (uid) => obstacles.filter(({ involvedObject }) => involvedObject.uid === uid),
+  };
+}
+
+/** A result rests on cached pods only when they agree with what the Job has counted. */
+function canRelyOn(job: Job | undefined, cached: Pod[]): boolean {
+  if (!isOver(job)) return true;
+  if (!job || job.metadata.deletionTimestamp) return false;
+  const { succeeded = 0, failed = 0 } = job.status ?? {};
+  return cached.length > 0 && cached.length >= succeeded + failed && !cached.some(isLive);
+}
+
+async function readObstacles({ kube, ref }: Owner, job: Job | undefined, ours: Pod[]): Promise<Event[]> {
+  const subject = ours.find(isLive) ?? job;
+  const fieldSelector = `involvedObject.uid=${subject?.metadata.uid},type=Warning`;
+  const warnings = await kube.list(events, { namespace: ref.namespace, fieldSelector });
+  return warnings.filter(({ reason = '' }) => OBSTACLE_EVENTS.includes(reason));
+}
+
+const LOG_TAIL = { tailLines: 20, limitBytes: 1024 * 1024 };
+
+/** The termination message, or else the end of the log, without the contents of any Secret that the pod was given. */
+export async function readLastWords(owner: Owner, failed: FailedContainer, secretKeys: string[]): Promise<string> {
+  const message = failed.message?.trim() ?? '';
+  const mayBeOutputs = secretKeys.length > 0 && /^\{|\}$/.test(message);
+  const words = message && !mayBeOutputs ? message : await readLog(owner, failed);
+  return words && redactAssignments(redact(words, await readSecretsOf(owner, failed.pod)), secretKeys);
+}
+
+async function readLog({ kube, log }: Owner, { pod, name }: FailedContainer): Promise<string> {
+  const path = resourcePath(pods, pod.metadata, 'log');
+  try {
+    return await kube.transport.text({ method: 'GET', path, query: { container: name, ...LOG_TAIL }, timeoutMs: 3000 });
+  } catch (error) {
+    // The node may be gone, and the failure must be reported all the same.
+    log.debug({ err: error }, 'Log not readable');
+    return '';
+  }
+}
+
+async function readSecretsOf(owner: Owner, { spec }: Pod): Promise<string[]> {
+  const containers = [...(spec?.containers ?? []), ...(spec?.initContainers ?? [])];
+  const names = new Set([
+    ...containers.flatMap(({ env = [] }) => env.map(({ valueFrom }) => valueFrom?.secretKeyRef?.name)),
+    ...containers.flatMap(({ envFrom = [] }) => envFrom.map(({ secretRef }) => secretRef?.name)),
+    ...(spec?.volumes ?? []).flatMap(({ secret, projected }) => [
+      secret?.secretName,
+      ...(projected?.sources ?? []).map((source) => source.secret?.name),
+    ]),
+  ]);
+  const found = await Promise.all(
+    [...names].map(async (name) => (name ? owner.kube.get(secrets, owner.beside(name)) : undefined)),
+  );
+  return found
+    .flatMap((secret) => Object.values(secret?.data ?? {}))
+    .map((value) => Buffer.from(value, 'base64').toString());
+}

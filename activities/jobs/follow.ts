@@ -1,0 +1,134 @@
+// Follows the Job of the current attempt to its result.
+import { isMarkedFor } from '../../api/names.js';
+import { type Job, jobs, namespaces, type Pod, pods } from '../../api/objects.js';
+import type { Attempt, Work } from '../../api/schema.js';
+import type { Progress } from '../../api/workflows.js';
+import { describeFailure, lastFailedContainer } from '../../plan/jobs/failure.js';
+import { isOver, isWorking, type JobEvidence, type JobState, observeJob } from '../../plan/jobs/observe.js';
+import { isLive } from '../../plan/jobs/pods.js';
+import { backoffMs, describeLastFailure } from '../../plan/work.js';
+import { remove } from '../children.js';
+import type { Driver, WithJobs } from '../driver.js';
+import type { Owner } from '../owner.js';
+import { POLL_MS } from '../progress.js';
+import { readEvidence, readLastWords } from './evidence.js';
+import { describeRunning, takeBackAttempt } from './start.js';
+
+/** One look at one attempt. */
+export class Follower<T extends WithJobs> {
+  constructor(
+    private readonly owner: Owner<T>,
+    private readonly driver: Driver<T>,
+    private readonly work: Work,
+    private readonly attempt: Attempt,
+  ) {}
+
+  /** Either the Job still runs, or its result is in the draft status and these were its pods. */
+  async look(): Promise<Progress | Pod[]> {
+    const { owner, driver, work, attempt } = this;
+    const evidence = await readEvidence(owner, work, attempt.name);
+    const state = observeJob(evidence);
+    if (state.is === 'absent') return this.#withoutJob(evidence);
+    if (state.is === 'succeeded') {
+      delete owner.status.work;
+      owner.status.finishedSteps = (owner.status.finishedSteps ?? 0) + 1;
+      await driver.jobSucceeded(owner, work, evidence.pods);
+    } else if (state.is === 'failed') {
+      await this.#recordFailure(evidence);
+    } else {
+      return this.#stillRunning(evidence, state);
+    }
+    return evidence.pods;
+  }
+
+  /** Pods outlast their Job, so with none of either, nothing ran and the attempt does not count. */
+  async #withoutJob({ job, stranger }: JobEvidence & { stranger?: Job }): Promise<Progress | Pod[]> {
+    const { owner, work, attempt } = this;
+    if (job) return this.#running(POLL_MS / 4);
+    if (stranger && !isMarkedFor(stranger, owner.ref)) {
+      // Someone else's Job has the name. The count stays, so the next attempt gets another.
+      delete work.job;
+      return [];
+    }
+    if (stranger && isOver(stranger)) await remove(owner.kube, jobs, stranger);
+    if (attempt.stopped) delete work.job;
+    else takeBackAttempt(owner, work);
+    return [];
+  }
+
+  async #stillRunning(evidence: JobEvidence, state: JobState): Promise<Progress> {
+    const { owner, driver, work, attempt } = this;
+    // When the deadline passes, Kubernetes deletes the pod and its reason for waiting. This keeps that reason.
+    if (state.is === 'blocked') attempt.blocked = state.by;
+    else if (!isOver(evidence.job)) delete attempt.blocked;
+    attempt.stopped ??= await this.#reasonToStop(evidence, state);
+
+    if (attempt.stopped) {
+      const why =
+        attempt.stopped.reason === 'Sidecar' ? 'only an injected sidecar still runs' : attempt.stopped.message;
+      await owner.report(driver.working(owner.object, `Stopping Job ${attempt.name}: ${why}`, 'Stopping'));
+      if (evidence.job) await remove(owner.kube, jobs, evidence.job);
+      await Promise.all(evidence.pods.filter(isLive).map((pod) => remove(owner.kube, pods, pod)));
+      // The watcher sees no change when a Job without pods goes.
+      return this.#running(evidence.pods.some(isLive) ? POLL_MS : 0);
+    }
+    await owner.report(
+      state.is === 'blocked'
+        ? driver.working(owner.object, `Job ${attempt.name} is stuck: ${state.by}`, 'PodBlocked')
+        : driver.working(owner.object, describeRunning(owner, driver, work)),
+    );
+    return this.#running();
+  }
+
+  async #reasonToStop(evidence: JobEvidence, state: JobState): Promise<Attempt['stopped']> {
+    // The log goes with the pod, so a failure is put into words now.
+    if (state.is === 'lingering') {
+      const held = `an injected sidecar kept the pods of Job ${this.attempt.name} from completing`;
+      return { reason: 'Sidecar', message: lastFailedContainer(evidence.pods) ? await this.#describe(evidence) : held };
+    }
+    // Deletion raises the generation too. A Job that is working is left to finish.
+    const changed = this.owner.object.metadata.generation !== this.attempt.generation;
+    return changed && state.is === 'blocked' && !evidence.pods.some(isWorking)
+      ? { reason: 'Superseded', message: 'it cannot start, and the object has changed' }
+      : undefined;
+  }
+
+  async #recordFailure(evidence: JobEvidence): Promise<void> {
+    const { owner, driver, work, attempt } = this;
+    const { object } = owner;
+    await driver.jobFellShort(owner, work, evidence.pods);
+    delete work.job;
+    const stoppedByUser = attempt.stopped && attempt.stopped.reason !== 'Sidecar';
+    if (stoppedByUser || (await this.#isNamespaceTerminating())) return;
+
+    work.failures += 1;
+    work.lastFailure = attempt.stopped?.message ?? (await this.#describe(evidence));
+    const limit = driver.attempts(object, work.step);
+    if (work.failures < (limit ?? Infinity)) {
+      const until = new Date(Date.now() + backoffMs(object.spec, work.failures)).toISOString();
+      // An edit that came while the Job ran may be the correction, so it ends this backoff too.
+      work.backoff = { until, generation: attempt.generation };
+    }
+    const message = describeLastFailure(work, object.spec, limit);
+    if (!work.backoff) driver.exhausted(owner, work, message);
+    await owner.report(driver.working(object, message, 'AttemptFailed'));
+  }
+
+  async #describe({ job, pods: list }: JobEvidence): Promise<string> {
+    const { owner, driver, attempt } = this;
+    const failed = lastFailedContainer(list);
+    const lastWords = failed && (await readLastWords(owner, failed, driver.secretKeys(owner.object)));
+    return describeFailure({ name: attempt.name, job, pods: list, blocked: attempt.blocked, lastWords });
+  }
+
+  /** Deleting a namespace kills its pods before it marks our object, and that is not the Job's fault. */
+  async #isNamespaceTerminating(): Promise<boolean> {
+    const { kube, ref } = this.owner;
+    const namespace = ref.namespace ? await kube.get(namespaces, { name: ref.namespace }) : undefined;
+    return namespace?.metadata.deletionTimestamp !== undefined;
+  }
+
+  #running(lookAgainMs?: number): Progress {
+    return { state: 'running', step: this.work.step, job: this.attempt.name, lookAgainMs };
+  }
+}

@@ -1,0 +1,5 @@
+import type { KindName } from '../api/kinds.js';
+import { appDeploymentDriver } from './app-deployment/driver.js';
+import type { Driver } from './driver.js';
+
+export const DRIVERS: Record<KindName, Driver> = { AppDeployment: appDeploymentDriver };

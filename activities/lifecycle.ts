@@ -1,0 +1,95 @@
+// The activities of every kind's workflows. Each reads the object anew and can run any number of times.
+import type { Kind } from '../api/kind.js';
+import { isKindName, KINDS } from '../api/kinds.js';
+import { pods } from '../api/objects.js';
+import { isAbandoned, isDeleted } from '../api/requests.js';
+import type { ObjectRef, Progress, Ticket } from '../api/workflows.js';
+import { isReleased } from '../plan/due.js';
+import { isHeld } from '../plan/jobs/pods.js';
+import { acceptRetry } from '../plan/work.js';
+import { isConflict } from '../platform/kube/errors.js';
+import { listChildren, releasePods, removeChildren, tidy } from './children.js';
+import type { Driver, WithJobs } from './driver.js';
+import { Follower } from './jobs/follow.js';
+import { start } from './jobs/start.js';
+import { DRIVERS } from './kinds.js';
+import { Owner, type Surroundings } from './owner.js';
+import { ended, endedWith, lookAgain } from './progress.js';
+
+type Act = (owner: Owner<WithJobs>, driver: Driver) => Promise<Progress>;
+
+const CONFLICT_RETRIES = 5;
+
+/** Finds out what is due. `cancelled` is passed once, when a person has cancelled the run. */
+export function prepare(around: Surroundings, ref: ObjectRef, cancelled = false): Promise<Progress> {
+  return withOwner(around, ref, async (owner, driver) => {
+    if (cancelled) await driver.cancel(owner);
+    const progress = await advance(owner, driver);
+    if (progress.state === 'ended' || (progress.state === 'waiting' && owner.status.jobCounts)) {
+      const left = await listChildren(owner, pods);
+      if (left.some(isHeld)) await tidy(owner, driver.secretKeys(owner.object), left);
+    }
+    return progress;
+  });
+}
+
+export function startJob(around: Surroundings, ref: ObjectRef, step: string, ticket: Ticket): Promise<Progress> {
+  return withOwner(around, ref, (owner, driver) => start(owner, driver, step, ticket));
+}
+
+/** A Job's result and what follows from it are saved in one write where they can be. */
+export function checkJob(around: Surroundings, ref: ObjectRef): Promise<Progress> {
+  return withOwner(around, ref, async (owner, driver) => {
+    const { work } = owner.status;
+    if (!work?.job || isAbandoned(owner.object) || !isOursToDrive(owner, driver)) return lookAgain();
+    const outcome = await new Follower(owner, driver, work, work.job).look();
+    if (!Array.isArray(outcome)) return outcome;
+    const progress = await advance(owner, driver);
+    await tidy(owner, driver.secretKeys(owner.object), outcome);
+    return progress;
+  });
+}
+
+/** Removes everything that was made for a deleted object, and then its finalizer. */
+export function release(around: Surroundings, ref: ObjectRef, ticket: Ticket): Promise<Progress> {
+  return withOwner(around, ref, async (owner, driver) => {
+    if (owner.object.metadata.resourceVersion !== ticket.resourceVersion) return lookAgain();
+    const report = await driver.release(owner);
+    await removeChildren(owner);
+    await owner.removeFinalizers();
+    return endedWith(report);
+  });
+}
+
+function isOursToDrive(owner: Owner<WithJobs>, driver: Driver): boolean {
+  return driver.workflowFor(owner.object) === owner.run.type;
+}
+
+async function advance(owner: Owner<WithJobs>, driver: Driver): Promise<Progress> {
+  if (isOursToDrive(owner, driver)) return driver.advance(owner);
+  await owner.save();
+  const cause = isDeleted(owner.object) ? 'The object was deleted' : 'The object has changed';
+  return ended('HandedOver', `${cause}, and ${driver.workflowFor(owner.object)} takes over`);
+}
+
+async function withOwner(around: Surroundings, ref: ObjectRef, act: Act): Promise<Progress> {
+  if (!isKindName(ref.kind)) throw new Error(`this worker does not serve the kind ${ref.kind}`);
+  const kind: Kind<WithJobs> = KINDS[ref.kind];
+  const driver = DRIVERS[ref.kind];
+  for (let conflicts = 0; ; conflicts++) {
+    const object = await around.kube.get(kind, ref);
+    if (!object || isReleased(kind, object)) {
+      await releasePods(around.kube, await listChildren({ kube: around.kube, ref }, pods));
+      return ended('Gone', 'The object is gone');
+    }
+    if (object.metadata.uid !== ref.uid) return ended('Gone', 'Another object has taken the name');
+    const owner = new Owner(kind, object, around);
+    try {
+      await driver.adopt(owner);
+      acceptRetry(object, owner.status);
+      return await act(owner, driver);
+    } catch (error) {
+      if (!isConflict(error) || conflicts >= CONFLICT_RETRIES) throw error;
+    }
+  }
+}

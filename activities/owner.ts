@@ -1,0 +1,117 @@
+import { clipMessage, conditionsFor, findCondition, type Reason, REASONS, type Report } from '../api/conditions.js';
+import { canonicalJson } from '../api/digest.js';
+import type { Kind, Managed } from '../api/kind.js';
+import { FINALIZER } from '../api/labels.js';
+import { contentName } from '../api/names.js';
+import { events } from '../api/objects.js';
+import type { ObjectRef } from '../api/workflows.js';
+import type { Kube } from '../platform/kube/client.js';
+import type { Logger } from '../platform/log.js';
+
+export interface Surroundings {
+  kube: Kube;
+  log: Logger;
+  run: { id: string; runId: string; type: string };
+}
+
+/**
+ * One object as an activity read it, and the one way to write it. Changes to `status` are a draft until they are saved.
+ * Every write names the version that was read, so an activity that has been overtaken fails instead of doing harm.
+ */
+export class Owner<T extends Managed = Managed> {
+  readonly kube: Kube;
+  readonly log: Logger;
+  readonly run: Surroundings['run'];
+  readonly ref: ObjectRef;
+  readonly status: NonNullable<T['status']>;
+  #saved: string;
+
+  constructor(
+    readonly kind: Kind<T>,
+    readonly object: T,
+    { kube, log, run }: Surroundings,
+  ) {
+    this.kube = kube;
+    this.log = log;
+    this.run = run;
+    const { namespace, name, uid } = object.metadata;
+    this.ref = { kind: kind.kind, namespace, name, uid };
+    this.status = object.status ??= {};
+    this.#saved = canonicalJson(this.status);
+  }
+
+  /** The address of another object in the same namespace. */
+  beside(name: string): { namespace?: string; name: string } {
+    return { namespace: this.ref.namespace, name };
+  }
+
+  async save(): Promise<void> {
+    if (canonicalJson(this.status) === this.#saved) return;
+    this.status.workflow = this.run;
+    // The server keeps the managed fields that it has when it is sent none.
+    const object = { ...this.object, metadata: { ...this.object.metadata, managedFields: undefined } };
+    const { metadata } = await this.kube.replace(this.kind, object, 'status');
+    this.object.metadata.resourceVersion = metadata.resourceVersion;
+    this.#saved = canonicalJson(this.status);
+  }
+
+  /** Saves the draft with this as its phase and conditions. What is new is also logged and made an Event. */
+  async report(report: Report): Promise<void> {
+    const before = findCondition(this.object, 'Ready');
+    this.status.conditions = conditionsFor(this.object, report, timestamp());
+    this.status.phase = report.phase;
+    this.status.observedGeneration = this.object.metadata.generation;
+    if (report.state === 'reconciling') this.status.workflow = this.run;
+    await this.save();
+    if (before?.reason !== report.reason || before.message !== clipMessage(report.message)) {
+      this.announce(report.reason, report.message);
+    }
+  }
+
+  /** Events are best effort: nothing waits for one, and a terminating namespace refuses them. */
+  announce(reason: Reason, text: string): void {
+    const message = clipMessage(text);
+    this.log[REASONS[reason] === 'Warning' ? 'warn' : 'info']({ reason }, message);
+    const { namespace = 'default', uid } = this.ref;
+    const now = timestamp();
+    const occasion = [uid, this.object.metadata.generation, this.status.jobCounts, reason, message];
+    const event = {
+      metadata: { namespace, name: contentName(this.ref, occasion) },
+      involvedObject: { ...this.ref, apiVersion: this.kind.apiVersion },
+      type: REASONS[reason],
+      reason,
+      message,
+      source: { component: 'windlass' },
+      firstTimestamp: now,
+      lastTimestamp: now,
+      count: 1,
+    };
+    this.kube.create(events, event).catch((error: unknown) => this.log.debug({ err: error }, 'Event not recorded'));
+  }
+
+  /** Adds the finalizer, and each of the annotations that is not set yet. */
+  async guard(annotations: Record<string, string> = {}): Promise<void> {
+    const { finalizers = [], annotations: present = {}, deletionTimestamp } = this.object.metadata;
+    const missing = Object.entries(annotations).filter(([key]) => !present[key]);
+    if (deletionTimestamp || (finalizers.includes(FINALIZER.teardown) && missing.length === 0)) return;
+    await this.#patchMetadata({
+      finalizers: [...new Set([...finalizers, FINALIZER.teardown])],
+      ...(missing.length > 0 && { annotations: Object.fromEntries(missing) }),
+    });
+  }
+
+  async removeFinalizers(): Promise<void> {
+    const ours = [FINALIZER.teardown, ...this.kind.inheritedFinalizers];
+    await this.#patchMetadata({ finalizers: this.object.metadata.finalizers?.filter((name) => !ours.includes(name)) });
+  }
+
+  async #patchMetadata(changes: object): Promise<void> {
+    const { resourceVersion } = this.object.metadata;
+    const patched = await this.kube.merge(this.kind, this.ref, { metadata: { resourceVersion, ...changes } });
+    this.object.metadata = patched.metadata;
+  }
+}
+
+function timestamp(): string {
+  return new Date().toISOString().replace(/\.\d+Z$/, 'Z');
+}

@@ -1,0 +1,30 @@
+// The answers that activities give their workflow.
+import type { Report } from '../api/conditions.js';
+import type { Progress } from '../api/workflows.js';
+import type { Owner } from './owner.js';
+
+/** How often to look at something whose change wakes nobody, such as a quota. */
+export const POLL_MS = 2000;
+
+export async function due(owner: Owner, step: string, revision?: string): Promise<Progress> {
+  await owner.save();
+  return { state: 'due', step, ticket: { resourceVersion: owner.object.metadata.resourceVersion, revision } };
+}
+
+/** Without `lookAgainMs`, the watcher is relied on to wake the workflow. */
+export async function waiting(owner: Owner, report: Report, lookAgainMs?: number): Promise<Progress> {
+  await owner.report(report);
+  return { state: 'waiting', step: owner.status.work?.step, on: report.message, lookAgainMs };
+}
+
+export function lookAgain(): Progress {
+  return { state: 'waiting', on: 'The object has changed', lookAgainMs: 0 };
+}
+
+export function endedWith({ state, reason, message }: Report): Progress {
+  return { state: 'ended', failed: state === 'stalled', reason, message };
+}
+
+export function ended(reason: string, message: string): Progress {
+  return { state: 'ended', failed: false, reason, message };
+}

@@ -1,0 +1,106 @@
+// The activities of applyResource and deleteResource, which act as kubectl would.
+import { ApplicationFailure } from '@temporalio/common';
+import { z } from 'zod';
+import { findCondition, isObserved, isReady, isStalled } from '../api/conditions.js';
+import type { Kind, Managed } from '../api/kind.js';
+import { ALL_KINDS } from '../api/kinds.js';
+import { NAME_PATTERN } from '../api/names.js';
+import { isDeleted } from '../api/requests.js';
+import { describeRef, type ObjectRef, type ResourceProgress } from '../api/workflows.js';
+import { KubeError } from '../platform/kube/errors.js';
+import type { Surroundings } from './owner.js';
+
+export interface Observation extends ResourceProgress {
+  state: 'ready' | 'stalled' | 'working' | 'gone';
+  deleted: boolean;
+  /** Only once Ready. */
+  status?: object;
+}
+
+const name = z.string().max(253).regex(NAME_PATTERN, 'must be a Kubernetes name: lower-case letters, digits, - and .');
+const namespace = name.nullish().transform((given) => given ?? 'default');
+const stringMap = z.record(z.string(), z.string()).nullish();
+const typeFields = { apiVersion: z.string(), kind: z.string() };
+const addressSchema = z.strictObject({ ...typeFields, namespace, name });
+const manifestSchema = z.object({
+  ...typeFields,
+  metadata: z.object({ name, namespace, labels: stringMap, annotations: stringMap }),
+  spec: z.unknown().optional(),
+});
+
+export async function writeResource({ kube }: Surroundings, input: unknown): Promise<ObjectRef> {
+  const manifest = parse(manifestSchema, input, 'a manifest');
+  const kind = servedKind(manifest);
+  const ref = { kind: kind.kind, namespace: manifest.metadata.namespace, name: manifest.metadata.name };
+  const existing = await kube.get(kind, ref);
+  if (existing && isDeleted(existing)) throw refuse('Deleted', `${describeRef(ref)} is being deleted`);
+  // A field manager of its own, or this would remove the finalizer and annotations that Windlass has set.
+  const { metadata } = await kube.apply(kind, manifest, 'windlass-apply').catch(refuseIfFinal);
+  return { ...ref, uid: metadata.uid };
+}
+
+/** The result has no UID if there is no such object. */
+export async function findResource({ kube }: Surroundings, input: unknown): Promise<ObjectRef> {
+  const address = parse(addressSchema, input, '{apiVersion, kind, namespace, name}');
+  const kind = servedKind(address);
+  const ref = { kind: kind.kind, namespace: address.namespace, name: address.name };
+  return { ...ref, uid: (await kube.get(kind, ref))?.metadata.uid };
+}
+
+export async function requestDeletion(around: Surroundings, ref: ObjectRef): Promise<void> {
+  if (await read(around, ref)) await around.kube.delete(servedKind(ref), ref).catch(refuseIfFinal);
+}
+
+export async function observeResource(around: Surroundings, ref: ObjectRef): Promise<Observation> {
+  const object = await read(around, ref);
+  if (!object) return { state: 'gone', deleted: true, phase: 'Deleted', reason: 'Deleted', message: 'It is gone' };
+  const deleted = isDeleted(object);
+  const ready = findCondition(object, 'Ready');
+  if (!ready || !isObserved(object)) {
+    const phase = deleted ? 'Deleting' : 'Pending';
+    return {
+      state: 'working',
+      deleted,
+      phase,
+      reason: 'Unobserved',
+      message: 'Waiting for Windlass to see the change',
+    };
+  }
+  const progress = { deleted, phase: object.status?.phase ?? '', reason: ready.reason, message: ready.message };
+  if (isReady(object)) return { ...progress, state: 'ready', status: object.status };
+  return { ...progress, state: isStalled(object) ? 'stalled' : 'working' };
+}
+
+async function read({ kube }: Surroundings, ref: ObjectRef): Promise<Managed | undefined> {
+  const object = await kube.get(servedKind(ref), ref);
+  return object?.metadata.uid === ref.uid ? object : undefined;
+}
+
+function servedKind({ apiVersion, kind }: { apiVersion?: string; kind: string }): Kind {
+  const served = ALL_KINDS.filter(({ scope }) => scope === 'Namespaced');
+  const match = served.find((known) => known.kind === kind && known.apiVersion === (apiVersion ?? known.apiVersion));
+  if (match) return match;
+  const list = served.map((known) => `${known.kind} (${known.apiVersion})`).join(', ');
+  throw refuse('UnsupportedKind', `${kind} (${apiVersion}) cannot be written through Windlass. These can: ${list}`);
+}
+
+function parse<S extends z.ZodType>(schema: S, input: unknown, expected: string): z.output<S> {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  const faults = result.error.issues.map(({ path, message }) =>
+    path.length ? `${path.join('.')}: ${message}` : message,
+  );
+  throw refuse('InvalidArgument', `The argument must be ${expected}. ${faults.join('; ')}`);
+}
+
+function refuseIfFinal(error: unknown): never {
+  // Server-side apply reports a field that the schema does not know as an internal error.
+  const final =
+    error instanceof KubeError &&
+    ([400, 403, 404, 413, 422].includes(error.code) || error.message.includes('failed to create typed patch object'));
+  throw final ? refuse('Refused', error.message) : error;
+}
+
+function refuse(type: string, message: string): ApplicationFailure {
+  return ApplicationFailure.nonRetryable(message, type);
+}

@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import { defineKind, type Managed } from './kind.js';
+import { NAME_PATTERN } from './names.js';
+import { commonStatus, failurePolicy, jobSpec, rules } from './schema.js';
+
+export const MAX_DEPENDENCIES = 256;
+
+const spec = z
+  .object({
+    provision: jobSpec.describe('The JobSpec that creates or updates the thing. It must tolerate running twice.'),
+    teardown: jobSpec.optional().describe('The JobSpec that removes it, also after a provision that got halfway.'),
+    opId: z.string().max(253).optional().describe('Given to both Jobs as OPERATION_ID, and a prefix of dependencies.'),
+    dependencies: z
+      .array(z.string().max(253).regex(NAME_PATTERN))
+      .max(MAX_DEPENDENCIES)
+      .optional()
+      .describe('AppDeployments in this namespace that must be Ready first: `<opId>-<entry>`, or the entry itself.'),
+    secretOutputs: z
+      .array(
+        z
+          .string()
+          .max(253)
+          .regex(/^[-_a-zA-Z0-9][-._a-zA-Z0-9]*$/),
+      )
+      .max(256)
+      .optional()
+      .describe('Output keys to keep in a Secret instead of status.'),
+    ...failurePolicy.shape,
+  })
+  .meta(
+    // On the whole spec, because a rule on the field would let it be added or removed.
+    rules({
+      rule: "(has(self.opId) ? self.opId : '') == (has(oldSelf.opId) ? oldSelf.opId : '')",
+      message: 'opId cannot be changed, added or removed',
+      fieldPath: '.opId',
+    }),
+  );
+
+const secretOutputs = z.object({
+  secretName: z.string(),
+  keys: z.array(z.string()),
+  digest: z.string().describe('Changes when a value does. It is salted.'),
+});
+
+const status = z
+  .object({
+    ...commonStatus.shape,
+    phase: z.string().describe('Pending, Deploying, Ready, Failed, Deleting or Deleted.'),
+    outputs: z.record(z.string(), z.unknown()).describe('What the provision Job reported.'),
+    secretOutputs: secretOutputs.describe('Where the outputs named in spec.secretOutputs are.'),
+    appliedInput: z.string().describe('The digest of the input that is in effect. Absent after a failure halfway.'),
+    checkedGeneration: z.int().describe('The last generation that passed its dry run.'),
+    owesTeardown: z.boolean().describe('Something may have been provisioned.'),
+    inherited: z.boolean().describe('Restored or taken over, so a failure never tears it down.'),
+    dependencies: z.array(z.string()).describe('The AppDeployments that must outlast this one.'),
+    dependants: z.record(z.string(), z.boolean()).describe('The AppDeployments that have claimed this one.'),
+  })
+  .partial();
+
+/** A spec as people write it, before defaults. */
+export type AppDeploymentSpec = z.input<typeof spec>;
+export type AppDeploymentStatus = z.output<typeof status>;
+export type SecretOutputs = z.output<typeof secretOutputs>;
+export type AppDeployment = Managed<z.output<typeof spec>, AppDeploymentStatus>;
+
+export const appDeployments = defineKind<AppDeployment>({
+  group: 'controller.azure.github.com',
+  version: 'v1alpha1',
+  kind: 'AppDeployment',
+  plural: 'appdeployments',
+  scope: 'Namespaced',
+  description: 'Something that one Job provisions and another tears down, in dependency order.',
+  spec,
+  status,
+  workflows: { apply: 'provision', remove: 'teardown' },
+  rights: [
+    { apiGroups: ['batch'], resources: ['jobs'], verbs: ['get', 'list', 'watch', 'create', 'patch', 'delete'] },
+    // Pods are created only as a dry run, which needs the same right.
+    { apiGroups: [''], resources: ['pods'], verbs: ['list', 'watch', 'create', 'patch', 'delete'] },
+    { apiGroups: [''], resources: ['pods/log'], verbs: ['get'] },
+    { apiGroups: [''], resources: ['secrets'], verbs: ['get', 'create', 'update', 'delete'] },
+    { apiGroups: ['apps'], resources: ['controllerrevisions'], verbs: ['get', 'list', 'create', 'delete'] },
+  ],
+  authorMustCreate: { group: 'batch', resource: 'jobs' },
+  inheritedFinalizers: ['finalizer.appdeployment.devinfra.goms.io'],
+});

@@ -1,0 +1,41 @@
+// Every label, annotation and finalizer that Windlass reads or writes.
+
+export const LABEL = {
+  managedBy: 'app.kubernetes.io/managed-by',
+  /** On our CRDs. Tools such as Helm overwrite the label above. */
+  crd: 'windlass.dev/crd',
+  /** On what Windlass makes for an object, in place of an ownerReference, which would let the garbage collector in. */
+  ownerKind: 'windlass.dev/owner-kind',
+  owner: 'windlass.dev/owner',
+  role: 'windlass.dev/role',
+  /** Kubernetes puts this one on a Job's pods. */
+  jobName: 'batch.kubernetes.io/job-name',
+} as const;
+
+export const ANNOTATION = {
+  // Set by users.
+  retry: 'windlass.dev/retry',
+  suspend: 'windlass.dev/suspend',
+  abandon: 'windlass.dev/abandon',
+  /** The UID of the first object of this name that ran a Job. Backups keep it, which reveals a restore. */
+  provisionedBy: 'windlass.dev/provisioned-by',
+  /** The owner's whole name, which may not fit in a label. */
+  ownerName: 'windlass.dev/owner-name',
+  stepId: 'windlass.dev/step-id',
+  /** On a Job: the user's `ttlSecondsAfterFinished`, withheld until the result is in status. */
+  ttl: 'windlass.dev/ttl-seconds',
+  /** On a pod, so that it can be judged without its Job: its declared containers, and how many pods must succeed. */
+  containers: 'windlass.dev/containers',
+  completions: 'windlass.dev/completions',
+  /** On a Secret of outputs: keeps the digest in status from being a way to guess the values. */
+  salt: 'windlass.dev/salt',
+} as const;
+
+export const FINALIZER = {
+  /** Holds a resource until it has been torn down. */
+  teardown: 'windlass.dev/teardown',
+  /** Holds a pod, and so its exit code and termination message, until they are in its owner's status. */
+  result: 'windlass.dev/result',
+} as const;
+
+export const MANAGED_BY_WINDLASS = { [LABEL.managedBy]: 'windlass' };

@@ -1,0 +1,20 @@
+import { MANAGED_BY_WINDLASS } from '../labels.js';
+import type { Resource } from '../objects.js';
+
+interface ManifestMetadata {
+  name: string;
+  namespace?: string;
+  labels?: Record<string, string>;
+}
+
+/** An object to install, and where it is served. */
+export interface Manifest {
+  resource: Resource<unknown>;
+  object: { apiVersion: string; kind: string; metadata: ManifestMetadata };
+}
+
+export function manifest(resource: Resource<unknown>, metadata: ManifestMetadata, body: object = {}): Manifest {
+  const { apiVersion, kind } = resource;
+  const labels = metadata.labels ?? { ...MANAGED_BY_WINDLASS };
+  return { resource, object: { apiVersion, kind, metadata: { ...metadata, labels }, ...body } };
+}

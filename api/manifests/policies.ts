@@ -1,0 +1,48 @@
+import type { Kind } from '../kind.js';
+import { resource } from '../objects.js';
+import { type Manifest, manifest } from './manifest.js';
+
+const ADMISSION = 'admissionregistration.k8s.io/v1';
+const policies = resource(ADMISSION, 'ValidatingAdmissionPolicy', 'validatingadmissionpolicies');
+const bindings = resource(ADMISSION, 'ValidatingAdmissionPolicyBinding');
+
+/** Keeps Windlass from being a way to create what the author of a resource may not. */
+export function policiesFor(kind: Kind): Manifest[] {
+  if (!kind.authorMustCreate) return [];
+  const { group, resource: plural } = kind.authorMustCreate;
+  const name = `${kind.plural}-author.windlass.dev`;
+  const allowed = `authorizer.group('${group}').resource('${plural}').namespace(request.namespace).check('create').allowed()`;
+  const refusal = `' may not create ${plural} in namespace ' + request.namespace`;
+  return [
+    manifest(
+      policies,
+      { name },
+      {
+        spec: {
+          failurePolicy: 'Fail',
+          matchConstraints: {
+            resourceRules: [
+              {
+                apiGroups: [kind.group],
+                apiVersions: ['*'],
+                resources: [kind.plural],
+                operations: ['CREATE', 'UPDATE'],
+              },
+            ],
+          },
+          matchConditions: [
+            { name: 'spec-changes', expression: 'oldObject == null || object.?spec != oldObject.?spec' },
+          ],
+          validations: [
+            {
+              expression: allowed,
+              reason: 'Forbidden',
+              messageExpression: `request.userInfo.username + ${refusal} + ', which writing the spec of this ${kind.kind} requires'`,
+            },
+          ],
+        },
+      },
+    ),
+    manifest(bindings, { name }, { spec: { policyName: name, validationActions: ['Deny'] } }),
+  ];
+}

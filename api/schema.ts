@@ -1,0 +1,128 @@
+// Schema parts that kinds share. A schema gives both the TypeScript type and the CRD.
+import { z } from 'zod';
+import { DURATION_PATTERN } from './duration.js';
+import type { JobSpec } from './objects.js';
+
+interface Rule {
+  rule: string;
+  message: string;
+  fieldPath?: string;
+}
+
+/** CEL rules for the API server to check. */
+export function rules(...list: Rule[]): Record<string, unknown> {
+  return { 'x-kubernetes-validations': list };
+}
+
+export function duration(least: string, most: string): z.ZodString {
+  const rule = `duration(self) >= duration('${least}') && duration(self) <= duration('${most}')`;
+  return z
+    .string()
+    .max(32)
+    .regex(DURATION_PATTERN)
+    .meta(rules({ rule, message: `must be a duration from ${least} to ${most}, such as 90s or 1h30m` }));
+}
+
+const stringMap = z.record(z.string(), z.string());
+
+const container = z.looseObject({
+  name: z.string().min(1),
+  image: z.string().min(1),
+  env: z.array(z.looseObject({ name: z.string() })).optional(),
+});
+
+/** Only the parts that Windlass itself reads. The rest is kept as written and judged by a dry run, for any version. */
+export const jobSpec = z.looseObject({
+  activeDeadlineSeconds: z.int().min(0).optional(),
+  completions: z.int().min(0).optional(),
+  ttlSecondsAfterFinished: z.int().min(0).optional(),
+  template: z.looseObject({
+    metadata: z
+      .looseObject({
+        labels: stringMap.optional(),
+        annotations: stringMap.optional(),
+        finalizers: z.array(z.string()).optional(),
+      })
+      .optional(),
+    spec: z.looseObject({ containers: z.array(container).min(1), initContainers: z.array(container).optional() }),
+  }),
+}) as unknown as z.ZodType<JobSpec, JobSpec>;
+
+/** The spec fields that say how a kind's Jobs are retried and undone. */
+export const failurePolicy = z.object({
+  retry: z
+    .object({
+      attempts: z.int().min(1).max(1000).default(3).describe('How many Jobs to run before giving up.'),
+      initialBackoff: duration('1ms', '24h').default('10s').describe('The wait after the first failure. It doubles.'),
+      maxBackoff: duration('1ms', '24h').default('5m').describe('The longest wait between two attempts.'),
+    })
+    .prefault({}),
+  timeout: duration('1s', '8760h').default('1h').describe('How long one attempt may take.'),
+  onFailure: z
+    .enum(['Compensate', 'Keep'])
+    .default('Compensate')
+    .describe('Whether to undo what ran once the attempts have run out.'),
+});
+export type FailurePolicy = z.output<typeof failurePolicy>;
+
+const condition = z.object({
+  type: z.string(),
+  status: z.string(),
+  reason: z.string(),
+  message: z.string(),
+  lastTransitionTime: z.string(),
+  observedGeneration: z.int().optional(),
+});
+
+const attempt = z.object({
+  name: z.string(),
+  role: z.string(),
+  generation: z.int().describe('The generation at which it started.'),
+  blocked: z.string().optional().describe('Why its pod could not start, when last seen.'),
+  stopped: z
+    .object({ reason: z.enum(['Superseded', 'Replaced', 'Cancelled', 'Sidecar']), message: z.string() })
+    .optional()
+    .describe('Why Windlass is stopping it.'),
+});
+export type Attempt = z.output<typeof attempt>;
+
+const work = z.object({
+  step: z.string(),
+  id: z.string().describe('The WINDLASS_STEP_ID of its Jobs.'),
+  input: z.string().optional().describe('The digest of what it carries out.'),
+  failures: z.int(),
+  lastFailure: z.string().optional(),
+  job: attempt.optional().describe('The Job of the current attempt. It is recorded before it is created.'),
+  backoff: z.object({ until: z.string(), generation: z.int() }).optional(),
+});
+export type Work = z.output<typeof work>;
+
+const failure = z.object({
+  step: z.string(),
+  reason: z.string(),
+  message: z.string(),
+  undo: z.string().optional().describe('What was done about it.'),
+  input: z.string().optional().describe('If set, another input ends the failure.'),
+  generation: z.int().optional().describe('If set, any edit ends the failure.'),
+});
+export type Failure = z.output<typeof failure>;
+
+/** The status fields of every kind. They are the whole durable state: Temporal's database can be lost. */
+export const commonStatus = z
+  .object({
+    phase: z.string(),
+    observedGeneration: z.int(),
+    conditions: z.array(condition).meta({ 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': ['type'] }),
+    workflow: z
+      .object({ id: z.string(), runId: z.string(), type: z.string() })
+      .describe('The Temporal run that last wrote this status.'),
+    work: work.describe('The step under way.'),
+    failure: failure.describe('Why no further attempt is made.'),
+    handledRetry: z.string().describe('The last value of the retry annotation that was acted on.'),
+    jobCounts: z.record(z.string(), z.int()).describe('How many Jobs of each role have been started.'),
+    finishedSteps: z.int(),
+    revision: z.string().describe('The ControllerRevision of the last spec that passed its dry run.'),
+    lastGoodRevision: z.string().describe('The ControllerRevision of the last spec that succeeded.'),
+  })
+  .partial();
+export type CommonStatus = z.output<typeof commonStatus>;

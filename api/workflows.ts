@@ -1,0 +1,69 @@
+// What the watcher, workflows, activities and clients say to each other.
+
+export const TASK_QUEUE = 'windlass';
+
+/** A hint that something has changed. It carries nothing: the workflow looks for itself. */
+export const WAKE_SIGNAL = 'wake';
+
+/** Asks `applyResource` or `deleteResource` for its latest ResourceProgress. */
+export const PROGRESS_QUERY = 'progress';
+
+export const SEARCH_ATTRIBUTE = { kind: 'WindlassKind', namespace: 'WindlassNamespace', name: 'WindlassName' } as const;
+
+export interface ObjectRef {
+  kind: string;
+  namespace?: string;
+  name: string;
+  /** Absent when the object is gone and only its leftovers are to be cleared. */
+  uid?: string;
+}
+
+/** Temporal runs one workflow per ID at a time, which makes this the object's lock. */
+export function workflowId({ kind, namespace, name }: ObjectRef): string {
+  return ['windlass', kind.toLowerCase(), namespace, name].filter(Boolean).join('/');
+}
+
+export function describeRef({ kind, namespace, name }: ObjectRef): string {
+  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
+}
+
+/** Permission to start a step's Job, good only while the object is exactly as it was checked. */
+export interface Ticket {
+  resourceVersion: string;
+  /** Take the Job from this revision instead of the spec. */
+  revision?: string;
+}
+
+/** Where an object stands, as its workflow is told after each activity. It is recorded in history: keep it small. */
+export type Progress =
+  | { state: 'due'; step: string; ticket: Ticket }
+  | { state: 'running'; step: string; job: string; lookAgainMs?: number }
+  | { state: 'waiting'; step?: string; on: string; lookAgainMs?: number }
+  | { state: 'ended'; step?: undefined; failed: boolean; reason: string; message: string };
+
+/** The argument of `applyResource`. */
+export interface ResourceManifest {
+  apiVersion: string;
+  kind: string;
+  metadata: {
+    name: string;
+    namespace?: string;
+    labels?: Record<string, string>;
+    annotations?: Record<string, string>;
+  };
+  spec: unknown;
+}
+
+/** The argument of `deleteResource`. */
+export interface ResourceAddress {
+  apiVersion: string;
+  kind: string;
+  namespace?: string;
+  name: string;
+}
+
+export interface ResourceProgress {
+  phase: string;
+  reason: string;
+  message: string;
+}

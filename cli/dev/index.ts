@@ -1,0 +1,68 @@
+import { join } from 'node:path';
+import { UserError } from '../../platform/errors.js';
+import { createLogger } from '../../platform/log.js';
+import type { LogSettings } from '../../platform/settings.js';
+import { aborted } from '../../platform/time.js';
+import { serve } from '../serve/index.js';
+import { Quickstart } from './quickstart.js';
+import { contextTarget, localTarget, type Target } from './target.js';
+import { welcome } from './welcome.js';
+
+export interface DevSettings extends LogSettings {
+  dir: string;
+  once?: boolean;
+  examples: boolean;
+  context?: string;
+}
+
+export async function dev(settings: DevSettings, interrupted: AbortSignal): Promise<void> {
+  const options = { dir: settings.dir, progress: (line: string) => console.log(line), signal: interrupted };
+  try {
+    const target = await (settings.context
+      ? contextTarget(settings.context, options, settings.examples)
+      : localTarget(options));
+    await runOn(target, settings, interrupted).finally(() => target.stop());
+  } catch (error) {
+    if (!interrupted.aborted) throw error;
+    if (settings.once) throw new UserError('Interrupted before the quick start had finished.');
+  }
+}
+
+async function runOn(target: Target, settings: DevSettings, interrupted: AbortSignal): Promise<void> {
+  const stopping = new AbortController();
+  void aborted(interrupted).then(() => stopping.abort());
+  const logFile = join(settings.dir, 'logs', 'windlass.log');
+  const windlass = serve(
+    ['watcher', 'worker'],
+    {
+      ...target.account,
+      logLevel: settings.logLevel,
+      temporalAddress: target.temporal.address,
+      temporalNamespace: 'default',
+    },
+    createLogger(settings, logFile),
+    stopping.signal,
+  );
+  const crashed = target.crashed.then((error) => Promise.reject(new UserError(error.message)));
+  try {
+    await Promise.race([guide(target, settings, logFile, stopping.signal), windlass, crashed]);
+  } finally {
+    console.log('Stopping');
+    stopping.abort();
+    await windlass.catch(() => undefined);
+  }
+}
+
+async function guide(target: Target, settings: DevSettings, logFile: string, signal: AbortSignal): Promise<void> {
+  const quickstart = new Quickstart(target.kube, target.namespace, signal);
+  if (settings.examples) console.log('Applying examples/quickstart');
+  const ready = settings.examples && (await quickstart.apply());
+  console.log(welcome(target, logFile, settings.examples && !settings.once));
+  if (!settings.once) {
+    console.log('Press Ctrl-C to stop.\n');
+    return aborted(signal);
+  }
+  console.log('Deleting the quick start');
+  await quickstart.delete();
+  if (!ready) throw new UserError('The quick start did not become Ready.');
+}

@@ -1,0 +1,69 @@
+import type { Kind } from '../api/kind.js';
+import { ALL_KINDS } from '../api/kinds.js';
+import { type Crd, crdFor, crdName, crds, isEstablished, isOurCrd } from '../api/manifests/crds.js';
+import { policiesFor } from '../api/manifests/policies.js';
+import { rbacFor } from '../api/manifests/rbac.js';
+import { UserError } from '../platform/errors.js';
+import { Kube } from '../platform/kube/client.js';
+import type { KubeSettings } from '../platform/kube/config.js';
+import { isNotFound } from '../platform/kube/errors.js';
+import { pause } from '../platform/time.js';
+
+export interface InstallSettings extends KubeSettings {
+  replaceCrds?: boolean;
+  rbac?: boolean;
+}
+
+const ESTABLISH_TIMEOUT_MS = 30_000;
+
+export async function installCommand(settings: InstallSettings): Promise<void> {
+  await install(Kube.connect(settings), settings, (line) => console.log(line));
+}
+
+/** Changes nothing if it would have to replace another operator's CRD and was not told to. */
+export async function install(kube: Kube, settings: InstallSettings, tell?: (line: string) => void): Promise<void> {
+  const foreign = await findForeignCrds(kube);
+  if (foreign.length > 0 && !settings.replaceCrds) {
+    throw new UserError(
+      `Another operator installed ${foreign.map(({ crd }) => crd.metadata.name).join(', ')}. ` +
+        'Stop that operator, then run `windlass install --replace-crds`. Existing objects are kept.',
+    );
+  }
+  // Policies first, so that no object can be written unchecked.
+  for (const { resource, object } of ALL_KINDS.flatMap(policiesFor)) {
+    await kube.apply(resource, object).catch((error: unknown) => {
+      throw isNotFound(error)
+        ? new UserError('Windlass needs Kubernetes 1.30 or later, for admission policies.')
+        : error;
+    });
+    tell?.(`${object.kind} ${object.metadata.name} applied`);
+  }
+  for (const { kind, crd } of foreign) await overwriteSpec(kube, kind, crd);
+  for (const { resource, object } of [...ALL_KINDS.map(crdFor), ...(settings.rbac ? rbacFor(ALL_KINDS) : [])]) {
+    await kube.apply(resource, object);
+    tell?.(`${object.kind} ${object.metadata.name} applied`);
+  }
+  await Promise.all(ALL_KINDS.map((kind) => awaitEstablished(kube, crdName(kind))));
+}
+
+async function findForeignCrds(kube: Kube): Promise<{ kind: Kind; crd: Crd }[]> {
+  const found = await Promise.all(ALL_KINDS.map((kind) => kube.get(crds, { name: crdName(kind) })));
+  return ALL_KINDS.flatMap((kind, index) => {
+    const crd = found[index];
+    return crd && !isOurCrd(crd) ? [{ kind, crd }] : [];
+  });
+}
+
+/** Applying alone would keep fields that only the other operator set, such as a conversion webhook. */
+async function overwriteSpec(kube: Kube, kind: Kind, { metadata }: Crd): Promise<void> {
+  await kube.replace(crds, { ...crdFor(kind).object, metadata });
+}
+
+async function awaitEstablished(kube: Kube, name: string): Promise<void> {
+  const deadline = Date.now() + ESTABLISH_TIMEOUT_MS;
+  while (!isEstablished(await kube.get(crds, { name }))) {
+    if (Date.now() > deadline)
+      throw new UserError(`The CRD ${name} was not established. See \`kubectl describe crd ${name}\`.`);
+    await pause(50);
+  }
+}

@@ -1,0 +1,64 @@
+#!/usr/bin/env node
+// Commands are imported when they run, because the Kubernetes and Temporal libraries take seconds to load.
+import { createRequire } from 'node:module';
+import { Command, Option } from 'commander';
+import { messageOf, UserError } from '../platform/errors.js';
+import type { DevSettings } from './dev/index.js';
+import type { InstallSettings } from './install.js';
+import type { Part, ServeSettings } from './serve/index.js';
+import { clusterOptions, logLevelOption, temporalOptions } from './settings.js';
+import { stopSignal } from './stop-signal.js';
+
+const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
+
+const program = new Command('windlass')
+  .description('Carries out Kubernetes custom resources as durable Temporal workflows.')
+  .version(version)
+  .showHelpAfterError('Run it with --help to see what it takes.');
+
+function command(name: string, description: string, options: Option[]): Command {
+  return options.reduce((built, option) => built.addOption(option), program.command(name).description(description));
+}
+
+command('dev', 'Start a local cluster with Temporal and Windlass, and apply the quick start.', [
+  new Option('--dir <folder>', 'where its state stays across restarts').default('.windlass').env('WINDLASS_DIR'),
+  new Option('--once', 'delete the quick start once it is Ready, wait for its teardown, and exit').conflicts(
+    'examples',
+  ),
+  new Option('--no-examples', 'do not apply the quick start'),
+  new Option('--context <name>', 'use this context of your kubeconfig, and start only Temporal'),
+  logLevelOption(),
+]).action(async (settings: DevSettings) => {
+  const signal = stopSignal();
+  await (await import('./dev/index.js')).dev(settings, signal);
+});
+
+command('install', 'Apply the CRDs and admission policies.', [
+  ...clusterOptions(),
+  new Option('--replace-crds', 'replace CRDs that another operator installed; their objects are kept'),
+  new Option('--rbac', 'also create the service account windlass-system/windlass, with the rights it needs'),
+]).action(async (settings: InstallSettings) => (await import('./install.js')).installCommand(settings));
+
+const servers: [string, string, Part[]][] = [
+  ['run', 'Run the watcher and a worker in one process.', ['watcher', 'worker']],
+  ['watcher', 'Run the watcher, which turns changes in the cluster into workflows.', ['watcher']],
+  ['worker', 'Run a worker, which carries the workflows out.', ['worker']],
+];
+for (const [name, description, parts] of servers) {
+  command(name, description, [...clusterOptions(), ...temporalOptions(), logLevelOption()]).action(
+    async (settings: ServeSettings) => {
+      const signal = stopSignal();
+      await (await import('./serve/index.js')).serveCommand(parts, settings, signal);
+    },
+  );
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const expected = error instanceof UserError || ['KubeError', 'UnreachableError'].includes((error as Error).name);
+  console.error(expected ? `error: ${messageOf(error)}` : error);
+  process.exitCode = 1;
+}
+// The Temporal SDK's threads can outlive a worker that was stopped during an outage.
+process.exit();

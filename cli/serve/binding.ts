@@ -1,0 +1,157 @@
+// One cluster and one Temporal namespace belong together. A second namespace would mean two locks for each object.
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import type { Client } from '@temporalio/client';
+import { BINDING_LEASE } from '../../api/manifests/rbac.js';
+import { type Lease, leases } from '../../api/objects.js';
+import { TASK_QUEUE } from '../../api/workflows.js';
+import { UserError } from '../../platform/errors.js';
+import type { Kube } from '../../platform/kube/client.js';
+import { isAlreadyExists, isConflict } from '../../platform/kube/errors.js';
+import { type Logger, Outage } from '../../platform/log.js';
+import { untilReached } from '../../platform/retry.js';
+import type { TemporalSettings } from '../../platform/settings.js';
+import { temporalMessage, withDeadline } from '../../platform/temporal.js';
+import { pause } from '../../platform/time.js';
+
+const WHERE = 'windlass.dev/temporal';
+const CHALLENGE = 'windlass.dev/challenge';
+
+const CHECK_MS = 1500;
+const ANSWER_WITHIN_MS = 3 * CHECK_MS;
+
+/** A worker polls again at least once a minute. */
+const POLLER_LIFETIME_MS = 70_000;
+const WORKFLOW_QUEUE = 1;
+
+export function workerIdentity(clusterId: string): string {
+  return `${process.pid}@${hostname()} cluster=${clusterId}`;
+}
+
+/**
+ * A Lease names the Temporal namespace by its ID, since two people's `localhost:7233` are not the same. Instead of
+ * renewing it, live processes answer when a newcomer challenges it, so an idle Windlass writes nothing.
+ */
+export class Binding {
+  /** Every ID that our namespace has had. It gets a new one when Temporal's database is lost. */
+  readonly #ids = new Set<string>();
+  readonly #where: string;
+  readonly #temporalOutage: Outage;
+  readonly #kubeOutage: Outage;
+  #id = '';
+
+  constructor(
+    private readonly kube: Kube,
+    private readonly temporal: Client,
+    private readonly settings: TemporalSettings,
+    log: Logger,
+  ) {
+    this.#where = `namespace ${settings.temporalNamespace} at ${settings.temporalAddress}`;
+    this.#temporalOutage = new Outage(log, `Temporal at ${settings.temporalAddress}`);
+    this.#kubeOutage = new Outage(log, 'the API server');
+  }
+
+  /** Throws a UserError if either side is in live use with another partner. */
+  async establish(clusterId: string, signal: AbortSignal): Promise<void> {
+    await untilReached(this.#temporalOutage, signal, async () => {
+      await this.#readId();
+      await this.#refuseOtherClusters(clusterId);
+    });
+    await untilReached(this.#kubeOutage, signal, () => this.#hold(signal));
+  }
+
+  /** Answers challenges, and follows a new ID, until the signal is aborted. */
+  async keep(signal: AbortSignal): Promise<void> {
+    // Apart, so that challenges are answered on time while Temporal does not answer at all.
+    const repeat = async (outage: Outage, check: () => Promise<void>): Promise<void> => {
+      for (await pause(CHECK_MS, signal); !signal.aborted; await pause(CHECK_MS, signal)) {
+        await check().then(
+          () => outage.recovered(),
+          (error: unknown) => {
+            if (error instanceof UserError) throw error;
+            outage.failed(error);
+          },
+        );
+      }
+    };
+    await Promise.all([
+      repeat(this.#temporalOutage, () => this.#readId()),
+      repeat(this.#kubeOutage, () => this.#hold(signal)),
+    ]);
+  }
+
+  async #readId(): Promise<void> {
+    const namespace = this.settings.temporalNamespace;
+    const { namespaceInfo } = await this.#ask(() => this.temporal.workflowService.describeNamespace({ namespace }));
+    this.#id = namespaceInfo?.id ?? namespace;
+    this.#ids.add(this.#id);
+  }
+
+  async #refuseOtherClusters(clusterId: string): Promise<void> {
+    const request = {
+      namespace: this.settings.temporalNamespace,
+      taskQueue: { name: TASK_QUEUE },
+      taskQueueType: WORKFLOW_QUEUE,
+    };
+    const { pollers } = await this.#ask(() => this.temporal.workflowService.describeTaskQueue(request));
+    const other = pollers.find(({ identity, lastAccessTime }) => {
+      const cluster = / cluster=(\S+)$/.exec(identity ?? '')?.[1];
+      return (
+        cluster && cluster !== clusterId && Number(lastAccessTime?.seconds) * 1000 > Date.now() - POLLER_LIFETIME_MS
+      );
+    });
+    if (!other) return;
+    throw new UserError(
+      `The Temporal ${this.#where} serves another cluster, through the worker ${other.identity}. ` +
+        'Give each cluster a Temporal namespace of its own.',
+    );
+  }
+
+  #ask<R>(call: () => Promise<R>): Promise<R> {
+    return withDeadline(this.temporal, call).catch((cause: unknown) => {
+      throw new Error(temporalMessage(cause));
+    });
+  }
+
+  async #hold(signal: AbortSignal): Promise<void> {
+    for (;;) {
+      try {
+        return await this.#tryToHold(signal);
+      } catch (error) {
+        if (!isConflict(error) && !isAlreadyExists(error)) throw error;
+      }
+    }
+  }
+
+  async #tryToHold(signal: AbortSignal): Promise<void> {
+    let lease = await this.kube.get(leases, BINDING_LEASE);
+    if (lease && !this.#isOurs(lease)) lease = await this.#challenge(lease, signal);
+    if (lease?.spec?.holderIdentity === this.#id && !lease.metadata.annotations?.[CHALLENGE]) return;
+    const held = { annotations: { [WHERE]: this.#where } };
+    const spec = { holderIdentity: this.#id };
+    if (lease) await this.kube.replace(leases, { metadata: { ...lease.metadata, ...held }, spec });
+    else await this.kube.create(leases, { metadata: { ...BINDING_LEASE, ...held }, spec });
+  }
+
+  #isOurs({ spec }: Lease): boolean {
+    return this.#ids.has(spec?.holderIdentity ?? '');
+  }
+
+  /** Resolves to the Lease as it may be taken. Newcomers that start together share one challenge. */
+  async #challenge(lease: Lease, signal: AbortSignal): Promise<Lease | undefined> {
+    if (!lease.metadata.annotations?.[CHALLENGE]) {
+      const annotations = { ...lease.metadata.annotations, [CHALLENGE]: randomUUID() };
+      await this.kube.replace(leases, { ...lease, metadata: { ...lease.metadata, annotations } });
+    }
+    await pause(ANSWER_WITHIN_MS, signal);
+    signal.throwIfAborted();
+    // The holder may be a process of ours that has not yet learnt of a new ID, or we may be that process.
+    await this.#readId();
+    const after = await this.kube.get(leases, BINDING_LEASE);
+    if (!after || this.#isOurs(after) || after.metadata.annotations?.[CHALLENGE]) return after;
+    throw new UserError(
+      `This cluster is served by the Temporal ${after.metadata.annotations?.[WHERE]}, and Windlass is running there. ` +
+        `Use that one, or stop it before starting Windlass with another (${this.#where}).`,
+    );
+  }
+}

@@ -1,0 +1,70 @@
+import { setMaxListeners } from 'node:events';
+import { ALL_KINDS } from '../../api/kinds.js';
+import { crdName, crds, isEstablished, isOurCrd } from '../../api/manifests/crds.js';
+import { namespaces } from '../../api/objects.js';
+import { UserError } from '../../platform/errors.js';
+import { Kube } from '../../platform/kube/client.js';
+import type { KubeSettings } from '../../platform/kube/config.js';
+import { createLogger, type Logger, Outage } from '../../platform/log.js';
+import { untilReached } from '../../platform/retry.js';
+import type { LogSettings, TemporalSettings } from '../../platform/settings.js';
+import { temporalClient } from '../../platform/temporal.js';
+import { aborted, pause } from '../../platform/time.js';
+import { runWatcher } from '../../watcher/index.js';
+import { Binding, workerIdentity } from './binding.js';
+
+export type Part = 'watcher' | 'worker';
+
+export type ServeSettings = KubeSettings & TemporalSettings & LogSettings;
+
+/** Whatever is cut off after this is carried on by the next worker. */
+const DRAIN_MS = 10_000;
+
+export function serveCommand(parts: Part[], settings: ServeSettings, signal: AbortSignal): Promise<void> {
+  return serve(parts, settings, createLogger(settings), signal);
+}
+
+/** Runs the parts until the signal is aborted, or one of them fails. It waits out any outage. */
+export async function serve(parts: Part[], settings: ServeSettings, log: Logger, signal: AbortSignal): Promise<void> {
+  const kube = Kube.connect(settings);
+  const temporal = temporalClient(settings);
+  const stopping = new AbortController();
+  void aborted(signal).then(() => stopping.abort());
+  const stop = stopping.signal;
+  // Every watch and every pause listens to it.
+  setMaxListeners(0, stop);
+  try {
+    const clusterId = await untilReached(new Outage(log, 'the cluster'), stop, () => checkCluster(kube));
+    const binding = new Binding(kube, temporal, settings, log);
+    await binding.establish(clusterId, stop);
+
+    const tasks = [binding.keep(stop)];
+    if (parts.includes('watcher')) tasks.push(runWatcher(kube, temporal, log, stop));
+    if (parts.includes('worker')) {
+      const worker = { ...settings, identity: workerIdentity(clusterId) };
+      tasks.push(import('../../workers/index.js').then(({ runWorker }) => runWorker(kube, worker, log, stop)));
+    }
+    await Promise.race([...tasks, aborted(stop)]).finally(() => {
+      stopping.abort();
+      return Promise.race([Promise.allSettled(tasks), pause(DRAIN_MS)]);
+    });
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  } finally {
+    kube.close();
+  }
+}
+
+/** Resolves to the cluster's identity once its CRDs are ours. */
+async function checkCluster(kube: Kube): Promise<string> {
+  for (const name of ALL_KINDS.map(crdName)) {
+    const crd = await kube.get(crds, { name });
+    if (crd && !isOurCrd(crd)) {
+      throw new UserError(
+        `Another operator installed the CRD ${name}. Stop it, then run \`windlass install --replace-crds\`.`,
+      );
+    }
+    if (!isEstablished(crd)) throw new Error(`the CRD ${name} is missing. Run \`windlass install\``);
+  }
+  return (await kube.get(namespaces, { name: 'kube-system' }))?.metadata.uid ?? kube.transport.server;
+}

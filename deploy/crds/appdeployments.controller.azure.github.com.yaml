@@ -1,0 +1,511 @@
+# Generated from api/ by `npm run generate`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: appdeployments.controller.azure.github.com
+  labels:
+    app.kubernetes.io/managed-by: windlass
+    windlass.dev/crd: "true"
+spec:
+  group: controller.azure.github.com
+  scope: Namespaced
+  names:
+    kind: AppDeployment
+    listKind: AppDeploymentList
+    plural: appdeployments
+    singular: appdeployment
+    categories:
+      - windlass
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Phase
+          type: string
+          jsonPath: .status.phase
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+        - name: Owner
+          type: string
+          jsonPath: .metadata.ownerReferences[0].name
+          priority: 1
+        - name: Workflow
+          type: string
+          jsonPath: .status.workflow.id
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: Something that one Job provisions and another tears down, in dependency order.
+          required:
+            - spec
+          properties:
+            spec:
+              type: object
+              properties:
+                provision:
+                  type: object
+                  properties:
+                    activeDeadlineSeconds:
+                      type: integer
+                      minimum: 0
+                    completions:
+                      type: integer
+                      minimum: 0
+                    ttlSecondsAfterFinished:
+                      type: integer
+                      minimum: 0
+                    template:
+                      type: object
+                      properties:
+                        metadata:
+                          type: object
+                          properties:
+                            labels:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            annotations:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            finalizers:
+                              type: array
+                              items:
+                                type: string
+                          x-kubernetes-preserve-unknown-fields: true
+                        spec:
+                          type: object
+                          properties:
+                            containers:
+                              minItems: 1
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                    minLength: 1
+                                  image:
+                                    type: string
+                                    minLength: 1
+                                  env:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                      required:
+                                        - name
+                                      x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                  - name
+                                  - image
+                                x-kubernetes-preserve-unknown-fields: true
+                            initContainers:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                    minLength: 1
+                                  image:
+                                    type: string
+                                    minLength: 1
+                                  env:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                      required:
+                                        - name
+                                      x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                  - name
+                                  - image
+                                x-kubernetes-preserve-unknown-fields: true
+                          required:
+                            - containers
+                          x-kubernetes-preserve-unknown-fields: true
+                      required:
+                        - spec
+                      x-kubernetes-preserve-unknown-fields: true
+                  required:
+                    - template
+                  description: The JobSpec that creates or updates the thing. It must tolerate running twice.
+                  x-kubernetes-preserve-unknown-fields: true
+                teardown:
+                  description: The JobSpec that removes it, also after a provision that got halfway.
+                  type: object
+                  properties:
+                    activeDeadlineSeconds:
+                      type: integer
+                      minimum: 0
+                    completions:
+                      type: integer
+                      minimum: 0
+                    ttlSecondsAfterFinished:
+                      type: integer
+                      minimum: 0
+                    template:
+                      type: object
+                      properties:
+                        metadata:
+                          type: object
+                          properties:
+                            labels:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            annotations:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            finalizers:
+                              type: array
+                              items:
+                                type: string
+                          x-kubernetes-preserve-unknown-fields: true
+                        spec:
+                          type: object
+                          properties:
+                            containers:
+                              minItems: 1
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                    minLength: 1
+                                  image:
+                                    type: string
+                                    minLength: 1
+                                  env:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                      required:
+                                        - name
+                                      x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                  - name
+                                  - image
+                                x-kubernetes-preserve-unknown-fields: true
+                            initContainers:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                    minLength: 1
+                                  image:
+                                    type: string
+                                    minLength: 1
+                                  env:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                      required:
+                                        - name
+                                      x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                  - name
+                                  - image
+                                x-kubernetes-preserve-unknown-fields: true
+                          required:
+                            - containers
+                          x-kubernetes-preserve-unknown-fields: true
+                      required:
+                        - spec
+                      x-kubernetes-preserve-unknown-fields: true
+                  required:
+                    - template
+                  x-kubernetes-preserve-unknown-fields: true
+                opId:
+                  description: Given to both Jobs as OPERATION_ID, and a prefix of dependencies.
+                  type: string
+                  maxLength: 253
+                dependencies:
+                  description: "AppDeployments in this namespace that must be Ready first: `<opId>-<entry>`, or the entry itself."
+                  maxItems: 256
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                secretOutputs:
+                  description: Output keys to keep in a Secret instead of status.
+                  maxItems: 256
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 253
+                    pattern: ^[-_a-zA-Z0-9][-._a-zA-Z0-9]*$
+                retry:
+                  default: {}
+                  type: object
+                  properties:
+                    attempts:
+                      default: 3
+                      description: How many Jobs to run before giving up.
+                      type: integer
+                      minimum: 1
+                      maximum: 1000
+                    initialBackoff:
+                      default: 10s
+                      description: The wait after the first failure. It doubles.
+                      type: string
+                      maxLength: 32
+                      pattern: ^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$
+                      x-kubernetes-validations:
+                        - rule: duration(self) >= duration('1ms') && duration(self) <= duration('24h')
+                          message: must be a duration from 1ms to 24h, such as 90s or 1h30m
+                    maxBackoff:
+                      default: 5m
+                      description: The longest wait between two attempts.
+                      type: string
+                      maxLength: 32
+                      pattern: ^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$
+                      x-kubernetes-validations:
+                        - rule: duration(self) >= duration('1ms') && duration(self) <= duration('24h')
+                          message: must be a duration from 1ms to 24h, such as 90s or 1h30m
+                timeout:
+                  default: 1h
+                  description: How long one attempt may take.
+                  type: string
+                  maxLength: 32
+                  pattern: ^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$
+                  x-kubernetes-validations:
+                    - rule: duration(self) >= duration('1s') && duration(self) <= duration('8760h')
+                      message: must be a duration from 1s to 8760h, such as 90s or 1h30m
+                onFailure:
+                  default: Compensate
+                  description: Whether to undo what ran once the attempts have run out.
+                  type: string
+                  enum:
+                    - Compensate
+                    - Keep
+              required:
+                - provision
+              x-kubernetes-validations:
+                - rule: "(has(self.opId) ? self.opId : '') == (has(oldSelf.opId) ? oldSelf.opId : '')"
+                  message: opId cannot be changed, added or removed
+                  fieldPath: .opId
+            status:
+              type: object
+              properties:
+                phase:
+                  type: string
+                  description: Pending, Deploying, Ready, Failed, Deleting or Deleted.
+                observedGeneration:
+                  type: integer
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      lastTransitionTime:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                workflow:
+                  type: object
+                  properties:
+                    id:
+                      type: string
+                    runId:
+                      type: string
+                    type:
+                      type: string
+                  required:
+                    - id
+                    - runId
+                    - type
+                  description: The Temporal run that last wrote this status.
+                work:
+                  type: object
+                  properties:
+                    step:
+                      type: string
+                    id:
+                      type: string
+                      description: The WINDLASS_STEP_ID of its Jobs.
+                    input:
+                      description: The digest of what it carries out.
+                      type: string
+                    failures:
+                      type: integer
+                    lastFailure:
+                      type: string
+                    job:
+                      description: The Job of the current attempt. It is recorded before it is created.
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        role:
+                          type: string
+                        generation:
+                          type: integer
+                          description: The generation at which it started.
+                        blocked:
+                          description: Why its pod could not start, when last seen.
+                          type: string
+                        stopped:
+                          description: Why Windlass is stopping it.
+                          type: object
+                          properties:
+                            reason:
+                              type: string
+                              enum:
+                                - Superseded
+                                - Replaced
+                                - Cancelled
+                                - Sidecar
+                            message:
+                              type: string
+                          required:
+                            - reason
+                            - message
+                      required:
+                        - name
+                        - role
+                        - generation
+                    backoff:
+                      type: object
+                      properties:
+                        until:
+                          type: string
+                        generation:
+                          type: integer
+                      required:
+                        - until
+                        - generation
+                  required:
+                    - step
+                    - id
+                    - failures
+                  description: The step under way.
+                failure:
+                  type: object
+                  properties:
+                    step:
+                      type: string
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    undo:
+                      description: What was done about it.
+                      type: string
+                    input:
+                      description: If set, another input ends the failure.
+                      type: string
+                    generation:
+                      description: If set, any edit ends the failure.
+                      type: integer
+                  required:
+                    - step
+                    - reason
+                    - message
+                  description: Why no further attempt is made.
+                handledRetry:
+                  type: string
+                  description: The last value of the retry annotation that was acted on.
+                jobCounts:
+                  type: object
+                  additionalProperties:
+                    type: integer
+                  description: How many Jobs of each role have been started.
+                finishedSteps:
+                  type: integer
+                revision:
+                  type: string
+                  description: The ControllerRevision of the last spec that passed its dry run.
+                lastGoodRevision:
+                  type: string
+                  description: The ControllerRevision of the last spec that succeeded.
+                outputs:
+                  type: object
+                  description: What the provision Job reported.
+                  x-kubernetes-preserve-unknown-fields: true
+                secretOutputs:
+                  type: object
+                  properties:
+                    secretName:
+                      type: string
+                    keys:
+                      type: array
+                      items:
+                        type: string
+                    digest:
+                      type: string
+                      description: Changes when a value does. It is salted.
+                  required:
+                    - secretName
+                    - keys
+                    - digest
+                  description: Where the outputs named in spec.secretOutputs are.
+                appliedInput:
+                  type: string
+                  description: The digest of the input that is in effect. Absent after a failure halfway.
+                checkedGeneration:
+                  type: integer
+                  description: The last generation that passed its dry run.
+                owesTeardown:
+                  type: boolean
+                  description: Something may have been provisioned.
+                inherited:
+                  type: boolean
+                  description: Restored or taken over, so a failure never tears it down.
+                dependencies:
+                  type: array
+                  items:
+                    type: string
+                  description: The AppDeployments that must outlast this one.
+                dependants:
+                  type: object
+                  additionalProperties:
+                    type: boolean
+                  description: The AppDeployments that have claimed this one.
+              default:
+                observedGeneration: -1

@@ -1,0 +1,109 @@
+// Who depends on whom, and who therefore waits.
+import type { AppDeployment } from '../../api/app-deployment.js';
+import { isReady } from '../../api/conditions.js';
+import { digest } from '../../api/digest.js';
+import { isDeleted } from '../../api/requests.js';
+import type { Published } from './outputs.js';
+import { needsAdoption } from './takeover.js';
+
+/** The AppDeployment of that name in the same namespace. */
+export type Lookup = (name: string) => AppDeployment | undefined;
+
+export interface Dependency {
+  /** As written in `spec.dependencies`. */
+  entry: string;
+  name: string;
+  object: AppDeployment | undefined;
+}
+
+/** What the dependencies hand on, by entry. Those with no outputs are left out, so adding one runs nothing. */
+export type Inputs = Record<string, Published>;
+
+/** The names that an entry may mean, best first. The original operator shortened long ones. */
+export function namesFor(entry: string, opId = ''): string[] {
+  if (!opId) return [entry];
+  const whole = `${opId}-${entry}`;
+  if (whole.length < 63) return [whole];
+  const cut = entry.slice(0, 36);
+  return [...new Set([whole, `${opId.slice(0, 62 - cut.length)}-${cut}`])];
+}
+
+export function possibleDependencies({ spec }: AppDeployment): string[] {
+  return (spec.dependencies ?? []).flatMap((entry) => namesFor(entry, spec.opId));
+}
+
+export function dependenciesOf({ spec }: AppDeployment, lookup: Lookup): Dependency[] {
+  return [...new Set(spec.dependencies)].map((entry) => {
+    const names = namesFor(entry, spec.opId);
+    const name = names.find((candidate) => lookup(candidate)) ?? names[0] ?? entry;
+    return { entry, name, object: lookup(name) };
+  });
+}
+
+export function publishedBy({ status }: AppDeployment): Published {
+  return { outputs: status?.outputs, secretOutputs: status?.secretOutputs };
+}
+
+export function inputsFrom(dependencies: Dependency[]): Inputs {
+  return Object.fromEntries(
+    dependencies.flatMap(({ entry, object }) =>
+      object?.status?.outputs || object?.status?.secretOutputs ? [[entry, publishedBy(object)]] : [],
+    ),
+  );
+}
+
+/** `<digest of the Job>-<digest of what the dependencies hand on>`. A provision runs when this changes. */
+export function inputDigest({ spec }: AppDeployment, dependencies: Dependency[]): string {
+  return `${digest(spec.provision)}-${digest(inputsFrom(dependencies))}`;
+}
+
+export function sameProvision(a: string | undefined, b: string): boolean {
+  return a?.split('-')[0] === b.split('-')[0];
+}
+
+/** One phrase for each dependency that has to be waited for. */
+export function unreadyDependencies(app: AppDeployment, lookup: Lookup): string[] {
+  return dependenciesOf(app, lookup).flatMap(({ name, object }) => {
+    if (!object) return [`${name} (does not exist)`];
+    if (isDeleted(object)) return [`${name} (being deleted)`];
+    if (!isReady(object)) return [object.status?.phase === 'Failed' ? `${name} (failed)` : name];
+    // When new outputs spread through a diamond, this keeps its far corner from running first, and twice.
+    return app.status?.lastGoodRevision && isAboutToRunAgain(object, lookup) ? [name] : [];
+  });
+}
+
+function isAboutToRunAgain(app: AppDeployment, lookup: Lookup): boolean {
+  const dependencies = dependenciesOf(app, lookup);
+  const allReady = dependencies.every(({ object }) => object && isReady(object));
+  return allReady && inputDigest(app, dependencies) !== app.status?.appliedInput;
+}
+
+/** Each look may read this many objects to find a cycle. A longer cycle shows as a wait. */
+export const CYCLE_SEARCH_LIMIT = 300;
+
+/** The shortest way from an AppDeployment back to itself, if there is one. */
+export function findCycle(app: AppDeployment, lookup: Lookup): string[] | undefined {
+  const start = app.metadata.name;
+  const seen = new Set([start]);
+  const queue = [{ object: app, path: [start] }];
+  for (const { object, path } of queue) {
+    for (const { name, object: next } of dependenciesOf(object, lookup)) {
+      if (name === start) return [...path, start];
+      if (next && !seen.has(name) && seen.size < CYCLE_SEARCH_LIMIT)
+        queue.push({ object: next, path: [...path, name] });
+      seen.add(name);
+    }
+  }
+  return undefined;
+}
+
+/** Whether `dependant` has to be torn down before the AppDeployment called `name`. */
+export function holds(dependant: AppDeployment, name: string): boolean {
+  if (dependant.metadata.name === name) return false;
+  const names = needsAdoption(dependant) ? possibleDependencies(dependant) : dependant.status?.dependencies;
+  return names?.includes(name) ?? false;
+}
+
+export function hasClaim(dependency: AppDeployment, dependant: string): boolean {
+  return dependency.status?.dependants?.[dependant] === true;
+}

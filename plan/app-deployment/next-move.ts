@@ -1,0 +1,108 @@
+// The whole decision of what an AppDeployment needs next, while none of its Jobs is running.
+import type { AppDeployment } from '../../api/app-deployment.js';
+import type { Report } from '../../api/conditions.js';
+import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
+import { listSome } from '../problem.js';
+import {
+  type Dependency,
+  dependenciesOf,
+  findCycle,
+  hasClaim,
+  inputDigest,
+  type Lookup,
+  sameProvision,
+  unreadyDependencies,
+} from './dependencies.js';
+import * as reports from './reports.js';
+
+export type UndoStep = 'rollback' | 'compensate';
+
+export type Move =
+  /** Nothing is due until someone changes something. */
+  | { to: 'rest'; report: Report }
+  /** Nothing is due until another AppDeployment changes. */
+  | { to: 'wait'; report: Report }
+  /** The provision is in effect, and an edit that runs nothing has to be checked and recorded. */
+  | { to: 'recheck' }
+  /** The provision under way has failed for good, or its undo is no longer wanted. */
+  | { to: 'giveUp'; undo: UndoStep | undefined }
+  | { to: 'provision' | UndoStep | 'teardown' | 'release' };
+
+export function isUndo(step: string | undefined): step is UndoStep {
+  return step === 'rollback' || step === 'compensate';
+}
+
+/** `holders` are the dependants that have to be torn down first. They matter only once `app` is deleted. */
+export function nextMove(app: AppDeployment, lookup: Lookup, holders: string[]): Move {
+  if (isAbandoned(app)) return { to: 'release' };
+  const move = isDeleted(app) ? removalMove(app, holders) : provisionMove(app, lookup);
+  const runsNothing = move.to === 'rest' || move.to === 'recheck' || move.to === 'giveUp';
+  return isSuspended(app) && !runsNothing ? { to: 'rest', report: reports.suspended(app) } : move;
+}
+
+function removalMove(app: AppDeployment, holders: string[]): Move {
+  const { failure, owesTeardown } = app.status ?? {};
+  if (failure?.step === 'teardown' && failure.generation === app.metadata.generation) {
+    return { to: 'rest', report: reports.failed(app, failure) };
+  }
+  if (holders.length > 0) return { to: 'wait', report: reports.waitingForDependants(listSome(holders)) };
+  return { to: owesTeardown && app.spec.teardown ? 'teardown' : 'release' };
+}
+
+function provisionMove(app: AppDeployment, lookup: Lookup): Move {
+  const { work, failure } = app.status ?? {};
+  const dependencies = dependenciesOf(app, lookup);
+  const input = inputDigest(app, dependencies);
+  const unready = (): string[] => unreadyDependencies(app, lookup);
+  // Outputs count as changed only once every dependency is Ready again.
+  const isCurrent = (past: string | undefined): boolean =>
+    past === input || (sameProvision(past, input) && unready().length > 0);
+
+  const failureStands =
+    failure &&
+    (failure.generation ?? app.metadata.generation) === app.metadata.generation &&
+    (failure.input === undefined || isCurrent(failure.input));
+  if (failureStands) {
+    if (!work) return { to: 'rest', report: reports.failed(app, failure) };
+    const undo = undoFor(app);
+    return undo && undo === work.step ? { to: undo } : { to: 'giveUp', undo };
+  }
+
+  const { appliedInput } = app.status ?? {};
+  const claimed = areClaimed(app, dependencies);
+  if (claimed && isCurrent(appliedInput)) {
+    return isRecorded(app, dependencies) ? { to: 'rest', report: reports.ready() } : { to: 'recheck' };
+  }
+  // A retry does not wait for dependencies again. They are claimed, so they are still there.
+  if (claimed && work?.step === 'provision' && work.input === input) return { to: 'provision' };
+
+  return awaitDependencies(app, lookup, unready()) ?? { to: appliedInput === input ? 'recheck' : 'provision' };
+}
+
+function areClaimed({ status }: AppDeployment, dependencies: Dependency[]): boolean {
+  return dependencies.every(({ name }) => status?.dependencies?.includes(name));
+}
+
+function isRecorded({ metadata, status = {} }: AppDeployment, dependencies: Dependency[]): boolean {
+  return (
+    status.checkedGeneration === metadata.generation &&
+    !status.work &&
+    !status.failure &&
+    (status.dependencies ?? []).every((claimed) => dependencies.some(({ name }) => name === claimed)) &&
+    dependencies.every(({ object }) => !object || hasClaim(object, metadata.name))
+  );
+}
+
+function awaitDependencies(app: AppDeployment, lookup: Lookup, unready: string[]): Move | undefined {
+  // No Ready object can depend on one that never was, which spares a plain first provision the search.
+  const cycle = unready.length > 0 || app.status?.owesTeardown ? findCycle(app, lookup) : undefined;
+  if (cycle) return { to: 'rest', report: reports.cycle(cycle) };
+  return unready.length > 0 ? { to: 'wait', report: reports.waitingForDependencies(listSome(unready)) } : undefined;
+}
+
+/** When in doubt, destroy nothing: only a first provision by this very object is ever undone by teardown. */
+export function undoFor({ spec, status = {} }: AppDeployment): UndoStep | undefined {
+  if (spec.onFailure === 'Keep' || !status.owesTeardown || status.appliedInput) return undefined;
+  if (status.lastGoodRevision) return 'rollback';
+  return spec.teardown && !status.inherited ? 'compensate' : undefined;
+}

@@ -1,0 +1,70 @@
+// What an AppDeployment's status says, in each situation.
+import type { AppDeployment } from '../../api/app-deployment.js';
+import type { Reason, Report } from '../../api/conditions.js';
+import { isDeleted } from '../../api/requests.js';
+import type { Failure } from '../../api/schema.js';
+
+export function ready(): Report {
+  return { phase: 'Ready', state: 'ready', reason: 'Provisioned', message: 'Provisioned' };
+}
+
+export function waitingForDependencies(names: string): Report {
+  return { phase: 'Pending', state: 'reconciling', reason: 'WaitingForDependencies', message: `Waiting for ${names}` };
+}
+
+export function waitingForDependants(names: string): Report {
+  const message = `Waiting for its dependants to be deleted first: ${names}`;
+  return { phase: 'Deleting', state: 'reconciling', reason: 'WaitingForDependants', message };
+}
+
+export function cycle(path: string[]): Report {
+  const message = `spec.dependencies form a cycle: ${path.join(' -> ')}`;
+  return { phase: 'Failed', state: 'stalled', reason: 'DependencyCycle', message };
+}
+
+export function suspended(app: AppDeployment): Report {
+  const message = 'Suspended. Remove the annotation windlass.dev/suspend to go on';
+  return { phase: isDeleted(app) ? 'Deleting' : 'Pending', state: 'idle', reason: 'Suspended', message };
+}
+
+export function failed(app: AppDeployment, { reason, message, undo }: Failure): Report {
+  const phase = isDeleted(app) ? 'Deleting' : 'Failed';
+  return { phase, state: 'stalled', reason: reason as Reason, message: undo ? `${message}. ${undo}` : message };
+}
+
+export function deleted(reason: 'TornDown' | 'Abandoned', message: string): Report {
+  return { phase: 'Deleted', state: 'idle', reason, message };
+}
+
+/** Why a failed provision is left as it is. */
+export function notUndone({ spec, status = {} }: AppDeployment): string {
+  if (!status.owesTeardown || status.appliedInput) return 'Nothing ran, so there is nothing to undo';
+  if (spec.onFailure === 'Keep') return 'Nothing was undone, because onFailure is Keep';
+  if (status.inherited) return 'Nothing was undone, because this object was restored or taken over';
+  return 'Nothing was undone, because there is no teardown';
+}
+
+const STEP_REASON: Record<string, Reason> = {
+  provision: 'Provisioning',
+  rollback: 'RollingBack',
+  compensate: 'Compensating',
+  teardown: 'TearingDown',
+};
+
+/** A step under way. Without a reason, it is going well. */
+export function working(app: AppDeployment, message: string, reason?: Reason): Report {
+  const { work, failure } = app.status ?? {};
+  const usual = reason ?? STEP_REASON[work?.step ?? ''] ?? 'Provisioning';
+  if (isDeleted(app)) {
+    const failing = work?.step === 'teardown' && reason === 'AttemptFailed';
+    const state = reason === 'InvalidSpec' ? 'stalled' : 'reconciling';
+    return { phase: 'Deleting', state, reason: failing ? 'TeardownFailed' : usual, message };
+  }
+  if (!work) return { phase: 'Pending', state: 'reconciling', reason: usual, message };
+  if (work.step === 'provision') return { phase: 'Deploying', state: 'reconciling', reason: usual, message };
+  // Failed is shown once the undo is over, or has itself failed, so whoever sees it need not wonder what still runs.
+  const withCause = `${message}. It undoes this: ${failure?.message}`;
+  return work.lastFailure || reason === 'InvalidSpec'
+    ? { phase: 'Failed', state: 'stalled', reason: 'UndoFailed', message: withCause }
+    : { phase: 'Deploying', state: 'reconciling', reason: usual, message: withCause };
+}

@@ -1,0 +1,20 @@
+// AppDeployments that something else provisioned: the original operator, or a predecessor that was backed up.
+import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
+import { ANNOTATION } from '../../api/labels.js';
+
+/** The phase that the original operator left, until Windlass has written a status of its own. */
+export function originalPhase({ status }: AppDeployment): string | undefined {
+  return status?.workflow ? undefined : status?.phase;
+}
+
+export function needsAdoption(app: AppDeployment): boolean {
+  const { metadata, status } = app;
+  if (status?.inherited) return false;
+  const provisionedBy = metadata.annotations?.[ANNOTATION.provisionedBy];
+  if (provisionedBy && provisionedBy !== metadata.uid) return true;
+  if (status?.workflow) return false;
+  const phase = originalPhase(app);
+  if (phase) return ['Deploying', 'Ready', 'Deleting'].includes(phase);
+  // A backup of one of the original's objects keeps its finalizer and loses its status.
+  return metadata.finalizers?.some((name) => appDeployments.inheritedFinalizers.includes(name)) ?? false;
+}

@@ -1,0 +1,100 @@
+// From a user's JobSpec to the Job that is created.
+import { ANNOTATION, FINALIZER, LABEL } from '../../api/labels.js';
+import { ownerMarks } from '../../api/names.js';
+import type { Container, EnvVar, JobSpec } from '../../api/objects.js';
+import type { ObjectRef } from '../../api/workflows.js';
+import { Problem } from '../problem.js';
+
+/** A Job that a kind wants run. */
+export interface JobOrder {
+  /** Begins the Job's name. The last Job of each role is kept. */
+  role: string;
+  /** Where the JobSpec is in the resource, for messages. */
+  field: string;
+  spec: JobSpec;
+  /** Put before each container's own variables, which can then refer to them. */
+  env: EnvVar[];
+  timeoutMs: number;
+}
+
+export interface JobIdentity {
+  owner: ObjectRef;
+  ownerLabels?: Record<string, string>;
+  name: string;
+  stepId: string;
+}
+
+export interface JobManifest {
+  metadata: { name: string; namespace?: string; labels: Record<string, string>; annotations: Record<string, string> };
+  spec: JobSpec;
+}
+
+// Tools that prune whatever carries their label would delete a Job that inherited it.
+const TRACKING_LABEL =
+  /^(applyset\.kubernetes\.io|argocd\.argoproj\.io|kapp\.k14s\.io)\/|^app\.kubernetes\.io\/instance$/;
+
+// Windlass has the last word on these. A container that sets any other injected name has a collision.
+const REPLACED_VARIABLES = ['OPERATION_ID', 'WINDLASS_STEP_ID'];
+
+/** Kubernetes expands `$(NAME)` in a value, and reads `$$` as `$`. */
+export function literalEnv(name: string, text: string): EnvVar {
+  return { name, value: text.replaceAll('$', '$$$$') };
+}
+
+export function jobManifest(order: JobOrder, { owner, ownerLabels = {}, name, stepId }: JobIdentity): JobManifest {
+  const { ttlSecondsAfterFinished: ttl, template, ...spec } = order.spec;
+  if (!template?.spec?.containers?.length) throw new Problem(`${order.field}.template.spec.containers is empty`);
+  const marks = ownerMarks(owner);
+  const labels = { ...marks.labels, [LABEL.role]: order.role };
+  const annotations = { ...marks.annotations, [ANNOTATION.stepId]: stepId };
+  const inherited = Object.entries(ownerLabels).filter(([key]) => !TRACKING_LABEL.test(key));
+  const env = [literalEnv('WINDLASS_STEP_ID', stepId), ...order.env];
+  const inject = (container: Container): Container => withEnv(container, env, order.field);
+  return {
+    metadata: {
+      name,
+      namespace: owner.namespace,
+      labels: { ...Object.fromEntries(inherited), ...labels },
+      annotations: { ...annotations, ...(ttl !== undefined && { [ANNOTATION.ttl]: String(ttl) }) },
+    },
+    spec: {
+      ...(spec.backoffLimitPerIndex === undefined && { backoffLimit: 4 }),
+      podReplacementPolicy: 'Failed',
+      ...spec,
+      // Kubernetes then enforces the timeout, also while Windlass is down.
+      activeDeadlineSeconds: Math.min(spec.activeDeadlineSeconds ?? Infinity, Math.ceil(order.timeoutMs / 1000)),
+      template: {
+        ...template,
+        metadata: {
+          ...template.metadata,
+          labels: { ...template.metadata?.labels, ...labels },
+          annotations: {
+            ...template.metadata?.annotations,
+            ...annotations,
+            [ANNOTATION.containers]: template.spec.containers.map((container) => container.name).join(','),
+            [ANNOTATION.completions]: String(spec.completions ?? 1),
+          },
+          finalizers: [...(template.metadata?.finalizers ?? []), FINALIZER.result],
+        },
+        spec: {
+          restartPolicy: 'Never',
+          ...template.spec,
+          containers: template.spec.containers.map(inject),
+          initContainers: template.spec.initContainers?.map(inject),
+        },
+      },
+    },
+  };
+}
+
+function withEnv(container: Container, injected: EnvVar[], field: string): Container {
+  const names = new Set(injected.map(({ name }) => name));
+  const own = (container.env ?? []).filter(({ name }) => !(names.has(name) && REPLACED_VARIABLES.includes(name)));
+  const collision = own.find(({ name }) => names.has(name));
+  if (collision) {
+    throw new Problem(
+      `${field}: container ${container.name} sets ${collision.name}, which is also the name of an output`,
+    );
+  }
+  return { ...container, env: [...injected, ...own] };
+}

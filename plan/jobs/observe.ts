@@ -1,0 +1,81 @@
+// From a Job and its pods to one verdict. The watcher and the activities share it, so they cannot disagree.
+import { ANNOTATION } from '../../api/labels.js';
+import type { Event, Job, Pod } from '../../api/objects.js';
+import type { Work } from '../../api/schema.js';
+import { allContainers, hasSucceeded, isKeptAliveBySidecar, isLive, obstacleOf } from './pods.js';
+
+/** The Events that are the only sign of why a Job gets no pod, or a pod no volume. */
+export const OBSTACLE_EVENTS = ['FailedCreate', 'FailedMount'];
+
+export interface JobEvidence {
+  job: Job | undefined;
+  pods: Pod[];
+  /** The OBSTACLE_EVENTS about the object with this UID. */
+  events: (uid: string) => Event[];
+}
+
+export type JobState =
+  | { is: 'absent' | 'working' | 'succeeded' | 'failed' }
+  /** The work is over, and an injected container will never exit. */
+  | { is: 'lingering' }
+  | { is: 'blocked'; by: string };
+
+export function jobCondition(
+  job: Job | undefined,
+  ...types: string[]
+): { reason?: string; message?: string } | undefined {
+  return job?.status?.conditions?.find(({ type, status }) => types.includes(type) && status === 'True');
+}
+
+export const SUCCESS_CONDITIONS = ['Complete', 'SuccessCriteriaMet'];
+export const FAILURE_CONDITIONS = ['Failed', 'FailureTarget'];
+
+/** Job names are reused, by an object's successor too. The pods of an adopted Job carry no step ID, only their owner. */
+export function isOfStep({ metadata }: Job | Pod, work: Work, job?: Job): boolean {
+  const ownedByJob = metadata.ownerReferences?.some(({ uid }) => uid === job?.metadata.uid) ?? false;
+  return ownedByJob || metadata.annotations?.[ANNOTATION.stepId] === work.id;
+}
+
+/** Whether a Job will create no more pods. */
+export function isOver(job: Job | undefined): boolean {
+  return (
+    !job || Boolean(job.metadata.deletionTimestamp ?? jobCondition(job, ...SUCCESS_CONDITIONS, ...FAILURE_CONDITIONS))
+  );
+}
+
+/** A Job has a result only once none of its pods is live, so the next Job can never overlap it. */
+export function observeJob(evidence: JobEvidence): JobState {
+  const { job, pods } = evidence;
+  const live = pods.filter(isLive);
+  if (live.length === 0 && isOver(job)) {
+    if (jobCondition(job, ...SUCCESS_CONDITIONS) || enoughSucceeded(pods)) return { is: 'succeeded' };
+    return { is: pods.length > 0 || jobCondition(job, ...FAILURE_CONDITIONS) ? 'failed' : 'absent' };
+  }
+  if (live.length > 0 && live.every(isKeptAliveBySidecar)) return { is: 'lingering' };
+  const obstacle = isOver(job) ? undefined : findObstacle(evidence, live);
+  return obstacle ? { is: 'blocked', by: obstacle } : { is: 'working' };
+}
+
+/** Pods outlast a Job that someone deleted, and know better than one that waited for a sidecar until its deadline. */
+function enoughSucceeded(pods: Pod[]): boolean {
+  const needed = Number(pods[0]?.metadata.annotations?.[ANNOTATION.completions] ?? 1);
+  return pods.filter(hasSucceeded).length >= needed;
+}
+
+function findObstacle({ job, events }: JobEvidence, live: Pod[]): string | undefined {
+  if (job?.spec?.suspend) return 'the Job is suspended';
+  if (job && live.length === 0) {
+    const refusal = events(job.metadata.uid).at(-1);
+    return refusal && `its pod cannot be created: ${refusal.message}`;
+  }
+  for (const pod of live) {
+    const mount = pod.status?.phase === 'Pending' && !isWorking(pod) ? events(pod.metadata.uid).at(-1) : undefined;
+    const obstacle = obstacleOf(pod) ?? (mount && `cannot mount a volume: ${mount.message}`);
+    if (obstacle) return `pod ${pod.metadata.name} ${obstacle}`;
+  }
+  return undefined;
+}
+
+export function isWorking(pod: Pod): boolean {
+  return isLive(pod) && allContainers(pod).some(({ state }) => state?.running);
+}

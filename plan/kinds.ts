@@ -1,0 +1,6 @@
+import type { Managed } from '../api/kind.js';
+import type { KindName } from '../api/kinds.js';
+import { appDeploymentSchedule } from './app-deployment/schedule.js';
+import type { Schedule } from './due.js';
+
+export const SCHEDULES: Record<KindName, Schedule<Managed>> = { AppDeployment: appDeploymentSchedule };

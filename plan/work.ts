@@ -1,0 +1,53 @@
+// The bookkeeping of a step that is retried: its identity, its attempts and its backoff.
+import { digest } from '../api/digest.js';
+import { durationMs, formatDuration } from '../api/duration.js';
+import type { Managed } from '../api/kind.js';
+import { jobName } from '../api/names.js';
+import { pendingRetry } from '../api/requests.js';
+import type { CommonStatus, FailurePolicy, Work } from '../api/schema.js';
+
+/** The ID stays the same until some step finishes, so that it can serve as an idempotency key. */
+export function newWork({ metadata, status }: Managed, step: string, input?: string): Work {
+  return { step, id: digest([metadata.uid, status?.finishedSteps ?? 0, step, input], 32), input, failures: 0 };
+}
+
+export function backoffMs({ retry }: FailurePolicy, failures: number): number {
+  return Math.min(durationMs(retry.initialBackoff) * 2 ** (failures - 1), durationMs(retry.maxBackoff));
+}
+
+/** Any edit ends a backoff. */
+export function remainingBackoffMs({ metadata, status }: Managed, now: number): number {
+  const backoff = status?.work?.backoff;
+  return backoff?.generation === metadata.generation ? Math.max(0, Date.parse(backoff.until) - now) : 0;
+}
+
+/** Acts on a new value of the retry annotation: a step under way starts over, and a failed object runs again. */
+export function acceptRetry(object: Managed, status: CommonStatus): void {
+  const asked = pendingRetry(object);
+  if (asked === undefined) return;
+  status.handledRetry = asked;
+  if (!status.work || status.work.step === status.failure?.step) delete status.failure;
+  if (!status.work) return;
+  status.work.failures = 0;
+  delete status.work.backoff;
+  if (status.work.job) status.work.job.stopped ??= { reason: 'Replaced', message: 'a retry was asked for' };
+}
+
+/** `attempt 2 of 3`. A step that is retried for ever has no limit. */
+export function describeAttempt(number: number, limit: number | undefined): string {
+  return limit === undefined ? `attempt ${number}` : `attempt ${number} of ${Math.max(limit, number)}`;
+}
+
+export function describeLastFailure(work: Work, policy: FailurePolicy, limit: number | undefined): string {
+  const next = work.backoff
+    ? `. The next attempt follows after ${formatDuration(backoffMs(policy, work.failures))}`
+    : '';
+  return `${work.lastFailure} (${describeAttempt(work.failures, limit)})${next}`;
+}
+
+/** The names that the latest Job of each role can have. */
+export function jobNamesOf({ metadata, status }: Managed): string[] {
+  return Object.entries(status?.jobCounts ?? {}).flatMap(([role, count]) =>
+    [false, true].map((indexed) => jobName(role, metadata.name, count, indexed)),
+  );
+}

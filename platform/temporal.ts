@@ -1,0 +1,26 @@
+import { Client, Connection } from '@temporalio/client';
+import { messageOf } from './errors.js';
+import type { TemporalSettings } from './settings.js';
+
+const CALL_TIMEOUT_MS = 10_000;
+
+/** A client for long-running processes. It connects when first used, and leaves retries to its callers. */
+export function temporalClient({ temporalAddress, temporalNamespace }: TemporalSettings): Client {
+  const connection = Connection.lazy({
+    address: temporalAddress,
+    interceptors: [],
+    // gRPC would otherwise wait up to two minutes before it notices that Temporal is back.
+    channelArgs: { 'grpc.max_reconnect_backoff_ms': 2000 },
+  });
+  return new Client({ connection, namespace: temporalNamespace });
+}
+
+export function withDeadline<R>(client: Client, call: () => Promise<R>): Promise<R> {
+  return client.withDeadline(Date.now() + CALL_TIMEOUT_MS, call);
+}
+
+/** The SDK's own message often says only which call failed. The server's is in its cause. */
+export function temporalMessage(error: unknown): string {
+  const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
+  return messageOf(cause).replace(/\.? Resolution note:.*$/s, '');
+}

@@ -1,0 +1,24 @@
+// Compiles the source into dist/ and bundles the workflows. Plain JavaScript, since it runs before anything is built.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
+import { BUILD_STAMP, ROOT, sourceDigest } from './stamps.js';
+
+const digest = sourceDigest();
+const dist = join(ROOT, 'dist');
+rmSync(dist, { recursive: true, force: true });
+
+// `npm run check:types` checks the types. Leaving that out here halves the wait.
+const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+execFileSync(process.execPath, [tsc, '--noCheck'], { cwd: ROOT, stdio: 'inherit' });
+chmodSync(join(dist, 'cli/main.js'), 0o755);
+
+const { code } = await bundleWorkflowCode({
+  workflowsPath: join(dist, 'workflows/index.js'),
+  logger: new DefaultLogger('WARN'),
+  webpackConfigHook: (config) => ({ ...config, context: ROOT }),
+});
+writeFileSync(join(dist, 'workers/workflow-bundle.js'), code);
+writeFileSync(BUILD_STAMP, digest);

@@ -1,0 +1,5 @@
+export type { AppDeploymentSpec, AppDeploymentStatus } from '../api/app-deployment.js';
+export type { ResourceAddress, ResourceManifest, ResourceProgress } from '../api/workflows.js';
+export { TASK_QUEUE } from '../api/workflows.js';
+export { type CallOptions, ResourceError, Windlass } from './client.js';
+export type { AppDeploymentManifest, Manifest, StatusOf } from './manifests.js';

@@ -1,0 +1,63 @@
+// A real control plane and Temporal, with Windlass installed and run under its own service account.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { ACCOUNT } from '../../api/manifests/rbac.js';
+import { SEARCH_ATTRIBUTE } from '../../api/workflows.js';
+import { startLocalCluster } from '../../cli/dev/cluster/index.js';
+import { install } from '../../cli/install.js';
+import { Kube } from '../../platform/kube/client.js';
+import { temporalClient } from '../../platform/temporal.js';
+import { Command, windlass } from './command.js';
+
+const READY = { watcher: [/Watcher ready/], worker: [/Worker ready/], run: [/Watcher ready/, /Worker ready/] };
+
+export type Stack = Awaited<ReturnType<typeof startStack>>;
+
+export async function startStack({ installed = true, ...clusterOptions } = {}) {
+  const dir = mkdtempSync(join(tmpdir(), 'windlass-test-'));
+  const searchAttributes = Object.values(SEARCH_ATTRIBUTE);
+  const cluster = await startLocalCluster({ dir: join(dir, 'cluster'), searchAttributes, ...clusterOptions });
+  const kube = Kube.connect({ kubeconfig: cluster.kubeconfig });
+  const temporal = temporalClient({ temporalAddress: cluster.temporal.address, temporalNamespace: 'default' });
+  if (installed) await install(kube, { rbac: true });
+  const account = installed
+    ? await cluster.serviceAccountKubeconfig(ACCOUNT.namespace, ACCOUNT.name)
+    : cluster.kubeconfig;
+  const processes: Command[] = [];
+
+  /** Starts `windlass <args>`, to be stopped with the stack. */
+  function launch(args: string[], env = {}) {
+    const command = windlass(args, {
+      env: { KUBECONFIG: account, TEMPORAL_ADDRESS: cluster.temporal.address, ...env },
+    });
+    processes.push(command);
+    return command;
+  }
+
+  return {
+    dir,
+    cluster,
+    kube,
+    temporal,
+    account,
+    processes,
+    launch,
+    async serve(part: keyof typeof READY = 'run', env = {}) {
+      const command = launch([part], env);
+      for (const line of READY[part]) await command.says(line);
+      return command;
+    },
+    kubectl(args: string[], input = '') {
+      const env = { KUBECONFIG: cluster.kubeconfig, KUBECACHEDIR: join(dir, 'kubectl') };
+      return new Command(cluster.programs.kubectl, args, { env, input }).result();
+    },
+    async stop() {
+      await Promise.all(processes.map((command) => command.stop('SIGKILL')));
+      kube.close();
+      await temporal.connection.close();
+      await cluster.stop();
+      rmSync(dir, { recursive: true, force: true });
+    },
+  };
+}

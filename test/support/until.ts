@@ -1,0 +1,12 @@
+import { setTimeout } from 'node:timers/promises';
+
+/** Resolves to the first truthy answer of `look`. `what` may be a function, to describe the last thing seen. */
+export async function until(what, look, timeoutMs = 60_000) {
+  const deadline = Date.now() + timeoutMs;
+  for (let delay = 20; ; delay = Math.min(delay * 1.5, 200)) {
+    const answer = await look();
+    if (answer) return answer;
+    if (Date.now() > deadline) throw new Error(`timed out waiting for ${typeof what === 'function' ? what() : what}`);
+    await setTimeout(delay);
+  }
+}

@@ -1,0 +1,62 @@
+import { isKindName, KINDS } from '../api/kinds.js';
+import type { CommonStatus } from '../api/schema.js';
+import type { ObjectRef } from '../api/workflows.js';
+import type { JobState } from '../plan/jobs/observe.js';
+import { SCHEDULES } from '../plan/kinds.js';
+import type { Kube } from '../platform/kube/client.js';
+import { JobCache } from './job-cache.js';
+import { type CacheEvents, KindCache } from './kind-cache.js';
+
+/** An object that should have a running workflow. */
+export interface Demand {
+  ref: ObjectRef;
+  workflow: string;
+  /** Undefined when only leftovers are to be cleared, which a run that is about to end usually does itself. */
+  awaited: string | undefined;
+  job?: { name: string; state: JobState['is'] };
+  resourceVersion?: string;
+  lastRun?: CommonStatus['workflow'];
+}
+
+/** Everything that the watcher has seen, and what follows from it for one object. */
+export class ClusterView {
+  readonly synced: Promise<unknown>;
+  readonly #kinds = new Map<string, KindCache>();
+  readonly #jobs: JobCache;
+  readonly #reflectors: JobCache['reflectors'];
+
+  constructor(kube: Kube, events: CacheEvents) {
+    for (const name of Object.keys(KINDS).filter(isKindName)) {
+      this.#kinds.set(name, new KindCache(kube, KINDS[name], SCHEDULES[name], events));
+    }
+    this.#jobs = new JobCache(kube, events);
+    this.#reflectors = [...[...this.#kinds.values()].map(({ reflector }) => reflector), ...this.#jobs.reflectors];
+    this.synced = Promise.all(this.#reflectors.map(({ synced }) => synced));
+  }
+
+  async run(signal: AbortSignal): Promise<void> {
+    await Promise.all(this.#reflectors.map((reflector) => reflector.run(signal)));
+  }
+
+  demand(address: ObjectRef): Demand | undefined {
+    const cache = this.#kinds.get(address.kind);
+    if (!cache) return undefined;
+    const object = cache.get(address);
+    const ref = { ...address, uid: object?.metadata.uid };
+    const due = object && cache.due(object);
+    if (!due) {
+      const { apply, remove } = cache.kind.workflows;
+      const workflow = object && !object.metadata.deletionTimestamp ? apply : remove;
+      return this.#jobs.holdsPods(ref) ? { ref, workflow, awaited: undefined } : undefined;
+    }
+    const { work, workflow: lastRun } = object.status ?? {};
+    return {
+      ref,
+      workflow: due.workflow,
+      awaited: JSON.stringify([due.workflow, due.awaited]),
+      job: work?.job && { name: work.job.name, state: this.#jobs.stateOf(ref, work, work.job.name) },
+      resourceVersion: object.metadata.resourceVersion,
+      lastRun,
+    };
+  }
+}

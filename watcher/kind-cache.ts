@@ -1,0 +1,65 @@
+import type { Kind, Managed } from '../api/kind.js';
+import type { ObjectRef } from '../api/workflows.js';
+import { type Due, isReleased, type Neighbours, type Schedule } from '../plan/due.js';
+import type { Kube } from '../platform/kube/client.js';
+import { keyOf, Reflector } from '../platform/kube/reflector.js';
+import { MultiMap } from './multi-map.js';
+
+export interface CacheEvents {
+  /** Something that matters to this object has changed. `urgent` wakes its workflow whatever else is the case. */
+  changed: (ref: ObjectRef, urgent?: boolean) => void;
+  trouble: (watched: string) => (error: unknown) => void;
+}
+
+/** The objects of one kind, and which of them refer to which. */
+export class KindCache {
+  readonly reflector: Reflector<Managed>;
+  readonly #referrers = new MultiMap<Managed>();
+
+  constructor(
+    kube: Kube,
+    readonly kind: Kind,
+    private readonly schedule: Schedule<Managed>,
+    private readonly events: CacheEvents,
+  ) {
+    this.reflector = new Reflector(kube, kind, {
+      trim,
+      onChange: (before, after) => this.#onChange(before, after),
+      onTrouble: events.trouble(kind.plural),
+    });
+  }
+
+  /** Undefined also for a deleted object that Windlass has let go. */
+  get(ref: ObjectRef): Managed | undefined {
+    const object = this.reflector.get(ref);
+    return object && !isReleased(this.kind, object) ? object : undefined;
+  }
+
+  due(object: Managed): Due | undefined {
+    return this.schedule.due(object, this.#neighbours(object.metadata.namespace));
+  }
+
+  #neighbours(namespace: string | undefined): Neighbours<Managed> {
+    return {
+      get: (name) => this.reflector.get({ namespace, name }),
+      referringTo: (name) => this.#referrers.get(keyOf({ namespace, name })),
+    };
+  }
+
+  #onChange(before: Managed | undefined, after: Managed | undefined): void {
+    const { namespace, name = '' } = (after ?? before)?.metadata ?? {};
+    const keys = (object: Managed): string[] =>
+      this.schedule.references(object).map((to) => keyOf({ namespace, name: to }));
+    if (before) for (const key of keys(before)) this.#referrers.delete(key, before);
+    if (after) for (const key of keys(after)) this.#referrers.add(key, after);
+    for (const affected of [name, ...this.schedule.wakes(before, after, this.#neighbours(namespace))]) {
+      this.events.changed({ kind: this.kind.kind, namespace, name: affected });
+    }
+  }
+}
+
+function trim(object: Managed): Managed {
+  delete object.metadata.managedFields;
+  delete object.metadata.annotations?.['kubectl.kubernetes.io/last-applied-configuration'];
+  return object;
+}

@@ -1,0 +1,98 @@
+import { type Client, WorkflowNotFoundError, type WorkflowStartOptions } from '@temporalio/client';
+import { defineSearchAttributeKey } from '@temporalio/common';
+import { ALL_KINDS } from '../api/kinds.js';
+import {
+  describeRef,
+  type ObjectRef,
+  SEARCH_ATTRIBUTE,
+  TASK_QUEUE,
+  WAKE_SIGNAL,
+  workflowId,
+} from '../api/workflows.js';
+import type { Logger } from '../platform/log.js';
+import { temporalMessage, withDeadline } from '../platform/temporal.js';
+
+const TYPES = ALL_KINDS.flatMap(({ workflows }) => [workflows.apply, workflows.remove]);
+const RUNNING = `ExecutionStatus = 'Running' AND TaskQueue = '${TASK_QUEUE}' AND WorkflowType IN ('${[...new Set(TYPES)].join("', '")}')`;
+
+const SUMMARY_LENGTH = 200;
+const ATTRIBUTES_RETRY_MS = 10 * 60_000;
+
+/** The watcher's dealings with Temporal. */
+export class Runs {
+  #attributesMissingAt = -Infinity;
+
+  constructor(
+    private readonly client: Client,
+    private readonly log: Logger,
+  ) {}
+
+  /** Signals the object's running workflow, whatever its type, or starts this one. Resolves to the run's ID. */
+  wake(type: string, ref: ObjectRef): Promise<string> {
+    return this.#start(ref, async (options) => {
+      const handle = await this.client.workflow.signalWithStart(type, {
+        ...options,
+        signal: WAKE_SIGNAL,
+        signalArgs: [],
+      });
+      return handle.signaledRunId;
+    });
+  }
+
+  /** Like `wake`, but adds nothing to the history of a workflow that is running. */
+  ensure(type: string, ref: ObjectRef): Promise<string> {
+    return this.#start(ref, async (options) => {
+      const handle = await this.client.workflow.start(type, { ...options, workflowIdConflictPolicy: 'USE_EXISTING' });
+      return handle.firstExecutionRunId;
+    });
+  }
+
+  async signalIfRunning(id: string): Promise<void> {
+    await withDeadline(this.client, () => this.client.workflow.getHandle(id).signal(WAKE_SIGNAL)).catch(
+      (error: unknown) => {
+        if (!(error instanceof WorkflowNotFoundError)) throw error;
+      },
+    );
+  }
+
+  async countRunning(): Promise<number> {
+    return (await withDeadline(this.client, () => this.client.workflow.count(RUNNING))).count;
+  }
+
+  listRunning(): Promise<Set<string>> {
+    return withDeadline(this.client, async () => {
+      const ids = new Set<string>();
+      for await (const { workflowId: id } of this.client.workflow.list({ query: RUNNING })) ids.add(id);
+      return ids;
+    });
+  }
+
+  async #start(ref: ObjectRef, call: (options: WorkflowStartOptions) => Promise<string>): Promise<string> {
+    const searchable = Date.now() - this.#attributesMissingAt > ATTRIBUTES_RETRY_MS;
+    try {
+      return await withDeadline(this.client, () => call(startOptions(ref, searchable)));
+    } catch (error) {
+      if (!searchable || !/search attribute/i.test(temporalMessage(error))) throw error;
+      if (this.#attributesMissingAt === -Infinity) {
+        const names = Object.values(SEARCH_ATTRIBUTE).join(', ');
+        this.log.warn(`Register the Keyword search attributes ${names} in Temporal to search runs by them`);
+      }
+      this.#attributesMissingAt = Date.now();
+      return this.#start(ref, call);
+    }
+  }
+}
+
+function startOptions(ref: ObjectRef, searchable: boolean): WorkflowStartOptions {
+  const attributes = (['kind', 'namespace', 'name'] as const).flatMap((part) => {
+    const value = ref[part];
+    return value ? [{ key: defineSearchAttributeKey(SEARCH_ATTRIBUTE[part], 'KEYWORD'), value }] : [];
+  });
+  return {
+    workflowId: workflowId(ref),
+    taskQueue: TASK_QUEUE,
+    args: [ref],
+    staticSummary: describeRef(ref).slice(0, SUMMARY_LENGTH),
+    ...(searchable && { typedSearchAttributes: attributes }),
+  };
+}

@@ -1,0 +1,66 @@
+import { NativeConnection, Runtime, Worker } from '@temporalio/worker';
+import { createActivities } from '../activities/index.js';
+import { TASK_QUEUE } from '../api/workflows.js';
+import type { Kube } from '../platform/kube/client.js';
+import { type Logger, Outage } from '../platform/log.js';
+import { untilReached } from '../platform/retry.js';
+import type { TemporalSettings } from '../platform/settings.js';
+import { WORKFLOW_BUNDLE } from './bundle.js';
+import { sdkLogger } from './sdk-logger.js';
+
+export interface WorkerSettings extends TemporalSettings {
+  /** How this worker is listed among the task queue's pollers. */
+  identity: string;
+}
+
+/** Runs workflows and their activities until the signal is aborted. Once per process. */
+export async function runWorker(kube: Kube, settings: WorkerSettings, log: Logger, signal: AbortSignal): Promise<void> {
+  Runtime.install({
+    logger: sdkLogger(log),
+    shutdownSignals: [],
+    telemetryOptions: { logging: { filter: { core: 'WARN', other: 'ERROR' }, forward: {} } },
+  });
+  // The SDK rides out an outage by itself, but stops on errors such as a namespace that is briefly missing.
+  await untilReached(new Outage(log, 'Temporal'), signal, async () => {
+    const connection = await NativeConnection.connect({ address: settings.temporalAddress });
+    try {
+      const worker = await createWorker(connection, kube, settings, log);
+      log.info('Worker ready');
+      await runUntilAborted(worker, signal);
+    } finally {
+      await connection.close();
+    }
+  });
+}
+
+function createWorker(
+  connection: NativeConnection,
+  kube: Kube,
+  settings: WorkerSettings,
+  log: Logger,
+): Promise<Worker> {
+  return Worker.create({
+    connection,
+    namespace: settings.temporalNamespace,
+    identity: settings.identity,
+    taskQueue: TASK_QUEUE,
+    workflowBundle: { codePath: WORKFLOW_BUNDLE },
+    activities: createActivities(kube, log),
+    enableNonLocalActivities: false,
+    maxCachedWorkflows: 600,
+    maxConcurrentWorkflowTaskExecutions: 32,
+    // How long a task waits for a worker that has died before any other may take it.
+    stickyQueueScheduleToStartTimeout: '3s',
+    shutdownGraceTime: '5s',
+  });
+}
+
+async function runUntilAborted(worker: Worker, signal: AbortSignal): Promise<void> {
+  const running = worker.run();
+  const stop = (): void => {
+    if (worker.getState() === 'RUNNING') worker.shutdown();
+  };
+  if (signal.aborted) stop();
+  signal.addEventListener('abort', stop);
+  await running.finally(() => signal.removeEventListener('abort', stop));
+}

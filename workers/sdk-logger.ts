@@ -1,0 +1,31 @@
+import type { Logger as SdkLogger, LogLevel, LogMetadata } from '@temporalio/worker';
+import type { Logger } from '../platform/log.js';
+
+// The SDK warns of each failed activity and run, which Windlass reports in its own words, and of each failed poll.
+const ALREADY_REPORTED =
+  /^(Activity failed|Workflow failed)$|gRPC call .* retried|Network error while sending worker heartbeat/;
+
+/** Routes the Temporal SDK's log to pino. Its routine messages are only of use when debugging. */
+export function sdkLogger(log: Logger): SdkLogger {
+  const write = (level: LogLevel, message: string, metadata: LogMetadata = {}): void => {
+    const notable = (level === 'WARN' || level === 'ERROR') && !ALREADY_REPORTED.test(message);
+    const target = notable
+      ? level === 'WARN'
+        ? 'warn'
+        : 'error'
+      : level === 'INFO' || level === 'WARN'
+        ? 'debug'
+        : 'trace';
+    if (!log.isLevelEnabled(target)) return;
+    const { error, taskToken, ...rest } = metadata as Record<string, unknown>;
+    log[target]({ ...rest, err: error }, message);
+  };
+  return {
+    log: write,
+    trace: (message, metadata) => write('TRACE', message, metadata),
+    debug: (message, metadata) => write('DEBUG', message, metadata),
+    info: (message, metadata) => write('INFO', message, metadata),
+    warn: (message, metadata) => write('WARN', message, metadata),
+    error: (message, metadata) => write('ERROR', message, metadata),
+  };
+}

@@ -1,0 +1,33 @@
+// How workflows call activities: locally, because each is short and idempotent, and history is the cost.
+import { ActivityFailure, ApplicationFailure, isCancellation, proxyLocalActivities, sleep } from '@temporalio/workflow';
+import type { Activities } from '../activities/index.js';
+
+const SUMMARY_LENGTH = 120;
+const LONGEST_RETRY_MS = 8000;
+
+/** Temporal refuses a summary of more than 400 bytes. */
+export function summarize(text: string): string {
+  const characters = [...text];
+  const limit = /^[ -~]*$/.test(text) ? SUMMARY_LENGTH : SUMMARY_LENGTH / 2;
+  return characters.length <= limit ? text : `${characters.slice(0, limit - 1).join('')}…`;
+}
+
+/** One try each. The SDK's own retries would keep the workflow task open, and history growing, for a whole outage. */
+export function activities(summary: string): Activities {
+  return proxyLocalActivities<Activities>({
+    summary: summarize(summary),
+    startToCloseTimeout: '1 minute',
+    retry: { maximumAttempts: 1 },
+  });
+}
+
+/** Sleeps off a transient failure, the nth in a row, for at least as long as the API server asked. Throws any other. */
+export async function backOff(error: unknown, failures: number): Promise<void> {
+  if (isCancellation(error)) throw error;
+  const cause = error instanceof ActivityFailure ? error.cause : error;
+  if (cause instanceof ApplicationFailure && cause.nonRetryable) throw cause;
+  const retryAfterMs = cause instanceof ApplicationFailure ? Number(cause.details?.[0] ?? 0) : 0;
+  const delay = Math.min(125 * 2 ** failures, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2);
+  const summary = summarize(`Try again after: ${cause instanceof Error ? cause.message : String(cause)}`);
+  await sleep(Math.ceil(Math.max(delay, retryAfterMs)), { summary });
+}

@@ -1,0 +1,50 @@
+import { ApplicationFailure, CancellationScope, CancelledFailure, workflowInfo } from '@temporalio/workflow';
+import { type ObjectRef, workflowId } from '../api/workflows.js';
+import { Run } from './run.js';
+
+/**
+ * Runs `sequence` until the object is settled, from the top again whenever it changes on the way. Cancellation
+ * interrupts nothing here: it is written to status, from where it stops the Job and leads to the undo.
+ */
+export async function lifecycle(ref: ObjectRef, sequence: (run: Run) => Promise<void>): Promise<string> {
+  requireOwnId(ref);
+  const run = new Run(ref);
+  return CancellationScope.nonCancellable(async () => {
+    for (;;) {
+      await sequence(run);
+      const { progress } = run;
+      if (progress.state !== 'ended' || run.hasNews) continue;
+      if (!progress.failed) return progress.message;
+      if (run.wasCancelled) throw new CancelledFailure(progress.message);
+      throw ApplicationFailure.nonRetryable(progress.message, progress.reason);
+    }
+  });
+}
+
+/** The ID is the object's lock. Under any other, two runs could drive one object. */
+function requireOwnId(ref: ObjectRef | undefined): void {
+  const { workflowId: actual, workflowType } = workflowInfo();
+  if (typeof ref?.kind === 'string' && typeof ref.name === 'string' && actual === workflowId(ref)) return;
+  throw ApplicationFailure.nonRetryable(
+    `${workflowType} is started by the Windlass watcher, under its object's own workflow ID. ` +
+      'From your own code, start applyResource or deleteResource.',
+    'PrivateWorkflow',
+  );
+}
+
+/** Runs a step's Job, attempt after attempt, for as long as status says that this step is due. */
+export async function runJob(run: Run, step: string): Promise<void> {
+  while (run.progress.step === step) {
+    const { progress, ref } = run;
+    if (progress.state === 'due')
+      await run.act(`Start the Job to ${step}`, (act) => act.startJob(ref, step, progress.ticket));
+    else await run.waitAndLook();
+  }
+}
+
+/** Lets a deleted object go, once nothing more is owed. */
+export async function release(run: Run): Promise<void> {
+  const { progress, ref } = run;
+  if (progress.state !== 'due' || progress.step !== 'release') return;
+  await run.act('Remove its Jobs and its finalizer', (act) => act.release(ref, progress.ticket));
+}

@@ -1,0 +1,88 @@
+import {
+  CancellationScope,
+  condition,
+  continueAsNew,
+  defineSignal,
+  setHandler,
+  workflowInfo,
+} from '@temporalio/workflow';
+import type { Activities } from '../activities/index.js';
+import { type ObjectRef, type Progress, WAKE_SIGNAL } from '../api/workflows.js';
+import { activities, backOff, summarize } from './activities.js';
+
+/** The watcher's signal is the real wake-up. This only bounds the harm of one that is lost. */
+const BACKSTOP_MS = 5 * 60_000;
+
+/** A worker that takes over replays the whole history, so it is kept short. */
+const HISTORY_LIMIT = 500;
+
+const UNKNOWN: Progress = { state: 'waiting', on: 'A fresh look', lookAgainMs: 0 };
+
+/** One workflow run's view of its object: wake and look. It keeps nothing that status does not. */
+export class Run {
+  progress: Progress = UNKNOWN;
+  #woken = false;
+  #cancellation: 'none' | 'requested' | 'recorded' = 'none';
+  #failures = 0;
+  #prepareSummary = '';
+
+  /** Must be called in the workflow's root scope, to hear of its cancellation. */
+  constructor(readonly ref: ObjectRef) {
+    setHandler(defineSignal(WAKE_SIGNAL), () => void (this.#woken = true));
+    CancellationScope.current().cancelRequested.catch(() => (this.#cancellation = 'requested'));
+  }
+
+  get wasCancelled(): boolean {
+    return this.#cancellation === 'recorded';
+  }
+
+  /** Whether something has happened that the last look may have missed. */
+  get hasNews(): boolean {
+    return this.#woken || this.#cancellation === 'requested';
+  }
+
+  /** Waits until a step is due or the object is settled. `summary` names the checks in the Temporal UI. */
+  async prepare(summary: string): Promise<void> {
+    this.#prepareSummary = summary;
+    do await this.waitAndLook();
+    while (this.progress.state === 'waiting');
+  }
+
+  /** Waits for a signal, or for as long as the last look said, and looks again. */
+  async waitAndLook(): Promise<void> {
+    const { progress } = this;
+    if (progress.state === 'running') await this.#wait(`Wait for Job ${progress.job}`, progress.lookAgainMs);
+    if (progress.state === 'waiting') await this.#wait(progress.on, progress.lookAgainMs);
+
+    const cancelled = this.#cancellation === 'requested';
+    this.#woken = false;
+    if (progress.state === 'running' && !cancelled) {
+      await this.act(`Check Job ${progress.job}`, (run) => run.checkJob(this.ref));
+    } else {
+      const looked = await this.act(this.#prepareSummary, (run) => run.prepare(this.ref, cancelled));
+      if (cancelled && looked) this.#cancellation = 'recorded';
+    }
+  }
+
+  /** Runs one activity. If it fails, what it did is unknown, so the run backs off and then starts from status again. */
+  async act(summary: string, activity: (run: Activities) => Promise<Progress>): Promise<boolean> {
+    try {
+      this.progress = await activity(activities(summary));
+      this.#failures = 0;
+      return true;
+    } catch (error) {
+      this.progress = UNKNOWN;
+      await backOff(error, this.#failures++);
+      return false;
+    }
+  }
+
+  async #wait(summary: string, ms = BACKSTOP_MS * (1 + Math.random() / 2)): Promise<void> {
+    const { historyLength, continueAsNewSuggested } = workflowInfo();
+    // The next run begins with a look, so no signal is lost. A cancellation would be.
+    if ((historyLength > HISTORY_LIMIT || continueAsNewSuggested) && this.#cancellation !== 'requested') {
+      await continueAsNew(this.ref);
+    }
+    if (ms > 0 && !this.hasNews) await condition(() => this.hasNews, Math.ceil(ms), { summary: summarize(summary) });
+  }
+}
