@@ -9,6 +9,9 @@ export default defineConfig({
     maxConcurrency: 6,
     testTimeout: 2 * minutes,
     hookTimeout: 5 * minutes,
-    include: ['test/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/faults/**'] } },
+      { extends: true, test: { name: 'faults', include: ['test/faults/**/*.test.ts'], testTimeout: 10 * minutes } },
+    ],
   },
 });

@@ -23,7 +23,7 @@ test.for([
   [{ dependencies: names(MAX_DEPENDENCIES + 1) }, `spec.dependencies: Too many: ${MAX_DEPENDENCIES + 1}`],
   [{ secretOutputs: ['a/b'] }, 'spec.secretOutputs[0]'],
   [{ dependsOn: ['a'] }, 'unknown field "spec.dependsOn"'],
-])('the schema refuses, naming %2$s', async ([spec, field], { box, expect }) => {
+])('the schema refuses, naming $1', async ([spec, field], { box, expect }) => {
   await expect(box.create('app', spec)).rejects.toThrow(field);
 });
 
