@@ -10,8 +10,9 @@ export default defineConfig({
     testTimeout: 2 * minutes,
     hookTimeout: 5 * minutes,
     projects: [
-      { extends: true, test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/faults/**'] } },
+      { extends: true, test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/{faults,package}/**'] } },
       { extends: true, test: { name: 'faults', include: ['test/faults/**/*.test.ts'], testTimeout: 10 * minutes } },
+      { extends: true, test: { name: 'package', include: ['test/package/*.test.ts'], testTimeout: 10 * minutes } },
     ],
   },
 });

@@ -28,6 +28,10 @@ export function loadKubeConfig({ kubeconfig, context }: KubeSettings): KubeConfi
     const known = config.contexts.map(({ name }) => name).join(', ') || 'none';
     throw new UserError(`The kubeconfig has no usable context "${config.currentContext ?? ''}". It has: ${known}.`);
   }
+  const { server = '' } = config.getCurrentCluster() ?? {};
+  if (!/^https?:\/\//.test(server) || !URL.canParse(server)) {
+    throw new UserError(`The kubeconfig's server "${server}" is not a URL that begins with https://.`);
+  }
   return config;
 }
 

@@ -1,0 +1,128 @@
+// `windlass install`, `run`, `watcher` and `worker` as processes. These tests follow on from each other.
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { appDeployments } from '../../api/app-deployment.js';
+import { crdName, crds, isEstablished } from '../../api/manifests/crds.js';
+import { ACCOUNT } from '../../api/manifests/rbac.js';
+import { startLocalTemporal } from '../../cli/dev/cluster/index.js';
+import { Sandbox } from '../support/sandbox.js';
+import { type Stack, startStack } from '../support/stack.js';
+import { until } from '../support/until.js';
+
+let stack: Stack;
+let box: Sandbox;
+let asAccount;
+const crd = { name: crdName(appDeployments) };
+
+beforeAll(async () => {
+  stack = await startStack({ installed: false, searchAttributes: [] });
+  box = await Sandbox.create(stack);
+});
+afterEach(() => Promise.all(stack.processes.map((command) => command.stop())));
+afterAll(() => stack?.stop());
+
+test("it waits for missing CRDs, and will neither run on nor replace another operator's unless told to", async () => {
+  const run = stack.launch(['run']);
+  await run.says(/is missing\. Run `windlass install`/);
+
+  const { group, version, kind, plural } = appDeployments;
+  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+  const versions = [{ name: version, served: true, storage: true, schema }];
+  await stack.kube.create(crds, {
+    metadata: crd,
+    spec: { group, scope: 'Namespaced', names: { kind, plural }, versions },
+  });
+  await until('the CRD', async () => isEstablished(await stack.kube.get(crds, crd)));
+  const { metadata } = await box.create('existing');
+  expect(await run.result()).toMatchObject({
+    code: 1,
+    output: expect.stringContaining('Another operator installed the CRD'),
+  });
+
+  expect(await stack.launch(['install']).result()).toMatchObject({
+    code: 1,
+    output: expect.stringContaining('--replace-crds'),
+  });
+  expect((await stack.kube.get(crds, crd)).metadata.generation).toBe(1);
+  expect((await stack.kubectl(['get', 'validatingadmissionpolicies', '-o', 'name'])).stdout).toBe('');
+
+  expect((await stack.launch(['install', '--replace-crds']).result()).code).toBe(0);
+  expect((await stack.launch(['install', '--rbac']).result()).code).toBe(0);
+  expect((await box.get('existing')).metadata.uid).toBe(metadata.uid);
+  asAccount = { KUBECONFIG: await stack.cluster.serviceAccountKubeconfig(ACCOUNT.namespace, ACCOUNT.name) };
+});
+
+test('the manifests in deploy/ are what install applies', async () => {
+  const diff = await stack.kubectl(['diff', '--server-side', '--field-manager=windlass', '-R', '-f', 'deploy']);
+  expect(diff).toMatchObject({ code: 0, stdout: '' });
+});
+
+test('watcher and worker run apart, without search attributes, log JSON, and stop on SIGTERM', async () => {
+  const [watcher, worker] = await Promise.all([stack.serve('watcher', asAccount), stack.serve('worker', asAccount)]);
+  await box.phase('existing', 'Ready');
+  await worker.says(/"Provisioned"/);
+  expect(await Promise.all([watcher.stop(), worker.stop()])).toEqual([0, 0]);
+
+  const lines = (watcher.output + worker.output).trim().split('\n');
+  const object = `appdeployment/${box.namespace}/existing`;
+  const logged = lines.map((line) => JSON.parse(line));
+  expect(logged).toContainEqual(
+    expect.objectContaining({ object, workflowId: `windlass/${object}`, msg: 'Provisioned' }),
+  );
+  expect(logged.filter(({ level }) => level >= 40).map(({ msg }) => msg)).toEqual([
+    expect.stringContaining('search attributes'),
+  ]);
+});
+
+test('with the API server and Temporal away at the start, it says so, waits and recovers', async () => {
+  const { apiServer, temporal } = stack.cluster;
+  await Promise.all([apiServer.stop('SIGKILL'), temporal.stop('SIGKILL')]);
+  const run = stack.launch(['run'], asAccount);
+  await run.says(/Waiting for the cluster: cannot reach the API server/);
+  await apiServer.start();
+  await run.says(new RegExp(`Waiting for Temporal at ${temporal.address}`));
+  await temporal.start();
+  await box.provisioned('after-start');
+
+  run.output = '';
+  await Promise.all([apiServer.stop('SIGKILL'), temporal.stop('SIGKILL')]);
+  await run.says(/Waiting for the API server/);
+  await run.says(/Waiting for Temporal/);
+  await apiServer.start();
+  await box.create('during');
+  await temporal.start();
+  await box.phase('during', 'Ready');
+  await run.says(/Reached Temporal/);
+  expect(box.ledger()).toEqual(['+existing', '+after-start', '+during']);
+});
+
+test('a second Temporal is refused while the first one is in use, and accepted after', async () => {
+  const other = await startLocalTemporal({ dir: join(stack.dir, 'other') });
+  try {
+    const onOther = { ...asAccount, TEMPORAL_ADDRESS: other.address };
+    const first = await stack.serve('watcher', asAccount);
+    const refused = await stack.launch(['watcher'], onOther).result();
+    expect(refused).toMatchObject({
+      code: 1,
+      output: expect.stringContaining(`default at ${stack.cluster.temporal.address}`),
+    });
+    expect(first.running).toBe(true);
+    await first.stop();
+    await stack.serve('watcher', onOther);
+  } finally {
+    await other.close();
+  }
+});
+
+test('a Temporal namespace that serves another cluster is refused', async () => {
+  const other = await startStack({ node: 'none' });
+  try {
+    await other.serve('worker');
+    const refused = await stack
+      .launch(['run'], { ...asAccount, TEMPORAL_ADDRESS: other.cluster.temporal.address })
+      .result();
+    expect(refused).toMatchObject({ code: 1, output: expect.stringContaining('serves another cluster') });
+  } finally {
+    await other.stop();
+  }
+});
