@@ -48,8 +48,10 @@ const LOG_TAIL = { tailLines: 20, limitBytes: 1024 * 1024 };
 /** The termination message, or else the end of the log, without the contents of any Secret that the pod was given. */
 export async function readLastWords(owner: Owner, failed: FailedContainer, secretKeys: string[]): Promise<string> {
   const message = failed.message?.trim() ?? '';
-  const mayBeOutputs = secretKeys.length > 0 && /^\{|\}$/.test(message);
-  const words = message && !mayBeOutputs ? message : await readLog(owner, failed);
+  // Outputs explain less than the log does, and may be secret.
+  const mayBeOutputs = /^\{|\}$/.test(message);
+  const log = message && !mayBeOutputs ? '' : (await readLog(owner, failed)).trim();
+  const words = log || (mayBeOutputs && secretKeys.length > 0 ? '' : message);
   return words && redactAssignments(redact(words, await readSecretsOf(owner, failed.pod)), secretKeys);
 }
 
