@@ -2,6 +2,9 @@ import { defineConfig } from 'vitest/config';
 
 const minutes = 60_000;
 
+/** It measures how soon work resumes, so it has the machine to itself. */
+const TIMED = 'test/faults/kills.test.ts';
+
 export default defineConfig({
   test: {
     // Every file that needs a cluster loads the whole machine.
@@ -11,7 +14,20 @@ export default defineConfig({
     hookTimeout: 5 * minutes,
     projects: [
       { extends: true, test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/{faults,package}/**'] } },
-      { extends: true, test: { name: 'faults', include: ['test/faults/**/*.test.ts'], testTimeout: 10 * minutes } },
+      {
+        extends: true,
+        test: {
+          name: 'faults',
+          include: ['test/faults/**/*.test.ts'],
+          exclude: [TIMED],
+          testTimeout: 10 * minutes,
+          // Most of these wait for a timeout more than they compute.
+          fileParallelism: true,
+          maxWorkers: 2,
+          sequence: { groupOrder: 1 },
+        },
+      },
+      { extends: true, test: { name: 'faults-timed', include: [TIMED], testTimeout: 10 * minutes } },
       { extends: true, test: { name: 'package', include: ['test/package/*.test.ts'], testTimeout: 10 * minutes } },
     ],
   },

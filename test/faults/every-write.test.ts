@@ -1,0 +1,44 @@
+// An activity that fails keeps nothing, and its workflow starts again from status, just as it does after a crash.
+import { expect } from 'vitest';
+import { ALL_KINDS } from '../../api/kinds.js';
+import { SCENARIOS, STORIES } from './kinds/index.js';
+import type { Fault } from './rig/proxy.js';
+import { faultTest as test } from './rig/fault-test.js';
+import { runTrial, sideBySide } from './rig/run.js';
+import { LONG } from './rig/seed.js';
+import type { Trial } from './rig/trial.js';
+import { playWatched, recordWrites } from './rig/writes.js';
+
+const terminateAll = (trial: Trial) =>
+  Promise.allSettled([...trial.needs.keys()].map((name) => trial.workflow(name).terminate()));
+
+const FAULTS: Record<string, (trial: Trial) => Fault> = {
+  refused: () => ({ code: 503 }),
+  'applied with its reply lost': () => ({ lost: true }),
+  ...(LONG && {
+    'applied as the run is terminated': (trial) => ({ lost: true, meanwhile: () => terminateAll(trial) }),
+  }),
+};
+
+/** A race can spare a run one of the recorded writes. A fault that never strikes is a failure, not a pass. */
+const TRIES = 4;
+
+test('every kind has a scenario', () => {
+  expect(Object.keys(SCENARIOS).sort()).toEqual(ALL_KINDS.map(({ kind }) => kind).sort());
+});
+
+const TOLD = STORIES.filter(({ story }) => LONG || !story.costly);
+
+test.for(TOLD)('$title survives a crash at each of its writes', async ({ title, scenario, story }, { rig }) => {
+  const writes = await recordWrites(rig, scenario, story);
+  console.log(`${title} makes ${writes.length} writes: ${writes.join(', ')}`);
+  const cases = writes.flatMap((write) => Object.keys(FAULTS).map((fault) => ({ write, fault })));
+
+  await sideBySide(cases, async ({ write, fault }) => {
+    let struck = false;
+    const strike = (trial: Trial) =>
+      playWatched(trial, story, (made) => (made === write ? ((struck = true), FAULTS[fault](trial)) : undefined));
+    for (let tries = 0; tries < TRIES && !struck; tries++) await runTrial(rig, scenario, strike, `${write} ${fault}`);
+    expect(struck, `${write} was never made`).toBe(true);
+  });
+});

@@ -1,0 +1,40 @@
+// What a kind tells the fault suite about itself.
+import type { Kind } from '../../../api/kind.js';
+import type { Trial } from '../rig/trial.js';
+
+/** What a test wants of an object, in no kind's terms. */
+export interface Wish {
+  /** The ledger's name for the provisioning step, by default `up`. Another name is an edit that must run again. */
+  step?: string;
+  fails?: boolean;
+  /** Given only to kinds that have dependencies. */
+  needs?: string[];
+}
+
+/** A short piece of an object's life, which is told once for every fault. */
+export interface Story {
+  /** Brings about the starting point, free of faults. */
+  arrange?(trial: Trial): Promise<unknown>;
+  /** What the user does. It must not wait for Windlass, which may be down. */
+  act(trial: Trial): Promise<unknown>;
+  /** Waits for the story's end, and asserts what the user then sees. */
+  outcome(trial: Trial): Promise<unknown>;
+  /** The object and step during which Temporal is wiped, or the run terminated. */
+  midpoint: [object: string, step: string];
+  /** How every pod of the story ends, those of `arrange` included, in order. */
+  expected: string[];
+  /** Leaves the crash at each of its writes to the long run. */
+  costly?: boolean;
+}
+
+export interface Scenario {
+  kind: Kind;
+  hasDependencies: boolean;
+  /** Without a `down` step in the ledger, only `leftovers` shows that all was torn down. */
+  hasTeardownJob: boolean;
+  /** Its Jobs come from `trial.ledger.job`. */
+  spec(trial: Trial, name: string, wish: Wish): object;
+  stories: Record<string, Story>;
+  /** The names of whatever Windlass made for this trial's objects and has not removed. */
+  leftovers(trial: Trial): Promise<string[]>;
+}

@@ -1,0 +1,136 @@
+// Shows that each invariant can fail. Each mutation harms only objects of one name, so one broken copy serves them all.
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { appDeployment } from './kinds/app-deployment.js';
+import { violations, type Violations } from './rig/invariants.js';
+import { buildMutant, type Mutation } from './rig/mutant.js';
+import { type Rig, startRig } from './rig/rig.js';
+import { runTrial } from './rig/run.js';
+import { Trial } from './rig/trial.js';
+
+interface Mutant {
+  name: string;
+  breaks: (keyof Violations)[];
+  mutations: Mutation[];
+  /** By default the object is provisioned, and then deleted. */
+  run?(trial: Trial, name: string): Promise<unknown>;
+}
+
+const prefix = (file: string, original: string, before: string): Mutation => [file, original, `${before} ${original}`];
+const NEXT_MOVE = 'plan/app-deployment/next-move.js';
+
+const MUTANTS: Mutant[] = [
+  {
+    name: 'forgets-a-result',
+    breaks: ['repeated'],
+    mutations: [
+      prefix(
+        'activities/app-deployment/results.js',
+        'const problem = await problemOf(publishFrom(owner, pods, status.revision));',
+        "if (owner.ref.name === 'forgets-a-result' && status.finishedSteps === 1) return;",
+      ),
+    ],
+  },
+  {
+    name: 'ignores-pods',
+    breaks: ['overlapped'],
+    mutations: [
+      prefix(
+        'activities/jobs/follow.js',
+        'observeJob(evidence);',
+        "owner.ref.name === 'ignores-pods' && work.step === 'provision' ? { is: 'succeeded' } :",
+      ),
+      prefix(
+        'activities/jobs/preflight.js',
+        'const [earlierJobs, earlierPods]',
+        "if (owner.ref.name === 'ignores-pods') return;",
+      ),
+    ],
+    async run(trial, name) {
+      trial.ledger.hold(name, 'up');
+      await trial.apply(name);
+      await trial.ledger.reaches(name, 'up');
+      await trial.box.deleted(name);
+      await trial.ledger.reaches(name, 'up', 'killed');
+    },
+  },
+  {
+    name: 'starts-early',
+    breaks: ['outOfOrder'],
+    mutations: [
+      prefix(NEXT_MOVE, 'const cycle = ', "if (app.metadata.name === 'starts-early') return;"),
+      prefix('activities/app-deployment/neighbours.js', 'claimed.every(Boolean)', "ref.name === 'starts-early' ||"),
+    ],
+    run: (trial, name) => trial.provision(name, { needs: ['missing'] }),
+  },
+  {
+    name: 'leaves-early',
+    breaks: ['outOfOrder'],
+    mutations: [prefix(NEXT_MOVE, 'holders.length > 0', "app.metadata.name !== 'leaves-early' &&")],
+    async run(trial, name) {
+      await trial.provision(name);
+      await trial.provision('app', { needs: [name] });
+      await trial.box.deleted(name);
+    },
+  },
+  {
+    name: 'skips-teardown',
+    breaks: ['notTornDown'],
+    mutations: [prefix(NEXT_MOVE, 'owesTeardown && app.spec.teardown', "app.metadata.name !== 'skips-teardown' &&")],
+  },
+  {
+    name: 'keeps-children',
+    breaks: ['leftOver'],
+    mutations: [
+      prefix('activities/lifecycle.js', 'await removeChildren(owner);', "if (ref.name !== 'keeps-children')"),
+    ],
+  },
+  {
+    name: 'keeps-finalizer',
+    breaks: ['leftOver', 'stillRunning'],
+    mutations: [
+      prefix(
+        'activities/lifecycle.js',
+        'await owner.removeFinalizers();',
+        "if (ref.name === 'keeps-finalizer') return { state: 'waiting', on: 'nothing' };",
+      ),
+    ],
+  },
+  {
+    name: 'never-ends',
+    breaks: ['stillRunning'],
+    mutations: [
+      [
+        'activities/index.js',
+        'return await activity(around, ...args);',
+        `const progress = await activity(around, ...args);
+         const hangs = args[0].name === 'never-ends' && around.run.type === 'teardown' && progress.state === 'ended';
+         return hangs ? { state: 'waiting', on: 'nothing' } : progress;`,
+      ],
+    ],
+  },
+];
+
+let rig: Rig;
+
+beforeAll(async () => {
+  rig = await startRig();
+  const mutations = MUTANTS.flatMap((mutant) => mutant.mutations);
+  await rig.startWindlass(buildMutant(join(rig.stack.dir, 'mutant'), mutations));
+});
+
+afterAll(() => rig?.stop());
+
+test.concurrent.for(MUTANTS)('a product that $name is caught by $breaks', async ({ name, breaks, run }) => {
+  const trial = await Trial.create(rig, appDeployment);
+  await (run ? run(trial, name) : trial.provision(name));
+  await trial.deleteAll();
+  // Only then does the clock start, so that a slow machine cannot pass for a broken promise.
+  const isTornDown = (object) => !object || object.status.phase === 'Deleted';
+  for (const made of trial.needs.keys()) await trial.sees(made, 'torn down', isTornDown);
+  expect(Object.keys(await violations(trial, 8000))).toEqual(breaks);
+});
+
+test.concurrent('the same copy passes every check for a name that it does not harm', () =>
+  runTrial(rig, appDeployment, (trial) => trial.provision('app')),
+);

@@ -1,0 +1,56 @@
+// A stack whose Windlass reaches the API server only through the proxy, and whose parts can be killed.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command, MAIN } from '../../support/command.js';
+import { startStack } from '../../support/stack.js';
+import { startProxy } from './proxy.js';
+import { ROUNDS, SEED } from './seed.js';
+
+export type Rig = Awaited<ReturnType<typeof startRig>>;
+
+export const PARTS = ['worker', 'watcher', 'temporal', 'apiServer'] as const;
+export type Part = (typeof PARTS)[number];
+
+/** How soon work has to resume once a part is back. */
+export const RESUME_MS = 15_000;
+
+/** Windlass is not started yet. */
+export async function startRig() {
+  console.log(`FAULTS_SEED=${SEED} FAULTS_ROUNDS=${ROUNDS}`);
+  const stack = await startStack();
+  const { cluster } = stack;
+  const proxy = await startProxy(cluster);
+  const kubeconfig = join(stack.dir, 'proxied.kubeconfig');
+  writeFileSync(kubeconfig, readFileSync(stack.account, 'utf8').replace(cluster.server, proxy.url), { mode: 0o600 });
+  const running = { worker: [] as Command[], watcher: [] as Command[] };
+
+  /** For the worker and the watcher, this adds one to those that run. */
+  async function start(part: Part, main = MAIN) {
+    if (part === 'temporal' || part === 'apiServer') return cluster[part].start();
+    const env = { KUBECONFIG: kubeconfig, TEMPORAL_ADDRESS: cluster.temporal.address };
+    const command = new Command(process.execPath, [main, part], { env });
+    stack.processes.push(command);
+    running[part].push(command);
+    await command.says(/(Watcher|Worker) ready/);
+  }
+
+  /** SIGKILL. Of several workers or watchers, the oldest. */
+  async function kill(part: Part) {
+    await (part === 'temporal' || part === 'apiServer' ? cluster[part] : running[part].shift()).stop('SIGKILL');
+  }
+
+  return {
+    stack,
+    proxy,
+    start,
+    kill,
+    startWindlass: (main = MAIN) => Promise.all([start('worker', main), start('watcher', main)]),
+    killWindlass: () => Promise.all([kill('worker'), kill('watcher')]),
+    /** The output of each process that has exited without being killed. */
+    casualties: () => [...running.worker, ...running.watcher].filter((one) => !one.running).map(({ output }) => output),
+    async stop() {
+      await stack.stop();
+      proxy.close();
+    },
+  };
+}

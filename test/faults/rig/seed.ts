@@ -1,0 +1,32 @@
+import { createHash } from 'node:crypto';
+
+/** By default the date: a rerun meets the same faults, and tomorrow meets others. */
+export const SEED = process.env.FAULTS_SEED ?? new Date().toISOString().slice(0, 10);
+
+/** Above 1 this is the long run: random scenarios repeat this often, and the costlier variants are added. */
+export const ROUNDS = Number(process.env.FAULTS_ROUNDS ?? 1);
+if (!Number.isInteger(ROUNDS) || ROUNDS < 1) throw new Error('FAULTS_ROUNDS must be a whole number from 1 up');
+
+export const LONG = ROUNDS > 1;
+export const EACH_ROUND = Array.from({ length: ROUNDS }, (_, index) => index + 1);
+
+/** Each purpose has its own stream, so a test draws the same numbers whether it runs alone or with the rest. */
+export class Dice {
+  #draws = 0;
+
+  constructor(private readonly purpose: string) {}
+
+  /** A whole number from 0 up to, and not including, `limit`. */
+  below(limit: number) {
+    return createHash('sha256').update(`${SEED}/${this.purpose}/${this.#draws++}`).digest().readUInt32BE() % limit;
+  }
+
+  pick<T>(choices: T[]) {
+    return choices[this.below(choices.length)];
+  }
+
+  shuffle<T>(items: T[]) {
+    const left = [...items];
+    return items.map(() => left.splice(this.below(left.length), 1)[0]);
+  }
+}
