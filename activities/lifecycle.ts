@@ -15,6 +15,7 @@ import { start } from './jobs/start.js';
 import { DRIVERS } from './kinds.js';
 import { Owner, type Surroundings } from './owner.js';
 import { ended, endedWith, lookAgain } from './progress.js';
+import { explainRefusal } from './refusals.js';
 
 type Act = (owner: Owner<WithJobs>, driver: Driver) => Promise<Progress>;
 
@@ -87,7 +88,10 @@ async function withOwner(around: Surroundings, ref: ObjectRef, act: Act): Promis
     try {
       await driver.adopt(owner);
       acceptRetry(object, owner.status);
-      return await act(owner, driver);
+      return await act(owner, driver).catch(async (error: unknown) => {
+        await explainRefusal(owner, driver, error);
+        throw error;
+      });
     } catch (error) {
       if (!isConflict(error) || conflicts >= CONFLICT_RETRIES) throw error;
     }

@@ -1,0 +1,120 @@
+// An API server that is overloaded or failing, or whose admission refuses for now.
+import { describe, expect } from 'vitest';
+import { resource } from '../../api/objects.js';
+import { until } from '../support/until.js';
+import { appDeployment } from './kinds/app-deployment.js';
+import { STORIES } from './kinds/index.js';
+import { faultTest as test } from './rig/fault-test.js';
+import { play, runTrial } from './rig/run.js';
+import { Dice, EACH_ROUND } from './rig/seed.js';
+import type { Trial } from './rig/trial.js';
+import { startWebhook } from './rig/webhook.js';
+import { quiet } from './rig/writes.js';
+
+const quotas = resource('v1', 'ResourceQuota');
+const ERRORS = [{ code: 500 }, { code: 502 }, { code: 503 }, { code: 504 }, { code: 429 }, { lost: true }];
+const ROUNDS_OF_STORIES = STORIES.flatMap((one) => EACH_ROUND.map((round) => ({ ...one, round })));
+
+/** Gives a function that lifts the quota. */
+async function fillQuota({ box }: Trial, counted: string) {
+  await box.kube.create(quotas, { metadata: box.at('full'), spec: { hard: { [counted]: '0' } } });
+  await until('the quota to count', async () => (await box.kube.get(quotas, box.at('full'))).status?.used);
+  return () => box.kube.delete(quotas, box.at('full'));
+}
+
+describe.concurrent('errors', () => {
+  test.for(ROUNDS_OF_STORIES)('$title survives 5xx at random (round $round)', ({ title, round, ...one }, { rig }) =>
+    runTrial(rig, one.scenario, async (trial) => {
+      await one.story.arrange?.(trial);
+      const dice = new Dice(`errors/${title}/${round}`);
+      const unlucky = new Set(Array.from({ length: 6 }, (_, index) => index * 10 + dice.below(10)));
+      let calls = 0;
+      trial.intercept(() => (unlucky.delete(calls++) ? dice.pick(ERRORS) : undefined));
+      await play(trial, one.story);
+      expect(unlucky.size).toBeLessThan(6);
+    }),
+  );
+
+  test.for(STORIES)('$title waits for as long as Retry-After says', ({ scenario, story }, { rig }) =>
+    runTrial(rig, scenario, async (trial) => {
+      await story.arrange?.(trial);
+      await quiet(trial);
+      const times = [];
+      const status = `/${trial.at(story.midpoint[0]).name}/status`;
+      trial.intercept(({ method, url }) => {
+        const first = method === 'PUT' && url.pathname.endsWith(status) && times.push(Date.now()) === 1;
+        return first ? { code: 429, retryAfter: 3 } : undefined;
+      });
+      await play(trial, story);
+      expect(times[1] - times[0]).toBeGreaterThan(2950);
+    }),
+  );
+});
+
+describe.concurrent('admission', () => {
+  const HOOKED = [
+    { plural: 'jobs', operation: 'CREATE', says: true },
+    { plural: 'pods', operation: 'CREATE', says: true },
+    { plural: 'controllerrevisions', operation: 'CREATE', says: true },
+    { plural: 'secrets', operation: 'CREATE', says: true },
+    { plural: 'appdeployments', operation: 'UPDATE', says: true },
+    { plural: 'pods', operation: 'UPDATE', says: false },
+  ];
+  test.for(HOOKED)('a provision waits for a webhook on $operation of $plural that is down', (hooked, { rig }) =>
+    runTrial(rig, appDeployment, async (trial) => {
+      const webhook = await startWebhook(trial, [hooked.plural], [hooked.operation]);
+      webhook.down = true;
+      await trial.apply('app', { spec: { retry: { attempts: 1 } } });
+      if (hooked.says) expect(await trial.reason('app', 'WaitingForCluster')).toContain('failed calling webhook');
+      await until('a second try', () => webhook.dropped >= 2);
+      await webhook.close();
+      await trial.ready('app');
+      expect(trial.ledger.results()).toEqual(['app up ok']);
+    }),
+  );
+
+  test('a teardown waits for a webhook that is down', ({ rig }) =>
+    runTrial(rig, appDeployment, async (trial) => {
+      await trial.provision('app');
+      const webhook = await startWebhook(trial, ['jobs'], ['CREATE']);
+      webhook.down = true;
+      await trial.delete('app');
+      expect(await trial.reason('app', 'WaitingForCluster')).toContain('failed calling webhook');
+      webhook.down = false;
+      await trial.gone('app').finally(webhook.close);
+    }));
+
+  const COUNTED = ['pods', 'count/jobs.batch', 'count/controllerrevisions.apps', 'count/secrets'];
+  test.for(COUNTED)('a provision waits for a full quota of %s, and says so', (counted, { rig }) =>
+    runTrial(rig, appDeployment, async (trial) => {
+      const lift = await fillQuota(trial, counted);
+      await trial.apply('app', { spec: { retry: { attempts: 1 } } });
+      expect(await trial.reason('app', 'WaitingForCluster')).toContain('exceeded quota');
+      await lift();
+      await trial.ready('app');
+      expect(trial.ledger.results()).toEqual(['app up ok']);
+    }),
+  );
+
+  test('a teardown waits for a full quota', ({ rig }) =>
+    runTrial(rig, appDeployment, async (trial) => {
+      await trial.provision('app');
+      const lift = await fillQuota(trial, 'pods');
+      await trial.delete('app');
+      expect(await trial.reason('app', 'WaitingForCluster')).toContain('exceeded quota');
+      await lift();
+    }));
+
+  const APP_STORIES = STORIES.filter(({ scenario }) => scenario === appDeployment);
+  test.for(APP_STORIES)('$title goes on although an injected sidecar never exits', ({ story }, { rig }) =>
+    runTrial(rig, appDeployment, async (trial) => {
+      const command = ['sh', '-c', 'trap exit TERM; while :; do sleep 0.2; done'];
+      const patch = [{ op: 'add', path: '/spec/containers/-', value: { name: 'mesh', image: 'busybox', command } }];
+      const webhook = await startWebhook(trial, ['pods'], ['CREATE'], patch);
+      await story.arrange?.(trial);
+      await play(trial, story);
+      expect((await trial.box.event('Stopping')).message).toContain('sidecar');
+      await webhook.close();
+    }),
+  );
+});
