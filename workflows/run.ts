@@ -16,6 +16,9 @@ const BACKSTOP_MS = 5 * 60_000;
 /** A worker that takes over replays the whole history, so it is kept short. */
 const HISTORY_LIMIT = 500;
 
+/** Failures this close count as a row. Success in between does not end it: a look can work while a write never does. */
+const ROW_OF_FAILURES_MS = 60_000;
+
 const UNKNOWN: Progress = { state: 'waiting', on: 'A fresh look', lookAgainMs: 0 };
 
 /** One workflow run's view of its object: wake and look. It keeps nothing that status does not. */
@@ -24,6 +27,7 @@ export class Run {
   #woken = false;
   #cancellation: 'none' | 'requested' | 'recorded' = 'none';
   #failures = 0;
+  #failedAt = 0;
   #prepareSummary = '';
 
   /** Must be called in the workflow's root scope, to hear of its cancellation. */
@@ -68,10 +72,11 @@ export class Run {
   async act(summary: string, activity: (run: Activities) => Promise<Progress>): Promise<boolean> {
     try {
       this.progress = await activity(activities(summary));
-      this.#failures = 0;
       return true;
     } catch (error) {
       this.progress = UNKNOWN;
+      if (Date.now() - this.#failedAt > ROW_OF_FAILURES_MS) this.#failures = 0;
+      this.#failedAt = Date.now();
       await backOff(error, this.#failures++);
       return false;
     }

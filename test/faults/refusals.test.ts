@@ -49,6 +49,17 @@ describe.concurrent('errors', () => {
       expect(times[1] - times[0]).toBeGreaterThan(2950);
     }),
   );
+
+  test('a write that keeps failing is tried less and less often, although reads work', ({ rig }) =>
+    runTrial(rig, appDeployment, async (trial) => {
+      const times = [];
+      trial.intercept(({ method, url }) => {
+        const createsJob = method === 'POST' && url.pathname.endsWith('/jobs') && !url.searchParams.has('dryRun');
+        return createsJob && times.push(Date.now()) <= 7 ? { code: 503 } : undefined;
+      });
+      await trial.provision('app');
+      expect(times[7] - times[6]).toBeGreaterThan(3950);
+    }));
 });
 
 describe.concurrent('admission', () => {
