@@ -77,7 +77,8 @@ export class Follower<T extends WithJobs> {
         ? driver.working(owner.object, `Job ${attempt.name} is stuck: ${state.by}`, 'PodBlocked')
         : driver.working(owner.object, describeRunning(owner, driver, work)),
     );
-    return this.#running();
+    // Only its pods are left. A watcher whose view of pods lags has taken the Job for ended, and will not say so twice.
+    return this.#running(isOver(evidence.job) ? POLL_MS : undefined);
   }
 
   async #reasonToStop(evidence: JobEvidence, state: JobState): Promise<Attempt['stopped']> {

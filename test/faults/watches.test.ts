@@ -1,0 +1,91 @@
+// Each fault strikes every watch while all stories are at their midpoint, so each story misses the end of a Job.
+import { expect } from 'vitest';
+import { jobs } from '../../api/objects.js';
+import { jobCondition } from '../../plan/jobs/observe.js';
+import { until } from '../support/until.js';
+import { appDeployment } from './kinds/app-deployment.js';
+import { STORIES } from './kinds/index.js';
+import { type OpenWatch, refusal } from './rig/proxy.js';
+import { faultTest as test } from './rig/fault-test.js';
+import { type Rig } from './rig/rig.js';
+import { playInterrupted, runTrial, together } from './rig/run.js';
+
+const versionOf = (url: URL) => Number(url.searchParams.get('resourceVersion'));
+const errorEvent = (code: number) => `${JSON.stringify({ type: 'ERROR', object: refusal(code) })}\n`;
+
+/** Stalls those that are open, and those that open until `lift` is called. */
+function stallWatches({ proxy }: Rig, pathEnd = '') {
+  const stalled: OpenWatch[] = [];
+  const lift = proxy.onWatch((watch) => watch.url.pathname.endsWith(pathEnd) && (watch.stall(), stalled.push(watch)));
+  return { stalled, lift };
+}
+
+/** Stalls the watches until the held pods have ended unseen, and then hands them to `end`. */
+function missEvents(rig: Rig, end: (watches: OpenWatch[]) => unknown) {
+  let blind;
+  const stall = async () => (blind = stallWatches(rig));
+  const finish = async () => {
+    blind.lift();
+    expect(blind.stalled).not.toEqual([]);
+    await end(blind.stalled);
+  };
+  return together(STORIES, [stall, finish], ({ title, scenario, story }, stalls, finishes) => {
+    const body = (trial) =>
+      playInterrupted(trial, story, async (release) => {
+        await stalls();
+        const ended = trial.ledger.results().length;
+        release();
+        await until('the held pod to end', () => trial.ledger.results().length > ended);
+        await finishes();
+      });
+    return runTrial(rig, scenario, body, title);
+  });
+}
+
+test('watches that stall silently are replaced', ({ rig }) => missEvents(rig, () => {}));
+
+test('watches that break off in mid-event go on', ({ rig }) =>
+  missEvents(rig, (watches) => watches.forEach((watch) => watch.end('{"type": "MODIF'))));
+
+test('watches that report an error in the stream go on', ({ rig }) =>
+  missEvents(rig, (watches) => watches.forEach((watch) => watch.end(errorEvent(500)))));
+
+test.for(['in the stream', 'as a status'])(
+  'watches whose version is gone (410 %s) list again',
+  async (how, { rig }) => {
+    let lift;
+    await missEvents(rig, async (watches) => {
+      // As after a compaction, no older version is ever served again.
+      const { resourceVersion } = await rig.stack.kube.snapshot(appDeployment.kind, {});
+      const isGone = ({ isWatch, url }) => isWatch && versionOf(url) < Number(resourceVersion);
+      lift = rig.proxy.intercept((call) => (isGone(call) ? { code: 410 } : undefined));
+      for (const watch of watches) watch.end(how === 'in the stream' ? errorEvent(410) : '');
+    }).finally(() => lift?.());
+  },
+);
+
+test('watches that get 429 wait for as long as Retry-After says', async ({ rig }) => {
+  const asked = new Map<string, number[]>();
+  const lift = rig.proxy.intercept(({ isWatch, url }) => {
+    const times = asked.get(url.pathname + url.searchParams.get('fieldSelector'));
+    if (isWatch && times?.push(Date.now()) === 1) return { code: 429, retryAfter: 2 };
+  });
+  await missEvents(rig, (watches) => {
+    for (const { url } of watches) asked.set(url.pathname + url.searchParams.get('fieldSelector'), []);
+    for (const watch of watches) watch.end('');
+  }).finally(lift);
+  for (const [refused, next] of asked.values()) expect(next - refused).toBeGreaterThan(1950);
+});
+
+test('a Job that fails while only the watch on pods is stalled is seen to its end', ({ rig }) =>
+  runTrial(rig, appDeployment, async (trial) => {
+    // The watcher then takes the Job for ended, while the workflow sees that its pod is still dying.
+    const { stalled, lift } = stallWatches(rig, '/pods');
+    trial.ledger.hold('app', 'up');
+    await trial.apply('app', { spec: { timeout: '2s', retry: { attempts: 1 } } });
+    const hasFailed = async () => jobCondition(await trial.box.kube.get(jobs, trial.at('provision-app')), 'Failed');
+    await until('the Job to fail', hasFailed).finally(lift);
+    for (const watch of stalled) watch.end(errorEvent(410));
+    expect(await trial.reason('app', 'ProvisionFailed')).toContain('timed out after 2s');
+    expect(trial.ledger.results()).toEqual(['app up killed', 'app down ok']);
+  }));
