@@ -6,8 +6,13 @@ import { isDeleted } from '../api/requests.js';
 /** An object needs a workflow. */
 export interface Due {
   workflow: string;
-  /** Everything that the workflow may be waiting for. It is woken when this changes, and only then. */
+  /** Everything that the workflow may be waiting for. It is woken when this changes. */
   awaited: unknown;
+  /**
+   * What status says it waits for, if that no longer holds. The workflow can see a state that came and went between
+   * two looks of the watcher, to which `awaited` then seems unchanged.
+   */
+  outdatedWait?: string;
 }
 
 /** The objects of one kind in one namespace, as last seen. */

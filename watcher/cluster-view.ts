@@ -13,6 +13,7 @@ export interface Demand {
   workflow: string;
   /** Undefined when only leftovers are to be cleared, which a run that is about to end usually does itself. */
   awaited: string | undefined;
+  outdatedWait?: string;
   job?: { name: string; state: JobState['is'] };
   resourceVersion?: string;
   lastRun?: CommonStatus['workflow'];
@@ -54,6 +55,7 @@ export class ClusterView {
       ref,
       workflow: due.workflow,
       awaited: JSON.stringify([due.workflow, due.awaited]),
+      outdatedWait: due.outdatedWait,
       job: work?.job && { name: work.job.name, state: this.#jobs.stateOf(ref, work, work.job.name) },
       resourceVersion: object.metadata.resourceVersion,
       lastRun,

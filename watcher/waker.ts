@@ -126,10 +126,15 @@ function update(entry: Entry, demand: Demand | undefined): void {
   if (demand?.awaited === undefined) {
     if (before?.awaited !== undefined || Boolean(before) !== Boolean(demand)) entry.since = Date.now();
     if (!demand || entry.owed === 'signal') entry.owed = undefined;
-  } else if (demand.awaited !== before?.awaited || hasJobNews(before?.job, demand.job)) {
+  } else if (hasNews(before, demand)) {
     entry.since = Date.now();
     entry.owed = 'signal';
   }
+}
+
+function hasNews(before: Demand | undefined, after: Demand): boolean {
+  const waitsInVain = after.outdatedWait !== undefined && after.outdatedWait !== before?.outdatedWait;
+  return after.awaited !== before?.awaited || waitsInVain || hasJobNews(before?.job, after.job);
 }
 
 /** That a Job has appeared and is working is no news to the workflow that started it, unless it was stuck before. */

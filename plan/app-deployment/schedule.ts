@@ -1,5 +1,5 @@
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
-import { isReady, isReported } from '../../api/conditions.js';
+import { findCondition, isReady, isReported } from '../../api/conditions.js';
 import { FINALIZER } from '../../api/labels.js';
 import { isAbandoned, isDeleted } from '../../api/requests.js';
 import { type Due, type Neighbours, requestsOf, type Schedule } from '../due.js';
@@ -12,7 +12,7 @@ import {
   possibleDependencies,
   unreadyDependencies,
 } from './dependencies.js';
-import { nextMove } from './next-move.js';
+import { type Move, nextMove } from './next-move.js';
 import { needsAdoption } from './takeover.js';
 
 /** A provision or an undo that is running is seen to its end by `provision`, even after deletion. */
@@ -36,10 +36,17 @@ function due(app: AppDeployment, neighbours: Neighbours<AppDeployment>): Due | u
   const upstream = isDeleted(app)
     ? []
     : [inputDigest(app, dependenciesOf(app, lookup)), unreadyDependencies(app, lookup), cycleOf(move)];
-  return { workflow: workflowFor(app), awaited: [requestsOf(app), holders, upstream] };
+  const awaited = [requestsOf(app), holders, upstream];
+  return { workflow: workflowFor(app), awaited, outdatedWait: outdatedWait(app, move) };
 }
 
-function cycleOf(move: ReturnType<typeof nextMove> | undefined): string | undefined {
+function outdatedWait(app: AppDeployment, move: Move | undefined): string | undefined {
+  const { reason, message } = findCondition(app, 'Ready') ?? {};
+  if (reason !== 'WaitingForDependencies' && reason !== 'WaitingForDependants') return undefined;
+  return move?.to === 'wait' && isReported(app, move.report) ? undefined : message;
+}
+
+function cycleOf(move: Move | undefined): string | undefined {
   return move?.to === 'rest' && move.report.reason === 'DependencyCycle' ? move.report.message : undefined;
 }
 

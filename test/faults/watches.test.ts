@@ -9,6 +9,7 @@ import { type OpenWatch, refusal } from './rig/proxy.js';
 import { faultTest as test } from './rig/fault-test.js';
 import { type Rig } from './rig/rig.js';
 import { playInterrupted, runTrial, together } from './rig/run.js';
+import { quiet } from './rig/writes.js';
 
 const versionOf = (url: URL) => Number(url.searchParams.get('resourceVersion'));
 const errorEvent = (code: number) => `${JSON.stringify({ type: 'ERROR', object: refusal(code) })}\n`;
@@ -88,4 +89,34 @@ test('a Job that fails while only the watch on pods is stalled is seen to its en
     for (const watch of stalled) watch.end(errorEvent(410));
     expect(await trial.reason('app', 'ProvisionFailed')).toContain('timed out after 2s');
     expect(trial.ledger.results()).toEqual(['app up killed', 'app down ok']);
+  }));
+
+test('a wait that begins and ends while the watcher is blind does not last', ({ rig }) =>
+  runTrial(rig, appDeployment, async (trial) => {
+    await trial.provision('base');
+    await quiet(trial);
+    let [statusWrites, baseIsHeld, baseMayLook] = [0, false, false];
+    let blind;
+    // The dependant claims a dependency that has just been deleted, and withdraws once that has begun to wait for it.
+    trial.intercept(async ({ method, url }) => {
+      if (method === 'GET' && url.pathname.endsWith('/base') && statusWrites === 1 && !baseIsHeld) {
+        baseIsHeld = true;
+        await until('the claim', () => baseMayLook);
+      }
+      if (method !== 'PUT' || !url.pathname.endsWith('/app/status')) return;
+      if (++statusWrites === 1) {
+        await trial.delete('base');
+        await until('the teardown to begin', () => baseIsHeld);
+        blind = stallWatches(rig);
+      } else if (statusWrites === 2) {
+        baseMayLook = true;
+        await trial.reason('base', 'WaitingForDependants');
+      }
+    });
+    await trial.apply('app', { needs: ['base'] });
+    await trial.reason('app', 'WaitingForDependencies').finally(() => blind?.lift());
+    expect(statusWrites).toBeGreaterThan(1);
+    for (const watch of blind.stalled) watch.end(errorEvent(410));
+    await trial.gone('base');
+    expect(trial.ledger.results()).toEqual(['base up ok', 'base down ok']);
   }));
