@@ -33,7 +33,9 @@ export interface LocalCluster {
   programs: { kubectl: string; temporal: string };
   /** Writes a kubeconfig with a long-lived token of an existing ServiceAccount, and gives its path. */
   serviceAccountKubeconfig(namespace: string, name: string): Promise<string>;
+  etcd: Service;
   apiServer: Service;
+  controllerManager: Service;
   temporal: LocalTemporal;
   /** Resolves if a part exits unasked. The message names it and quotes the end of its log. */
   crashed: Promise<Error>;
@@ -67,7 +69,9 @@ export async function startLocalCluster(options: LocalClusterOptions): Promise<L
       tls: { ca: credentials.ca, ...credentials.server },
       programs: { kubectl: programs.kubectl, temporal: programs.temporal },
       serviceAccountKubeconfig: (namespace, name) => writeAccountKubeconfig(state, plane, { namespace, name }),
+      etcd,
       apiServer,
+      controllerManager,
       temporal,
       crashed: Promise.race([etcd, apiServer, controllerManager, temporal].map((part) => part.crashed)),
       stop: () => cleanup.run(),

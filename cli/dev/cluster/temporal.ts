@@ -8,6 +8,7 @@ import type { StateDirectory } from './state.js';
 export interface LocalTemporal extends Service {
   readonly address: string;
   readonly uiUrl: string;
+  readonly metricsUrl: string;
   /** Resolves if it exits unasked. */
   readonly crashed: Promise<Error>;
   /** Deletes its database. It must be stopped. */
@@ -18,6 +19,7 @@ export interface LocalTemporal extends Service {
 export class TemporalServer extends Server implements LocalTemporal {
   readonly address: string;
   readonly uiUrl: string;
+  readonly metricsUrl: string;
   readonly #database: string;
 
   static async prepare(
@@ -27,6 +29,7 @@ export class TemporalServer extends Server implements LocalTemporal {
   ): Promise<TemporalServer> {
     const port = await state.port('temporal');
     const uiPort = await state.port('temporal-ui');
+    const metricsPort = await state.port('temporal-metrics');
     const address = `${LOOPBACK}:${port}`;
     const uiUrl = `http://${LOOPBACK}:${uiPort}`;
     const database = join(state.directory('temporal'), 'temporal.db');
@@ -35,7 +38,7 @@ export class TemporalServer extends Server implements LocalTemporal {
       port,
       'ui-port': uiPort,
       'http-port': await state.port('temporal-http'),
-      'metrics-port': await state.port('temporal-metrics'),
+      'metrics-port': metricsPort,
       'db-filename': database,
       'sqlite-pragma': ['journal_mode=WAL', 'synchronous=NORMAL'],
       'search-attribute': searchAttributes.map((name) => `${name}=Keyword`),
@@ -69,17 +72,19 @@ export class TemporalServer extends Server implements LocalTemporal {
       },
       address,
       uiUrl,
+      metricsUrl: `http://${LOOPBACK}:${metricsPort}/metrics`,
       database,
     });
   }
 
   private constructor(
     state: StateDirectory,
-    definition: ServerDefinition & { address: string; uiUrl: string; database: string },
+    definition: ServerDefinition & { address: string; uiUrl: string; metricsUrl: string; database: string },
   ) {
     super(state, definition);
     this.address = definition.address;
     this.uiUrl = definition.uiUrl;
+    this.metricsUrl = definition.metricsUrl;
     this.#database = definition.database;
   }
 

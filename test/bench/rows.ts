@@ -1,0 +1,157 @@
+// The rows of the benchmark, each with its targets. A later kind adds its own to ROWS.
+import { setTimeout } from 'node:timers/promises';
+import { BINDING_LEASE } from '../../api/manifests/rbac.js';
+import { leases } from '../../api/objects.js';
+import type { Bench } from './bench.js';
+import { floor, hangingWindlass, helm, windlass, type Work } from './contenders.js';
+import { atLeast, atMost, below, none, type Result } from './report.js';
+import { apiRequests, temporalRequests } from './requests.js';
+import { growth, total } from './usage.js';
+
+export interface Settings {
+  /** Replaces each row's own number of rounds. */
+  rounds?: number;
+  burst: number;
+  scale: number;
+  hanging: number;
+  helmConcurrency?: number;
+  /** False leaves Helm out, and its targets unjudged. */
+  helm: boolean;
+}
+
+type Row = (bench: Bench, settings: Settings) => Promise<Result>;
+
+/** The watcher lists the running workflows every 30 s, which is its longest cycle. */
+const OBSERVE_MS = 32_000;
+
+/** What counts as no slower. Medians of the same thing differ by a few percent. */
+const AS_QUICK = 1.05;
+
+async function one(bench: Bench, settings: Settings): Promise<Result> {
+  const work = 'One AppDeployment';
+  const times = await compare(bench, work, { count: 1 }, { rounds: settings.rounds ?? 7, helm: settings.helm ? 1 : 0 });
+  return { work, ...times, checks: [atMost('× the floor', times.windlass / times.floor, 1.25)] };
+}
+
+async function chain(bench: Bench, settings: Settings): Promise<Result> {
+  const work = 'A chain of 10';
+  const how = { rounds: settings.rounds ?? 3, helm: settings.helm ? 1 : 0 };
+  const times = await compare(bench, work, { count: 10, chained: true }, how);
+  const checks = [
+    atMost('× the floor', times.windlass / times.floor, 1.25),
+    below("× Helm's time", times.windlass / times.helm, 1),
+  ];
+  return { work, ...times, checks };
+}
+
+const burst = once(async (bench, settings) => {
+  const work = `${settings.burst} at once`;
+  const concurrency = settings.helm ? (settings.helmConcurrency ?? (await bestHelmConcurrency(bench))) : 0;
+  const times = await compare(
+    bench,
+    work,
+    { count: settings.burst },
+    { rounds: settings.rounds ?? 3, helm: concurrency },
+  );
+  const checks = [
+    atMost('× the floor', times.windlass / times.floor, 4),
+    atLeast('× as fast as Helm', times.helm / times.windlass, 2),
+  ];
+  return { work, ...times, checks };
+});
+
+const scale = once(async (bench, settings) => {
+  const small = await burst(bench, settings);
+  const work = `${settings.scale} at once`;
+  const seconds = await bench.sample(work, windlass, { count: settings.scale });
+  const memory = bench.peakMegabytes();
+  const perObject = seconds / settings.scale / (small.windlass / settings.burst);
+  const parts = `watcher ${memory.watcher.toFixed(0)}, worker ${memory.worker.toFixed(0)}`;
+  const checks = [
+    atMost(`× the time per object of ${settings.burst}`, perObject, 1.25),
+    below(`MB at peak (${parts})`, total(memory), 600),
+  ];
+  return { work, windlass: seconds, checks };
+});
+
+async function settled(bench: Bench, settings: Settings): Promise<Result> {
+  await scale(bench, settings);
+  // The last runs end, and their Events are written, a moment after Ready.
+  await setTimeout(3000);
+  const cpuBefore = bench.cpu();
+  const idle = await effectsOf(bench, async () => {});
+  const cpu = Object.entries(growth(cpuBefore, bench.cpu())).map(([name, used]) => `${name} ${used.toFixed(1)}`);
+  console.log(`CPU seconds in ${OBSERVE_MS / 1000} idle seconds: ${cpu.join(', ')}`);
+  const restarted = await effectsOf(bench, () => bench.restartWindlass());
+  const checks = [
+    none('starts or signals when idle', idle.starts),
+    none('writes when idle', idle.writes),
+    none('starts or signals on restart', restarted.starts),
+    none('writes on restart', restarted.writes),
+  ];
+  return { work: `${settings.scale} settled`, checks };
+}
+
+async function hanging(bench: Bench, settings: Settings): Promise<Result> {
+  const work = `${settings.hanging} Jobs that hang`;
+  const rounds = settings.rounds ?? 7;
+  // The row before this one leaves new processes, which would flatter the comparison.
+  await warmUp(bench);
+  const [before] = await bench.race(`Before ${work}`, [windlass], { count: 1 }, rounds);
+  await bench.sample(work, hangingWindlass, { count: settings.hanging });
+  const [after] = await bench.race(`Beside ${work}`, [windlass], { count: 1 }, rounds);
+  return { work, windlass: after, checks: [atMost(`× the ${before.toFixed(2)} s before`, after / before, AS_QUICK)] };
+}
+
+/** In the order in which they run: those that leave the most behind come last. */
+export const ROWS: Record<string, Row> = { one, chain, burst, scale, settled, hanging };
+
+/** Windlass is a long-running service, so it is measured once V8 has compiled its hot paths. */
+export async function warmUp(bench: Bench): Promise<void> {
+  await bench.sample(undefined, windlass, { count: 30 });
+}
+
+/** `helm` is its concurrency, or 0 to leave it out. */
+async function compare(bench: Bench, title: string, work: Work, how: { rounds: number; helm: number }) {
+  const contenders = [floor, windlass, ...(how.helm ? [helm(how.helm)] : [])];
+  const medians = await bench.race(title, contenders, work, how.rounds);
+  return { floor: medians[0], windlass: medians[1], helm: medians[2] };
+}
+
+/** Doubles it for as long as that gains 3%, and takes the quickest. */
+async function bestHelmConcurrency(bench: Bench): Promise<number> {
+  let best = { concurrency: 0, perRelease: Infinity };
+  for (let concurrency = 8; concurrency <= 256; concurrency *= 2) {
+    const count = Math.max(64, concurrency);
+    const perRelease = (await bench.sample(`Trial of ${count}`, helm(concurrency), { count })) / count;
+    const gained = perRelease < best.perRelease * 0.97;
+    if (perRelease < best.perRelease) best = { concurrency, perRelease };
+    if (!gained) break;
+  }
+  return best.concurrency;
+}
+
+// The API server renews a Lease of its own, so Windlass's Lease is judged by its version instead.
+const WRITES = /^(POST|PUT|PATCH|APPLY|DELETE|DELETECOLLECTION) (?!leases)/;
+const STARTS = /^(Start|Signal|SignalWithStart)WorkflowExecution$|^ExecuteMultiOperation$/;
+
+/** What anyone asked of the two servers during an action, and for a while after it. */
+async function effectsOf({ stack }: Bench, action: () => Promise<void>): Promise<{ starts: number; writes: number }> {
+  const count = async () => ({ ...(await apiRequests(stack)), ...(await temporalRequests(stack)) });
+  const leaseVersion = async () => (await stack.kube.get(leases, BINDING_LEASE)).metadata.resourceVersion;
+  const [before, version] = [await count(), await leaseVersion()];
+  if (!total(before, STARTS) || !total(before, WRITES)) throw new Error("the servers' counters missed the work so far");
+  await action();
+  await setTimeout(OBSERVE_MS);
+  const made = growth(before, await count());
+  for (const [what, times] of Object.entries(made)) {
+    if (times > 0 && (WRITES.test(what) || STARTS.test(what))) console.log(`Unexpected: ${times} × ${what}`);
+  }
+  return { starts: total(made, STARTS), writes: total(made, WRITES) + Number(version !== (await leaseVersion())) };
+}
+
+/** For a row that later ones build on. */
+function once(row: Row): Row {
+  let result: Promise<Result> | undefined;
+  return (bench, settings) => (result ??= row(bench, settings));
+}
