@@ -27,6 +27,8 @@ const CHECK_TIMEOUT_MS = 3000;
 const CHECK_INTERVAL_MS = 100;
 const STOP_GRACE_MS = 5000;
 const LOG_TAIL_BYTES = 4096;
+/** The servers are Go programs with small heaps, which the default of 100 collects many times a second under load. */
+const GOGC = '400';
 
 /** One of the cluster's server programs, with its log in the state directory. */
 export class Server implements Service {
@@ -88,7 +90,7 @@ export class Server implements Service {
     const output = openSync(this.#log, 'a', 0o600);
     try {
       // A HOME of its own keeps it away from the user's configuration.
-      return await OwnedProcess.start({ argv, env: { HOME: this.#home, ...env }, cwd: this.#home, output });
+      return await OwnedProcess.start({ argv, env: { HOME: this.#home, GOGC, ...env }, cwd: this.#home, output });
     } finally {
       closeSync(output);
     }

@@ -15,6 +15,24 @@ export interface LocalTemporal extends Service {
   wipe(): Promise<void>;
 }
 
+const PRAGMAS = [
+  // A commit survives a crash of the process. A power cut may lose the last ones, but corrupts nothing.
+  'journal_mode=WAL',
+  'synchronous=NORMAL',
+  // The same few index pages change in every transaction, so fewer checkpoints copy far less. About 40 MB.
+  'wal_autocheckpoint=10000',
+  'cache_size=-32768',
+  'temp_store=MEMORY',
+];
+
+const DYNAMIC_CONFIG = [
+  // With several partitions, a task often waits in the database while the pollers wait elsewhere.
+  'matching.numTaskqueueReadPartitions=1',
+  'matching.numTaskqueueWritePartitions=1',
+  // The development server would read the search attributes from the database fifteen times for each workflow.
+  'system.forceSearchAttributesCacheRefreshOnRead=false',
+];
+
 /** Temporal's development server, with its UI and a SQLite database. */
 export class TemporalServer extends Server implements LocalTemporal {
   readonly address: string;
@@ -40,7 +58,8 @@ export class TemporalServer extends Server implements LocalTemporal {
       'http-port': await state.port('temporal-http'),
       'metrics-port': metricsPort,
       'db-filename': database,
-      'sqlite-pragma': ['journal_mode=WAL', 'synchronous=NORMAL'],
+      'sqlite-pragma': PRAGMAS,
+      'dynamic-config-value': DYNAMIC_CONFIG,
       'search-attribute': searchAttributes.map((name) => `${name}=Keyword`),
       'disable-config-file': true,
       'disable-config-env': true,
