@@ -3,6 +3,7 @@
 import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
 import { messageOf, UserError } from '../platform/errors.js';
+import { keepHeapsSmall } from '../platform/heap.js';
 import type { DevSettings } from './dev/index.js';
 import type { InstallSettings } from './install.js';
 import type { Part, ServeSettings } from './serve/index.js';
@@ -48,6 +49,7 @@ for (const [name, description, parts] of servers) {
   command(name, description, [...clusterOptions(), ...temporalOptions(), logLevelOption()]).action(
     async (settings: ServeSettings) => {
       const signal = stopSignal();
+      keepHeapsSmall();
       await (await import('./serve/index.js')).serveCommand(parts, settings, signal);
     },
   );

@@ -18,7 +18,10 @@ chmodSync(join(dist, 'cli/main.js'), 0o755);
 const { code } = await bundleWorkflowCode({
   workflowsPath: join(dist, 'workflows/index.js'),
   logger: new DefaultLogger('WARN'),
-  webpackConfigHook: (config) => ({ ...config, context: ROOT }),
+  // Evaluated once instead of once for each run. Our own modules stay apart, so that they cannot share state.
+  preloadModules: ['@temporalio/workflow'],
+  // Stack traces need only the positions. The sources are half of the bundle, which a worker holds several times.
+  webpackConfigHook: (config) => ({ ...config, context: ROOT, devtool: 'inline-nosources-source-map' }),
 });
 writeFileSync(join(dist, 'workers/workflow-bundle.js'), code);
 writeFileSync(BUILD_STAMP, digest);
