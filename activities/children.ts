@@ -14,11 +14,13 @@ import type { Owner } from './owner.js';
 interface Holder {
   kube: Kube;
   ref: ObjectRef;
+  /** Without it, every namespace is searched. */
+  home: string | undefined;
 }
 
 /** From the API server's cache: a consistent list by label can cost a read of the whole namespace from etcd. */
-export function listChildren<T>({ kube, ref }: Holder, resource: Resource<T>): Promise<T[]> {
-  return kube.list(resource, { namespace: ref.namespace, labelSelector: ownerSelector(ref), cached: true });
+export function listChildren<T>({ kube, ref, home }: Holder, resource: Resource<T>): Promise<T[]> {
+  return kube.list(resource, { namespace: home, labelSelector: ownerSelector(ref), cached: true });
 }
 
 /** Deletes exactly this object. A namesake that has taken its place stays. */
@@ -44,7 +46,7 @@ export async function tidy(owner: Owner, secretKeys: string[], known: Pod[]): Pr
   const carriers = finished.filter((pod) => carriesSecrets(pod, secretKeys));
   const [allJobs, revisions] = await Promise.all([listChildren(owner, jobs), listChildren(owner, controllerRevisions)]);
 
-  const latest = jobNamesOf(owner.object);
+  const latest = jobNamesOf(owner.kind, owner.object);
   const isKept = ({ metadata }: Job): boolean =>
     latest.includes(metadata.name) && !carriers.some((pod) => pod.metadata.labels?.[LABEL.jobName] === metadata.name);
   const past = allJobs.filter((job) => job.metadata.name !== current && isOver(job));

@@ -8,18 +8,23 @@ import type { Owner } from './owner.js';
 
 export type WithJobs = Managed<FailurePolicy>;
 
-/** What a kind adds to the shared activities. Hooks change the draft status; `advance` and `release` also save it. */
+/** What a kind adds to the shared activities. Hooks change the draft status; `move` and `release` also save it. */
 export interface Driver<T extends WithJobs = WithJobs> {
-  /** The workflow type that the object needs now. A run of another type ends. */
-  workflowFor(object: T): string;
   /** Takes on what something else provisioned. Called first, whenever the object is read. */
   adopt(owner: Owner<T>): Promise<void>;
-  /** Records that a person cancelled the run. */
-  cancel(owner: Owner<T>): Promise<void>;
-  /** With no Job running: settles the object, says what it waits for, or checks the step that is due. */
-  advance(owner: Owner<T>): Promise<Progress>;
+  /**
+   * With no Job running: settles the object, says what it waits for, or checks the step that is due. Undefined means that
+   * it changed the draft in a way that makes something else due.
+   */
+  move(owner: Owner<T>): Promise<Progress | undefined>;
+  /** With no Job running: whether something is due that a person may call off. An undo is not. */
+  isCancellable(owner: Owner<T>): Promise<boolean>;
   /** Makes `step` the work under way, if it is not, and says which Job it runs. */
-  begin(owner: Owner<T>, step: string, ticket: Ticket): Promise<JobOrder>;
+  beginJob(owner: Owner<T>, step: string, ticket: Ticket): Promise<JobOrder>;
+  /** The same for a step that runs no Job. `move` then carries it out. */
+  beginStep?(owner: Owner<T>, step: string): Promise<void>;
+  /** What has to go on while a Job runs. */
+  duringJob?(owner: Owner<T>): Promise<void>;
   /** How many attempts a step gets. Undefined for one that is retried until it succeeds. */
   attempts(object: T, step: string): number | undefined;
   jobSucceeded(owner: Owner<T>, work: Work, pods: Pod[]): Promise<void>;

@@ -5,7 +5,7 @@ import type { Kube } from '../platform/kube/client.js';
 import { KubeError } from '../platform/kube/errors.js';
 import type { Logger } from '../platform/log.js';
 import * as lifecycle from './lifecycle.js';
-import type { Surroundings } from './owner.js';
+import type { ActivitySettings, Surroundings } from './owner.js';
 import * as resources from './resources.js';
 
 const implementations = { ...lifecycle, ...resources };
@@ -14,13 +14,14 @@ type Bound<F> = F extends (around: Surroundings, ...args: infer A) => infer R ? 
 
 export type Activities = { [Name in keyof typeof implementations]: Bound<(typeof implementations)[Name]> };
 
+export type { ActivitySettings };
 export type { Observation } from './resources.js';
 
-export function createActivities(kube: Kube, log: Logger): Activities {
+export function createActivities(kube: Kube, settings: ActivitySettings, log: Logger): Activities {
   const bind =
     (activity: (around: Surroundings, ...args: never[]) => Promise<unknown>) =>
     async (...args: never[]): Promise<unknown> => {
-      const around = surroundings(kube, log);
+      const around = surroundings(kube, settings, log);
       try {
         return await activity(around, ...args);
       } catch (error) {
@@ -32,11 +33,16 @@ export function createActivities(kube: Kube, log: Logger): Activities {
   ) as Activities;
 }
 
-function surroundings(kube: Kube, log: Logger): Surroundings {
+function surroundings(kube: Kube, settings: ActivitySettings, log: Logger): Surroundings {
   const { workflowExecution, workflowType = '' } = activityInfo();
   const { workflowId = '', runId = '' } = workflowExecution ?? {};
   const object = /^windlass\/(.+)/.exec(workflowId)?.[1];
-  return { kube, log: log.child({ object, workflowId, runId }), run: { id: workflowId, runId, type: workflowType } };
+  return {
+    kube,
+    settings,
+    log: log.child({ object, workflowId, runId }),
+    run: { id: workflowId, runId, type: workflowType },
+  };
 }
 
 /** What is final has been put into status or thrown as such. Anything else is transient, and the workflow backs off. */

@@ -4,9 +4,9 @@ import { isKindName, KINDS } from '../api/kinds.js';
 import { pods } from '../api/objects.js';
 import { isAbandoned, isDeleted } from '../api/requests.js';
 import type { ObjectRef, Progress, Ticket } from '../api/workflows.js';
-import { isReleased } from '../plan/due.js';
+import { isReleased, workflowFor } from '../plan/due.js';
 import { isHeld } from '../plan/jobs/pods.js';
-import { acceptRetry } from '../plan/work.js';
+import { acceptRetry, isUndo } from '../plan/work.js';
 import { isConflict } from '../platform/kube/errors.js';
 import { listChildren, releasePods, removeChildren, tidy } from './children.js';
 import type { Driver, WithJobs } from './driver.js';
@@ -20,11 +20,12 @@ import { explainRefusal } from './refusals.js';
 type Act = (owner: Owner<WithJobs>, driver: Driver) => Promise<Progress>;
 
 const CONFLICT_RETRIES = 5;
+const MOVES_PER_LOOK = 6;
 
 /** Finds out what is due. `cancelled` is passed once, when a person has cancelled the run. */
 export function prepare(around: Surroundings, ref: ObjectRef, cancelled = false): Promise<Progress> {
   return withOwner(around, ref, async (owner, driver) => {
-    if (cancelled) await driver.cancel(owner);
+    if (cancelled) await cancel(owner, driver);
     const progress = await advance(owner, driver);
     if (progress.state === 'ended' || (progress.state === 'waiting' && owner.status.jobCounts)) {
       const left = await listChildren(owner, pods);
@@ -38,13 +39,27 @@ export function startJob(around: Surroundings, ref: ObjectRef, step: string, tic
   return withOwner(around, ref, (owner, driver) => start(owner, driver, step, ticket));
 }
 
+/** Records a step that runs no Job, and only then has its first effect. */
+export function startStep(around: Surroundings, ref: ObjectRef, step: string, ticket: Ticket): Promise<Progress> {
+  return withOwner(around, ref, async (owner, driver) => {
+    if (owner.object.metadata.resourceVersion !== ticket.resourceVersion) return lookAgain();
+    await driver.beginStep?.(owner, step);
+    await owner.save();
+    return advance(owner, driver);
+  });
+}
+
 /** A Job's result and what follows from it are saved in one write where they can be. */
 export function checkJob(around: Surroundings, ref: ObjectRef): Promise<Progress> {
   return withOwner(around, ref, async (owner, driver) => {
     const { work } = owner.status;
-    if (!work?.job || isAbandoned(owner.object) || !isOursToDrive(owner, driver)) return lookAgain();
+    if (!work?.job || isAbandoned(owner.object) || !isOursToDrive(owner)) return lookAgain();
     const outcome = await new Follower(owner, driver, work, work.job).look();
-    if (!Array.isArray(outcome)) return outcome;
+    if (!Array.isArray(outcome)) {
+      await driver.duringJob?.(owner);
+      await owner.save();
+      return outcome;
+    }
     const progress = await advance(owner, driver);
     await tidy(owner, driver.secretKeys(owner.object), outcome);
     return progress;
@@ -62,15 +77,38 @@ export function release(around: Surroundings, ref: ObjectRef, ticket: Ticket): P
   });
 }
 
-function isOursToDrive(owner: Owner<WithJobs>, driver: Driver): boolean {
-  return driver.workflowFor(owner.object) === owner.run.type;
+function isOursToDrive({ kind, object, run }: Owner<WithJobs>): boolean {
+  return workflowFor(kind, object) === run.type;
 }
 
 async function advance(owner: Owner<WithJobs>, driver: Driver): Promise<Progress> {
-  if (isOursToDrive(owner, driver)) return driver.advance(owner);
+  const { kind, object, status } = owner;
+  if (!isOursToDrive(owner)) {
+    await owner.save();
+    const cause = isDeleted(object) ? 'The object was deleted' : 'The object has changed';
+    return ended('HandedOver', `${cause}, and ${workflowFor(kind, object)} takes over`);
+  }
+  if (status.work?.job && !isAbandoned(object)) {
+    await owner.guard();
+    await owner.save();
+    return { state: 'running', step: status.work.step, job: status.work.job.name, lookAgainMs: 0 };
+  }
+  for (let moves = 0; moves < MOVES_PER_LOOK; moves++) {
+    const progress = await driver.move(owner);
+    if (progress) return progress;
+  }
   await owner.save();
-  const cause = isDeleted(owner.object) ? 'The object was deleted' : 'The object has changed';
-  return ended('HandedOver', `${cause}, and ${driver.workflowFor(owner.object)} takes over`);
+  return lookAgain();
+}
+
+/** Stops the Job, and counts as a failure until an edit or a retry. An undo cannot be cancelled. */
+async function cancel(owner: Owner<WithJobs>, driver: Driver): Promise<void> {
+  const { kind, object, status } = owner;
+  if (status.work?.job ? isUndo(status.work.step) : !(await driver.isCancellable(owner))) return;
+  if (status.work?.job) status.work.job.stopped ??= { reason: 'Cancelled', message: 'the run was cancelled' };
+  const step = workflowFor(kind, object);
+  const message = `The ${step} run was cancelled in Temporal. An edit or a new windlass.dev/retry starts it again`;
+  status.failure = { step, reason: 'Cancelled', message, generation: object.metadata.generation };
 }
 
 async function withOwner(around: Surroundings, ref: ObjectRef, act: Act): Promise<Progress> {
@@ -80,7 +118,7 @@ async function withOwner(around: Surroundings, ref: ObjectRef, act: Act): Promis
   for (let conflicts = 0; ; conflicts++) {
     const object = await around.kube.get(kind, ref);
     if (!object || isReleased(kind, object)) {
-      await releasePods(around.kube, await listChildren({ kube: around.kube, ref }, pods));
+      await releasePods(around.kube, await listChildren({ kube: around.kube, ref, home: ref.namespace }, pods));
       return ended('Gone', 'The object is gone');
     }
     if (object.metadata.uid !== ref.uid) return ended('Gone', 'Another object has taken the name');

@@ -1,15 +1,23 @@
-import { clipMessage, conditionsFor, findCondition, type Reason, REASONS, type Report } from '../api/conditions.js';
+import { alreadySays, clipMessage, conditionsFor, type Reason, REASONS, type Report } from '../api/conditions.js';
 import { canonicalJson } from '../api/digest.js';
-import type { Kind, Managed } from '../api/kind.js';
+import { homeOf, type Kind, type Managed } from '../api/kind.js';
 import { FINALIZER } from '../api/labels.js';
 import { contentName } from '../api/names.js';
 import { events } from '../api/objects.js';
+import type { ProviderSettings } from '../api/provider.js';
 import type { ObjectRef } from '../api/workflows.js';
 import type { Kube } from '../platform/kube/client.js';
 import type { Logger } from '../platform/log.js';
 
+export interface ActivitySettings {
+  providers: ProviderSettings;
+  /** Whether applyResource and deleteResource accept cluster-scoped kinds. */
+  allowClusterScoped: boolean;
+}
+
 export interface Surroundings {
   kube: Kube;
+  settings: ActivitySettings;
   log: Logger;
   run: { id: string; runId: string; type: string };
 }
@@ -20,6 +28,7 @@ export interface Surroundings {
  */
 export class Owner<T extends Managed = Managed> {
   readonly kube: Kube;
+  readonly settings: ActivitySettings;
   readonly log: Logger;
   readonly run: Surroundings['run'];
   readonly ref: ObjectRef;
@@ -29,9 +38,10 @@ export class Owner<T extends Managed = Managed> {
   constructor(
     readonly kind: Kind<T>,
     readonly object: T,
-    { kube, log, run }: Surroundings,
+    { kube, settings, log, run }: Surroundings,
   ) {
     this.kube = kube;
+    this.settings = settings;
     this.log = log;
     this.run = run;
     const { namespace, name, uid } = object.metadata;
@@ -40,9 +50,14 @@ export class Owner<T extends Managed = Managed> {
     this.#saved = canonicalJson(this.status);
   }
 
-  /** The address of another object in the same namespace. */
+  /** The namespace of what is made for this object. */
+  get home(): string | undefined {
+    return homeOf(this.object);
+  }
+
+  /** The address of an object in `home`. */
   beside(name: string): { namespace?: string; name: string } {
-    return { namespace: this.ref.namespace, name };
+    return { namespace: this.home, name };
   }
 
   async save(): Promise<void> {
@@ -57,15 +72,13 @@ export class Owner<T extends Managed = Managed> {
 
   /** Saves the draft with this as its phase and conditions. What is new is also logged and made an Event. */
   async report(report: Report): Promise<void> {
-    const before = findCondition(this.object, 'Ready');
+    const isNews = !alreadySays(this.object, report);
     this.status.conditions = conditionsFor(this.object, report, timestamp());
     this.status.phase = report.phase;
     this.status.observedGeneration = this.object.metadata.generation;
     if (report.state === 'reconciling') this.status.workflow = this.run;
     await this.save();
-    if (before?.reason !== report.reason || before.message !== clipMessage(report.message)) {
-      this.announce(report.reason, report.message);
-    }
+    if (isNews) this.announce(report.reason, report.message);
   }
 
   /** Events are best effort: nothing waits for one, and a terminating namespace refuses them. */
@@ -98,6 +111,10 @@ export class Owner<T extends Managed = Managed> {
       finalizers: [...new Set([...finalizers, FINALIZER.teardown])],
       ...(missing.length > 0 && { annotations: Object.fromEntries(missing) }),
     });
+  }
+
+  async removeAnnotation(key: string): Promise<void> {
+    await this.#patchMetadata({ annotations: { [key]: null } });
   }
 
   async removeFinalizers(): Promise<void> {

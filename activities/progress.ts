@@ -21,6 +21,11 @@ export function lookAgain(): Progress {
   return { state: 'waiting', on: 'The object has changed', lookAgainMs: 0 };
 }
 
+export async function restWith(owner: Owner, report: Report): Promise<Progress> {
+  await owner.report(report);
+  return endedWith(report);
+}
+
 export function endedWith({ state, reason, message }: Report): Progress {
   return { state: 'ended', failed: state === 'stalled', reason, message };
 }

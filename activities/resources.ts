@@ -1,14 +1,14 @@
 // The activities of applyResource and deleteResource, which act as kubectl would.
 import { ApplicationFailure } from '@temporalio/common';
 import { z } from 'zod';
-import { findCondition, isObserved, isReady, isStalled } from '../api/conditions.js';
+import { isObserved, isReady, isStalled, leadingCondition } from '../api/conditions.js';
 import type { Kind, Managed } from '../api/kind.js';
 import { ALL_KINDS } from '../api/kinds.js';
 import { NAME_PATTERN } from '../api/names.js';
 import { isDeleted } from '../api/requests.js';
 import { describeRef, type ObjectRef, type ResourceProgress } from '../api/workflows.js';
 import { KubeError } from '../platform/kube/errors.js';
-import type { Surroundings } from './owner.js';
+import type { ActivitySettings, Surroundings } from './owner.js';
 
 export interface Observation extends ResourceProgress {
   state: 'ready' | 'stalled' | 'working' | 'gone';
@@ -18,7 +18,7 @@ export interface Observation extends ResourceProgress {
 }
 
 const name = z.string().max(253).regex(NAME_PATTERN, 'must be a Kubernetes name: lower-case letters, digits, - and .');
-const namespace = name.nullish().transform((given) => given ?? 'default');
+const namespace = name.nullish();
 const stringMap = z.record(z.string(), z.string()).nullish();
 const typeFields = { apiVersion: z.string(), kind: z.string() };
 const addressSchema = z.strictObject({ ...typeFields, namespace, name });
@@ -28,34 +28,35 @@ const manifestSchema = z.object({
   spec: z.unknown().optional(),
 });
 
-export async function writeResource({ kube }: Surroundings, input: unknown): Promise<ObjectRef> {
+export async function writeResource({ kube, settings }: Surroundings, input: unknown): Promise<ObjectRef> {
   const manifest = parse(manifestSchema, input, 'a manifest');
-  const kind = servedKind(manifest);
-  const ref = { kind: kind.kind, namespace: manifest.metadata.namespace, name: manifest.metadata.name };
+  const kind = servedKind(manifest, settings);
+  const ref = refTo(kind, manifest.metadata);
   const existing = await kube.get(kind, ref);
   if (existing && isDeleted(existing)) throw refuse('Deleted', `${describeRef(ref)} is being deleted`);
   // A field manager of its own, or this would remove the finalizer and annotations that Windlass has set.
-  const { metadata } = await kube.apply(kind, manifest, 'windlass-apply').catch(refuseIfFinal);
+  const placed = { ...manifest, metadata: { ...manifest.metadata, namespace: ref.namespace } };
+  const { metadata } = await kube.apply(kind, placed, 'windlass-apply').catch(refuseIfFinal);
   return { ...ref, uid: metadata.uid };
 }
 
 /** The result has no UID if there is no such object. */
-export async function findResource({ kube }: Surroundings, input: unknown): Promise<ObjectRef> {
+export async function findResource({ kube, settings }: Surroundings, input: unknown): Promise<ObjectRef> {
   const address = parse(addressSchema, input, '{apiVersion, kind, namespace, name}');
-  const kind = servedKind(address);
-  const ref = { kind: kind.kind, namespace: address.namespace, name: address.name };
+  const kind = servedKind(address, settings);
+  const ref = refTo(kind, address);
   return { ...ref, uid: (await kube.get(kind, ref))?.metadata.uid };
 }
 
 export async function requestDeletion(around: Surroundings, ref: ObjectRef): Promise<void> {
-  if (await read(around, ref)) await around.kube.delete(servedKind(ref), ref).catch(refuseIfFinal);
+  if (await read(around, ref)) await around.kube.delete(servedKind(ref, around.settings), ref).catch(refuseIfFinal);
 }
 
 export async function observeResource(around: Surroundings, ref: ObjectRef): Promise<Observation> {
   const object = await read(around, ref);
   if (!object) return { state: 'gone', deleted: true, phase: 'Deleted', reason: 'Deleted', message: 'It is gone' };
   const deleted = isDeleted(object);
-  const ready = findCondition(object, 'Ready');
+  const ready = leadingCondition(object);
   if (!ready || !isObserved(object)) {
     const phase = deleted ? 'Deleting' : 'Pending';
     return {
@@ -71,15 +72,22 @@ export async function observeResource(around: Surroundings, ref: ObjectRef): Pro
   return { ...progress, state: isStalled(object) ? 'stalled' : 'working' };
 }
 
-async function read({ kube }: Surroundings, ref: ObjectRef): Promise<Managed | undefined> {
-  const object = await kube.get(servedKind(ref), ref);
+async function read({ kube, settings }: Surroundings, ref: ObjectRef): Promise<Managed | undefined> {
+  const object = await kube.get(servedKind(ref, settings), ref);
   return object?.metadata.uid === ref.uid ? object : undefined;
 }
 
-function servedKind({ apiVersion, kind }: { apiVersion?: string; kind: string }): Kind {
-  const served = ALL_KINDS.filter(({ scope }) => scope === 'Namespaced');
+function refTo({ kind, scope }: Kind, at: { namespace?: string | null; name: string }): ObjectRef {
+  return { kind, namespace: scope === 'Cluster' ? undefined : (at.namespace ?? 'default'), name: at.name };
+}
+
+function servedKind({ apiVersion, kind }: { apiVersion?: string; kind: string }, settings: ActivitySettings): Kind {
+  const served = ALL_KINDS.filter(({ scope }) => scope === 'Namespaced' || settings.allowClusterScoped);
   const match = served.find((known) => known.kind === kind && known.apiVersion === (apiVersion ?? known.apiVersion));
   if (match) return match;
+  if (ALL_KINDS.some((known) => known.kind === kind && known.apiVersion === apiVersion)) {
+    throw refuse('UnsupportedKind', `${kind} is cluster-scoped, and this worker runs without --allow-cluster-scoped`);
+  }
   const list = served.map((known) => `${known.kind} (${known.apiVersion})`).join(', ');
   throw refuse('UnsupportedKind', `${kind} (${apiVersion}) cannot be written through Windlass. These can: ${list}`);
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineKind, type Managed } from './kind.js';
-import { NAME_PATTERN } from './names.js';
+import { jobName, NAME_PATTERN } from './names.js';
 import { commonStatus, failurePolicy, jobSpec, rules } from './schema.js';
 
 export const MAX_DEPENDENCIES = 256;
@@ -73,14 +73,9 @@ export const appDeployments = defineKind<AppDeployment>({
   spec,
   status,
   workflows: { apply: 'provision', remove: 'teardown' },
-  rights: [
-    { apiGroups: ['batch'], resources: ['jobs'], verbs: ['get', 'list', 'watch', 'create', 'patch', 'delete'] },
-    // Pods are created only as a dry run, which needs the same right.
-    { apiGroups: [''], resources: ['pods'], verbs: ['list', 'watch', 'create', 'patch', 'delete'] },
-    { apiGroups: [''], resources: ['pods/log'], verbs: ['get'] },
-    { apiGroups: [''], resources: ['secrets'], verbs: ['get', 'create', 'update', 'delete'] },
-    { apiGroups: ['apps'], resources: ['controllerrevisions'], verbs: ['get', 'list', 'create', 'delete'] },
-  ],
+  jobName,
+  keeps: [],
+  rights: [{ apiGroups: [''], resources: ['secrets'], verbs: ['create', 'update', 'delete'] }],
   authorMustCreate: { group: 'batch', resource: 'jobs' },
   inheritedFinalizers: ['finalizer.appdeployment.devinfra.goms.io'],
 });

@@ -26,6 +26,18 @@ export const REASONS = {
   DependencyCycle: 'Warning',
   Cancelled: 'Warning',
   Abandoned: 'Warning',
+  InitRunning: 'Normal',
+  InitFailed: 'Warning',
+  RollingOut: 'Normal',
+  RolloutFailed: 'Warning',
+  ProviderReady: 'Normal',
+  ProviderNotReady: 'Warning',
+  Uninstalling: 'Normal',
+  Uninstalled: 'Normal',
+  Repaired: 'Warning',
+  TakenOver: 'Warning',
+  NameTaken: 'Warning',
+  WrongNamespace: 'Warning',
 } as const;
 export type Reason = keyof typeof REASONS;
 
@@ -36,6 +48,8 @@ export interface Report {
   state: 'ready' | 'reconciling' | 'stalled' | 'idle';
   reason: Reason;
   message: string;
+  /** Conditions that the kind's original format has. One of type Ready replaces the usual. */
+  conditions?: { type: string; status: string; reason: string; message?: string }[];
 }
 
 const MESSAGE_LIMIT = 4000;
@@ -46,29 +60,38 @@ export function clipMessage(message: string): string {
     : `${message.slice(0, MESSAGE_LIMIT - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
-export function findCondition({ status }: Managed, type: 'Ready' | 'Reconciling' | 'Stalled'): Condition | undefined {
+export function findCondition({ status }: Managed, type: string): Condition | undefined {
   return status?.conditions?.find((condition) => condition.type === type);
 }
 
 /** As kstatus has it, Reconciling and Stalled are present only while true. */
 export function conditionsFor(object: Managed, report: Report, now: string): Condition[] {
-  const condition = (type: 'Ready' | 'Reconciling' | 'Stalled', holds: boolean): Condition => {
-    const status = holds ? 'True' : 'False';
-    const before = findCondition(object, type);
+  const { state, reason } = report;
+  const all: Report['conditions'] = [
+    { type: 'Ready', status: state === 'ready' ? 'True' : 'False', reason },
+    ...(state === 'reconciling' ? [{ type: 'Reconciling', status: 'True', reason }] : []),
+    ...(state === 'stalled' ? [{ type: 'Stalled', status: 'True', reason }] : []),
+    ...(report.conditions ?? []),
+  ];
+  return [...new Map(all.map((condition) => [condition.type, condition])).values()].map((condition) => {
+    const before = findCondition(object, condition.type);
     return {
-      type,
-      status,
-      reason: report.reason,
-      message: clipMessage(report.message),
-      lastTransitionTime: before?.status === status ? before.lastTransitionTime : now,
+      ...condition,
+      message: clipMessage(condition.message ?? report.message),
+      lastTransitionTime: before?.status === condition.status ? before.lastTransitionTime : now,
       observedGeneration: object.metadata.generation,
     };
-  };
-  return [
-    condition('Ready', report.state === 'ready'),
-    ...(report.state === 'reconciling' ? [condition('Reconciling', true)] : []),
-    ...(report.state === 'stalled' ? [condition('Stalled', true)] : []),
-  ];
+  });
+}
+
+/** The condition with the reason of the last report. Ready's may be a vaguer one, of the kind's original format. */
+export function leadingCondition(object: Managed): Condition | undefined {
+  return ['Stalled', 'Reconciling', 'Ready'].map((type) => findCondition(object, type)).find(Boolean);
+}
+
+export function alreadySays(object: Managed, { state, reason, message }: Report): boolean {
+  const leading = leadingCondition(object);
+  return leading?.message === clipMessage(message) && (state === 'idle' || leading.reason === reason);
 }
 
 /** Whether status answers the spec and the retry annotation as they are now. */
@@ -86,7 +109,5 @@ export function isStalled(object: Managed): boolean {
 }
 
 export function isReported(object: Managed, report: Report): boolean {
-  const ready = findCondition(object, 'Ready');
-  const same = ready?.reason === report.reason && ready.message === clipMessage(report.message);
-  return same && object.status?.phase === report.phase && isObserved(object);
+  return alreadySays(object, report) && object.status?.phase === report.phase && isObserved(object);
 }

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Metadata, PolicyRule, Resource } from './objects.js';
+import type { KubeObject, Metadata, PolicyRule, Resource } from './objects.js';
 import type { CommonStatus } from './schema.js';
 
 /** A resource of one of Windlass's kinds. */
@@ -20,10 +20,17 @@ interface KindDefinition {
   description: string;
   spec: z.ZodType;
   status: z.ZodType;
+  crd?: { labels?: Record<string, string>; columns?: object[]; selectableFields?: object[] };
   /** The workflow types that carry the object out, and that remove it. */
   workflows: { apply: string; remove: string };
-  /** What Windlass needs for this kind, beyond the kind itself. */
+  /** Names the Jobs that it runs, as `jobName` does. `count` starts at 1. */
+  jobName: (role: string, owner: string, count: number, indexed: boolean) => string;
+  /** The kinds of object that it keeps in place, and that are watched for that. */
+  keeps: Resource<KubeObject>[];
+  /** What Windlass needs for this kind, beyond the kind itself and running Jobs. */
   rights: PolicyRule[];
+  /** ClusterRoles that are installed with the kind, and that Windlass may grant without holding them. */
+  clusterRoles?: Record<string, PolicyRule[]>;
   /** What Windlass creates on an author's behalf, and so what an author must be allowed to create. */
   authorMustCreate?: { group: string; resource: string };
   /** Finalizers of the operator that first defined the kind. They are honoured and removed like our own. */
@@ -35,4 +42,9 @@ export type Kind<T extends Managed = Managed> = KindDefinition & Resource<T>;
 /** One definition gives a kind's client type, CRD, admission policy and RBAC. */
 export function defineKind<T extends Managed>(definition: KindDefinition): Kind<T> {
   return { ...definition, apiVersion: `${definition.group}/${definition.version}` };
+}
+
+/** The namespace of an object's Jobs, revisions and other objects. */
+export function homeOf({ metadata, status }: Managed): string | undefined {
+  return metadata.namespace ?? status?.namespace;
 }

@@ -1,8 +1,9 @@
 import { appDeployments } from './app-deployment.js';
 import type { Kind } from './kind.js';
+import { PROVIDER_KINDS } from './provider.js';
 
 /** Every kind that Windlass serves. Each layer has one table with these keys. */
-export const KINDS = { AppDeployment: appDeployments } satisfies Record<string, Kind>;
+export const KINDS = { AppDeployment: appDeployments, ...PROVIDER_KINDS } satisfies Record<string, Kind>;
 
 export type KindName = keyof typeof KINDS;
 

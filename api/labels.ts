@@ -27,6 +27,8 @@ export const ANNOTATION = {
   /** On a pod, so that it can be judged without its Job: its declared containers, and how many pods must succeed. */
   containers: 'windlass.dev/containers',
   completions: 'windlass.dev/completions',
+  /** On a Deployment: the count that its owner asks for, which an autoscaler's may differ from. */
+  replicas: 'windlass.dev/replicas',
   /** On a Secret of outputs: keeps the digest in status from being a way to guess the values. */
   salt: 'windlass.dev/salt',
 } as const;

@@ -23,9 +23,20 @@ export function jobName(role: string, owner: string, count: number, indexed = fa
   return withSuffix(plain.replaceAll('.', '-'), suffix, limit);
 }
 
+/** `<base><suffix>` as the name of most kinds of object, shortened where it is too long. */
+export function subdomain(base: string, suffix = ''): string {
+  const plain = base + suffix;
+  return plain.length <= NAME_LENGTH ? plain : withSuffix(base, `-${digest(base, 8)}${suffix}`, NAME_LENGTH);
+}
+
+/** For what allows neither dots nor more than 63 characters, such as a container's name. */
+export function dnsLabel(name: string): string {
+  const fits = name.length <= LABEL_LENGTH && !name.includes('.');
+  return fits ? name : withSuffix(name.replaceAll('.', '-'), `-${digest(name, 8)}`, LABEL_LENGTH);
+}
+
 export function outputsSecretName(owner: string): string {
-  const plain = `${owner}-outputs`;
-  return plain.length <= NAME_LENGTH ? plain : withSuffix(owner, `-${digest(owner, 8)}-outputs`, NAME_LENGTH);
+  return subdomain(owner, '-outputs');
 }
 
 /** The name of something that is identified by its owner and its content: a revision or an Event. */
@@ -34,7 +45,7 @@ export function contentName(owner: ObjectRef, content: unknown): string {
 }
 
 /** No resource name holds an underscore, so a shortened value cannot equal another owner's whole name. */
-function ownerLabelValue(name: string): string {
+export function labelValue(name: string): string {
   return name.length <= LABEL_LENGTH ? name : withSuffix(name, `_${digest(name)}`, LABEL_LENGTH);
 }
 
@@ -46,22 +57,28 @@ interface Marks {
 /** What marks an object as made for `owner`. They hold no UID, so that a restored owner finds its predecessor's. */
 export function ownerMarks(owner: ObjectRef): Marks {
   return {
-    labels: { ...MANAGED_BY_WINDLASS, [LABEL.ownerKind]: owner.kind, [LABEL.owner]: ownerLabelValue(owner.name) },
+    labels: { ...MANAGED_BY_WINDLASS, [LABEL.ownerKind]: owner.kind, [LABEL.owner]: labelValue(owner.name) },
     annotations: { [ANNOTATION.ownerName]: owner.name },
   };
 }
 
-export function ownerSelector(owner: ObjectRef): string {
-  return `${LABEL.ownerKind}=${owner.kind},${LABEL.owner}=${ownerLabelValue(owner.name)}`;
+export function selectorOf(labels: Record<string, string>): string {
+  return Object.entries(labels)
+    .map(([key, value]) => `${key}=${value}`)
+    .join(',');
 }
 
-export function ownerOf({ metadata }: KubeObject): ObjectRef | undefined {
+export function ownerSelector(owner: ObjectRef): string {
+  return selectorOf({ [LABEL.ownerKind]: owner.kind, [LABEL.owner]: labelValue(owner.name) });
+}
+
+export function markedOwner({ metadata }: KubeObject): { kind: string; name: string } | undefined {
   const kind = metadata.labels?.[LABEL.ownerKind];
   const name = metadata.annotations?.[ANNOTATION.ownerName];
-  return kind && name ? { kind, namespace: metadata.namespace, name } : undefined;
+  return kind && name ? { kind, name } : undefined;
 }
 
 export function isMarkedFor(object: KubeObject, owner: ObjectRef): boolean {
-  const marked = ownerOf(object);
+  const marked = markedOwner(object);
   return marked?.kind === owner.kind && marked.name === owner.name;
 }

@@ -14,6 +14,11 @@ export function rules(...list: Rule[]): Record<string, unknown> {
   return { 'x-kubernetes-validations': list };
 }
 
+/** Makes a list one in which this field is unique, and which server-side apply merges by it. */
+export function keyedBy(field: string): Record<string, unknown> {
+  return { 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': [field] };
+}
+
 export function duration(least: string, most: string): z.ZodString {
   const rule = `duration(self) >= duration('${least}') && duration(self) <= duration('${most}')`;
   return z
@@ -90,6 +95,7 @@ const work = z.object({
   step: z.string(),
   id: z.string().describe('The WINDLASS_STEP_ID of its Jobs.'),
   input: z.string().optional().describe('The digest of what it carries out.'),
+  since: z.string().optional().describe('When a step that runs no Job began.'),
   failures: z.int(),
   lastFailure: z.string().optional(),
   job: attempt.optional().describe('The Job of the current attempt. It is recorded before it is created.'),
@@ -107,12 +113,32 @@ const failure = z.object({
 });
 export type Failure = z.output<typeof failure>;
 
+const inventoryEntry = z.object({
+  apiVersion: z.string(),
+  kind: z.string(),
+  namespace: z.string().optional(),
+  name: z.string(),
+  uid: z.string().optional(),
+  digest: z.string().optional().describe('Of what was last applied.'),
+  fingerprint: z.string().optional().describe('Of the object as that left it.'),
+  inherited: z.boolean().optional().describe('Left by another operator. It is not repaired, and goes with its owner.'),
+});
+export type InventoryEntry = z.output<typeof inventoryEntry>;
+
+/** The status fields of a kind that keeps other objects in place. */
+export const keptStatus = z
+  .object({
+    namespace: z.string().describe("Where a cluster-scoped object's Jobs and other objects are."),
+    inventory: z.array(inventoryEntry).describe('The objects that are kept. Each is recorded before it is created.'),
+  })
+  .partial();
+
 /** The status fields of every kind. They are the whole durable state: Temporal's database can be lost. */
 export const commonStatus = z
   .object({
     phase: z.string(),
     observedGeneration: z.int(),
-    conditions: z.array(condition).meta({ 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': ['type'] }),
+    conditions: z.array(condition).meta(keyedBy('type')),
     workflow: z
       .object({ id: z.string(), runId: z.string(), type: z.string() })
       .describe('The Temporal run that last wrote this status.'),
@@ -125,4 +151,4 @@ export const commonStatus = z
     lastGoodRevision: z.string().describe('The ControllerRevision of the last spec that succeeded.'),
   })
   .partial();
-export type CommonStatus = z.output<typeof commonStatus>;
+export type CommonStatus = z.output<typeof commonStatus> & z.output<typeof keptStatus>;

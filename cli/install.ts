@@ -2,7 +2,7 @@ import type { Kind } from '../api/kind.js';
 import { ALL_KINDS } from '../api/kinds.js';
 import { type Crd, crdFor, crdName, crds, isEstablished, isOurCrd } from '../api/manifests/crds.js';
 import { policiesFor } from '../api/manifests/policies.js';
-import { rbacFor } from '../api/manifests/rbac.js';
+import { rbacFor, rolesFor } from '../api/manifests/rbac.js';
 import { UserError } from '../platform/errors.js';
 import { Kube } from '../platform/kube/client.js';
 import type { KubeSettings } from '../platform/kube/config.js';
@@ -12,6 +12,7 @@ import { pause } from '../platform/time.js';
 export interface InstallSettings extends KubeSettings {
   replaceCrds?: boolean;
   rbac?: boolean;
+  providerClusterRole?: string;
 }
 
 const ESTABLISH_TIMEOUT_MS = 30_000;
@@ -39,7 +40,10 @@ export async function install(kube: Kube, settings: InstallSettings, tell?: (lin
     tell?.(`${object.kind} ${object.metadata.name} applied`);
   }
   for (const { kind, crd } of foreign) await overwriteSpec(kube, kind, crd);
-  for (const { resource, object } of [...ALL_KINDS.map(crdFor), ...(settings.rbac ? rbacFor(ALL_KINDS) : [])]) {
+  const account = settings.rbac
+    ? rbacFor(ALL_KINDS, settings.providerClusterRole ? [settings.providerClusterRole] : [])
+    : [];
+  for (const { resource, object } of [...ALL_KINDS.map(crdFor), ...rolesFor(ALL_KINDS), ...account]) {
     await kube.apply(resource, object);
     tell?.(`${object.kind} ${object.metadata.name} applied`);
   }

@@ -7,7 +7,7 @@ import { keepHeapsSmall } from '../platform/heap.js';
 import type { DevSettings } from './dev/index.js';
 import type { InstallSettings } from './install.js';
 import type { Part, ServeSettings } from './serve/index.js';
-import { clusterOptions, logLevelOption, temporalOptions } from './settings.js';
+import { clusterOptions, clusterRoleOption, logLevelOption, temporalOptions, workerOptions } from './settings.js';
 import { stopSignal } from './stop-signal.js';
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
@@ -28,16 +28,18 @@ command('dev', 'Start a local cluster with Temporal and Windlass, and apply the 
   ),
   new Option('--no-examples', 'do not apply the quick start'),
   new Option('--context <name>', 'use this context of your kubeconfig, and start only Temporal'),
+  ...workerOptions(),
   logLevelOption(),
 ]).action(async (settings: DevSettings) => {
   const signal = stopSignal();
   await (await import('./dev/index.js')).dev(settings, signal);
 });
 
-command('install', 'Apply the CRDs and admission policies.', [
+command('install', 'Apply the CRDs, admission policies and the roles that providers get.', [
   ...clusterOptions(),
   new Option('--replace-crds', 'replace CRDs that another operator installed; their objects are kept'),
   new Option('--rbac', 'also create the service account windlass-system/windlass, with the rights it needs'),
+  clusterRoleOption('with --rbac, let that account give this ClusterRole to providers'),
 ]).action(async (settings: InstallSettings) => (await import('./install.js')).installCommand(settings));
 
 const servers: [string, string, Part[]][] = [
@@ -46,7 +48,8 @@ const servers: [string, string, Part[]][] = [
   ['worker', 'Run a worker, which carries the workflows out.', ['worker']],
 ];
 for (const [name, description, parts] of servers) {
-  command(name, description, [...clusterOptions(), ...temporalOptions(), logLevelOption()]).action(
+  const own = parts.includes('worker') ? workerOptions() : [];
+  command(name, description, [...clusterOptions(), ...temporalOptions(), ...own, logLevelOption()]).action(
     async (settings: ServeSettings) => {
       const signal = stopSignal();
       keepHeapsSmall();

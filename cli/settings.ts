@@ -21,6 +21,50 @@ export function temporalOptions(): Option[] {
   ];
 }
 
+export interface WorkerFlags {
+  environment: string;
+  providerNamespace: string;
+  providerClusterRole?: string;
+  allowClusterScoped?: boolean;
+}
+
+export function workerOptions(): Option[] {
+  return [
+    new Option('--environment <name>', 'passed to every provider')
+      .env('WINDLASS_ENVIRONMENT')
+      .default('default')
+      .argParser(matching(/^\w[\w.-]{0,252}$/, 'letters, digits, _, . and -')),
+    new Option('--provider-namespace <name>', 'where providers run; created if absent')
+      .env('WINDLASS_PROVIDER_NAMESPACE')
+      .default('windlass-system')
+      .argParser(matching(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/, 'up to 63 lower-case letters, digits and -')),
+    clusterRoleOption('a ClusterRole to give every provider, beyond leader election'),
+    new Option('--allow-cluster-scoped', 'let applyResource and deleteResource write cluster-scoped kinds')
+      .env('WINDLASS_ALLOW_CLUSTER_SCOPED')
+      // Commander takes any value of a switch's variable for yes, even "false".
+      .argParser(
+        () => isSwitchedOn('WINDLASS_ALLOW_CLUSTER_SCOPED') || process.argv.includes('--allow-cluster-scoped'),
+      ),
+  ];
+}
+
+export function clusterRoleOption(description: string): Option {
+  return new Option('--provider-cluster-role <name>', description)
+    .env('WINDLASS_PROVIDER_CLUSTER_ROLE')
+    .argParser(matching(/^[^\s/%]*$/, 'the name of a ClusterRole'));
+}
+
+function isSwitchedOn(variable: string): boolean {
+  return /^(true|1)$/i.test(process.env[variable] ?? '');
+}
+
+function matching(pattern: RegExp, expected: string): (value: string) => string {
+  return (value) => {
+    if (pattern.test(value)) return value;
+    throw new InvalidArgumentError(`Give ${expected}.`);
+  };
+}
+
 export function logLevelOption(): Option {
   return new Option('--log-level <level>', 'the least that is logged')
     .choices(LOG_LEVELS)

@@ -41,26 +41,19 @@ rules:
       - customresourcedefinitions
     resourceNames:
       - appdeployments.controller.azure.github.com
+      - clusterproviders.openmcp.cloud
+      - serviceproviders.openmcp.cloud
+      - platformservices.openmcp.cloud
     verbs:
       - get
   - apiGroups:
-      - controller.azure.github.com
+      - rbac.authorization.k8s.io
     resources:
-      - appdeployments
+      - clusterroles
+    resourceNames:
+      - windlass-provider-leader-election
     verbs:
-      - get
-      - list
-      - watch
-      - patch
-      - create
-      - delete
-  - apiGroups:
-      - controller.azure.github.com
-    resources:
-      - appdeployments/status
-    verbs:
-      - update
-      - patch
+      - bind
   - apiGroups:
       - batch
     resources:
@@ -94,9 +87,6 @@ rules:
       - secrets
     verbs:
       - get
-      - create
-      - update
-      - delete
   - apiGroups:
       - apps
     resources:
@@ -106,6 +96,140 @@ rules:
       - list
       - create
       - delete
+  - apiGroups:
+      - controller.azure.github.com
+    resources:
+      - appdeployments
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - controller.azure.github.com
+    resources:
+      - appdeployments/status
+    verbs:
+      - update
+      - patch
+  - apiGroups:
+      - ""
+    resources:
+      - secrets
+    verbs:
+      - create
+      - update
+      - delete
+  - apiGroups:
+      - openmcp.cloud
+    resources:
+      - clusterproviders
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - openmcp.cloud
+    resources:
+      - clusterproviders/status
+    verbs:
+      - update
+      - patch
+  - apiGroups:
+      - ""
+    resources:
+      - namespaces
+    verbs:
+      - create
+  - apiGroups:
+      - ""
+    resources:
+      - serviceaccounts
+      - services
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - ""
+    resources:
+      - serviceaccounts
+    verbs:
+      - impersonate
+  - apiGroups:
+      - apps
+    resources:
+      - deployments
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - rbac.authorization.k8s.io
+    resources:
+      - rolebindings
+      - clusterrolebindings
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - rbac.authorization.k8s.io
+    resources:
+      - roles
+    verbs:
+      - get
+      - delete
+  - apiGroups:
+      - openmcp.cloud
+    resources:
+      - serviceproviders
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - openmcp.cloud
+    resources:
+      - serviceproviders/status
+    verbs:
+      - update
+      - patch
+  - apiGroups:
+      - openmcp.cloud
+    resources:
+      - platformservices
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - openmcp.cloud
+    resources:
+      - platformservices/status
+    verbs:
+      - update
+      - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

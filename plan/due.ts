@@ -1,7 +1,9 @@
 // What the watcher asks of each kind.
 import type { Kind, Managed } from '../api/kind.js';
 import { ANNOTATION, FINALIZER } from '../api/labels.js';
-import { isDeleted } from '../api/requests.js';
+import type { KubeObject } from '../api/objects.js';
+import { isAbandoned, isDeleted } from '../api/requests.js';
+import type { InventoryEntry } from '../api/schema.js';
 
 /** An object needs a workflow. */
 export interface Due {
@@ -22,13 +24,27 @@ export interface Neighbours<T> {
   referringTo(name: string): T[];
 }
 
+export interface SecretAddress {
+  namespace?: string;
+  name: string;
+}
+
+/** All that the watcher has seen around one object. */
+export interface Vicinity<T> extends Neighbours<T> {
+  kept(entry: InventoryEntry): KubeObject | undefined;
+  /** For one of the object's `secrets`. Undefined until the watcher has asked. */
+  secretExists(secret: SecretAddress): boolean | undefined;
+}
+
 export interface Schedule<T extends Managed> {
   /** Undefined when the object is settled. */
-  due(object: T, neighbours: Neighbours<T>): Due | undefined;
+  due(object: T, around: Vicinity<T>): Due | undefined;
   /** The names of the other objects whose changes can matter to this one. */
   references(object: T): string[];
   /** The names of the other objects to which a change matters. Most changes matter to none. */
   wakes(before: T | undefined, after: T | undefined, neighbours: Neighbours<T>): string[];
+  /** The Secrets whose coming and going matters to this object. */
+  secrets?(object: T): SecretAddress[];
 }
 
 /** What users can change. The workflow's own writes are not part of it, so they do not wake it. */
@@ -41,4 +57,12 @@ export function requestsOf({ metadata }: Managed): unknown[] {
 export function isReleased(kind: Kind, object: Managed): boolean {
   const ours = [FINALIZER.teardown, ...kind.inheritedFinalizers];
   return isDeleted(object) && !object.metadata.finalizers?.some((name) => ours.includes(name));
+}
+
+/** A Job that is running is seen to its end by the workflow that started it, even after deletion. */
+export function workflowFor({ workflows }: Kind, object: Managed): string {
+  const work = object.status?.work;
+  // The one Job step of a removal has that workflow's name.
+  const finishing = work?.job !== undefined && work.step !== workflows.remove && !isAbandoned(object);
+  return isDeleted(object) && !finishing ? workflows.remove : workflows.apply;
 }

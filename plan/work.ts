@@ -1,14 +1,33 @@
 // The bookkeeping of a step that is retried: its identity, its attempts and its backoff.
 import { digest } from '../api/digest.js';
 import { durationMs, formatDuration } from '../api/duration.js';
-import type { Managed } from '../api/kind.js';
-import { jobName } from '../api/names.js';
+import type { Kind, Managed } from '../api/kind.js';
 import { pendingRetry } from '../api/requests.js';
 import type { CommonStatus, FailurePolicy, Work } from '../api/schema.js';
 
 /** The ID stays the same until some step finishes, so that it can serve as an idempotency key. */
 export function newWork({ metadata, status }: Managed, step: string, input?: string): Work {
   return { step, id: digest([metadata.uid, status?.finishedSteps ?? 0, step, input], 32), input, failures: 0 };
+}
+
+/** Makes the step the work under way in the object's status, unless it is already. */
+export function resume(object: Managed, step: string, input?: string): Work {
+  const status = (object.status ??= {});
+  if (status.work?.step !== step || status.work.input !== input) status.work = newWork(object, step, input);
+  return status.work;
+}
+
+export type UndoStep = 'rollback' | 'compensate';
+
+export function isUndo(step: string | undefined): step is UndoStep {
+  return step === 'rollback' || step === 'compensate';
+}
+
+/** Whether the recorded failure still keeps the object from running. */
+export function failureStands({ metadata, status }: Managed, isCurrent: (input: string) => boolean): boolean {
+  if (!status?.failure) return false;
+  const { generation = metadata.generation, input } = status.failure;
+  return generation === metadata.generation && (input === undefined || isCurrent(input));
 }
 
 export function backoffMs({ retry }: FailurePolicy, failures: number): number {
@@ -26,10 +45,11 @@ export function acceptRetry(object: Managed, status: CommonStatus): void {
   const asked = pendingRetry(object);
   if (asked === undefined) return;
   status.handledRetry = asked;
-  if (!status.work || status.work.step === status.failure?.step) delete status.failure;
+  if (!isUndo(status.work?.step)) delete status.failure;
   if (!status.work) return;
   status.work.failures = 0;
   delete status.work.backoff;
+  delete status.work.since;
   if (status.work.job) status.work.job.stopped ??= { reason: 'Replaced', message: 'a retry was asked for' };
 }
 
@@ -46,7 +66,7 @@ export function describeLastFailure(work: Work, policy: FailurePolicy, limit: nu
 }
 
 /** The names that the latest Job of each role can have. */
-export function jobNamesOf({ metadata, status }: Managed): string[] {
+export function jobNamesOf({ jobName }: Kind, { metadata, status }: Managed): string[] {
   return Object.entries(status?.jobCounts ?? {}).flatMap(([role, count]) =>
     [false, true].map((indexed) => jobName(role, metadata.name, count, indexed)),
   );

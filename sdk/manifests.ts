@@ -1,5 +1,6 @@
 import type { AppDeploymentSpec, AppDeploymentStatus } from '../api/app-deployment.js';
 import type { KindName } from '../api/kinds.js';
+import type { ProviderSpec, ProviderStatus } from '../api/provider.js';
 import type { ResourceManifest } from '../api/workflows.js';
 
 export interface AppDeploymentManifest extends ResourceManifest {
@@ -8,7 +9,13 @@ export interface AppDeploymentManifest extends ResourceManifest {
   spec: AppDeploymentSpec;
 }
 
-interface Kinds {
+export interface ProviderManifest extends ResourceManifest {
+  apiVersion: 'openmcp.cloud/v1alpha1';
+  kind: 'ClusterProvider' | 'ServiceProvider' | 'PlatformService';
+  spec: ProviderSpec;
+}
+
+interface Kinds extends Record<ProviderManifest['kind'], { manifest: ProviderManifest; status: ProviderStatus }> {
   AppDeployment: { manifest: AppDeploymentManifest; status: AppDeploymentStatus };
 }
 

@@ -1,11 +1,14 @@
-import { isKindName, KINDS } from '../api/kinds.js';
+import { homeOf } from '../api/kind.js';
+import { ALL_KINDS, isKindName, KINDS } from '../api/kinds.js';
 import type { CommonStatus } from '../api/schema.js';
 import type { ObjectRef } from '../api/workflows.js';
 import type { JobState } from '../plan/jobs/observe.js';
 import { SCHEDULES } from '../plan/kinds.js';
 import type { Kube } from '../platform/kube/client.js';
 import { JobCache } from './job-cache.js';
+import { KeptCache } from './kept-cache.js';
 import { type CacheEvents, KindCache } from './kind-cache.js';
+import { SecretPoll, type WantedSecret } from './secret-poll.js';
 
 /** An object that should have a running workflow. */
 export interface Demand {
@@ -24,6 +27,8 @@ export class ClusterView {
   readonly synced: Promise<unknown>;
   readonly #kinds = new Map<string, KindCache>();
   readonly #jobs: JobCache;
+  readonly #kept: KeptCache;
+  readonly #secrets: SecretPoll;
   readonly #reflectors: JobCache['reflectors'];
 
   constructor(kube: Kube, events: CacheEvents) {
@@ -31,12 +36,36 @@ export class ClusterView {
       this.#kinds.set(name, new KindCache(kube, KINDS[name], SCHEDULES[name], events));
     }
     this.#jobs = new JobCache(kube, events);
-    this.#reflectors = [...[...this.#kinds.values()].map(({ reflector }) => reflector), ...this.#jobs.reflectors];
+    this.#kept = new KeptCache(
+      kube,
+      ALL_KINDS.flatMap(({ keeps }) => keeps),
+      events,
+    );
+    this.#secrets = new SecretPoll(kube, events);
+    this.#reflectors = [
+      ...[...this.#kinds.values()].map(({ reflector }) => reflector),
+      ...this.#jobs.reflectors,
+      ...this.#kept.reflectors.values(),
+    ];
     this.synced = Promise.all(this.#reflectors.map(({ synced }) => synced));
   }
 
   async run(signal: AbortSignal): Promise<void> {
-    await Promise.all(this.#reflectors.map((reflector) => reflector.run(signal)));
+    const watches = this.#reflectors.map((reflector) => reflector.run(signal));
+    await Promise.all([...watches, this.#secrets.run(() => this.#wantedSecrets(), signal)]);
+  }
+
+  #wantedSecrets(): WantedSecret[] {
+    return [...this.#kinds.values()].flatMap(({ kind: { kind }, schedule, reflector }) =>
+      [...reflector.values()].flatMap((object) => {
+        const { namespace, name, resourceVersion: version } = object.metadata;
+        return (schedule.secrets?.(object) ?? []).map((secret) => ({
+          secret,
+          owner: { kind, namespace, name },
+          version,
+        }));
+      }),
+    );
   }
 
   demand(address: ObjectRef): Demand | undefined {
@@ -44,7 +73,12 @@ export class ClusterView {
     if (!cache) return undefined;
     const object = cache.get(address);
     const ref = { ...address, uid: object?.metadata.uid };
-    const due = object && cache.due(object);
+    const due =
+      object &&
+      cache.due(object, {
+        kept: (entry) => this.#kept.get(entry),
+        secretExists: (secret) => this.#secrets.exists(secret, object.metadata.resourceVersion),
+      });
     if (!due) {
       const { apply, remove } = cache.kind.workflows;
       const workflow = object && !object.metadata.deletionTimestamp ? apply : remove;
@@ -56,7 +90,10 @@ export class ClusterView {
       workflow: due.workflow,
       awaited: JSON.stringify([due.workflow, due.awaited]),
       outdatedWait: due.outdatedWait,
-      job: work?.job && { name: work.job.name, state: this.#jobs.stateOf(ref, work, work.job.name) },
+      job: work?.job && {
+        name: work.job.name,
+        state: this.#jobs.stateOf(ref, work, { namespace: homeOf(object), name: work.job.name }),
+      },
       resourceVersion: object.metadata.resourceVersion,
       lastRun,
     };

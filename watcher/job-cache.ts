@@ -1,14 +1,14 @@
 import { LABEL } from '../api/labels.js';
-import { ownerOf } from '../api/names.js';
 import { type Event, events, type Job, jobs, type Pod, pods } from '../api/objects.js';
 import type { Work } from '../api/schema.js';
 import { type ObjectRef, workflowId } from '../api/workflows.js';
 import { isOfStep, isOver, type JobState, observeJob, OBSTACLE_EVENTS } from '../plan/jobs/observe.js';
 import { allContainers, isHeld } from '../plan/jobs/pods.js';
-import type { Kube } from '../platform/kube/client.js';
+import type { Address, Kube } from '../platform/kube/client.js';
 import { Reflector } from '../platform/kube/reflector.js';
 import type { CacheEvents } from './kind-cache.js';
 import { MultiMap } from './multi-map.js';
+import { ownerOf } from './owners.js';
 
 /** Windlass's own Jobs and pods, and the Events that say why one cannot start. */
 export class JobCache {
@@ -46,12 +46,13 @@ export class JobCache {
     this.reflectors = [this.#jobs, this.#pods, ...obstacles];
   }
 
-  stateOf(owner: ObjectRef, work: Work, name: string): JobState['is'] {
-    const found = this.#jobs.get({ namespace: owner.namespace, name });
+  stateOf(owner: ObjectRef, work: Work, { namespace, name }: Address): JobState['is'] {
+    const found = this.#jobs.get({ namespace, name });
     const job = found && isOfStep(found, work) ? found : undefined;
     const ours = this.#podsByOwner
       .get(workflowId(owner))
-      .filter((pod) => pod.metadata.labels?.[LABEL.jobName] === name && isOfStep(pod, work, job));
+      .filter(({ metadata }) => metadata.namespace === namespace && metadata.labels?.[LABEL.jobName] === name)
+      .filter((pod) => isOfStep(pod, work, job));
     return observeJob({ job, pods: ours, events: (uid) => this.#eventsByUid.get(uid) }).is;
   }
 
@@ -65,7 +66,7 @@ export class JobCache {
   }
 
   #onPod(before: Pod | undefined, after: Pod | undefined): void {
-    const [past, present] = [before && ownerOf(before), after && ownerOf(after)];
+    const [past, present] = [ownerOf(before), ownerOf(after)];
     if (before && past) this.#podsByOwner.delete(workflowId(past), before);
     if (after && present) this.#podsByOwner.add(workflowId(present), after);
     this.#changed(after ?? before);
@@ -80,7 +81,7 @@ export class JobCache {
   }
 
   #changed(child: Job | Pod | undefined, urgent = false): void {
-    const owner = child && ownerOf(child);
+    const owner = ownerOf(child);
     if (owner) this.tell.changed(owner, urgent);
   }
 }

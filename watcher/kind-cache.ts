@@ -1,6 +1,6 @@
 import type { Kind, Managed } from '../api/kind.js';
 import type { ObjectRef } from '../api/workflows.js';
-import { type Due, isReleased, type Neighbours, type Schedule } from '../plan/due.js';
+import { type Due, isReleased, type Neighbours, type Schedule, type Vicinity } from '../plan/due.js';
 import type { Kube } from '../platform/kube/client.js';
 import { keyOf, Reflector } from '../platform/kube/reflector.js';
 import { MultiMap } from './multi-map.js';
@@ -19,7 +19,7 @@ export class KindCache {
   constructor(
     kube: Kube,
     readonly kind: Kind,
-    private readonly schedule: Schedule<Managed>,
+    readonly schedule: Schedule<Managed>,
     private readonly events: CacheEvents,
   ) {
     this.reflector = new Reflector(kube, kind, {
@@ -35,8 +35,8 @@ export class KindCache {
     return object && !isReleased(this.kind, object) ? object : undefined;
   }
 
-  due(object: Managed): Due | undefined {
-    return this.schedule.due(object, this.#neighbours(object.metadata.namespace));
+  due(object: Managed, others: Omit<Vicinity<Managed>, keyof Neighbours<Managed>>): Due | undefined {
+    return this.schedule.due(object, { ...this.#neighbours(object.metadata.namespace), ...others });
   }
 
   #neighbours(namespace: string | undefined): Neighbours<Managed> {

@@ -1,5 +1,5 @@
 import { NativeConnection, Runtime, Worker } from '@temporalio/worker';
-import { createActivities } from '../activities/index.js';
+import { type ActivitySettings, createActivities } from '../activities/index.js';
 import { TASK_QUEUE } from '../api/workflows.js';
 import type { Kube } from '../platform/kube/client.js';
 import { type Logger, Outage } from '../platform/log.js';
@@ -8,7 +8,7 @@ import type { TemporalSettings } from '../platform/settings.js';
 import { WORKFLOW_BUNDLE } from './bundle.js';
 import { sdkLogger } from './sdk-logger.js';
 
-export interface WorkerSettings extends TemporalSettings {
+export interface WorkerSettings extends TemporalSettings, ActivitySettings {
   /** How this worker is listed among the task queue's pollers. */
   identity: string;
 }
@@ -45,7 +45,7 @@ function createWorker(
     identity: settings.identity,
     taskQueue: TASK_QUEUE,
     workflowBundle: { codePath: WORKFLOW_BUNDLE },
-    activities: createActivities(kube, log),
+    activities: createActivities(kube, settings, log),
     enableNonLocalActivities: false,
     maxCachedWorkflows: 600,
     maxConcurrentWorkflowTaskExecutions: 32,

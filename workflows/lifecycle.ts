@@ -33,11 +33,19 @@ function requireOwnId(ref: ObjectRef | undefined): void {
 }
 
 /** Runs a step's Job, attempt after attempt, for as long as status says that this step is due. */
-export async function runJob(run: Run, step: string): Promise<void> {
+export function runJob(run: Run, step: string): Promise<void> {
+  return drive(run, step, `Start the Job to ${step}`, 'startJob');
+}
+
+/** Starts a step that runs no Job, if it is due, and follows it to its end. */
+export function runStep(run: Run, step: string, summary: string): Promise<void> {
+  return drive(run, step, summary, 'startStep');
+}
+
+async function drive(run: Run, step: string, summary: string, start: 'startJob' | 'startStep'): Promise<void> {
   while (run.progress.step === step) {
     const { progress, ref } = run;
-    if (progress.state === 'due')
-      await run.act(`Start the Job to ${step}`, (act) => act.startJob(ref, step, progress.ticket));
+    if (progress.state === 'due') await run.act(summary, (act) => act[start](ref, step, progress.ticket));
     else await run.waitAndLook();
   }
 }
@@ -46,5 +54,5 @@ export async function runJob(run: Run, step: string): Promise<void> {
 export async function release(run: Run): Promise<void> {
   const { progress, ref } = run;
   if (progress.state !== 'due' || progress.step !== 'release') return;
-  await run.act('Remove its Jobs and its finalizer', (act) => act.release(ref, progress.ticket));
+  await run.act('Remove what was made for it, and its finalizer', (act) => act.release(ref, progress.ticket));
 }

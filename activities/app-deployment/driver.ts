@@ -2,34 +2,24 @@ import type { AppDeployment } from '../../api/app-deployment.js';
 import type { Report } from '../../api/conditions.js';
 import { isAbandoned, isDeleted } from '../../api/requests.js';
 import type { Progress } from '../../api/workflows.js';
-import { isUndo, type Move, nextMove } from '../../plan/app-deployment/next-move.js';
+import { type Move, nextMove } from '../../plan/app-deployment/next-move.js';
 import * as reports from '../../plan/app-deployment/reports.js';
-import { workflowFor } from '../../plan/app-deployment/schedule.js';
 import { newWork } from '../../plan/work.js';
 import type { Driver } from '../driver.js';
-import { due, endedWith, lookAgain, waiting } from '../progress.js';
+import { due, restWith, waiting } from '../progress.js';
 import { type AppOwner, findHolders, FreshLookup, keepClaims } from './neighbours.js';
 import { removeOutputsSecret } from './outputs.js';
 import { exhausted, jobFellShort, jobSucceeded, secretKeys } from './results.js';
-import { begin, checkProvision, checkRollback, checkTeardown, type Pass, recheck } from './steps.js';
+import { beginJob, checkProvision, checkRollback, checkTeardown, type Pass, recheck } from './steps.js';
 import { adopt } from './takeover.js';
 
-const MOVES_PER_LOOK = 5;
+async function move(owner: AppOwner): Promise<Progress | undefined> {
+  const lookup = new FreshLookup(owner);
+  return make({ owner, driver: appDeploymentDriver, lookup }, await decide(owner, lookup));
+}
 
-async function advance(owner: AppOwner): Promise<Progress> {
-  const { work } = owner.status;
-  if (work?.job && !isAbandoned(owner.object)) {
-    await owner.guard();
-    await owner.save();
-    return { state: 'running', step: work.step, job: work.job.name, lookAgainMs: 0 };
-  }
-  const pass = { owner, driver: appDeploymentDriver, lookup: new FreshLookup(owner) };
-  for (let moves = 0; moves < MOVES_PER_LOOK; moves++) {
-    const progress = await make(pass, await decide(owner, pass.lookup));
-    if (progress) return progress;
-  }
-  await owner.save();
-  return lookAgain();
+async function isCancellable(owner: AppOwner): Promise<boolean> {
+  return ['wait', 'provision', 'teardown'].includes((await decide(owner, new FreshLookup(owner))).to);
 }
 
 async function decide(owner: AppOwner, lookup: FreshLookup): Promise<Move> {
@@ -41,10 +31,7 @@ async function make(pass: Pass, move: Move): Promise<Progress | undefined> {
   const { owner } = pass;
   switch (move.to) {
     case 'rest':
-      return standBy(owner, move.report, async () => {
-        await owner.report(move.report);
-        return endedWith(move.report);
-      });
+      return standBy(owner, move.report, () => restWith(owner, move.report));
     case 'wait':
       return standBy(owner, move.report, () => waiting(owner, move.report));
     case 'giveUp':
@@ -73,20 +60,6 @@ async function standBy(owner: AppOwner, { reason }: Report, report: () => Promis
   return keepClaims(owner, status.owesTeardown ? (status.dependencies ?? []) : [], report);
 }
 
-/** An undo cannot be cancelled. A provision is stopped and counts as failed; a teardown is stopped and waits. */
-async function cancel(owner: AppOwner): Promise<void> {
-  const { object, status } = owner;
-  if (isUndo(status.work?.step) && !(isDeleted(object) && !status.work?.job)) return;
-  if (status.work?.job) {
-    status.work.job.stopped ??= { reason: 'Cancelled', message: 'the run was cancelled' };
-  } else if (['rest', 'recheck', 'giveUp', 'release'].includes((await decide(owner, new FreshLookup(owner))).to)) {
-    return;
-  }
-  const step = workflowFor(object);
-  const message = `The ${step} was cancelled in Temporal. An edit or a new windlass.dev/retry starts it again`;
-  status.failure = { step, reason: 'Cancelled', message, generation: object.metadata.generation };
-}
-
 async function release(owner: AppOwner): Promise<Report> {
   const { object, status } = owner;
   const report = isAbandoned(object)
@@ -102,11 +75,10 @@ async function release(owner: AppOwner): Promise<Report> {
 }
 
 export const appDeploymentDriver: Driver<AppDeployment> = {
-  workflowFor,
   adopt,
-  cancel,
-  advance,
-  begin,
+  move,
+  isCancellable,
+  beginJob,
   attempts: ({ spec }, step) => (step === 'provision' ? spec.retry.attempts : undefined),
   jobSucceeded,
   jobFellShort,

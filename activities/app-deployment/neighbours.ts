@@ -27,10 +27,6 @@ export class FreshLookup {
       await Promise.all([...unknown].map(async (name) => this.#known.set(name, await read(this.owner, name))));
     }
   }
-
-  remember(name: string, object: AppDeployment | undefined): void {
-    this.#known.set(name, object);
-  }
 }
 
 function read(owner: AppOwner, name: string): Promise<AppDeployment | undefined> {
@@ -42,7 +38,7 @@ function read(owner: AppOwner, name: string): Promise<AppDeployment | undefined>
  * dependency as it then was: either it was not yet deleted, and its teardown will find the name, or the dependant
  * learns that it came too late. Resolves to whether all are still Ready.
  */
-export async function claim(owner: AppOwner, dependencies: Dependency[], lookup?: FreshLookup): Promise<boolean> {
+export async function claim(owner: AppOwner, dependencies: Dependency[]): Promise<boolean> {
   if (dependencies.length === 0) return true;
   const { status, ref } = owner;
   const recorded = status.dependencies ?? [];
@@ -53,7 +49,6 @@ export async function claim(owner: AppOwner, dependencies: Dependency[], lookup?
       // A claim that was left from before counted for nothing until the save above, so it is made again.
       if (!object || (hasClaim(object, ref.name) && recorded.includes(name))) return true;
       const after = await setClaim(owner, name, true);
-      lookup?.remember(name, after);
       return after !== undefined && isReady(after);
     }),
   );

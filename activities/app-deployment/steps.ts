@@ -13,7 +13,7 @@ import {
 import { working } from '../../plan/app-deployment/reports.js';
 import type { JobOrder } from '../../plan/jobs/manifest.js';
 import type { Refusal } from '../../plan/jobs/refusal.js';
-import { newWork } from '../../plan/work.js';
+import { resume } from '../../plan/work.js';
 import type { Driver } from '../driver.js';
 import { awaitBackoff, awaitEarlierJobs, dryRun, waitForCluster } from '../jobs/preflight.js';
 import { due, waiting } from '../progress.js';
@@ -22,7 +22,7 @@ import { type AppOwner, claim, FreshLookup, keepClaims } from './neighbours.js';
 import { readOutputsSecret } from './outputs.js';
 import { problemOf } from './results.js';
 
-/** One pass of an activity over one AppDeployment. */
+/** What one move has read. */
 export interface Pass {
   owner: AppOwner;
   driver: Driver<AppOwner['object']>;
@@ -37,11 +37,6 @@ const RECHECK_INVALID_MS = 30_000;
 
 function readDependencies(owner: AppOwner, lookup = new FreshLookup(owner)): Promise<Dependency[]> {
   return lookup.evaluate((known) => dependenciesOf(owner.object, known));
-}
-
-/** Makes the step the work under way, unless it is already. */
-function resume({ object, status }: AppOwner, step: string, input?: string): void {
-  if (status.work?.step !== step || status.work.input !== input) status.work = newWork(object, step, input);
 }
 
 export async function checkProvision({ owner, driver, lookup }: Pass): Checked {
@@ -59,7 +54,7 @@ export async function checkProvision({ owner, driver, lookup }: Pass): Checked {
     return waitForCluster(owner, driver, refusal);
   }
   await owner.guard({ [ANNOTATION.provisionedBy]: app.metadata.uid });
-  if (!(await claim(owner, dependencies, lookup))) return undefined;
+  if (!(await claim(owner, dependencies))) return undefined;
   return (await awaitEarlierJobs(owner, driver)) ?? due(owner, 'provision');
 }
 
@@ -95,7 +90,7 @@ export async function recheck({ owner, lookup }: Pass): Checked {
     status.revision = status.lastGoodRevision = await saveRevision(owner, { ...revision, secretOutputs });
     status.checkedGeneration = app.metadata.generation;
   }
-  await claim(owner, dependencies, lookup);
+  await claim(owner, dependencies);
   const names = dependencies.map(({ name }) => name);
   await keepClaims(owner, names, () => owner.save());
   return undefined;
@@ -110,7 +105,7 @@ export async function checkRollback(pass: Pass): Checked {
     if (status.failure) status.failure.undo = `It was not undone, because ${status.lastGoodRevision} is gone`;
     return undefined;
   }
-  resume(owner, 'rollback', lastGood.input);
+  resume(app, 'rollback', lastGood.input);
   const backoff = await awaitBackoff(owner, driver);
   if (backoff) return backoff;
   const refusal = await dryRun(owner, () => [provisionOrder(app, lastGood)]);
@@ -120,7 +115,7 @@ export async function checkRollback(pass: Pass): Checked {
 export async function checkTeardown(pass: Pass, step: 'compensate' | 'teardown'): Checked {
   const { owner, driver, lookup } = pass;
   const { object: app, status } = owner;
-  resume(owner, step);
+  resume(app, step);
   const waited = (await awaitBackoff(owner, driver)) ?? (await awaitEarlierJobs(owner, driver));
   if (waited) return waited;
 
@@ -159,7 +154,7 @@ function holdUp({ owner, driver }: Pass, refusal: Refusal): Promise<Progress> {
     : waitForCluster(owner, driver, refusal);
 }
 
-export async function begin(owner: AppOwner, step: string, ticket: Ticket): Promise<JobOrder> {
+export async function beginJob(owner: AppOwner, step: string, ticket: Ticket): Promise<JobOrder> {
   const { object: app, status } = owner;
   if (step === 'provision') {
     const dependencies = await readDependencies(owner);
@@ -167,7 +162,7 @@ export async function begin(owner: AppOwner, step: string, ticket: Ticket): Prom
     status.revision = await saveRevision(owner, revision);
     status.checkedGeneration = app.metadata.generation;
     delete status.failure;
-    resume(owner, step, revision.input);
+    resume(app, step, revision.input);
     return provisionOrder(app, revision);
   }
   if (step === 'rollback') {

@@ -1,11 +1,11 @@
-import { ANNOTATION, LABEL } from '../../api/labels.js';
-import { ownerMarks } from '../../api/names.js';
+import { ANNOTATION } from '../../api/labels.js';
 import { jobs } from '../../api/objects.js';
 import { isDeleted } from '../../api/requests.js';
 import { dependenciesOf, inputDigest, inputsFrom } from '../../plan/app-deployment/dependencies.js';
 import { revisionOf } from '../../plan/app-deployment/orders.js';
 import { needsAdoption, originalPhase } from '../../plan/app-deployment/takeover.js';
 import { newWork } from '../../plan/work.js';
+import { adoptJob } from '../jobs/adopt.js';
 import { saveRevision } from '../revisions.js';
 import { type AppOwner, claim, FreshLookup } from './neighbours.js';
 
@@ -29,29 +29,19 @@ export async function adopt(owner: AppOwner): Promise<void> {
     status.appliedInput = input;
     status.lastGoodRevision = status.revision;
   } else if (phase) {
-    await adoptJob(owner, input);
+    await adoptRunningJob(owner, input);
   }
   await claim(owner, dependencies);
   await owner.save();
 }
 
 /** The original's Jobs have shortened names that can collide, so they are known by their ownerReference. */
-async function adoptJob(owner: AppOwner, input: string): Promise<void> {
-  const { kube, ref, object: app, status } = owner;
+async function adoptRunningJob(owner: AppOwner, input: string): Promise<void> {
+  const { kube, ref, object: app } = owner;
   const all = await kube.list(jobs, { namespace: ref.namespace });
   const owned = all.filter(({ metadata }) => metadata.ownerReferences?.some(({ uid }) => uid === ref.uid));
   for (const step of isDeleted(app) ? ['teardown', 'provision'] : ['provision']) {
     const job = owned.find(({ metadata }) => metadata.name.startsWith(`${step}-`));
-    if (!job) continue;
-    const work = newWork(app, step, step === 'provision' ? input : undefined);
-    const { labels, annotations } = ownerMarks(ref);
-    const marks = {
-      labels: { ...labels, [LABEL.role]: step },
-      annotations: { ...annotations, [ANNOTATION.stepId]: work.id },
-    };
-    await kube.merge(jobs, job.metadata, { metadata: marks });
-    status.work = { ...work, job: { name: job.metadata.name, role: step, generation: app.metadata.generation } };
-    status.jobCounts = { [step]: 1 };
-    return;
+    if (job) return adoptJob(owner, job, step, newWork(app, step, step === 'provision' ? input : undefined));
   }
 }

@@ -11,7 +11,7 @@ import type { Owner } from '../owner.js';
 /** `stranger` is a Job that has the attempt's name and was not made for this step. */
 export async function readEvidence(owner: Owner, work: Work, name: string): Promise<JobEvidence & { stranger?: Job }> {
   const listPods = async (cached: boolean): Promise<Pod[]> => {
-    const options = { namespace: owner.ref.namespace, labelSelector: `${LABEL.jobName}=${name}`, cached };
+    const options = { namespace: owner.home, labelSelector: `${LABEL.jobName}=${name}`, cached };
     return owner.kube.list(pods, options);
   };
   const [found, cached] = await Promise.all([owner.kube.get(jobs, owner.beside(name)), listPods(true)]);
@@ -36,10 +36,10 @@ function canRelyOn(job: Job | undefined, cached: Pod[]): boolean {
   return cached.length > 0 && cached.length >= succeeded + failed && !cached.some(isLive);
 }
 
-async function readObstacles({ kube, ref }: Owner, job: Job | undefined, ours: Pod[]): Promise<Event[]> {
+async function readObstacles({ kube, home }: Owner, job: Job | undefined, ours: Pod[]): Promise<Event[]> {
   const subject = ours.find(isLive) ?? job;
   const fieldSelector = `involvedObject.uid=${subject?.metadata.uid},type=Warning`;
-  const warnings = await kube.list(events, { namespace: ref.namespace, fieldSelector });
+  const warnings = await kube.list(events, { namespace: home, fieldSelector });
   return warnings.filter(({ reason = '' }) => OBSTACLE_EVENTS.includes(reason));
 }
 

@@ -124,8 +124,8 @@ export class Follower<T extends WithJobs> {
 
   /** Deleting a namespace kills its pods before it marks our object, and that is not the Job's fault. */
   async #isNamespaceTerminating(): Promise<boolean> {
-    const { kube, ref } = this.owner;
-    const namespace = ref.namespace ? await kube.get(namespaces, { name: ref.namespace }) : undefined;
+    const { kube, home } = this.owner;
+    const namespace = home ? await kube.get(namespaces, { name: home }) : undefined;
     return namespace?.metadata.deletionTimestamp !== undefined;
   }
 

@@ -1,5 +1,4 @@
 // What must hold before a Job is started.
-import { jobName } from '../../api/names.js';
 import { jobs, pods, type Resource } from '../../api/objects.js';
 import type { Progress } from '../../api/workflows.js';
 import { type JobManifest, jobManifest, type JobOrder } from '../../plan/jobs/manifest.js';
@@ -18,8 +17,13 @@ import { POLL_MS, waiting } from '../progress.js';
 const WORST_FIRST = ['invalid', 'unknown', 'blocked'];
 
 export function manifestFor(owner: Owner, order: JobOrder, count: number, stepId: string): JobManifest {
-  const name = jobName(order.role, owner.ref.name, count, order.spec.completionMode === 'Indexed');
-  return jobManifest(order, { owner: owner.ref, ownerLabels: owner.object.metadata.labels, name, stepId });
+  const name = owner.kind.jobName(order.role, owner.ref.name, count, order.spec.completionMode === 'Indexed');
+  return jobManifest(order, {
+    owner: owner.ref,
+    ownerLabels: owner.object.metadata.labels,
+    ...owner.beside(name),
+    stepId,
+  });
 }
 
 /** The worst that the API server has to say against these Jobs. `orders` is called here, since it can find fault too. */
@@ -43,7 +47,7 @@ export async function dryRun(owner: Owner, orders: () => JobOrder[]): Promise<Re
   return WORST_FIRST.map((worst) => refusals.find((refusal) => refusal?.verdict === worst)).find(Boolean);
 }
 
-async function refusalOf(
+export async function refusalOf(
   owner: Owner,
   resource: Resource<unknown>,
   manifest: Manifest,
@@ -53,15 +57,18 @@ async function refusalOf(
     await owner.kube.create(resource, manifest, { dryRun: true });
     return undefined;
   } catch (error) {
-    return asRefusal(error, resource === jobs ? 'Job' : 'Pod', field);
+    return asRefusal(error, resource.kind, field);
   }
 }
 
-/** Throws again whatever is trouble with the API server rather than its answer about this object. */
-export function asRefusal(error: unknown, of: 'Job' | 'Pod', field: string): Refusal {
-  const answered = error instanceof KubeError && error.code < 500 && ![401, 409, 429].includes(error.code);
-  const webhookDown = error instanceof KubeError && /failed calling webhook/.test(error.message);
-  if (answered || webhookDown) return classifyRefusal(error, of, field);
+/** Whether this is the cluster's answer about one object, as opposed to trouble with the API server. */
+export function isAnswer(error: unknown): error is KubeError {
+  if (!(error instanceof KubeError)) return false;
+  return (error.code < 500 && ![401, 409, 429].includes(error.code)) || /failed calling webhook/.test(error.message);
+}
+
+export function asRefusal(error: unknown, kind: string, field: string): Refusal {
+  if (isAnswer(error)) return classifyRefusal(error, kind, field);
   throw error;
 }
 

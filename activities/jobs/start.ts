@@ -19,7 +19,7 @@ export async function start<T extends WithJobs>(
   // This is also what makes a repeat of this activity harmless: the first run changed the version.
   if (object.metadata.resourceVersion !== ticket.resourceVersion) return lookAgain();
 
-  const order = await driver.begin(owner, step, ticket);
+  const order = await driver.beginJob(owner, step, ticket);
   const { work } = status;
   if (!work) throw new Error(`${step} was not recorded as the work under way`);
   const count = (status.jobCounts?.[order.role] ?? 0) + 1;

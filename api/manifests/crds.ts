@@ -27,11 +27,13 @@ export function crdFor(kind: Kind): Manifest {
     additionalPrinterColumns: [
       { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
       { name: 'Ready', type: 'string', jsonPath: `${ready}.status` },
+      ...(kind.crd?.columns ?? []),
       { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
       { name: 'Message', type: 'string', jsonPath: `${ready}.message` },
       { name: 'Owner', type: 'string', jsonPath: '.metadata.ownerReferences[0].name', priority: 1 },
       { name: 'Workflow', type: 'string', jsonPath: '.status.workflow.id', priority: 1 },
     ],
+    selectableFields: kind.crd?.selectableFields,
     schema: {
       openAPIV3Schema: {
         type: 'object',
@@ -45,7 +47,7 @@ export function crdFor(kind: Kind): Manifest {
       },
     },
   };
-  const labels = { ...MANAGED_BY_WINDLASS, [LABEL.crd]: 'true' };
+  const labels = { ...kind.crd?.labels, ...MANAGED_BY_WINDLASS, [LABEL.crd]: 'true' };
   return manifest(
     crds,
     { name: crdName(kind), labels },

@@ -1,5 +1,14 @@
 import type { Kind } from '../kind.js';
-import { namespaces, type PolicyRule, resource, serviceAccounts } from '../objects.js';
+import {
+  clusterRoleBindings,
+  clusterRoles,
+  namespaces,
+  type PolicyRule,
+  RBAC_GROUP,
+  roleBindings,
+  roles,
+  serviceAccounts,
+} from '../objects.js';
 import { crdName } from './crds.js';
 import { type Manifest, manifest } from './manifest.js';
 
@@ -8,11 +17,24 @@ export const ACCOUNT = { namespace: 'windlass-system', name: 'windlass' };
 /** The Lease that says which Temporal namespace serves this cluster. */
 export const BINDING_LEASE = { namespace: 'kube-system', name: 'windlass-temporal' };
 
-const RBAC = 'rbac.authorization.k8s.io';
-const roles = resource(`${RBAC}/v1`, 'Role');
-const roleBindings = resource(`${RBAC}/v1`, 'RoleBinding');
-const clusterRoles = resource(`${RBAC}/v1`, 'ClusterRole');
-const clusterRoleBindings = resource(`${RBAC}/v1`, 'ClusterRoleBinding');
+const JOB_RIGHTS: PolicyRule[] = [
+  { apiGroups: ['batch'], resources: ['jobs'], verbs: ['get', 'list', 'watch', 'create', 'patch', 'delete'] },
+  // Pods are created only as a dry run, which needs the same right.
+  { apiGroups: [''], resources: ['pods'], verbs: ['list', 'watch', 'create', 'patch', 'delete'] },
+  { apiGroups: [''], resources: ['pods/log'], verbs: ['get'] },
+  // To blank their values out of a failed Job's log.
+  { apiGroups: [''], resources: ['secrets'], verbs: ['get'] },
+  { apiGroups: ['apps'], resources: ['controllerrevisions'], verbs: ['get', 'list', 'create', 'delete'] },
+];
+
+function grantedRoles(kinds: Kind[]): Map<string, PolicyRule[]> {
+  return new Map(kinds.flatMap((kind) => Object.entries(kind.clusterRoles ?? {})));
+}
+
+/** The ClusterRoles that Windlass gives to what it runs. */
+export function rolesFor(kinds: Kind[]): Manifest[] {
+  return [...grantedRoles(kinds)].map(([name, rules]) => manifest(clusterRoles, { name }, { rules }));
+}
 
 function rightsFor(kind: Kind): PolicyRule[] {
   const apiGroups = [kind.group];
@@ -24,11 +46,11 @@ function rightsFor(kind: Kind): PolicyRule[] {
   ];
 }
 
-/** Windlass's service account, with the rights that the given kinds need and no others. */
-export function rbacFor(kinds: Kind[]): Manifest[] {
+/** Windlass's service account, with the rights that the given kinds need and no others. It may also grant `grantable`. */
+export function rbacFor(kinds: Kind[], grantable: string[] = []): Manifest[] {
   const { name } = ACCOUNT;
   const grant = (kind: string): object => ({
-    roleRef: { apiGroup: RBAC, kind, name },
+    roleRef: { apiGroup: RBAC_GROUP, kind, name },
     subjects: [{ kind: 'ServiceAccount', ...ACCOUNT }],
   });
   const clusterRules: PolicyRule[] = [
@@ -40,7 +62,15 @@ export function rbacFor(kinds: Kind[]): Manifest[] {
       resourceNames: kinds.map(crdName),
       verbs: ['get'],
     },
-    ...kinds.flatMap(rightsFor),
+    {
+      apiGroups: [RBAC_GROUP],
+      resources: ['clusterroles'],
+      resourceNames: [...grantedRoles(kinds).keys(), ...grantable],
+      verbs: ['bind'],
+    },
+    ...JOB_RIGHTS,
+    // Kinds of one family need the same rights.
+    ...new Map(kinds.flatMap(rightsFor).map((rule) => [JSON.stringify(rule), rule])).values(),
   ];
   const leaseRules: PolicyRule[] = [
     { apiGroups: ['coordination.k8s.io'], resources: ['leases'], verbs: ['create'] },

@@ -4,11 +4,12 @@ import { createLogger } from '../../platform/log.js';
 import type { LogSettings } from '../../platform/settings.js';
 import { aborted } from '../../platform/time.js';
 import { serve } from '../serve/index.js';
+import type { WorkerFlags } from '../settings.js';
 import { Quickstart } from './quickstart.js';
 import { contextTarget, localTarget, type Target } from './target.js';
 import { welcome } from './welcome.js';
 
-export interface DevSettings extends LogSettings {
+export interface DevSettings extends LogSettings, WorkerFlags {
   dir: string;
   once?: boolean;
   examples: boolean;
@@ -20,7 +21,7 @@ export async function dev(settings: DevSettings, interrupted: AbortSignal): Prom
   try {
     const target = await (settings.context
       ? contextTarget(settings.context, options, settings.examples)
-      : localTarget(options));
+      : localTarget(options, settings.providerClusterRole));
     await runOn(target, settings, interrupted).finally(() => target.stop());
   } catch (error) {
     if (!interrupted.aborted) throw error;
@@ -35,8 +36,8 @@ async function runOn(target: Target, settings: DevSettings, interrupted: AbortSi
   const windlass = serve(
     ['watcher', 'worker'],
     {
+      ...settings,
       ...target.account,
-      logLevel: settings.logLevel,
       temporalAddress: target.temporal.address,
       temporalNamespace: 'default',
     },

@@ -28,11 +28,11 @@ export interface Target {
 
 const searchAttributes = Object.values(SEARCH_ATTRIBUTE);
 
-export async function localTarget(options: LocalClusterOptions): Promise<Target> {
+export async function localTarget(options: LocalClusterOptions, providerClusterRole?: string): Promise<Target> {
   const cluster = await startLocalCluster({ ...options, searchAttributes });
   try {
     const kube = Kube.connect({ kubeconfig: cluster.kubeconfig });
-    await install(kube, { rbac: true });
+    await install(kube, { rbac: true, providerClusterRole });
     return {
       kube,
       account: { kubeconfig: await cluster.serviceAccountKubeconfig(ACCOUNT.namespace, ACCOUNT.name) },

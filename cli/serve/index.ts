@@ -1,4 +1,6 @@
 import { setMaxListeners } from 'node:events';
+import type { ActivitySettings } from '../../activities/index.js';
+import { publishSettings } from '../../activities/provider/settings.js';
 import { ALL_KINDS } from '../../api/kinds.js';
 import { crdName, crds, isEstablished, isOurCrd } from '../../api/manifests/crds.js';
 import { namespaces } from '../../api/objects.js';
@@ -11,11 +13,12 @@ import type { LogSettings, TemporalSettings } from '../../platform/settings.js';
 import { temporalClient } from '../../platform/temporal.js';
 import { aborted, pause } from '../../platform/time.js';
 import { runWatcher } from '../../watcher/index.js';
+import type { WorkerFlags } from '../settings.js';
 import { Binding, workerIdentity } from './binding.js';
 
 export type Part = 'watcher' | 'worker';
 
-export type ServeSettings = KubeSettings & TemporalSettings & LogSettings;
+export type ServeSettings = KubeSettings & TemporalSettings & LogSettings & WorkerFlags;
 
 /** Whatever is cut off after this is carried on by the next worker. */
 const DRAIN_MS = 10_000;
@@ -41,7 +44,8 @@ export async function serve(parts: Part[], settings: ServeSettings, log: Logger,
     const tasks = [binding.keep(stop)];
     if (parts.includes('watcher')) tasks.push(runWatcher(kube, temporal, log, stop));
     if (parts.includes('worker')) {
-      const worker = { ...settings, identity: workerIdentity(clusterId) };
+      const worker = { ...settings, ...activitySettings(settings), identity: workerIdentity(clusterId) };
+      await untilReached(new Outage(log, 'the cluster'), stop, () => publishSettings(kube, worker.providers));
       tasks.push(import('../../workers/index.js').then(({ runWorker }) => runWorker(kube, worker, log, stop)));
     }
     await Promise.race([...tasks, aborted(stop)]).finally(() => {
@@ -53,6 +57,11 @@ export async function serve(parts: Part[], settings: ServeSettings, log: Logger,
   } finally {
     kube.close();
   }
+}
+
+function activitySettings(flags: WorkerFlags): ActivitySettings {
+  const { environment, providerNamespace: namespace, providerClusterRole, allowClusterScoped = false } = flags;
+  return { providers: { environment, namespace, clusterRole: providerClusterRole || undefined }, allowClusterScoped };
 }
 
 /** Resolves to the cluster's identity once its CRDs are ours. */

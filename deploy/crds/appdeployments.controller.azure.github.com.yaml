@@ -372,6 +372,9 @@ spec:
                     input:
                       description: The digest of what it carries out.
                       type: string
+                    since:
+                      description: When a step that runs no Job began.
+                      type: string
                     failures:
                       type: integer
                     lastFailure:

@@ -3,6 +3,7 @@ import type { AppDeployment } from '../../api/app-deployment.js';
 import type { Report } from '../../api/conditions.js';
 import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
 import { listSome } from '../problem.js';
+import { failureStands, type UndoStep } from '../work.js';
 import {
   type Dependency,
   dependenciesOf,
@@ -15,8 +16,6 @@ import {
 } from './dependencies.js';
 import * as reports from './reports.js';
 
-export type UndoStep = 'rollback' | 'compensate';
-
 export type Move =
   /** Nothing is due until someone changes something. */
   | { to: 'rest'; report: Report }
@@ -27,10 +26,6 @@ export type Move =
   /** The provision under way has failed for good, or its undo is no longer wanted. */
   | { to: 'giveUp'; undo: UndoStep | undefined }
   | { to: 'provision' | UndoStep | 'teardown' | 'release' };
-
-export function isUndo(step: string | undefined): step is UndoStep {
-  return step === 'rollback' || step === 'compensate';
-}
 
 /** `holders` are the dependants that have to be torn down first. They matter only once `app` is deleted. */
 export function nextMove(app: AppDeployment, lookup: Lookup, holders: string[]): Move {
@@ -58,11 +53,7 @@ function provisionMove(app: AppDeployment, lookup: Lookup): Move {
   const isCurrent = (past: string | undefined): boolean =>
     past === input || (sameProvision(past, input) && unready().length > 0);
 
-  const failureStands =
-    failure &&
-    (failure.generation ?? app.metadata.generation) === app.metadata.generation &&
-    (failure.input === undefined || isCurrent(failure.input));
-  if (failureStands) {
+  if (failure && failureStands(app, isCurrent)) {
     if (!work) return { to: 'rest', report: reports.failed(app, failure) };
     const undo = undoFor(app);
     return undo && undo === work.step ? { to: undo } : { to: 'giveUp', undo };

@@ -1,8 +1,8 @@
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
 import { findCondition, isReady, isReported } from '../../api/conditions.js';
 import { FINALIZER } from '../../api/labels.js';
-import { isAbandoned, isDeleted } from '../../api/requests.js';
-import { type Due, type Neighbours, requestsOf, type Schedule } from '../due.js';
+import { isDeleted } from '../../api/requests.js';
+import { type Due, type Neighbours, requestsOf, type Schedule, workflowFor } from '../due.js';
 import { NAMED_AT_MOST } from '../problem.js';
 import {
   dependenciesOf,
@@ -14,13 +14,6 @@ import {
 } from './dependencies.js';
 import { type Move, nextMove } from './next-move.js';
 import { needsAdoption } from './takeover.js';
-
-/** A provision or an undo that is running is seen to its end by `provision`, even after deletion. */
-export function workflowFor(app: AppDeployment): string {
-  const work = app.status?.work;
-  const finishing = work?.job !== undefined && work.step !== 'teardown' && !isAbandoned(app);
-  return isDeleted(app) && !finishing ? appDeployments.workflows.remove : appDeployments.workflows.apply;
-}
 
 function due(app: AppDeployment, neighbours: Neighbours<AppDeployment>): Due | undefined {
   const { name, finalizers = [] } = app.metadata;
@@ -37,7 +30,7 @@ function due(app: AppDeployment, neighbours: Neighbours<AppDeployment>): Due | u
     ? []
     : [inputDigest(app, dependenciesOf(app, lookup)), unreadyDependencies(app, lookup), cycleOf(move)];
   const awaited = [requestsOf(app), holders, upstream];
-  return { workflow: workflowFor(app), awaited, outdatedWait: outdatedWait(app, move) };
+  return { workflow: workflowFor(appDeployments, app), awaited, outdatedWait: outdatedWait(app, move) };
 }
 
 function outdatedWait(app: AppDeployment, move: Move | undefined): string | undefined {

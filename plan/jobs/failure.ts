@@ -52,7 +52,7 @@ export function describeFailure({ name, job, pods, blocked, lastWords }: Failure
   return `Job ${name} ${what}${cause ? `: ${cause}` : ''}`;
 }
 
-function describeExit({ name, exitCode, reason }: FailedContainer, lastWords = ''): string {
+export function describeExit({ name, exitCode, reason }: FailedContainer, lastWords = ''): string {
   const why = reason && reason !== 'Error' ? ` (${reason})` : '';
   const tail = printableTail(lastWords);
   return `container ${name} ended with exit code ${exitCode}${why}${tail ? `: ${tail}` : ''}`;

@@ -15,11 +15,15 @@ export interface JobOrder {
   /** Put before each container's own variables, which can then refer to them. */
   env: EnvVar[];
   timeoutMs: number;
+  /** For the Job and its pods. */
+  labels?: Record<string, string>;
+  annotations?: Record<string, string>;
 }
 
 export interface JobIdentity {
   owner: ObjectRef;
   ownerLabels?: Record<string, string>;
+  namespace?: string;
   name: string;
   stepId: string;
 }
@@ -41,19 +45,22 @@ export function literalEnv(name: string, text: string): EnvVar {
   return { name, value: text.replaceAll('$', '$$$$') };
 }
 
-export function jobManifest(order: JobOrder, { owner, ownerLabels = {}, name, stepId }: JobIdentity): JobManifest {
+export function jobManifest(
+  order: JobOrder,
+  { owner, ownerLabels = {}, namespace, name, stepId }: JobIdentity,
+): JobManifest {
   const { ttlSecondsAfterFinished: ttl, template, ...spec } = order.spec;
   if (!template?.spec?.containers?.length) throw new Problem(`${order.field}.template.spec.containers is empty`);
   const marks = ownerMarks(owner);
-  const labels = { ...marks.labels, [LABEL.role]: order.role };
-  const annotations = { ...marks.annotations, [ANNOTATION.stepId]: stepId };
+  const labels = { ...marks.labels, ...order.labels, [LABEL.role]: order.role };
+  const annotations = { ...marks.annotations, ...order.annotations, [ANNOTATION.stepId]: stepId };
   const inherited = Object.entries(ownerLabels).filter(([key]) => !TRACKING_LABEL.test(key));
   const env = [literalEnv('WINDLASS_STEP_ID', stepId), ...order.env];
   const inject = (container: Container): Container => withEnv(container, env, order.field);
   return {
     metadata: {
       name,
-      namespace: owner.namespace,
+      namespace,
       labels: { ...Object.fromEntries(inherited), ...labels },
       annotations: { ...annotations, ...(ttl !== undefined && { [ANNOTATION.ttl]: String(ttl) }) },
     },

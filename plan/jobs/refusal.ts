@@ -16,9 +16,9 @@ export const NAMESPACE_TERMINATING =
   'then annotate this object with windlass.dev/abandon=true';
 
 /** `field` is where the JobSpec is in the user's resource. The message is rewritten to point there. */
-export function classifyRefusal(error: { code: number; message: string }, of: 'Job' | 'Pod', field: string): Refusal {
+export function classifyRefusal(error: { code: number; message: string }, kind: string, field: string): Refusal {
   if (TERMINATING.test(error.message)) return { verdict: 'blocked', message: NAMESPACE_TERMINATING };
-  const root = of === 'Job' ? field : `${field}.template.spec`;
+  const root = kind === 'Pod' ? `${field}.template.spec` : field;
   const cause = error.message
     .replace(/^\S+ in version "\w+" cannot be handled as a \w+: (json: |strict decoding error: )?/, '')
     .replace(/^\S+ "[^"]*" is (invalid|forbidden): /, '')

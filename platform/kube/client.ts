@@ -64,6 +64,24 @@ export class Kube {
     return ifFound(this.transport.json<T>({ method: 'GET', path: resourcePath(resource, at) }));
   }
 
+  /** Fetches only the object's metadata. */
+  async exists(resource: Resource<unknown>, at: Address): Promise<boolean> {
+    const headers = { accept: 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1' };
+    return (
+      (await ifFound(this.transport.text({ method: 'GET', path: resourcePath(resource, at), headers }))) !== undefined
+    );
+  }
+
+  /** Undefined if the cluster does not serve the kind. */
+  async pluralOf(apiVersion: string, kind: string): Promise<string | undefined> {
+    if (!/^([a-z0-9][-a-z0-9.]*\/)?[a-z0-9]+$/.test(apiVersion)) return undefined;
+    const path = `${apiVersion.includes('/') ? '/apis' : '/api'}/${apiVersion}`;
+    const served = await ifFound(
+      this.transport.json<{ resources: { name: string; kind: string }[] }>({ method: 'GET', path }),
+    );
+    return served?.resources.find((resource) => resource.kind === kind && !resource.name.includes('/'))?.name;
+  }
+
   async list<T>(resource: Resource<T>, options: ListOptions = {}): Promise<T[]> {
     return (await this.snapshot(resource, options)).items;
   }

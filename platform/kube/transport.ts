@@ -12,6 +12,7 @@ export interface ApiRequest {
   query?: Query;
   body?: unknown;
   contentType?: string;
+  headers?: Record<string, string>;
   /** How long the connection may be silent. */
   timeoutMs?: number;
   signal?: AbortSignal;
@@ -78,6 +79,7 @@ export class Transport {
       headers: {
         ...(credentials.headers as http.OutgoingHttpHeaders),
         'user-agent': 'windlass',
+        ...request.headers,
         ...(body && { 'content-type': request.contentType ?? 'application/json', 'content-length': body.length }),
       },
       timeout,

@@ -1,0 +1,118 @@
+// Keeps a set of objects as they should be: server-side apply, an inventory in status, and pruning.
+import { canonicalJson, digest } from '../api/digest.js';
+import { ANNOTATION } from '../api/labels.js';
+import { isMarkedFor, ownerMarks } from '../api/names.js';
+import { type KubeObject, resource, type Resource } from '../api/objects.js';
+import type { InventoryEntry } from '../api/schema.js';
+import { isAutoscaled, reclaimFields } from '../plan/field-owners.js';
+import { type Desired, entryKey, fingerprint } from '../plan/inventory.js';
+import { Problem } from '../plan/problem.js';
+import { remove } from './children.js';
+import type { Owner } from './owner.js';
+
+export function entryFor(
+  { apiVersion, kind }: Resource<unknown>,
+  at: { namespace?: string; name: string },
+): InventoryEntry {
+  return { apiVersion, kind, namespace: at.namespace, name: at.name };
+}
+
+function resourceOf({ apiVersion, kind }: InventoryEntry): Resource<KubeObject> {
+  return resource(apiVersion, kind);
+}
+
+/** Its UID vouches for an object whose labels someone has removed, and for one that was adopted. */
+function isOurs(owner: Owner, entry: InventoryEntry, live: KubeObject): boolean {
+  return live.metadata.uid === entry.uid || isMarkedFor(live, owner.ref);
+}
+
+/** The object of an entry, unless it is gone or someone else's has taken the name. */
+export async function readKept(owner: Owner, entry: InventoryEntry | undefined): Promise<KubeObject | undefined> {
+  const live = entry && (await owner.kube.get(resourceOf(entry), entry));
+  return live && isOurs(owner, entry, live) ? live : undefined;
+}
+
+/**
+ * Applies, in order, whatever differs from what was last applied, and resolves to all the objects. Each is in the saved
+ * inventory before it is created. Throws a Problem at a name that someone else's object has.
+ */
+export async function applySet(owner: Owner, desired: Desired[]): Promise<KubeObject[]> {
+  const inventory = (owner.status.inventory ??= []);
+  const known = inventory.length;
+  const wanted = desired.map((object) => {
+    const fresh = entryFor(object.resource, object.manifest.metadata);
+    const entry = inventory.find((other) => entryKey(other) === entryKey(fresh));
+    if (!entry) inventory.push(fresh);
+    return { object, entry: entry ?? fresh };
+  });
+  if (inventory.length > known) await owner.save();
+
+  const found = await Promise.all(wanted.map(({ entry }) => owner.kube.get(resourceOf(entry), entry)));
+  const applied: KubeObject[] = [];
+  for (const [index, { object, entry }] of wanted.entries())
+    applied.push(await applyOne(owner, object, entry, found[index]));
+  return applied;
+}
+
+async function applyOne(owner: Owner, desired: Desired, entry: InventoryEntry, live?: KubeObject): Promise<KubeObject> {
+  const wanted = digest(desired.manifest);
+  if (live && entry.digest === wanted && entry.fingerprint === fingerprint(live)) return live;
+  if (live && !isOurs(owner, entry, live)) throw new Problem(`${entryKey(entry)} exists and was not made by Windlass`);
+
+  const base = live && (await makeWay(owner, desired, live));
+  const object = await owner.kube.apply(desired.resource, manifestOver(owner, desired, base));
+  const repaired = entry.digest === wanted && (!live || fingerprint(live) !== fingerprint(object));
+  if (repaired) owner.announce('Repaired', `Put back ${entryKey(entry)}, which was ${live ? 'edited' : 'deleted'}`);
+  Object.assign(entry, {
+    uid: object.metadata.uid,
+    digest: wanted,
+    fingerprint: fingerprint(object),
+    inherited: undefined,
+  });
+  return object;
+}
+
+/** Resolves to the object that will be applied over, if it stays. */
+async function makeWay({ kube }: Owner, desired: Desired, live: KubeObject): Promise<KubeObject | undefined> {
+  // A binding's role cannot be changed.
+  if (canonicalJson((live as { roleRef?: unknown }).roleRef) !== canonicalJson(desired.manifest.roleRef)) {
+    await remove(kube, desired.resource, live);
+    return undefined;
+  }
+  const managedFields = reclaimFields(live);
+  const { resourceVersion } = live.metadata;
+  return managedFields
+    ? kube.merge(desired.resource, live.metadata, { metadata: { resourceVersion, managedFields } })
+    : live;
+}
+
+function manifestOver(owner: Owner, { manifest }: Desired, live: KubeObject | undefined): Desired['manifest'] {
+  const marks = ownerMarks(owner.ref);
+  const labels = { ...marks.labels, ...manifest.metadata.labels };
+  const annotations = { ...marks.annotations, ...manifest.metadata.annotations };
+  const marked = { ...manifest, metadata: { ...manifest.metadata, labels, annotations } };
+  const { replicas, ...spec } = (manifest.spec ?? {}) as { replicas?: number };
+  if (replicas === undefined) return marked;
+  // An autoscaler's count stands until the count that the user asks for changes.
+  annotations[ANNOTATION.replicas] = String(replicas);
+  const unchanged = live?.metadata.annotations?.[ANNOTATION.replicas] === String(replicas);
+  return live && unchanged && isAutoscaled(live) ? { ...marked, spec } : marked;
+}
+
+/** Removes, last made first, what is no longer desired. What was inherited stays until `removeSet`. */
+export function prune(owner: Owner, desired: Desired[]): Promise<void> {
+  const keys = desired.map(({ resource: { kind }, manifest }) => entryKey({ kind, name: manifest.metadata.name }));
+  return removeWhere(owner, (entry) => !entry.inherited && !keys.includes(entryKey(entry)));
+}
+
+export function removeSet(owner: Owner): Promise<void> {
+  return removeWhere(owner, () => true);
+}
+
+async function removeWhere(owner: Owner, isUnwanted: (entry: InventoryEntry) => boolean): Promise<void> {
+  for (const entry of (owner.status.inventory ?? []).filter(isUnwanted).reverse()) {
+    const live = await readKept(owner, entry);
+    if (live) await remove(owner.kube, resourceOf(entry), live);
+    owner.status.inventory = owner.status.inventory?.filter((other) => other !== entry);
+  }
+}

@@ -1,0 +1,143 @@
+// The steps that bring a provider up: init, then a rollout, which is rolled back if it misses its deadline.
+import { durationMs } from '../../api/duration.js';
+import { contentName } from '../../api/names.js';
+import { deployments } from '../../api/objects.js';
+import type { Provider } from '../../api/provider.js';
+import type { Work } from '../../api/schema.js';
+import type { Progress } from '../../api/workflows.js';
+import type { Refusal } from '../../plan/jobs/refusal.js';
+import { failedInput } from '../../plan/provider/next-move.js';
+import { working } from '../../plan/provider/reports.js';
+import { digestsOf, initOrder, inTermsOfSpec, type Version, versionOf } from '../../plan/provider/workloads.js';
+import { isRolledOut } from '../../plan/rollout.js';
+import { resume } from '../../plan/work.js';
+import { whyUnavailable } from '../deployments.js';
+import type { Driver } from '../driver.js';
+import { awaitBackoff, awaitEarlierJobs, dryRun, refusalOf, waitForCluster } from '../jobs/preflight.js';
+import { due, waiting } from '../progress.js';
+import { loadRevision, saveRevision } from '../revisions.js';
+import { keepUp, type ProviderOwner, readDeployment, waitFor } from './upkeep.js';
+
+/** Undefined means that the draft status has changed what is due. */
+type Checked = Promise<Progress | undefined>;
+
+export async function checkInit(owner: ProviderOwner, driver: Driver<Provider>): Checked {
+  const { object, status } = owner;
+  if (status.work?.step !== 'init' || status.work.input !== digestsOf(object).init) delete status.work;
+  delete status.failure;
+  const { obstacle } = await keepUp(owner, false);
+  if (obstacle) return waitFor(owner, obstacle);
+  const backoff = await awaitBackoff(owner, driver);
+  if (backoff) return backoff;
+
+  // The Deployment too, so that nothing is initialised that could not then run.
+  const refusal = (await dryRun(owner, () => [initOrder(object)])) ?? (await dryRunDeployment(owner));
+  if (refusal) return refuse(owner, driver, refusal);
+  const earlier = await awaitEarlierJobs(owner, driver);
+  if (earlier) return earlier;
+  const rights = status.settings?.clusterRole ? await keepUp(owner, true) : {};
+  return rights.obstacle ? waitFor(owner, rights.obstacle) : due(owner, 'init');
+}
+
+function dryRunDeployment(owner: ProviderOwner): Promise<Refusal | undefined> {
+  const manifest = {
+    metadata: owner.beside(contentName(owner.ref, 'dry-run')),
+    spec: versionOf(owner.object).deployment,
+  };
+  return refusalOf(owner, deployments, manifest, 'Deployment.spec');
+}
+
+async function refuse(owner: ProviderOwner, driver: Driver<Provider>, refusal: Refusal): Checked {
+  const { object, status } = owner;
+  const message = inTermsOfSpec(refusal.message);
+  if (refusal.verdict !== 'invalid') return waitForCluster(owner, driver, { ...refusal, message });
+  const input = failedInput(digestsOf(object), 'rollout');
+  status.failure = { step: 'rollout', reason: 'InvalidSpec', message, input, generation: object.metadata.generation };
+  // A rollout that this edit has cut short is undone like any that failed.
+  resume(object, 'rollout');
+  return undefined;
+}
+
+export async function rollOut(owner: ProviderOwner, driver: Driver<Provider>): Checked {
+  const { object, status } = owner;
+  const { work } = status;
+  if (work?.step !== 'rollout' || work.input !== digestsOf(object).run || !work.since) {
+    delete status.failure;
+    const { obstacle } = await keepUp(owner, false);
+    if (obstacle && status.revision === status.lastGoodRevision) return waitFor(owner, obstacle);
+    const refusal = await dryRunDeployment(owner);
+    return refusal ? refuse(owner, driver, refusal) : due(owner, 'rollout');
+  }
+  const look = await lookAtRollout(owner, work);
+  if (status.work !== work) return undefined;
+  if (look.available) {
+    const version = await loadRevision<Version>(owner, status.revision);
+    status.serving = { image: object.spec.image, generation: version?.generation };
+    status.lastGoodRevision = status.revision;
+    status.appliedInput = work.input;
+    delete status.work;
+    return undefined;
+  }
+  if (!look.late) {
+    const report = working(object, `Rolling out ${object.spec.image}${look.why}`, look.why ? 'PodBlocked' : undefined);
+    return waiting(owner, report, look.lookAgainMs);
+  }
+  const message = `The rollout of ${object.spec.image} was not available after ${object.spec.timeout}${look.why}`;
+  status.failure = {
+    step: 'rollout',
+    reason: 'RolloutFailed',
+    message,
+    input: failedInput(digestsOf(object), 'rollout'),
+  };
+  return undefined;
+}
+
+export async function rollBack(owner: ProviderOwner): Checked {
+  const { object, status } = owner;
+  if (!status.work?.since) return due(owner, 'rollback');
+  const look = await lookAtRollout(owner, status.work);
+  if (!look.available && status.revision) {
+    const report = working(
+      object,
+      `Rolling back to ${status.serving?.image}${look.why}`,
+      look.late ? 'UndoFailed' : undefined,
+    );
+    return waiting(owner, report, look.lookAgainMs);
+  }
+  delete status.work;
+  if (status.failure) status.failure.undo = 'It was rolled back';
+  return undefined;
+}
+
+interface RolloutLook {
+  available: boolean;
+  late: boolean;
+  /** Empty, or a colon and the cause. */
+  why: string;
+  lookAgainMs: number;
+}
+
+/** The watcher says when it is available. Why it is not shows only on its pods, which are polled ever less often. */
+async function lookAtRollout(owner: ProviderOwner, work: Work): Promise<RolloutLook> {
+  const { deployment, obstacle } = await keepUp(owner, false);
+  const elapsed = Date.now() - Date.parse(work.since ?? '');
+  const left = durationMs(owner.object.spec.timeout) - elapsed;
+  const available = isRolledOut(deployment);
+  const final = left <= 0 && work.step === 'rollout';
+  const why =
+    obstacle?.message ?? (deployment && !available ? await whyUnavailable(owner, deployment, final) : undefined);
+  const lookAgainMs = Math.min(Math.max(2000, elapsed / 2), 60_000, left > 0 ? left : Infinity);
+  return { available, late: left <= 0, why: why ? `: ${why}` : '', lookAgainMs };
+}
+
+/** Records which version is to run. The next look applies it. */
+export async function beginRollout(owner: ProviderOwner, step: 'rollout' | 'rollback'): Promise<void> {
+  const { object, status } = owner;
+  if (step === 'rollout') {
+    const version = versionOf(object, (await readDeployment(owner))?.spec?.selector);
+    status.revision = await saveRevision(owner, { ...version, generation: object.metadata.generation });
+  } else {
+    status.revision = status.lastGoodRevision;
+  }
+  resume(object, step, step === 'rollout' ? digestsOf(object).run : undefined).since = new Date().toISOString();
+}

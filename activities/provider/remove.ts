@@ -1,0 +1,112 @@
+// The steps that take a provider down: its pods stop first, and lose their rights after.
+import type { Report } from '../../api/conditions.js';
+import { type KubeObject, resource } from '../../api/objects.js';
+import { providerLabels } from '../../api/provider-names.js';
+import { isAbandoned } from '../../api/requests.js';
+import type { Progress } from '../../api/workflows.js';
+import { listSome, NAMED_AT_MOST } from '../../plan/problem.js';
+import { misplaced, removed, working } from '../../plan/provider/reports.js';
+import { resourcePath } from '../../platform/kube/client.js';
+import { ifFound, KubeError } from '../../platform/kube/errors.js';
+import { keyOf } from '../../platform/kube/reflector.js';
+import { removeSet } from '../apply-set.js';
+import { removeChildren } from '../children.js';
+import { stopPods } from '../deployments.js';
+import { due, POLL_MS, waiting } from '../progress.js';
+import { type ProviderOwner, readDeployment } from './upkeep.js';
+
+/** Undefined once the pods have stopped. */
+async function awaitPods(owner: ProviderOwner): Promise<Progress | undefined> {
+  const stopped = await stopPods(owner, await readDeployment(owner), providerLabels(owner.ref, 'controller'));
+  return stopped ? undefined : waiting(owner, working(owner.object, 'Waiting for its pods to stop'), POLL_MS / 2);
+}
+
+export async function stop(owner: ProviderOwner): Promise<Progress> {
+  if (owner.status.work?.step === 'stop') return (await awaitPods(owner)) ?? due(owner, 'release');
+  delete owner.status.work;
+  const served = await describeServedObjects(owner);
+  return served ? waiting(owner, working(owner.object, served, 'WaitingForDependants'), POLL_MS) : due(owner, 'stop');
+}
+
+/** Undoes a first rollout that failed. */
+export async function compensate(owner: ProviderOwner): Promise<Progress | undefined> {
+  const { status } = owner;
+  if (!status.work?.since) return due(owner, 'compensate');
+  const stopping = await awaitPods(owner);
+  if (stopping) return stopping;
+  delete status.work;
+  delete status.revision;
+  if (status.failure) status.failure.undo = 'Its Deployment was removed';
+  return undefined;
+}
+
+/** A provider that runs elsewhere is left alone. Once it does not, it starts over in the provider namespace. */
+export async function relocate(owner: ProviderOwner): Promise<Progress | undefined> {
+  const { object, status } = owner;
+  const stopped =
+    !(await readDeployment(owner)) && (await stopPods(owner, undefined, providerLabels(owner.ref, 'controller')));
+  if (!stopped) return waiting(owner, misplaced(object), 2 * POLL_MS);
+  await removeSet(owner);
+  await removeChildren(owner);
+  status.namespace = status.settings?.namespace;
+  status.work = status.failure = status.serving = status.metrics = undefined;
+  status.initInput = status.appliedInput = status.revision = status.lastGoodRevision = undefined;
+  return undefined;
+}
+
+export async function release(owner: ProviderOwner): Promise<Report> {
+  const { object, status } = owner;
+  await removeSet(owner);
+  delete status.work;
+  const report = isAbandoned(object)
+    ? removed(object, 'Abandoned', 'Let go without waiting for its pods or its objects, as windlass.dev/abandon asks')
+    : removed(object, 'Uninstalled', 'Uninstalled');
+  await owner.report(report);
+  return report;
+}
+
+/** Objects of a ServiceProvider's kinds need its pods to be finalized, so they have to go first. */
+async function describeServedObjects(owner: ProviderOwner): Promise<string | undefined> {
+  const { resources = [] } = owner.status;
+  const deployment = resources.length > 0 ? await readDeployment(owner) : undefined;
+  if (!deployment) return undefined;
+  const account = `system:serviceaccount:${owner.home}:${deployment.spec?.template.spec?.serviceAccountName}`;
+  for (const { group, version, kind } of resources) {
+    try {
+      const names = await listSomeOf(owner, group ? `${group}/${version}` : version, kind, account);
+      if (names.length > 0)
+        return `Waiting for the ${kind} objects that it serves to be deleted first: ${listSome(names)}`;
+    } catch (error) {
+      if (!isForbidden(error)) throw error;
+      return `Cannot tell whether ${kind} objects remain. Let ${account} list them, or annotate windlass.dev/abandon=true`;
+    }
+  }
+  return undefined;
+}
+
+/** Empty also where this cluster does not serve the kind. Windlass asks as itself, and failing that as the provider. */
+async function listSomeOf(
+  { kube }: ProviderOwner,
+  apiVersion: string,
+  kind: string,
+  account: string,
+): Promise<string[]> {
+  const plural = await kube.pluralOf(apiVersion, kind);
+  if (!plural) return [];
+  const request = {
+    method: 'GET',
+    path: resourcePath(resource(apiVersion, kind, plural), {}),
+    query: { limit: NAMED_AT_MOST + 1 },
+  } as const;
+  const list = (headers = {}): Promise<{ items: KubeObject[] } | undefined> =>
+    ifFound(kube.transport.json({ ...request, headers }));
+  const page = await list().catch((error: unknown) => {
+    if (!isForbidden(error)) throw error;
+    return list({ 'impersonate-user': account });
+  });
+  return (page?.items ?? []).map(({ metadata }) => keyOf(metadata));
+}
+
+function isForbidden(error: unknown): boolean {
+  return error instanceof KubeError && error.code === 403;
+}

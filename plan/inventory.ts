@@ -1,0 +1,41 @@
+// Objects that Windlass keeps as it applied them, and how to tell that one has drifted.
+import { digest } from '../api/digest.js';
+import type { KubeObject, Resource } from '../api/objects.js';
+import type { InventoryEntry } from '../api/schema.js';
+
+/** An object as it should be. */
+export interface Desired {
+  resource: Resource<KubeObject>;
+  manifest: {
+    metadata: {
+      name: string;
+      namespace?: string;
+      labels?: Record<string, string>;
+      annotations?: Record<string, string>;
+    };
+    [field: string]: unknown;
+  };
+}
+
+export function entryKey({ kind, name }: { kind: string; name: string }): string {
+  return `${kind} ${name}`;
+}
+
+/** Changes with anything that a person can edit, and not with status. */
+export function fingerprint(object: KubeObject & { status?: unknown }): string {
+  const { apiVersion, kind, metadata, status, ...content } = object;
+  const { 'deployment.kubernetes.io/revision': rollout, ...annotations } = metadata.annotations ?? {};
+  return digest([metadata.uid, metadata.deletionTimestamp, metadata.labels, annotations, content]);
+}
+
+/** What was missing or changed when last seen, each with its state, so that a further change is news too. */
+export function drift(
+  inventory: InventoryEntry[] = [],
+  find: (entry: InventoryEntry) => KubeObject | undefined,
+): string[] {
+  return inventory.flatMap((entry) => {
+    const live = find(entry);
+    const seen = live ? fingerprint(live) : 'missing';
+    return entry.inherited || seen === entry.fingerprint ? [] : [`${entryKey(entry)} ${seen}`];
+  });
+}

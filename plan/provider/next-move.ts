@@ -1,0 +1,60 @@
+// The whole decision of what a provider needs next, while its init Job is not running.
+import type { Report } from '../../api/conditions.js';
+import { OPERATION_ANNOTATION, type Provider } from '../../api/provider.js';
+import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
+import { failureStands, type UndoStep } from '../work.js';
+import * as reports from './reports.js';
+import { type Digests, digestsOf } from './workloads.js';
+
+export type Move =
+  /** Nothing is done, not even a repair, until someone changes something. */
+  | { to: 'rest'; report: Report }
+  /** Its objects are kept as they are. It is Ready for as long as its pods are, unless it has failed. */
+  | { to: 'serve' }
+  /** The step under way has failed for good, or its undo is no longer wanted. */
+  | { to: 'giveUp'; undo: UndoStep | undefined }
+  | { to: 'relocate' | 'init' | 'rollout' | UndoStep | 'stop' | 'release' };
+
+export function isIgnored(provider: Provider): boolean {
+  return provider.metadata.annotations?.[OPERATION_ANNOTATION] === 'ignore' && !isAbandoned(provider);
+}
+
+export function isMisplaced({ status }: Provider): boolean {
+  return status?.namespace !== status?.settings?.namespace;
+}
+
+/** What a failure is a failure of. A failed rollout is tried again after any change to the init or the Deployment. */
+export function failedInput({ initAttempt, run }: Digests, step: string): string {
+  return step === 'init' ? initAttempt : `${initAttempt}-${run}`;
+}
+
+export function hasFailed(provider: Provider): boolean {
+  const step = provider.status?.failure?.step ?? '';
+  return failureStands(provider, (input) => input === failedInput(digestsOf(provider), step));
+}
+
+export function nextMove(provider: Provider): Move {
+  const { work, failure, initInput, appliedInput, revision, lastGoodRevision } = provider.status ?? {};
+  if (isAbandoned(provider)) return { to: 'release' };
+  if (isSuspended(provider)) return { to: 'rest', report: reports.suspended(provider) };
+  if (isDeleted(provider)) {
+    const cancelled = failure?.step === 'removeProvider' && hasFailed(provider);
+    return cancelled ? { to: 'rest', report: reports.failed(provider, failure) } : { to: 'stop' };
+  }
+  if (isMisplaced(provider)) return { to: 'relocate' };
+  if (hasFailed(provider)) {
+    if (!work) return { to: 'serve' };
+    const undo = undoFor(provider);
+    return undo && undo === work.step ? { to: undo } : { to: 'giveUp', undo };
+  }
+  const digests = digestsOf(provider);
+  if (initInput !== digests.init) return { to: 'init' };
+  return { to: appliedInput === digests.run && revision === lastGoodRevision ? 'serve' : 'rollout' };
+}
+
+/** Init is never undone. A Deployment is, when a version has been applied that never became available. */
+function undoFor({ spec, status = {} }: Provider): UndoStep | undefined {
+  if (spec.onFailure === 'Keep') return undefined;
+  if (status.revision === status.lastGoodRevision) return status.work?.step === 'rollback' ? 'rollback' : undefined;
+  return status.lastGoodRevision ? 'rollback' : 'compensate';
+}
