@@ -24,7 +24,7 @@ export async function whyUnavailable(
   const obstacle = unready.map(obstacleOf).find(Boolean);
   if (obstacle) return `a pod ${obstacle}`;
   const crashed = lastFailedContainer(unready);
-  return crashed && describeExit(crashed, withLog ? await readLastWords(owner, crashed, []) : '');
+  return crashed && describeExit(crashed, withLog ? await readLastWords(owner, crashed) : '');
 }
 
 /** Deletes the Deployment, and resolves to whether it and all pods with these labels have stopped. */

@@ -36,6 +36,8 @@ export interface Driver<T extends WithJobs = WithJobs> {
   working(object: T, message: string, reason?: Reason): Report;
   /** Names under which a Job's termination message may hold secrets. */
   secretKeys(object: T): string[];
+  /** Secrets that these pods, or earlier ones, have reported. */
+  secretValues(owner: Owner<T>, pods: Pod[]): Promise<string[]>;
   /** Records that a deleted object needs nothing more, and removes what only this kind makes. */
   release(owner: Owner<T>): Promise<Report>;
 }

@@ -102,10 +102,10 @@ export class Owner<T extends Managed = Managed> {
     this.kube.create(events, event).catch((error: unknown) => this.log.debug({ err: error }, 'Event not recorded'));
   }
 
-  /** Adds the finalizer, and each of the annotations that is not set yet. */
+  /** Adds the finalizer, and these annotations. */
   async guard(annotations: Record<string, string> = {}): Promise<void> {
     const { finalizers = [], annotations: present = {}, deletionTimestamp } = this.object.metadata;
-    const missing = Object.entries(annotations).filter(([key]) => !present[key]);
+    const missing = Object.entries(annotations).filter(([key, value]) => present[key] !== value);
     if (deletionTimestamp || (finalizers.includes(FINALIZER.teardown) && missing.length === 0)) return;
     await this.#patchMetadata({
       finalizers: [...new Set([...finalizers, FINALIZER.teardown])],

@@ -49,6 +49,7 @@ const status = z
     outputs: z.record(z.string(), z.unknown()).describe('What the provision Job reported.'),
     secretOutputs: secretOutputs.describe('Where the outputs named in spec.secretOutputs are.'),
     appliedInput: z.string().describe('The digest of the input that is in effect. Absent after a failure halfway.'),
+    attemptedInput: z.string().describe('The digest of the input of the last provision that was started.'),
     checkedGeneration: z.int().describe('The last generation that passed its dry run.'),
     owesTeardown: z.boolean().describe('Something may have been provisioned.'),
     inherited: z.boolean().describe('Restored or taken over, so a failure never tears it down.'),

@@ -17,6 +17,7 @@ export const REASONS = {
   TornDown: 'Normal',
   Stopping: 'Normal',
   PodBlocked: 'Warning',
+  PodFailed: 'Warning',
   AttemptFailed: 'Warning',
   ProvisionFailed: 'Warning',
   UndoFailed: 'Warning',

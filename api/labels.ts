@@ -19,6 +19,8 @@ export const ANNOTATION = {
   abandon: 'windlass.dev/abandon',
   /** The UID of the first object of this name that ran a Job. Backups keep it, which reveals a restore. */
   provisionedBy: 'windlass.dev/provisioned-by',
+  /** The name that it had then, which tells a copy under a new name from a restore. */
+  provisionedAs: 'windlass.dev/provisioned-as',
   /** The owner's whole name, which may not fit in a label. */
   ownerName: 'windlass.dev/owner-name',
   stepId: 'windlass.dev/step-id',

@@ -20,11 +20,11 @@ export function keyedBy(field: string): Record<string, unknown> {
 }
 
 export function duration(least: string, most: string): z.ZodString {
-  const rule = `duration(self) >= duration('${least}') && duration(self) <= duration('${most}')`;
+  // A rule rather than a pattern, whose refusal would only quote the pattern.
+  const rule = `self.matches(r'${DURATION_PATTERN.source}') && duration(self) >= duration('${least}') && duration(self) <= duration('${most}')`;
   return z
     .string()
     .max(32)
-    .regex(DURATION_PATTERN)
     .meta(rules({ rule, message: `must be a duration from ${least} to ${most}, such as 90s or 1h30m` }));
 }
 
@@ -33,7 +33,7 @@ const stringMap = z.record(z.string(), z.string());
 const container = z.looseObject({
   name: z.string().min(1),
   image: z.string().min(1),
-  env: z.array(z.looseObject({ name: z.string() })).optional(),
+  env: z.array(z.looseObject({ name: z.string(), value: z.string().optional() })).optional(),
 });
 
 /** Only the parts that Windlass itself reads. The rest is kept as written and judged by a dry run, for any version. */

@@ -58,11 +58,8 @@ export function describeAttempt(number: number, limit: number | undefined): stri
   return limit === undefined ? `attempt ${number}` : `attempt ${number} of ${Math.max(limit, number)}`;
 }
 
-export function describeLastFailure(work: Work, policy: FailurePolicy, limit: number | undefined): string {
-  const next = work.backoff
-    ? `. The next attempt follows after ${formatDuration(backoffMs(policy, work.failures))}`
-    : '';
-  return `${work.lastFailure} (${describeAttempt(work.failures, limit)})${next}`;
+export function describeBackoff(work: Work, policy: FailurePolicy): string {
+  return `${work.lastFailure}. The next attempt follows after ${formatDuration(backoffMs(policy, work.failures))}`;
 }
 
 /** The names that the latest Job of each role can have. */

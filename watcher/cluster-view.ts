@@ -17,7 +17,7 @@ export interface Demand {
   /** Undefined when only leftovers are to be cleared, which a run that is about to end usually does itself. */
   awaited: string | undefined;
   outdatedWait?: string;
-  job?: { name: string; state: JobState['is'] };
+  job?: { name: string; state: JobState };
   resourceVersion?: string;
   lastRun?: CommonStatus['workflow'];
 }

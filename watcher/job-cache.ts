@@ -46,14 +46,14 @@ export class JobCache {
     this.reflectors = [this.#jobs, this.#pods, ...obstacles];
   }
 
-  stateOf(owner: ObjectRef, work: Work, { namespace, name }: Address): JobState['is'] {
+  stateOf(owner: ObjectRef, work: Work, { namespace, name }: Address): JobState {
     const found = this.#jobs.get({ namespace, name });
     const job = found && isOfStep(found, work) ? found : undefined;
     const ours = this.#podsByOwner
       .get(workflowId(owner))
       .filter(({ metadata }) => metadata.namespace === namespace && metadata.labels?.[LABEL.jobName] === name)
       .filter((pod) => isOfStep(pod, work, job));
-    return observeJob({ job, pods: ours, events: (uid) => this.#eventsByUid.get(uid) }).is;
+    return observeJob({ job, pods: ours, events: (uid) => this.#eventsByUid.get(uid) });
   }
 
   holdsPods(owner: ObjectRef): boolean {
@@ -90,7 +90,7 @@ function trimJob({ metadata, spec, status }: Job): Job {
   const trimmed = { ...metadata, managedFields: undefined };
   return {
     metadata: trimmed,
-    spec: { suspend: spec?.suspend, template: {} },
+    spec: { suspend: spec?.suspend, backoffLimit: spec?.backoffLimit, template: {} },
     status: { conditions: status?.conditions },
   };
 }

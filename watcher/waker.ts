@@ -140,6 +140,8 @@ function hasNews(before: Demand | undefined, after: Demand): boolean {
 /** That a Job has appeared and is working is no news to the workflow that started it, unless it was stuck before. */
 function hasJobNews(before: Demand['job'], after: Demand['job']): boolean {
   if (!after) return false;
-  const past = before?.name === after.name ? before.state : 'absent';
-  return after.state !== past && (past === 'blocked' || !['absent', 'working'].includes(after.state));
+  const past = before?.name === after.name ? before.state : undefined;
+  const { state } = after;
+  if (state.is === 'retrying' && past?.is === 'retrying') return state.failures !== past.failures;
+  return state.is !== past?.is && (past?.is === 'blocked' || !['absent', 'working'].includes(state.is));
 }

@@ -9,7 +9,7 @@ import type { Driver } from '../driver.js';
 import { due, restWith, waiting } from '../progress.js';
 import { type AppOwner, findHolders, FreshLookup, keepClaims } from './neighbours.js';
 import { removeOutputsSecret } from './outputs.js';
-import { exhausted, jobFellShort, jobSucceeded, secretKeys } from './results.js';
+import { exhausted, jobFellShort, jobSucceeded, retryIfSecretIsLost, secretKeys, secretValues } from './results.js';
 import { beginJob, checkProvision, checkRollback, checkTeardown, type Pass, recheck } from './steps.js';
 import { adopt } from './takeover.js';
 
@@ -62,20 +62,19 @@ async function standBy(owner: AppOwner, { reason }: Report, report: () => Promis
 
 async function release(owner: AppOwner): Promise<Report> {
   const { object, status } = owner;
-  const report = isAbandoned(object)
-    ? reports.deleted(
-        'Abandoned',
-        'Let go without teardown, as windlass.dev/abandon asks. What was provisioned remains',
-      )
-    : reports.deleted('TornDown', status.jobCounts?.teardown ? 'Torn down' : 'There was nothing to tear down');
+  const report = reports.deleted(object);
   delete status.work;
   await keepClaims(owner, [], () => owner.report(report));
-  await removeOutputsSecret(owner);
+  // What is abandoned lives on, and this may be the only copy of its password.
+  if (!isAbandoned(object)) await removeOutputsSecret(owner);
   return report;
 }
 
 export const appDeploymentDriver: Driver<AppDeployment> = {
-  adopt,
+  async adopt(owner) {
+    await adopt(owner);
+    await retryIfSecretIsLost(owner);
+  },
   move,
   isCancellable,
   beginJob,
@@ -85,5 +84,6 @@ export const appDeploymentDriver: Driver<AppDeployment> = {
   exhausted,
   working: reports.working,
   secretKeys,
+  secretValues,
   release,
 };

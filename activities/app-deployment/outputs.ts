@@ -5,16 +5,26 @@ import { digest } from '../../api/digest.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { isMarkedFor, outputsSecretName, ownerMarks } from '../../api/names.js';
 import { type Secret, secrets } from '../../api/objects.js';
-import { type Outputs, splitSecrets } from '../../plan/app-deployment/outputs.js';
+import type { Sorted } from '../../plan/app-deployment/outputs.js';
 import { Problem } from '../../plan/problem.js';
 import { remove } from '../children.js';
 import type { AppOwner } from './neighbours.js';
 
-export async function publish(owner: AppOwner, outputs: Outputs, secretKeys: string[]): Promise<void> {
-  const { plain, secret } = splitSecrets(outputs, secretKeys);
+export async function publish(owner: AppOwner, { plain, secret }: Sorted): Promise<void> {
   if (secret.size === 0 && owner.status.secretOutputs) await removeOutputsSecret(owner);
   owner.status.secretOutputs = secret.size > 0 ? await store(owner, secret) : undefined;
   owner.status.outputs = Object.keys(plain).length > 0 ? plain : undefined;
+}
+
+/** What is published now, with the secret values. */
+export async function readPublished(owner: AppOwner): Promise<Sorted> {
+  const { outputs = {}, secretOutputs } = owner.status;
+  const stored = secretOutputs && (await owner.kube.get(secrets, owner.beside(secretOutputs.secretName)));
+  const data = stored && isMarkedFor(stored, owner.ref) ? Object.entries(stored.data ?? {}) : [];
+  return {
+    plain: outputs,
+    secret: new Map(data.map(([key, value]) => [key, Buffer.from(value, 'base64').toString()])),
+  };
 }
 
 /** Throws a Problem if the name is taken by a Secret that is not ours to overwrite. */

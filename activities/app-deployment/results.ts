@@ -1,27 +1,38 @@
 // What the end of a Job means for an AppDeployment.
 import type { AppDeployment } from '../../api/app-deployment.js';
 import type { Pod } from '../../api/objects.js';
+import { pendingRetry } from '../../api/requests.js';
 import type { Work } from '../../api/schema.js';
+import { withSecretKeys } from '../../plan/app-deployment/next-move.js';
 import type { Revision } from '../../plan/app-deployment/orders.js';
-import { outputsOf, splitSecrets } from '../../plan/app-deployment/outputs.js';
+import { mergeOutputs, missingSecret, outputsOf, salvage, splitSecrets } from '../../plan/app-deployment/outputs.js';
 import { hasSucceeded, inOrder, mayHaveRun } from '../../plan/jobs/pods.js';
 import { Problem } from '../../plan/problem.js';
 import { loadRevision } from '../revisions.js';
 import type { AppOwner } from './neighbours.js';
-import { publish } from './outputs.js';
+import { publish, readPublished } from './outputs.js';
 
 export function secretKeys({ spec, status }: AppDeployment): string[] {
   return [...(spec.secretOutputs ?? []), ...(status?.secretOutputs?.keys ?? [])];
+}
+
+export async function secretValues(owner: AppOwner, pods: Pod[]): Promise<string[]> {
+  const parts = [await readPublished(owner), ...salvage(pods, secretKeys(owner.object))];
+  return parts.flatMap(({ secret }) => [...secret.values()]);
 }
 
 export async function jobSucceeded(owner: AppOwner, work: Work, pods: Pod[]): Promise<void> {
   if (work.step === 'provision') return provisioned(owner, work, pods);
   if (work.step === 'rollback') return rolledBack(owner, work, pods);
   const { status } = owner;
+  const blind = status.failure?.reason === 'InvalidOutputs' && !status.outputs && !status.secretOutputs;
   status.owesTeardown = false;
   delete status.appliedInput;
-  await publish(owner, {}, []);
-  if (status.failure) status.failure.undo = 'It was undone by the teardown Job';
+  await publish(owner, mergeOutputs([]));
+  if (!status.failure) return;
+  status.failure.undo = blind
+    ? 'The teardown Job ran without outputs, so check that nothing remains'
+    : 'It was undone by the teardown Job';
 }
 
 async function provisioned(owner: AppOwner, work: Work, pods: Pod[]): Promise<void> {
@@ -31,11 +42,9 @@ async function provisioned(owner: AppOwner, work: Work, pods: Pod[]): Promise<vo
   if (problem) {
     // The Job has finished, so it is not run again. The step stays under way until its undo has been chosen.
     const message = `Job ${work.job?.name} succeeded, but ${problem}`;
-    const { generation } = object.metadata;
-    status.failure = { step: work.step, reason: 'InvalidOutputs', message, input: work.input, generation };
+    status.failure = { step: work.step, reason: 'InvalidOutputs', message, input: withSecretKeys(object, work.input) };
     status.work = { ...work, job: undefined };
-    delete status.appliedInput;
-    return;
+    return leftHalfway(owner, pods);
   }
   status.appliedInput = work.input;
   status.lastGoodRevision = status.revision;
@@ -50,15 +59,15 @@ async function rolledBack(owner: AppOwner, work: Work, pods: Pod[]): Promise<voi
   if (status.failure) status.failure.undo = problem ? `${done}. The earlier outputs stay, because ${problem}` : done;
 }
 
+/** A run that reports nothing leaves the outputs as they are: the teardown may need them. */
 async function publishFrom(owner: AppOwner, pods: Pod[], revision: string | undefined): Promise<void> {
   const last = inOrder(pods).findLast(hasSucceeded);
-  const outputs = last ? outputsOf(last) : {};
+  const outputs = last && outputsOf(last);
   const declared = await declaredSecrets(owner, revision);
   // A misspelt key would otherwise put the password into status.
-  const { secret } = splitSecrets(outputs, declared);
-  const missing = declared.find((key) => !secret.has(key));
+  const missing = missingSecret(outputs ?? Object.fromEntries((await readPublished(owner)).secret), declared);
   if (missing) throw new Problem(`spec.secretOutputs names "${missing}", which is not among its outputs`);
-  await publish(owner, outputs, [...(owner.object.spec.secretOutputs ?? []), ...declared]);
+  if (outputs) await publish(owner, splitSecrets(outputs, [...(owner.object.spec.secretOutputs ?? []), ...declared]));
 }
 
 /** The secret keys as they were when the Job started. The spec may have dropped some since. */
@@ -70,19 +79,27 @@ async function declaredSecrets(owner: AppOwner, revision: string | undefined): P
 }
 
 export async function jobFellShort(owner: AppOwner, work: Work, pods: Pod[]): Promise<void> {
+  if (work.step === 'provision' && pods.some(mayHaveRun)) await leftHalfway(owner, pods);
+}
+
+async function leftHalfway(owner: AppOwner, pods: Pod[]): Promise<void> {
   const { status, object } = owner;
-  if (work.step !== 'provision' || !pods.some(mayHaveRun)) return;
   status.owesTeardown = true;
   delete status.appliedInput;
   if (status.lastGoodRevision) return;
-  // A first provision that reports what it made before it fails tells its teardown what to remove.
-  const keys = [...secretKeys(object), ...(await declaredSecrets(owner, status.revision))];
-  for (const pod of inOrder(pods)) await problemOf(publishPartial(owner, pod, keys));
+  // What the attempts of a first provision have reported tells its teardown what to remove.
+  const reported = salvage(pods, [
+    ...(object.spec.secretOutputs ?? []),
+    ...(await declaredSecrets(owner, status.revision)),
+  ]);
+  if (reported.length > 0) await problemOf(publish(owner, mergeOutputs([await readPublished(owner), ...reported])));
 }
 
-async function publishPartial(owner: AppOwner, pod: Pod, keys: string[]): Promise<void> {
-  const outputs = outputsOf(pod);
-  if (Object.keys(outputs).length > 0) await publish(owner, outputs, keys);
+/** Only a provision can write the Secret of outputs again, so a retry runs one when that has been lost. */
+export async function retryIfSecretIsLost(owner: AppOwner): Promise<void> {
+  const { object, status } = owner;
+  if (pendingRetry(object) === undefined || !status.secretOutputs || status.work) return;
+  if ((await readPublished(owner)).secret.size === 0) delete status.appliedInput;
 }
 
 export function exhausted({ status }: AppOwner, work: Work, message: string): void {

@@ -1,6 +1,5 @@
 // For each step that runs a Job: the checks before it, and the Job itself.
-import { ANNOTATION } from '../../api/labels.js';
-import type { JobSpec } from '../../api/objects.js';
+import { type JobSpec, secrets } from '../../api/objects.js';
 import type { Progress, Ticket } from '../../api/workflows.js';
 import { type Dependency, dependenciesOf, inputDigest, inputsFrom } from '../../plan/app-deployment/dependencies.js';
 import {
@@ -11,6 +10,7 @@ import {
   teardownOrder,
 } from '../../plan/app-deployment/orders.js';
 import { working } from '../../plan/app-deployment/reports.js';
+import { provisionMarks } from '../../plan/app-deployment/takeover.js';
 import type { JobOrder } from '../../plan/jobs/manifest.js';
 import type { Refusal } from '../../plan/jobs/refusal.js';
 import { resume } from '../../plan/work.js';
@@ -53,7 +53,7 @@ export async function checkProvision({ owner, driver, lookup }: Pass): Checked {
     await owner.guard();
     return waitForCluster(owner, driver, refusal);
   }
-  await owner.guard({ [ANNOTATION.provisionedBy]: app.metadata.uid });
+  await owner.guard(provisionMarks(app));
   if (!(await claim(owner, dependencies))) return undefined;
   return (await awaitEarlierJobs(owner, driver)) ?? due(owner, 'provision');
 }
@@ -100,9 +100,11 @@ export async function checkRollback(pass: Pass): Checked {
   const { owner, driver } = pass;
   const { object: app, status } = owner;
   const lastGood = await loadRevision<Revision>(owner, status.lastGoodRevision);
-  if (!lastGood) {
+  const lost = lastGood ? await findLostSecret(owner, lastGood) : `the revision ${status.lastGoodRevision}`;
+  if (!lastGood || lost) {
     delete status.work;
-    if (status.failure) status.failure.undo = `It was not undone, because ${status.lastGoodRevision} is gone`;
+    if (status.failure)
+      status.failure.undo = `It was not undone, because the last good provision needs ${lost}, which is gone`;
     return undefined;
   }
   resume(app, 'rollback', lastGood.input);
@@ -110,6 +112,15 @@ export async function checkRollback(pass: Pass): Checked {
   if (backoff) return backoff;
   const refusal = await dryRun(owner, () => [provisionOrder(app, lastGood)]);
   return refusal ? holdUp(pass, refusal) : due(owner, 'rollback', status.lastGoodRevision);
+}
+
+async function findLostSecret(owner: AppOwner, { inputs }: Revision): Promise<string | undefined> {
+  for (const { secretOutputs } of Object.values(inputs)) {
+    const secret = secretOutputs && (await owner.kube.get(secrets, owner.beside(secretOutputs.secretName)));
+    const lost = secretOutputs?.keys.find((key) => secret?.data?.[key] === undefined);
+    if (lost) return `the key ${lost} of the Secret ${secretOutputs?.secretName}`;
+  }
+  return undefined;
 }
 
 export async function checkTeardown(pass: Pass, step: 'compensate' | 'teardown'): Checked {
@@ -161,6 +172,7 @@ export async function beginJob(owner: AppOwner, step: string, ticket: Ticket): P
     const revision = revisionOf(app, inputDigest(app, dependencies), inputsFrom(dependencies));
     status.revision = await saveRevision(owner, revision);
     status.checkedGeneration = app.metadata.generation;
+    status.attemptedInput = revision.input;
     delete status.failure;
     resume(app, step, revision.input);
     return provisionOrder(app, revision);

@@ -1,9 +1,8 @@
-import { ANNOTATION } from '../../api/labels.js';
 import { jobs } from '../../api/objects.js';
 import { isDeleted } from '../../api/requests.js';
 import { dependenciesOf, inputDigest, inputsFrom } from '../../plan/app-deployment/dependencies.js';
 import { revisionOf } from '../../plan/app-deployment/orders.js';
-import { needsAdoption, originalPhase } from '../../plan/app-deployment/takeover.js';
+import { needsAdoption, originalPhase, provisionMarks } from '../../plan/app-deployment/takeover.js';
 import { newWork } from '../../plan/work.js';
 import { adoptJob } from '../jobs/adopt.js';
 import { saveRevision } from '../revisions.js';
@@ -15,7 +14,7 @@ export async function adopt(owner: AppOwner): Promise<void> {
   if (!needsAdoption(app)) return;
   const phase = originalPhase(app);
   const ownStatus = status.workflow !== undefined && status.jobCounts !== undefined;
-  await owner.guard({ [ANNOTATION.provisionedBy]: app.metadata.uid });
+  await owner.guard(provisionMarks(app));
 
   const dependencies = await new FreshLookup(owner).evaluate((lookup) => dependenciesOf(app, lookup));
   const input = inputDigest(app, dependencies);

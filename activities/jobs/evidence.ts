@@ -46,13 +46,20 @@ async function readObstacles({ kube, home }: Owner, job: Job | undefined, ours: 
 const LOG_TAIL = { tailLines: 20, limitBytes: 1024 * 1024 };
 
 /** The termination message, or else the end of the log, without the contents of any Secret that the pod was given. */
-export async function readLastWords(owner: Owner, failed: FailedContainer, secretKeys: string[]): Promise<string> {
+export async function readLastWords(
+  owner: Owner,
+  failed: FailedContainer,
+  known: { keys: string[]; values: string[] } = { keys: [], values: [] },
+): Promise<string> {
   const message = failed.message?.trim() ?? '';
   // Outputs explain less than the log does, and may be secret.
   const mayBeOutputs = /^\{|\}$/.test(message);
   const log = message && !mayBeOutputs ? '' : (await readLog(owner, failed)).trim();
-  const words = log || (mayBeOutputs && secretKeys.length > 0 ? '' : message);
-  return words && redactAssignments(redact(words, await readSecretsOf(owner, failed.pod)), secretKeys);
+  const words = log || (mayBeOutputs && known.keys.length > 0 ? '' : message);
+  return (
+    words &&
+    redactAssignments(redact(words, [...known.values, ...(await readSecretsOf(owner, failed.pod))]), known.keys)
+  );
 }
 
 async function readLog({ kube, log }: Owner, { pod, name }: FailedContainer): Promise<string> {

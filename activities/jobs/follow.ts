@@ -1,4 +1,5 @@
 // Follows the Job of the current attempt to its result.
+import type { Report } from '../../api/conditions.js';
 import { isMarkedFor } from '../../api/names.js';
 import { type Job, jobs, namespaces, type Pod, pods } from '../../api/objects.js';
 import type { Attempt, Work } from '../../api/schema.js';
@@ -6,13 +7,13 @@ import type { Progress } from '../../api/workflows.js';
 import { describeFailure, lastFailedContainer } from '../../plan/jobs/failure.js';
 import { isOver, isWorking, type JobEvidence, type JobState, observeJob } from '../../plan/jobs/observe.js';
 import { isLive } from '../../plan/jobs/pods.js';
-import { backoffMs, describeLastFailure } from '../../plan/work.js';
+import { backoffMs, describeBackoff } from '../../plan/work.js';
 import { remove } from '../children.js';
 import type { Driver, WithJobs } from '../driver.js';
 import type { Owner } from '../owner.js';
 import { POLL_MS } from '../progress.js';
 import { readEvidence, readLastWords } from './evidence.js';
-import { describeRunning, takeBackAttempt } from './start.js';
+import { describeJob, describeRunning, takeBackAttempt } from './start.js';
 
 /** One look at one attempt. */
 export class Follower<T extends WithJobs> {
@@ -72,13 +73,18 @@ export class Follower<T extends WithJobs> {
       // The watcher sees no change when a Job without pods goes.
       return this.#running(evidence.pods.some(isLive) ? POLL_MS : 0);
     }
-    await owner.report(
-      state.is === 'blocked'
-        ? driver.working(owner.object, `Job ${attempt.name} is stuck: ${state.by}`, 'PodBlocked')
-        : driver.working(owner.object, describeRunning(owner, driver, work)),
-    );
+    await owner.report(await this.#describeState(evidence, state));
     // Only its pods are left. A watcher whose view of pods lags has taken the Job for ended, and will not say so twice.
     return this.#running(isOver(evidence.job) ? POLL_MS : undefined);
+  }
+
+  async #describeState(evidence: JobEvidence, state: JobState): Promise<Report> {
+    const { owner, driver, work, attempt } = this;
+    if (state.is === 'blocked')
+      return driver.working(owner.object, `Job ${attempt.name} is stuck: ${state.by}`, 'PodBlocked');
+    if (state.is !== 'retrying') return driver.working(owner.object, describeRunning(owner, driver, work));
+    const message = `${await this.#describe(evidence)}. Kubernetes tries again, up to the Job's backoffLimit`;
+    return driver.working(owner.object, message, 'PodFailed');
   }
 
   async #reasonToStop(evidence: JobEvidence, state: JobState): Promise<Attempt['stopped']> {
@@ -89,37 +95,47 @@ export class Follower<T extends WithJobs> {
     }
     // Deletion raises the generation too. A Job that is working is left to finish.
     const changed = this.owner.object.metadata.generation !== this.attempt.generation;
-    return changed && state.is === 'blocked' && !evidence.pods.some(isWorking)
-      ? { reason: 'Superseded', message: 'it cannot start, and the object has changed' }
+    const idle = state.is === 'retrying' || (state.is === 'blocked' && !evidence.pods.some(isWorking));
+    return changed && idle
+      ? { reason: 'Superseded', message: 'it is only waiting, and the object has changed' }
       : undefined;
   }
 
   async #recordFailure(evidence: JobEvidence): Promise<void> {
     const { owner, driver, work, attempt } = this;
     const { object } = owner;
+    const stoppedByUser = attempt.stopped && attempt.stopped.reason !== 'Sidecar';
+    const counts = !stoppedByUser && !(await this.#isNamespaceTerminating());
+    const message = counts ? (attempt.stopped?.message ?? (await this.#describe(evidence))) : undefined;
     await driver.jobFellShort(owner, work, evidence.pods);
     delete work.job;
-    const stoppedByUser = attempt.stopped && attempt.stopped.reason !== 'Sidecar';
-    if (stoppedByUser || (await this.#isNamespaceTerminating())) return;
+    if (message === undefined) return;
 
     work.failures += 1;
-    work.lastFailure = attempt.stopped?.message ?? (await this.#describe(evidence));
-    const limit = driver.attempts(object, work.step);
-    if (work.failures < (limit ?? Infinity)) {
+    work.lastFailure = message;
+    if (work.failures < (driver.attempts(object, work.step) ?? Infinity)) {
       const until = new Date(Date.now() + backoffMs(object.spec, work.failures)).toISOString();
       // An edit that came while the Job ran may be the correction, so it ends this backoff too.
       work.backoff = { until, generation: attempt.generation };
+    } else {
+      driver.exhausted(owner, work, message);
     }
-    const message = describeLastFailure(work, object.spec, limit);
-    if (!work.backoff) driver.exhausted(owner, work, message);
-    await owner.report(driver.working(object, message, 'AttemptFailed'));
+    const waits = work.backoff?.generation === object.metadata.generation;
+    await owner.report(driver.working(object, waits ? describeBackoff(work, object.spec) : message, 'AttemptFailed'));
   }
 
   async #describe({ job, pods: list }: JobEvidence): Promise<string> {
-    const { owner, driver, attempt } = this;
+    const { owner, driver, work, attempt } = this;
     const failed = lastFailedContainer(list);
-    const lastWords = failed && (await readLastWords(owner, failed, driver.secretKeys(owner.object)));
-    return describeFailure({ name: attempt.name, job, pods: list, blocked: attempt.blocked, lastWords });
+    const secrets = failed && { keys: driver.secretKeys(owner.object), values: await driver.secretValues(owner, list) };
+    const lastWords = failed && (await readLastWords(owner, failed, secrets));
+    return describeFailure({
+      subject: describeJob(owner, driver, work),
+      job,
+      pods: list,
+      blocked: attempt.blocked,
+      lastWords,
+    });
   }
 
   /** Deleting a namespace kills its pods before it marks our object, and that is not the Job's fault. */

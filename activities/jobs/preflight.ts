@@ -6,7 +6,7 @@ import { isOver } from '../../plan/jobs/observe.js';
 import { isLive } from '../../plan/jobs/pods.js';
 import { classifyRefusal, type Refusal } from '../../plan/jobs/refusal.js';
 import { Problem } from '../../plan/problem.js';
-import { describeLastFailure, remainingBackoffMs } from '../../plan/work.js';
+import { describeBackoff, remainingBackoffMs } from '../../plan/work.js';
 import type { Manifest } from '../../platform/kube/client.js';
 import { KubeError } from '../../platform/kube/errors.js';
 import { listChildren, removeFinishedJobs } from '../children.js';
@@ -89,7 +89,7 @@ export async function awaitBackoff<T extends WithJobs>(
   const { object, status } = owner;
   const remaining = remainingBackoffMs(object, Date.now());
   if (!status.work || remaining === 0) return undefined;
-  const message = describeLastFailure(status.work, object.spec, driver.attempts(object, status.work.step));
+  const message = describeBackoff(status.work, object.spec);
   return waiting(owner, driver.working(object, message, 'AttemptFailed'), remaining);
 }
 

@@ -41,9 +41,12 @@ export async function start<T extends WithJobs>(
   }
 }
 
-export function describeRunning<T extends WithJobs>({ object }: Owner<T>, driver: Driver<T>, work: Work): string {
-  const attempt = describeAttempt(work.failures + 1, driver.attempts(object, work.step));
-  return `Running Job ${work.job?.name} (${attempt})${work.lastFailure ? `. Before it, ${work.lastFailure}` : ''}`;
+export function describeJob<T extends WithJobs>({ object }: Owner<T>, driver: Driver<T>, work: Work): string {
+  return `Job ${work.job?.name} (${describeAttempt(work.failures + 1, driver.attempts(object, work.step))})`;
+}
+
+export function describeRunning<T extends WithJobs>(owner: Owner<T>, driver: Driver<T>, work: Work): string {
+  return `Running ${describeJob(owner, driver, work)}${work.lastFailure ? `. Before it, ${work.lastFailure}` : ''}`;
 }
 
 /** For a Job that never existed. Its name is used again, so a request that was only delayed cannot make a second Job. */

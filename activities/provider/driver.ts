@@ -73,6 +73,7 @@ export const providerDriver: Driver<Provider> = {
   working,
   attempts: ({ spec }) => spec.retry.attempts,
   secretKeys: () => [],
+  secretValues: () => Promise.resolve([]),
 
   isCancellable: ({ object }) => Promise.resolve(['init', 'rollout', 'stop'].includes(nextMove(object).to)),
 

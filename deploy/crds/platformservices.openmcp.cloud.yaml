@@ -214,27 +214,27 @@ spec:
                       description: The wait after the first failure. It doubles.
                       type: string
                       maxLength: 32
-                      pattern: ^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$
                       x-kubernetes-validations:
-                        - rule: duration(self) >= duration('1ms') && duration(self) <= duration('24h')
+                        - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1ms') && duration(self)
+                            <= duration('24h')
                           message: must be a duration from 1ms to 24h, such as 90s or 1h30m
                     maxBackoff:
                       default: 5m
                       description: The longest wait between two attempts.
                       type: string
                       maxLength: 32
-                      pattern: ^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$
                       x-kubernetes-validations:
-                        - rule: duration(self) >= duration('1ms') && duration(self) <= duration('24h')
+                        - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1ms') && duration(self)
+                            <= duration('24h')
                           message: must be a duration from 1ms to 24h, such as 90s or 1h30m
                 timeout:
                   default: 1h
                   description: How long one attempt may take.
                   type: string
                   maxLength: 32
-                  pattern: ^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$
                   x-kubernetes-validations:
-                    - rule: duration(self) >= duration('1s') && duration(self) <= duration('8760h')
+                    - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1s') && duration(self) <=
+                        duration('8760h')
                       message: must be a duration from 1s to 8760h, such as 90s or 1h30m
                 onFailure:
                   default: Compensate

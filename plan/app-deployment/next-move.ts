@@ -1,6 +1,7 @@
 // The whole decision of what an AppDeployment needs next, while none of its Jobs is running.
 import type { AppDeployment } from '../../api/app-deployment.js';
 import type { Report } from '../../api/conditions.js';
+import { digest } from '../../api/digest.js';
 import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
 import { listSome } from '../problem.js';
 import { failureStands, type UndoStep } from '../work.js';
@@ -53,7 +54,9 @@ function provisionMove(app: AppDeployment, lookup: Lookup): Move {
   const isCurrent = (past: string | undefined): boolean =>
     past === input || (sameProvision(past, input) && unready().length > 0);
 
-  if (failure && failureStands(app, isCurrent)) {
+  // An undo is cut short only by a new provision, whatever else an edit may end.
+  const undoing = work && isCurrent(app.status?.attemptedInput);
+  if (failure && (undoing || failureStands(app, (past) => isCurrent(withoutSecretKeys(app, past))))) {
     if (!work) return { to: 'rest', report: reports.failed(app, failure) };
     const undo = undoFor(app);
     return undo && undo === work.step ? { to: undo } : { to: 'giveUp', undo };
@@ -68,6 +71,16 @@ function provisionMove(app: AppDeployment, lookup: Lookup): Move {
   if (claimed && work?.step === 'provision' && work.input === input) return { to: 'provision' };
 
   return awaitDependencies(app, lookup, unready()) ?? { to: appliedInput === input ? 'recheck' : 'provision' };
+}
+
+/** The input of a failure that a correction of `secretOutputs` ends too. */
+export function withSecretKeys({ spec }: AppDeployment, input = ''): string {
+  return `${input}/${digest(spec.secretOutputs)}`;
+}
+
+function withoutSecretKeys(app: AppDeployment, past: string): string | undefined {
+  const [input] = past.split('/');
+  return past === input || past === withSecretKeys(app, input) ? input : undefined;
 }
 
 function areClaimed({ status }: AppDeployment, dependencies: Dependency[]): boolean {

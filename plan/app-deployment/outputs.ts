@@ -4,10 +4,15 @@ import type { AppDeploymentStatus } from '../../api/app-deployment.js';
 import { canonicalJson } from '../../api/digest.js';
 import type { EnvVar, Pod } from '../../api/objects.js';
 import { literalEnv } from '../jobs/manifest.js';
-import { declaredContainers } from '../jobs/pods.js';
+import { declaredContainers, inOrder } from '../jobs/pods.js';
 import { Problem } from '../problem.js';
 
 export type Outputs = Record<string, unknown>;
+
+export interface Sorted {
+  plain: Outputs;
+  secret: Map<string, string>;
+}
 
 /** What an AppDeployment hands on: plain values, and where the secret ones are. */
 export type Published = Pick<AppDeploymentStatus, 'outputs' | 'secretOutputs'>;
@@ -27,11 +32,16 @@ export function envName(...parts: string[]): string {
     .replace(/[^A-Z0-9_]/g, '_');
 }
 
-/** The outputs of all of a pod's declared containers. No message here quotes a value: it might be a secret. */
-export function outputsOf(pod: Pod): Outputs {
-  const entries = declaredContainers(pod).flatMap(({ name, state }) =>
-    Object.entries(parseMessage(state?.terminated?.message ?? '', name)),
+/**
+ * The outputs of all of a pod's declared containers, or undefined if none wrote a JSON object. No error here quotes a
+ * value: it might be a secret.
+ */
+export function outputsOf(pod: Pod): Outputs | undefined {
+  const messages = declaredContainers(pod).map(({ name, state }) =>
+    parseMessage(state?.terminated?.message ?? '', name),
   );
+  if (!messages.some(Boolean)) return undefined;
+  const entries = messages.flatMap((outputs) => Object.entries(outputs ?? {}));
   const seen = new Map<string, string>();
   for (const [key, value] of entries) {
     if (key === '') throw new Problem('an output has an empty name');
@@ -43,11 +53,11 @@ export function outputsOf(pod: Pod): Outputs {
   return Object.fromEntries(entries);
 }
 
-function parseMessage(message: string, container: string): Outputs {
+function parseMessage(message: string, container: string): Outputs | undefined {
   const text = message.trim();
   const where = `the termination message of container ${container}`;
   const beheaded = text.endsWith('}') && new TextEncoder().encode(message).length >= MESSAGE_BYTES;
-  if (!text.startsWith('{') && !beheaded) return {};
+  if (!text.startsWith('{') && !beheaded) return undefined;
   const onDuplicateKey = ({ key }: { key: string }): never => {
     throw new Problem(`${where} gives "${key}" twice`);
   };
@@ -69,7 +79,7 @@ function plainValue(value: unknown, depth: number): unknown {
 }
 
 /** `PASSWORD` in the outputs is secret if `password` is: they are the same variable. */
-export function splitSecrets(outputs: Outputs, secretKeys: string[]): { plain: Outputs; secret: Map<string, string> } {
+export function splitSecrets(outputs: Outputs, secretKeys: string[]): Sorted {
   const secretNames = new Map(secretKeys.map((key) => [envName(key), key]));
   const secret = new Map<string, string>();
   const plain = Object.entries(outputs).filter(([key, value]) => {
@@ -78,6 +88,40 @@ export function splitSecrets(outputs: Outputs, secretKeys: string[]): { plain: O
     return declared === undefined;
   });
   return { plain: Object.fromEntries(plain), secret };
+}
+
+export function missingSecret(outputs: Outputs, secretKeys: string[]): string | undefined {
+  const names = Object.keys(outputs).map((key) => envName(key));
+  return secretKeys.find((key) => !names.includes(envName(key)));
+}
+
+/** Whatever can be read from pods that did not end well. Where a secret key is missing, any value may be that secret. */
+export function salvage(pods: Pod[], secretKeys: string[]): Sorted[] {
+  return inOrder(pods).flatMap((pod) => {
+    try {
+      const outputs = outputsOf(pod);
+      if (!outputs) return [];
+      const everyKey = Object.keys(outputs).map((key) => envName(key));
+      return [splitSecrets(outputs, missingSecret(outputs, secretKeys) ? everyKey : secretKeys)];
+    } catch (error) {
+      if (error instanceof Problem) return [];
+      throw error;
+    }
+  });
+}
+
+/** Of two keys that are one variable, the later wins. */
+export function mergeOutputs(parts: Sorted[]): Sorted {
+  const latest = new Map<string, { key: string; value: unknown; isSecret: boolean }>();
+  for (const { plain, secret } of parts) {
+    for (const [key, value] of Object.entries(plain)) latest.set(envName(key), { key, value, isSecret: false });
+    for (const [key, value] of secret) latest.set(envName(key), { key, value, isSecret: true });
+  }
+  const all = [...latest.values()];
+  return {
+    plain: Object.fromEntries(all.filter(({ isSecret }) => !isSecret).map(({ key, value }) => [key, value])),
+    secret: new Map(all.filter(({ isSecret }) => isSecret).map(({ key, value }) => [key, outputText(value)])),
+  };
 }
 
 /** One variable per output of each source, named `<prefix>_<KEY>`. */

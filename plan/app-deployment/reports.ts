@@ -1,7 +1,7 @@
 // What an AppDeployment's status says, in each situation.
 import type { AppDeployment } from '../../api/app-deployment.js';
 import type { Reason, Report } from '../../api/conditions.js';
-import { isDeleted } from '../../api/requests.js';
+import { isAbandoned, isDeleted } from '../../api/requests.js';
 import type { Failure } from '../../api/schema.js';
 
 export function ready(): Report {
@@ -32,8 +32,16 @@ export function failed(app: AppDeployment, { reason, message, undo }: Failure): 
   return { phase, state: 'stalled', reason: reason as Reason, message: undo ? `${message}. ${undo}` : message };
 }
 
-export function deleted(reason: 'TornDown' | 'Abandoned', message: string): Report {
-  return { phase: 'Deleted', state: 'idle', reason, message };
+export function deleted(app: AppDeployment): Report {
+  const { owesTeardown, jobCounts, secretOutputs } = app.status ?? {};
+  if (isAbandoned(app)) {
+    const secret = secretOutputs ? `, and so does the Secret ${secretOutputs.secretName}` : '';
+    const message = `Let go without teardown, as windlass.dev/abandon asks. What was provisioned remains${secret}`;
+    return { phase: 'Deleted', state: 'idle', reason: 'Abandoned', message };
+  }
+  const done = jobCounts?.teardown ? 'Torn down' : 'There was nothing to tear down';
+  const message = owesTeardown ? 'It has no teardown, so what was provisioned remains' : done;
+  return { phase: 'Deleted', state: 'idle', reason: 'TornDown', message };
 }
 
 /** Why a failed provision is left as it is. */
@@ -63,7 +71,7 @@ export function working(app: AppDeployment, message: string, reason?: Reason): R
   if (!work) return { phase: 'Pending', state: 'reconciling', reason: usual, message };
   if (work.step === 'provision') return { phase: 'Deploying', state: 'reconciling', reason: usual, message };
   // Failed is shown once the undo is over, or has itself failed, so whoever sees it need not wonder what still runs.
-  const withCause = `${message}. It undoes this: ${failure?.message}`;
+  const withCause = `Undoing a failure. ${message}. The failure: ${failure?.message}`;
   return work.lastFailure || reason === 'InvalidSpec'
     ? { phase: 'Failed', state: 'stalled', reason: 'UndoFailed', message: withCause }
     : { phase: 'Deploying', state: 'reconciling', reason: usual, message: withCause };

@@ -7,11 +7,22 @@ export function originalPhase({ status }: AppDeployment): string | undefined {
   return status?.workflow ? undefined : status?.phase;
 }
 
+/** The UID of the first object of this name that ran a Job. */
+function provisionerOf({ metadata: { annotations = {}, name } }: AppDeployment): string | undefined {
+  const isCopy = (annotations[ANNOTATION.provisionedAs] ?? name) !== name;
+  return isCopy ? undefined : annotations[ANNOTATION.provisionedBy] || undefined;
+}
+
+/** The annotations to have before the first effect. */
+export function provisionMarks(app: AppDeployment): Record<string, string> {
+  const { uid, name } = app.metadata;
+  return { [ANNOTATION.provisionedBy]: provisionerOf(app) ?? uid, [ANNOTATION.provisionedAs]: name };
+}
+
 export function needsAdoption(app: AppDeployment): boolean {
   const { metadata, status } = app;
   if (status?.inherited) return false;
-  const provisionedBy = metadata.annotations?.[ANNOTATION.provisionedBy];
-  if (provisionedBy && provisionedBy !== metadata.uid) return true;
+  if ((provisionerOf(app) ?? metadata.uid) !== metadata.uid) return true;
   if (status?.workflow) return false;
   const phase = originalPhase(app);
   if (phase) return ['Deploying', 'Ready', 'Deleting'].includes(phase);

@@ -1,7 +1,7 @@
 // Says in one message why a Job failed.
 import { formatDuration } from '../../api/duration.js';
 import type { Job, Pod } from '../../api/objects.js';
-import { FAILURE_CONDITIONS, jobCondition } from './observe.js';
+import { FAILURE_CONDITIONS, isOver, jobCondition } from './observe.js';
 import { declaredContainers, inOrder, mayHaveRun } from './pods.js';
 
 export interface FailedContainer {
@@ -30,7 +30,8 @@ export function lastFailedContainer(pods: Pod[]): FailedContainer | undefined {
 }
 
 export interface FailureEvidence {
-  name: string;
+  /** What to call the Job. */
+  subject: string;
   job: Job | undefined;
   pods: Pod[];
   /** What kept its pod from starting, when last seen. */
@@ -39,17 +40,18 @@ export interface FailureEvidence {
   lastWords?: string;
 }
 
-export function describeFailure({ name, job, pods, blocked, lastWords }: FailureEvidence): string {
+export function describeFailure({ subject, job, pods, blocked, lastWords }: FailureEvidence): string {
   const condition = jobCondition(job, ...FAILURE_CONDITIONS);
   const deadline = formatDuration((job?.spec?.activeDeadlineSeconds ?? 0) * 1000);
   let what = 'failed';
   if (condition?.reason === 'DeadlineExceeded') what = `timed out after ${deadline}`;
-  else if (!condition && (!job || job.metadata.deletionTimestamp)) what = 'was deleted before it finished';
+  else if (!condition && isOver(job)) what = 'was deleted before it finished';
+  else if (!condition) what = 'has a pod that failed';
 
   const failed = lastFailedContainer(pods);
   const evicted = inOrder(pods).at(-1)?.status?.message;
   const cause = blocked ?? (failed ? describeExit(failed, lastWords) : (evicted ?? condition?.message));
-  return `Job ${name} ${what}${cause ? `: ${cause}` : ''}`;
+  return `${subject} ${what}${cause ? `: ${cause}` : ''}`;
 }
 
 export function describeExit({ name, exitCode, reason }: FailedContainer, lastWords = ''): string {

@@ -56,7 +56,8 @@ export function jobManifest(
   const annotations = { ...marks.annotations, ...order.annotations, [ANNOTATION.stepId]: stepId };
   const inherited = Object.entries(ownerLabels).filter(([key]) => !TRACKING_LABEL.test(key));
   const env = [literalEnv('WINDLASS_STEP_ID', stepId), ...order.env];
-  const inject = (container: Container): Container => withEnv(container, env, order.field);
+  const inject = (container: Container): Container =>
+    withEnv(checkQuantities(container, order.field), env, order.field);
   return {
     metadata: {
       name,
@@ -92,6 +93,23 @@ export function jobManifest(
       },
     },
   };
+}
+
+const QUANTITY = /^\s*[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?\s*$/;
+
+/** The API server refuses a bad quantity too, but says neither which nor where. */
+function checkQuantities(container: Container, field: string): Container {
+  for (const part of ['limits', 'requests'] as const) {
+    const amounts: unknown = container.resources?.[part];
+    const bad = Object.entries(typeof amounts === 'object' ? (amounts ?? {}) : {}).find(
+      ([, amount]) => typeof amount === 'string' && !QUANTITY.test(amount),
+    );
+    if (bad)
+      throw new Problem(
+        `${field}: resources.${part}.${bad[0]} of container ${container.name} is "${bad[1]}", not a quantity such as 500m or 1Gi`,
+      );
+  }
+  return container;
 }
 
 function withEnv(container: Container, injected: EnvVar[], field: string): Container {

@@ -18,6 +18,8 @@ export type JobState =
   | { is: 'absent' | 'working' | 'succeeded' | 'failed' }
   /** The work is over, and an injected container will never exit. */
   | { is: 'lingering' }
+  /** A pod has failed, and Kubernetes is backing off before it tries again within `backoffLimit`. */
+  | { is: 'retrying'; failures: number }
   | { is: 'blocked'; by: string };
 
 export function jobCondition(
@@ -52,8 +54,21 @@ export function observeJob(evidence: JobEvidence): JobState {
     return { is: pods.length > 0 || jobCondition(job, ...FAILURE_CONDITIONS) ? 'failed' : 'absent' };
   }
   if (live.length > 0 && live.every(isKeptAliveBySidecar)) return { is: 'lingering' };
-  const obstacle = isOver(job) ? undefined : findObstacle(evidence, live);
-  return obstacle ? { is: 'blocked', by: obstacle } : { is: 'working' };
+  if (isOver(job)) return { is: 'working' };
+  const obstacle = findObstacle(evidence, live);
+  if (obstacle) return { is: 'blocked', by: obstacle };
+  const failures = pods.reduce((sum, pod) => sum + failuresOf(pod), 0);
+  const backingOff = failures > 0 && failures <= (job?.spec?.backoffLimit ?? Infinity) && live.every(isCrashLooping);
+  return backingOff ? { is: 'retrying', failures } : { is: 'working' };
+}
+
+function isCrashLooping(pod: Pod): boolean {
+  return !isWorking(pod) && allContainers(pod).some(({ state }) => state?.waiting?.reason === 'CrashLoopBackOff');
+}
+
+function failuresOf(pod: Pod): number {
+  if (!isLive(pod)) return hasSucceeded(pod) ? 0 : 1;
+  return isCrashLooping(pod) ? 1 + Math.max(...allContainers(pod).map(({ restartCount }) => restartCount)) : 0;
 }
 
 /** Pods outlast a Job that someone deleted, and know better than one that waited for a sidecar until its deadline. */

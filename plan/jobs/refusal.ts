@@ -7,7 +7,7 @@ export interface Refusal {
 }
 
 const MAY_COME =
-  /exceeded quota|status unknown for quota|error looking up service account|serviceaccount ".*" not found/;
+  /exceeded quota|status unknown for quota|error looking up service account|(serviceaccount|RuntimeClass) ".*" not found|no PriorityClass with name/;
 const OUR_RIGHTS = /cannot create resource/;
 const TERMINATING = /because it is being terminated/;
 

@@ -84,5 +84,10 @@ export function working(provider: Provider, message: string, reason?: Reason): R
   const undoing = !isDeleted(provider) && isUndo(work?.step);
   const state = reason === 'UndoFailed' || reason === 'NameTaken' ? 'stalled' : 'reconciling';
   const usual = reason ?? STEP_REASON[work?.step ?? ''] ?? 'Uninstalling';
-  return report(provider, state, usual, undoing ? `${message}. It undoes this: ${failure?.message}` : message);
+  return report(
+    provider,
+    state,
+    usual,
+    undoing ? `Undoing a failure. ${message}. The failure: ${failure?.message}` : message,
+  );
 }

@@ -13,7 +13,11 @@ test.for([
   [{ teardown: { template: { spec: null, containers: [] } } }, 'spec.teardown.template.spec: Required'],
   [{ provision: withContainers([{ name: 'a' }]) }, 'spec.provision.template.spec.containers[0].image'],
   [{ provision: withContainers([{ name: 'a', image: 'b', env: { A: 'b' } }]) }, 'containers[0].env'],
-  [{ timeout: 'soon' }, 'spec.timeout'],
+  [
+    { provision: withContainers([{ name: 'a', image: 'b', env: [{ name: 'A', value: 1 }] }]) },
+    'containers[0].env[0].value',
+  ],
+  [{ timeout: '1d' }, 'spec.timeout: Invalid value: "1d": must be a duration from 1s'],
   [{ timeout: 60 }, 'spec.timeout'],
   [{ timeout: '0s' }, 'spec.timeout'],
   [{ retry: { attempts: 0 } }, 'spec.retry.attempts'],
@@ -59,13 +63,13 @@ test.for([
   ],
   [
     'a number as a value',
-    (box) => ({ provision: box.job('', '', { container: { env: [{ name: 'A', value: 1 }] } }) }),
-    /env\.value must be a string \(put it in quotes\)/,
+    (box) => ({ provision: box.job('', '', { container: { args: ['--port', 1] } }) }),
+    /args must be a string \(put it in quotes\)/,
   ],
   [
     'a quantity that is none',
     (box) => ({ provision: box.job('', '', { container: { resources: { limits: { cpu: 'lots' } } } }) }),
-    /^spec\.provision.*quantities must match/,
+    /^spec\.provision.*resources\.limits\.cpu of container main is "lots"/,
   ],
 ])(
   '%s is Stalled with the field named: nothing runs, others go on, deletion works',

@@ -14,7 +14,7 @@ test('a first provision is retried with growing backoff, compensated, and stays 
   expect(box.ledger()).toEqual(['+app', '+app', '+app', '-app']);
   expect(ready.reason).toBe('ProvisionFailed');
   expect(ready.message).toMatch(
-    /exit code 7: starting \| no room \(attempt 3 of 3\)\. It was undone by the teardown Job$/,
+    /\(attempt 3 of 3\) failed: .*exit code 7: starting \| no room\. It was undone by the teardown Job$/,
   );
   expect(conditions.map(({ type }) => type)).toEqual(['Ready', 'Stalled']);
   const [first, second, third] = box.read('times').trim().split('\n').map(Number);
@@ -25,7 +25,7 @@ test('a first provision is retried with growing backoff, compensated, and stays 
   const warnings = (await box.list(events))
     .filter(({ reason }) => reason === 'AttemptFailed')
     .map(({ message }) => message);
-  expect(warnings).toContainEqual(expect.stringMatching(/exit code 7.*no room \(attempt 1 of 3\).*after 1s$/));
+  expect(warnings).toContainEqual(expect.stringMatching(/\(attempt 1 of 3\).*exit code 7.*no room.*after 1s$/));
   expect(warnings).toContainEqual(expect.stringMatching(/\(attempt 2 of 3\).*after 2s$/));
   expect((await box.settled('app')).status.name).toBe('FAILED');
   expect(await box.names(jobs)).toEqual([expect.stringMatching(/^provision-app-3-/), 'teardown-app']);
@@ -38,7 +38,7 @@ test('a first provision is retried with growing backoff, compensated, and stays 
 
 test('the termination message is preferred to the log', async ({ box, expect }) => {
   await box.create('app', { provision: box.job('+app', `echo log; ${emit('the disk is full')}; exit 2`), retry: ONCE });
-  expect((await box.phase('app', 'Failed')).ready.message).toContain('exit code 2: the disk is full (');
+  expect((await box.phase('app', 'Failed')).ready.message).toContain('exit code 2: the disk is full.');
 });
 
 test('what a failed first provision reported reaches its compensation, secrets by reference', async ({
@@ -113,11 +113,11 @@ test('the retry annotation replaces a Job that hangs', async ({ box, expect }) =
 
 test('an edit ends a backoff at once, and so does deletion', async ({ box, expect }) => {
   await box.create('app', { provision: box.job('v1', 'exit 1'), retry: SLOW_RETRY });
-  await box.says('app', /attempt 1 of 3\)\. The next attempt follows after 1h/);
+  await box.says('app', /attempt 1 of 3\) failed.* The next attempt follows after 1h/);
   await box.edit('app', { timeout: '2h' });
-  await box.says('app', /attempt 2 of 3\)\. The next/);
+  await box.says('app', /attempt 2 of 3\) failed.* The next/);
   await box.edit('app', { provision: box.job('v2', 'exit 1') });
-  await box.says('app', /attempt 1 of 3\)\. The next/);
+  await box.says('app', /attempt 1 of 3\) failed.* The next/);
   await box.deleted('app');
   expect(box.ledger()).toEqual(['v1', 'v1', 'v2', '-app']);
 });
@@ -180,7 +180,7 @@ test('a failed compensation is reported and retried until a corrected teardown w
   const { ready, phase } = await box.reason('app', 'UndoFailed');
   expect([phase, ready.message]).toEqual([
     'Failed',
-    expect.stringMatching(/exit code 4: denied.*It undoes this: .*exit code 1/),
+    expect.stringMatching(/^Undoing.*exit code 4: denied.*The failure: .*exit code 1/),
   ]);
   await box.edit('app', { teardown: box.job('-app') });
   await box.says('app', /It was undone by the teardown Job/);
@@ -214,4 +214,37 @@ test('cancelling does not interrupt an undo', async ({ box, expect }) => {
   box.open('go');
   await box.reason('app', 'ProvisionFailed');
   expect(box.ledger()).toEqual(['+app', '-app', 'undone']);
+});
+
+test.for(['Never', 'OnFailure'])(
+  'with restartPolicy %s, a failed pod is reported at once, and an edit or deletion does not wait for the next',
+  async (restartPolicy, { box, expect }) => {
+    const provision = box.job('bad', 'echo bad credentials; exit 1', { backoffLimit: 99, pod: { restartPolicy } });
+    for (const name of ['edited', 'deleted']) await box.create(name, { provision });
+    for (const name of ['edited', 'deleted'])
+      await box.says(name, /has a pod that failed: .*exit code 1: bad credentials.*backoffLimit/);
+    await box.edit('edited', { provision: box.job('fixed') });
+    await Promise.all([box.phase('edited', 'Ready'), box.deleted('deleted')]);
+    expect(
+      box
+        .ledger()
+        .filter((entry) => entry !== 'bad')
+        .sort(),
+    ).toEqual(['-deleted', 'fixed']);
+  },
+);
+
+test('an edit that leaves the provision alone does not cut short the undo of a cancelled run', async ({
+  box,
+  expect,
+}) => {
+  const spec = { provision: box.job('+app', box.gate('go')), teardown: box.job('broken', 'exit 1'), retry: SLOW_RETRY };
+  await box.create('app', spec);
+  await box.noted('+app');
+  await box.workflow('app').cancel();
+  await box.reason('app', 'UndoFailed');
+  box.open('go');
+  await box.edit('app', { teardown: box.job('-app') });
+  await box.phase('app', 'Ready');
+  expect(box.ledger()).toEqual(['+app', 'broken', '-app', '+app']);
 });

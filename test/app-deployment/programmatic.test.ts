@@ -134,7 +134,7 @@ test('the example client runs', async ({ stack, expect }) => {
 
 test('the failure example is retried and undone', async ({ box, expect }) => {
   await box.kubectl(['apply', '-f', 'examples/failure.yaml']);
-  await box.says('queue', /no room for its dead-letter queue \(attempt 2 of 2.*undone by the teardown Job/);
+  await box.says('queue', /attempt 2 of 2.*no room for its dead-letter queue.*undone by the teardown Job/);
   await until('its log', async () => (await box.kubectl(['logs', 'job/teardown-queue'])).code === 0);
   expect((await box.kubectl(['logs', 'job/teardown-queue'])).stdout).toBe('Deleting queue-7\n');
 });

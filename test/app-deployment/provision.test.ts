@@ -174,3 +174,11 @@ test('a finalizer that was dropped is put back', async ({ box, expect }) => {
   await box.deleted('app');
   expect(box.ledger()).toEqual(['+app', '-app']);
 });
+
+test('a missing priority class is waited for', async ({ box, expect }) => {
+  await box.create('app', { provision: box.job('+app', '', { pod: { priorityClassName: box.namespace } }) });
+  await box.reason('app', 'WaitingForCluster');
+  await box.kubectl(['create', 'priorityclass', box.namespace, '--value=1']);
+  await box.phase('app', 'Ready');
+  expect(box.ledger()).toEqual(['+app']);
+});

@@ -43,7 +43,7 @@ test('a failed teardown keeps the finalizer, is retried past `attempts`, and pic
   await box.delete('app');
   await box.noted('broken', 4);
   const { message } = await box.event('TeardownFailed');
-  expect(message).toMatch(/exit code 9: in use \(attempt \d\)\. The next attempt follows after (100|200)ms/);
+  expect(message).toMatch(/\(attempt \d\) failed: .*exit code 9: in use\. The next attempt follows after (100|200)ms/);
   expect((await box.get('app')).metadata.finalizers).toEqual(['windlass.dev/teardown']);
   await box.edit('app', { teardown: box.job('-app') });
   await box.gone('app');
@@ -120,4 +120,13 @@ test('in a namespace that is being deleted, it says how to go on, and that works
   expect(work.failures).toBe(0);
   await box.annotate('app', 'abandon', 'true');
   await expect.poll(() => box.kube.get(namespaces, { name: box.namespace }), { timeout: 60_000 }).toBeUndefined();
+});
+
+test('a copy of a provisioned object under a new name owes no teardown', async ({ box, expect }) => {
+  await box.provisioned('app');
+  const { annotations } = (await box.get('app')).metadata;
+  await box.create('copy', { dependencies: ['missing'] }, { annotations });
+  await box.phase('copy', 'Pending');
+  await box.deleted('copy');
+  expect(box.ledger()).toEqual(['+app']);
 });
