@@ -17,7 +17,7 @@ test.for([
     { provision: withContainers([{ name: 'a', image: 'b', env: [{ name: 'A', value: 1 }] }]) },
     'containers[0].env[0].value',
   ],
-  [{ timeout: '1d' }, 'spec.timeout: Invalid value: "1d": must be a duration from 1s'],
+  [{ timeout: '1d' }, 'must be a duration from 1s to 8760h'],
   [{ timeout: 60 }, 'spec.timeout'],
   [{ timeout: '0s' }, 'spec.timeout'],
   [{ retry: { attempts: 0 } }, 'spec.retry.attempts'],
