@@ -39,6 +39,7 @@ export class JobCache {
       (reason) =>
         new Reflector(kube, events, {
           fieldSelector: `reason=${reason}`,
+          skipsAhead: true,
           onChange: (before, after) => this.#onEvent(before, after),
           onTrouble: tell.trouble('events'),
         }),

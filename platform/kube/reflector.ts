@@ -7,6 +7,13 @@ export interface ReflectorOptions<T> {
   namespace?: string;
   labelSelector?: string;
   fieldSelector?: string;
+  /**
+   * For Events, whose watches get no bookmarks. Behind a selector that rarely matches, each watch would start from the
+   * same old version, and the server would read every Event since then again. With this, a watch that stayed open and
+   * silent to its end counts as having reached the version at which it was opened. One that lagged by its whole length
+   * would miss something, so use it only for hints.
+   */
+  skipsAhead?: boolean;
   /** Cuts an object down to what is worth keeping in memory. */
   trim?: (object: T) => T;
   /** An object was added, changed or removed. One that was replaced under its name is removed, then added. */
@@ -57,8 +64,12 @@ export class Reflector<T extends Stored> {
     while (!signal.aborted) {
       try {
         if (this.#resourceVersion === undefined) await this.#list(signal);
+        const from = this.#resourceVersion;
+        const present = this.#options.skipsAhead ? await this.#presentVersion(signal) : undefined;
         const opened = Date.now();
         await this.#watch(signal);
+        const silent = this.#resourceVersion === from && Date.now() - opened >= (WATCH_SECONDS - 1) * 1000;
+        if (present && silent) this.#resourceVersion = present;
         // A proxy that closes every watch at once must not cause a busy loop.
         await pause(Math.max(0, opened + 500 - Date.now()), signal);
       } catch (error) {
@@ -84,6 +95,12 @@ export class Reflector<T extends Stored> {
     for (const object of listed.items) this.#store(object);
     this.#resourceVersion = listed.resourceVersion;
     this.#markSynced();
+  }
+
+  /** A list of one name, which the server answers with a single read. */
+  async #presentVersion(signal: AbortSignal): Promise<string> {
+    const one = { namespace: this.#options.namespace ?? 'default', fieldSelector: 'metadata.name=none', signal };
+    return (await this.#kube.snapshot(this.#resource, one)).resourceVersion;
   }
 
   async #watch(signal: AbortSignal): Promise<void> {
