@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
@@ -39,7 +39,8 @@ export function loadKubeConfig({ kubeconfig, context }: KubeSettings): KubeConfi
 function mergeFile(config: KubeConfig, file: string): void {
   const next = new KubeConfig();
   try {
-    next.loadFromFile(file);
+    // An empty file is an empty configuration to kubectl, and a crash to the library.
+    if (readFileSync(file, 'utf8').trim()) next.loadFromFile(file);
   } catch (error) {
     // Only the first line: a YAML error goes on to quote the file, which holds credentials.
     throw new UserError(`The kubeconfig ${file} cannot be read: ${messageOf(error).split('\n')[0]}`);

@@ -1,10 +1,12 @@
 // `windlass install`, `run`, `watcher` and `worker` as processes. These tests follow on from each other.
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { appDeployments } from '../../api/app-deployment.js';
 import { crdName, crds, isEstablished } from '../../api/manifests/crds.js';
 import { ACCOUNT } from '../../api/manifests/rbac.js';
 import { startLocalTemporal } from '../../cli/dev/cluster/index.js';
+import { Command, MAIN } from '../support/command.js';
 import { Sandbox } from '../support/sandbox.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { until } from '../support/until.js';
@@ -72,6 +74,15 @@ test('watcher and worker run apart, without search attributes, log JSON, and sto
   expect(logged.filter(({ level }) => level >= 40).map(({ msg }) => msg)).toEqual([
     expect.stringContaining('search attributes'),
   ]);
+});
+
+test('on a terminal the log is pretty', async () => {
+  // `script` gives the command a terminal.
+  const env = { ...asAccount, TEMPORAL_ADDRESS: stack.cluster.temporal.address, NODE: process.execPath, MAIN };
+  const terminal = new Command('script', ['-qec', 'exec "$NODE" "$MAIN" watcher', '/dev/null'], { env });
+  stack.processes.push(terminal);
+  await terminal.says(/Watcher ready/);
+  expect(stripVTControlCharacters(terminal.output)).toMatch(/^\[[\d:.]+\] INFO: Watcher ready/m);
 });
 
 test('with the API server and Temporal away at the start, it says so, waits and recovers', async () => {

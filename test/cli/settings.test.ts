@@ -30,9 +30,10 @@ test.for([
   expect(await windlass(args, { env }).result()).toMatchObject({ code: 1, output: expect.stringMatching(message) });
 });
 
-test('of several kubeconfigs the first wins, and a missing one is passed over', () => {
+test('of several kubeconfigs the first wins, and a missing or empty one is passed over', () => {
   const files = [
     join(dir, 'absent'),
+    file('empty', '\n'),
     file('one', kubeconfig('https://127.0.0.1:1')),
     file('two', kubeconfig('https://127.0.0.1:2', 'b')),
   ];
