@@ -1,5 +1,6 @@
 // A provider's first look: finds what openMCP's operator, or a predecessor from a backup, has already made for it.
 import { findCondition } from '../../api/conditions.js';
+import { LABEL } from '../../api/labels.js';
 import { isMarkedFor, selectorOf } from '../../api/names.js';
 import {
   clusterRoleBindings,
@@ -24,7 +25,7 @@ import {
 import type { InventoryEntry } from '../../api/schema.js';
 import { isOver } from '../../plan/jobs/observe.js';
 import { isIgnored } from '../../plan/provider/next-move.js';
-import { digestsOf } from '../../plan/provider/workloads.js';
+import { digestsOf, runsInitOf } from '../../plan/provider/workloads.js';
 import { newWork } from '../../plan/work.js';
 import { entryFor } from '../apply-set.js';
 import { adoptJob, markJob } from '../jobs/adopt.js';
@@ -104,7 +105,10 @@ async function findLeftObjects(owner: ProviderOwner, deployment: Deployment | un
 
 async function takeOverJob(owner: ProviderOwner, job: Job, input: string): Promise<void> {
   const { object, status } = owner;
-  const forThisSpec = job.metadata.annotations?.[GENERATION_ANNOTATION] === String(object.metadata.generation);
+  // A predecessor of the same name counted its generations from 1 too, so its Job is judged by what it runs.
+  const sameGeneration = job.metadata.annotations?.[GENERATION_ANNOTATION] === String(object.metadata.generation);
+  const madeByWindlass = job.spec?.template.metadata?.labels?.[LABEL.owner] !== undefined;
+  const forThisSpec = madeByWindlass ? runsInitOf(object, job) : sameGeneration;
   if (forThisSpec && status.initInput !== input) return adoptJob(owner, job, 'init', newWork(object, 'init', input));
   // One for an earlier spec is let finish, and its result is of no use.
   if (!isOver(job)) return adoptJob(owner, job, 'init', newWork(object, 'init', 'earlier'));

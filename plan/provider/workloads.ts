@@ -1,7 +1,7 @@
 // From a provider's spec to its init Job and its Deployment.
 import { digest } from '../../api/digest.js';
 import { durationMs } from '../../api/duration.js';
-import type { Container, DeploymentSpec, PodSpec, ServiceSpec } from '../../api/objects.js';
+import type { Container, DeploymentSpec, Job, PodSpec, ServiceSpec } from '../../api/objects.js';
 import { GENERATION_ANNOTATION, providerLabels, providerNames } from '../../api/provider-names.js';
 import { POD_VARIABLES, type Provider } from '../../api/provider.js';
 import type { JobOrder } from '../jobs/manifest.js';
@@ -72,6 +72,16 @@ export function initOrder(provider: Provider): JobOrder {
       [GENERATION_ANNOTATION]: String(metadata.generation),
     },
   };
+}
+
+/** Whether a Job that Windlass made shows init what this spec would. Defaults in a volume can make it a harmless no. */
+export function runsInitOf(provider: Provider, job: Job): boolean {
+  const seen = (spec: PodSpec | undefined): string => {
+    const { image, args, env = [], volumeMounts } = spec?.containers[0] ?? {};
+    const variables = env.filter(({ name }) => name !== 'WINDLASS_STEP_ID');
+    return digest([image, args, variables, volumeMounts, spec?.volumes]);
+  };
+  return seen(job.spec?.template.spec) === seen(initPod(provider));
 }
 
 /** `selector` is that of a Deployment that exists already, since it cannot be changed. */
