@@ -4,6 +4,7 @@ import { TestWorkflowEnvironment } from '@temporalio/testing';
 import { appDeployments } from '../../api/app-deployment.js';
 import { TASK_QUEUE, WAKE_SIGNAL, workflowId } from '../../api/workflows.js';
 import { startRig } from '../faults/rig/rig.js';
+import { ProviderBox } from '../support/provider-box.js';
 import { Sandbox } from '../support/sandbox.js';
 import { until } from '../support/until.js';
 import { saveHistory } from './histories.js';
@@ -34,14 +35,14 @@ function startPublic(type: string, box: Sandbox, name: string, spec = {}) {
 }
 
 /** Wakes the object's run until it continues as new, and records both halves. */
-async function outgrow(box: Sandbox, gate: string) {
-  const first = await pin(runOf(box, 'app'));
+async function outgrow(run, letFinish: () => unknown) {
+  const first = await pin(run);
   await until('a new run', async () => {
-    await runOf(box, 'app').signal(WAKE_SIGNAL);
+    await run.signal(WAKE_SIGNAL);
     return (await first.describe()).closeTime;
   });
-  const second = await pin(runOf(box, 'app'));
-  box.open(gate);
+  const second = await pin(run);
+  await letFinish();
   await save('continued-as-new', first, 'CONTINUED_AS_NEW');
   await save('continuation', second, 'COMPLETED');
 }
@@ -117,10 +118,82 @@ const STORIES = {
   async long(box: Sandbox) {
     await box.create('app', gated(box));
     await box.noted('+');
-    await outgrow(box, 'up');
+    await outgrow(runOf(box, 'app'), () => box.open('up'));
     await box.delete('app');
     await box.noted('-');
-    await outgrow(box, 'down');
+    await outgrow(runOf(box, 'app'), () => box.open('down'));
+  },
+};
+
+const NEVER_READY = { exec: { command: ['false'] }, periodSeconds: 1 };
+
+/** Deletes a provider that claims to serve a kind which always has objects. Gives a function that ends the wait. */
+async function holdRemoval(provider: ProviderBox) {
+  const serve = (resources) => provider.patch({ status: { resources } }, 'status');
+  await serve([{ group: '', version: 'v1', kind: 'Namespace' }]);
+  await provider.delete();
+  await provider.reason('WaitingForDependants');
+  return () => serve(null);
+}
+
+const PROVIDER_STORIES = {
+  async plain(provider: ProviderBox) {
+    await provider.installed();
+    await save('ready', provider.workflow(), 'COMPLETED');
+    await provider.deleted();
+    await save('gone', provider.workflow(), 'COMPLETED');
+  },
+  async failedInit(provider: ProviderBox) {
+    await provider.create({ initCommand: provider.init('exit 1') });
+    await provider.reason('InitFailed');
+    await save('init-failed', provider.workflow(), 'FAILED');
+  },
+  async rollback(provider: ProviderBox) {
+    await provider.installed();
+    await provider.settled();
+    await provider.edit({ readinessProbe: NEVER_READY, timeout: '3s' });
+    await provider.reason('RolloutFailed');
+    await save('rolled-back', provider.workflow(), 'FAILED');
+  },
+  async compensation(provider: ProviderBox) {
+    await provider.create({ readinessProbe: NEVER_READY });
+    await provider.reason('RollingOut');
+    await provider.edit({ timeout: '1s' });
+    await provider.reason('RolloutFailed');
+    await save('compensated', provider.workflow(), 'FAILED');
+  },
+  async handover(provider: ProviderBox) {
+    await provider.create({ readinessProbe: NEVER_READY });
+    await provider.reason('RollingOut');
+    const run = await pin(provider.workflow());
+    await provider.delete();
+    await save('handed-over', run, 'COMPLETED');
+  },
+  async cancelledRollout(provider: ProviderBox) {
+    await provider.installed();
+    await provider.edit({ readinessProbe: NEVER_READY });
+    await provider.reason('RollingOut');
+    const run = await pin(provider.workflow());
+    await run.cancel();
+    await save('cancelled', run, 'CANCELLED');
+  },
+  async cancelledRemoval(provider: ProviderBox) {
+    await provider.installed();
+    await holdRemoval(provider);
+    const run = await pin(provider.workflow());
+    await run.cancel();
+    await save('cancelled', run, 'CANCELLED');
+    // As with a teardown, the only run that fails is one that finds an earlier cancellation.
+    const ref = { kind: provider.kind, name: provider.name, uid: (await provider.get()).metadata.uid };
+    const options = { taskQueue: TASK_QUEUE, workflowId: workflowId(ref), args: [ref] };
+    await save('failed', await temporal.workflow.start('removeProvider', options), 'FAILED');
+  },
+  async long(provider: ProviderBox) {
+    const { box } = provider;
+    await provider.create({ initCommand: provider.init(box.gate('up')) });
+    await box.noted('init 1');
+    await outgrow(provider.workflow(), () => box.open('up'));
+    await outgrow(provider.workflow(), await holdRemoval(provider));
   },
 };
 
@@ -152,6 +225,9 @@ async function recordSuggestedContinuations() {
 
 try {
   await rig.startWindlass();
+  await Promise.all(
+    Object.values(PROVIDER_STORIES).map(async (story) => story(new ProviderBox(await Sandbox.create(stack)))),
+  );
   await Promise.all(Object.values(STORIES).map(async (story) => story(await Sandbox.create(stack))));
   await rig.killWindlass();
   await recordSuggestedContinuations();
