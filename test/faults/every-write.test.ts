@@ -23,8 +23,10 @@ const FAULTS: Record<string, (trial: Trial) => Fault> = {
 /** A race can spare a run one of the recorded writes. A fault that never strikes is a failure, not a pass. */
 const TRIES = 4;
 
-test('every kind has a scenario', () => {
-  expect(Object.keys(SCENARIOS).sort()).toEqual(ALL_KINDS.map(({ kind }) => kind).sort());
+test('every kind has a scenario, or shares its workflows with one that has', () => {
+  const family = ({ workflows }) => `${workflows.apply} ${workflows.remove}`;
+  const covered = Object.values(SCENARIOS).map(({ kind }) => family(kind));
+  expect(ALL_KINDS.filter((kind) => !covered.includes(family(kind))).map(({ kind }) => kind)).toEqual([]);
 });
 
 const TOLD = STORIES.filter(({ story }) => LONG || !story.costly);

@@ -2,6 +2,8 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { appDeployment } from './kinds/app-deployment.js';
+import { provider } from './kinds/provider.js';
+import type { Scenario } from './kinds/scenario.js';
 import { violations, type Violations } from './rig/invariants.js';
 import { buildMutant, type Mutation } from './rig/mutant.js';
 import { type Rig, startRig } from './rig/rig.js';
@@ -12,6 +14,8 @@ interface Mutant {
   name: string;
   breaks: (keyof Violations)[];
   mutations: Mutation[];
+  /** By default AppDeployment's. */
+  scenario?: Scenario;
   /** By default the object is provisioned, and then deleted. */
   run?(trial: Trial, name: string): Promise<unknown>;
 }
@@ -109,6 +113,31 @@ const MUTANTS: Mutant[] = [
       ],
     ],
   },
+  {
+    name: 'skips-init',
+    scenario: provider,
+    breaks: ['outOfOrder'],
+    mutations: [
+      prefix(
+        'plan/provider/next-move.js',
+        'initInput !== digests.init',
+        "!provider.metadata.name.endsWith('skips-init') &&",
+      ),
+    ],
+    run: (trial, name) => trial.provision(name).then(() => trial.ledger.reaches(name, 'up', 'serving')),
+  },
+  {
+    name: 'keeps-init-rights',
+    scenario: provider,
+    breaks: ['leftOver'],
+    mutations: [
+      prefix(
+        'activities/apply-set.js',
+        'await remove(owner.kube, resourceOf(entry), live);',
+        'if (!/^openmcp.cloud:.*keeps-init-rights-init$/.test(entry.name))',
+      ),
+    ],
+  },
 ];
 
 let rig: Rig;
@@ -121,8 +150,9 @@ beforeAll(async () => {
 
 afterAll(() => rig?.stop());
 
-test.concurrent.for(MUTANTS)('a product that $name is caught by $breaks', async ({ name, breaks, run }) => {
-  const trial = await Trial.create(rig, appDeployment);
+test.concurrent.for(MUTANTS)('a product that $name is caught by $breaks', async (mutant) => {
+  const { name, breaks, run, scenario = appDeployment } = mutant;
+  const trial = await Trial.create(rig, scenario);
   await (run ? run(trial, name) : trial.provision(name));
   await trial.deleteAll();
   // Only then does the clock start, so that a slow machine cannot pass for a broken promise.

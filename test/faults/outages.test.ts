@@ -109,7 +109,7 @@ const ANY_KIND: Record<string, Absence> = {
     await trial.box.kube.merge(trial.scenario.kind, trial.at('app'), { metadata: { finalizers: null } });
     await trial.apply('app', { step: 'second' });
     await up();
-    await trial.reason('app', 'WaitingForPods');
+    await trial.reason('app', trial.scenario.behindEarlierJob);
     release();
     await trial.ready('app');
     expect(trial.ledger.results()).toEqual(['app first ok', 'app second ok']);

@@ -18,6 +18,8 @@ export const appDeployment: Scenario = {
   kind: appDeployments,
   hasDependencies: true,
   hasTeardownJob: true,
+  fleet: 50,
+  behindEarlierJob: 'WaitingForPods',
 
   // Only `app` has outputs, plain and secret. A Job with secret ones is not kept, so the stories cover both ways.
   spec(trial, name, { step = 'up', fails, needs: dependencies }) {

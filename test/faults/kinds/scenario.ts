@@ -21,6 +21,8 @@ export interface Story {
   outcome(trial: Trial): Promise<unknown>;
   /** The object and step during which Temporal is wiped, or the run terminated. */
   midpoint: [object: string, step: string];
+  /** Asserts what must still hold at the midpoint, once the fault has struck. */
+  atMidpoint?(trial: Trial): Promise<unknown>;
   /** How every pod of the story ends, those of `arrange` included, in order. */
   expected: string[];
   /** Leaves the crash at each of its writes to the long run. */
@@ -32,7 +34,11 @@ export interface Scenario {
   hasDependencies: boolean;
   /** Without a `down` step in the ledger, only `leftovers` shows that all was torn down. */
   hasTeardownJob: boolean;
-  /** Its Jobs come from `trial.ledger.job`. */
+  /** How many objects are under way when a part is killed. A multiple of 5. */
+  fleet: number;
+  /** The reason that an object gives while the Job of an earlier one of its name still runs. */
+  behindEarlierJob: string;
+  /** What its pods run comes from `trial.ledger`. */
   spec(trial: Trial, name: string, wish: Wish): object;
   stories: Record<string, Story>;
   /** The names of whatever Windlass made for this trial's objects and has not removed. */

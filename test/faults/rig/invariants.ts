@@ -20,11 +20,12 @@ export async function violations(trial: Trial, patienceMs = 60_000): Promise<Vio
   };
   const deadline = Date.now() + patienceMs;
   await until('the cluster to empty', isClear, Infinity);
-  const lines = trial.ledger.lines();
+  const all = trial.ledger.lines();
+  const lines = all.filter(({ event }) => event !== 'serving');
   const found = {
     repeated: repeated(lines),
     overlapped: overlapped(lines),
-    outOfOrder: outOfOrder(lines, trial.needs),
+    outOfOrder: [...outOfOrder(lines, trial.needs), ...servedEarly(all)],
     notTornDown: trial.scenario.hasTeardownJob ? [...owing(lines)] : [],
     ...remains,
   };
@@ -76,6 +77,14 @@ function outOfOrder(lines: Line[], needs: Map<string, string[]>) {
       return last && last.step !== 'down';
     };
     return (needs.get(line.object) ?? []).filter((name) => !isUp(name)).map((name) => `${text(line)} without ${name}`);
+  });
+}
+
+function servedEarly(lines: Line[]) {
+  const finished = new Set<string>();
+  return lines.flatMap((line) => {
+    if (line.event === 'ok') finished.add(text(line));
+    return line.event === 'serving' && !finished.has(text(line)) ? [`served before ${text(line)} had finished`] : [];
   });
 }
 

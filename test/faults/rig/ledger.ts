@@ -7,25 +7,53 @@ import type { Sandbox } from '../../support/sandbox.js';
 export interface Line {
   object: string;
   step: string;
-  event: 'began' | 'ok' | 'failed' | 'killed';
+  /** `serving` is no part of the step: a server that needs it has started. */
+  event: 'began' | 'ok' | 'failed' | 'killed' | 'serving';
 }
 
 export class Ledger {
   constructor(private readonly box: Sandbox) {}
 
-  /** A JobSpec that notes its beginning and its end. A killed pod takes a second to die, which invites an overlap. */
-  job(object: string, step: string, { fails = false, script = ':', ...spec } = {}) {
-    const note = (event) => `echo "${object} ${step} ${event}" >> ${join(this.box.dir, 'ledger')}`;
-    const lines = [
+  #note(object: string, step: string, event: Line['event']) {
+    return `echo "${object} ${step} ${event}" >> ${join(this.box.dir, 'ledger')}`;
+  }
+
+  #begin(object: string, step: string) {
+    return `${this.#note(object, step, 'began')}\nwhile [ -e hold.${object}.${step} ]; do sleep 0.2; done`;
+  }
+
+  /** Shell that notes its beginning and its end. A killed pod takes a second to die, which invites an overlap. */
+  step(object: string, step: string, { fails = false, script = ':' } = {}) {
+    const note = (event) => this.#note(object, step, event);
+    return [
       `cd ${this.box.dir}`,
       `trap 'trap "" TERM; sleep 1; ${note('killed')}; exit 143' TERM`,
-      note('began'),
-      `while [ -e hold.${object}.${step} ]; do sleep 0.2; done`,
+      this.#begin(object, step),
       script,
       fails ? `${note('failed')}; exit 1` : note('ok'),
-    ];
-    const containers = [{ name: 'main', image: 'busybox', command: ['sh', '-c', lines.join('\n')] }];
+    ].join('\n');
+  }
+
+  /** A JobSpec that runs one step. */
+  job(object: string, step: string, { fails = false, script = ':', ...spec } = {}) {
+    const command = ['sh', '-c', this.step(object, step, { fails, script })];
+    const containers = [{ name: 'main', image: 'busybox', command }];
     return { backoffLimit: 0, ...spec, template: { spec: { terminationGracePeriodSeconds: 10, containers } } };
+  }
+
+  /**
+   * Shell that stays up, and that may start only once the step `after` has finished. `first` and `last` name steps of
+   * its own, as it starts and as it is told to stop.
+   */
+  server(object: string, after: string, { first = '', last = '' } = {}) {
+    const own = (step) => (step ? `${this.#begin(object, step)}\n${this.#note(object, step, 'ok')}` : ':');
+    return [
+      `cd ${this.box.dir}`,
+      `trap 'trap "" TERM; ${own(last)}; exit' TERM`,
+      this.#note(object, after, 'serving'),
+      own(first),
+      'while :; do sleep 999 & wait; done',
+    ].join('\n');
   }
 
   /** Keeps the step's pods running, once they have begun, until the function that this gives is called. */
@@ -53,6 +81,11 @@ export class Ledger {
 
   /** How each pod ended, in order: `app up ok`. */
   results() {
-    return this.box.ledger().filter((line) => !line.endsWith(' began'));
+    return this.box.ledger().filter((line) => !/ (began|serving)$/.test(line));
+  }
+
+  /** The servers that have started, in order: `app up`. */
+  served() {
+    return this.lines().flatMap(({ object, step, event }) => (event === 'serving' ? [`${object} ${step}`] : []));
   }
 }

@@ -1,10 +1,12 @@
 // A stack whose Windlass reaches the API server only through the proxy, and whose parts can be killed.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { install } from '../../../cli/install.js';
 import { Command, MAIN } from '../../support/command.js';
 import { startStack } from '../../support/stack.js';
 import { startProxy } from './proxy.js';
 import { ROUNDS, SEED } from './seed.js';
+import { prolongStops } from './webhook.js';
 
 export type Rig = Awaited<ReturnType<typeof startRig>>;
 
@@ -14,11 +16,16 @@ export type Part = (typeof PARTS)[number];
 /** How soon work has to resume once a part is back. */
 export const RESUME_MS = 15_000;
 
+/** Given to every provider, so that there are bindings to lose or to leak. */
+const PROVIDER_ROLE = 'view';
+
 /** Windlass is not started yet. */
 export async function startRig() {
   console.log(`FAULTS_SEED=${SEED} FAULTS_ROUNDS=${ROUNDS}`);
   const stack = await startStack();
   const { cluster } = stack;
+  await install(stack.kube, { rbac: true, providerClusterRole: PROVIDER_ROLE });
+  const webhook = await prolongStops(stack);
   const proxy = await startProxy(cluster);
   const kubeconfig = join(stack.dir, 'proxied.kubeconfig');
   writeFileSync(kubeconfig, readFileSync(stack.account, 'utf8').replace(cluster.server, proxy.url), { mode: 0o600 });
@@ -27,7 +34,11 @@ export async function startRig() {
   /** For the worker and the watcher, this adds one to those that run. */
   async function start(part: Part, main = MAIN) {
     if (part === 'temporal' || part === 'apiServer') return cluster[part].start();
-    const env = { KUBECONFIG: kubeconfig, TEMPORAL_ADDRESS: cluster.temporal.address };
+    const env = {
+      KUBECONFIG: kubeconfig,
+      TEMPORAL_ADDRESS: cluster.temporal.address,
+      WINDLASS_PROVIDER_CLUSTER_ROLE: PROVIDER_ROLE,
+    };
     const command = new Command(process.execPath, [main, part], { env });
     stack.processes.push(command);
     running[part].push(command);
@@ -51,6 +62,7 @@ export async function startRig() {
     async stop() {
       await stack.stop();
       proxy.close();
+      webhook.close();
     },
   };
 }

@@ -33,7 +33,9 @@ export async function playInterrupted(trial: Trial, story: Story, fault: (releas
   const release = trial.ledger.hold(...story.midpoint);
   await story.act(trial);
   await trial.ledger.reaches(...story.midpoint);
-  await fault(release);
+  let held = true;
+  await fault(() => ((held = false), release()));
+  if (held) await story.atMidpoint?.(trial);
   release();
   await play(trial, { ...story, act: async () => {} });
 }

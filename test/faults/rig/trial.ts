@@ -1,5 +1,5 @@
 // One scenario's objects, of any kind, with a namespace and a ledger of their own.
-import { findCondition, isObserved, isReady } from '../../../api/conditions.js';
+import { isObserved, isReady, leadingCondition } from '../../../api/conditions.js';
 import { workflowId } from '../../../api/workflows.js';
 import { Sandbox } from '../../support/sandbox.js';
 import type { Scenario, Wish } from '../kinds/scenario.js';
@@ -84,10 +84,10 @@ export class Trial {
     return this.sees(name, 'Ready', (object) => object && isReady(object));
   }
 
-  /** Resolves to the Ready condition's message. */
+  /** Resolves to the message that goes with the reason. */
   async reason(name: string, reason: string) {
-    const has = (object) => object && isObserved(object) && findCondition(object, 'Ready')?.reason === reason;
-    return findCondition(await this.sees(name, reason, has), 'Ready').message;
+    const has = (object) => object && isObserved(object) && leadingCondition(object)?.reason === reason;
+    return leadingCondition(await this.sees(name, reason, has)).message;
   }
 
   gone(name: string) {
