@@ -58,7 +58,7 @@ export class Follower<T extends WithJobs> {
   }
 
   async #stillRunning(evidence: JobEvidence, state: JobState): Promise<Progress> {
-    const { owner, driver, work, attempt } = this;
+    const { owner, driver, attempt } = this;
     // When the deadline passes, Kubernetes deletes the pod and its reason for waiting. This keeps that reason.
     if (state.is === 'blocked') attempt.blocked = state.by;
     else if (!isOver(evidence.job)) delete attempt.blocked;
