@@ -7,6 +7,7 @@ import type { InventoryEntry } from '../api/schema.js';
 import { isAutoscaled, reclaimFields } from '../plan/field-owners.js';
 import { type Desired, entryKey, fingerprint } from '../plan/inventory.js';
 import { Problem } from '../plan/problem.js';
+import { KubeError } from '../platform/kube/errors.js';
 import { remove } from './children.js';
 import type { Owner } from './owner.js';
 
@@ -59,8 +60,7 @@ async function applyOne(owner: Owner, desired: Desired, entry: InventoryEntry, l
   if (live && entry.digest === wanted && entry.fingerprint === fingerprint(live)) return live;
   if (live && !isOurs(owner, entry, live)) throw new Problem(`${entryKey(entry)} exists and was not made by Windlass`);
 
-  const base = live && (await makeWay(owner, desired, live));
-  const object = await owner.kube.apply(desired.resource, manifestOver(owner, desired, base));
+  const object = await applyOver(owner, desired, live && (await makeWay(owner, desired, live)));
   const repaired = entry.digest === wanted && (!live || fingerprint(live) !== fingerprint(object));
   if (repaired) owner.announce('Repaired', `Put back ${entryKey(entry)}, which was ${live ? 'edited' : 'deleted'}`);
   Object.assign(entry, {
@@ -72,14 +72,38 @@ async function applyOne(owner: Owner, desired: Desired, entry: InventoryEntry, l
   return object;
 }
 
+/** Fields that another tool has added are left alone, unless the object would be invalid with both theirs and ours. */
+async function applyOver(
+  owner: Owner,
+  desired: Desired,
+  live: KubeObject | undefined,
+  fromAll = false,
+): Promise<KubeObject> {
+  try {
+    return await owner.kube.apply(desired.resource, manifestOver(owner, desired, live));
+  } catch (error) {
+    if (!live || !(error instanceof KubeError) || error.code !== 422) throw error;
+    if (!fromAll) return applyOver(owner, desired, await makeWay(owner, desired, live, true), true);
+    const name = `${desired.resource.kind} ${live.metadata.name}`;
+    throw new Problem(
+      `${name} has been changed in a way that cannot be put back. Delete it to have it made again: ${error.message}`,
+    );
+  }
+}
+
 /** Resolves to the object that will be applied over, if it stays. */
-async function makeWay({ kube }: Owner, desired: Desired, live: KubeObject): Promise<KubeObject | undefined> {
+async function makeWay(
+  { kube }: Owner,
+  desired: Desired,
+  live: KubeObject,
+  fromAll = false,
+): Promise<KubeObject | undefined> {
   // A binding's role cannot be changed.
   if (canonicalJson((live as { roleRef?: unknown }).roleRef) !== canonicalJson(desired.manifest.roleRef)) {
     await remove(kube, desired.resource, live);
     return undefined;
   }
-  const managedFields = reclaimFields(live);
+  const managedFields = reclaimFields(live, fromAll);
   const { resourceVersion } = live.metadata;
   return managedFields
     ? kube.merge(desired.resource, live.metadata, { metadata: { resourceVersion, managedFields } })
@@ -109,7 +133,7 @@ export function removeSet(owner: Owner): Promise<void> {
   return removeWhere(owner, () => true);
 }
 
-async function removeWhere(owner: Owner, isUnwanted: (entry: InventoryEntry) => boolean): Promise<void> {
+export async function removeWhere(owner: Owner, isUnwanted: (entry: InventoryEntry) => boolean): Promise<void> {
   for (const entry of (owner.status.inventory ?? []).filter(isUnwanted).reverse()) {
     const live = await readKept(owner, entry);
     if (live) await remove(owner.kube, resourceOf(entry), live);

@@ -37,7 +37,7 @@ export const REASONS = {
   Uninstalled: 'Normal',
   Repaired: 'Warning',
   TakenOver: 'Warning',
-  NameTaken: 'Warning',
+  ObjectConflict: 'Warning',
   WrongNamespace: 'Warning',
 } as const;
 export type Reason = keyof typeof REASONS;

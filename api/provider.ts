@@ -99,6 +99,7 @@ const status = z
       .object({ image: z.string(), generation: z.int().optional() })
       .describe('The last version that became available.'),
     settings: settings.describe('The settings of the worker that was started last.'),
+    inherited: z.boolean().describe('Its Deployment was found running, so a failure never removes it.'),
     initInput: z.string().describe('The digest of what the last successful init saw.'),
     appliedInput: z.string().describe('The digest of the version that is serving.'),
     webhookSecret: z

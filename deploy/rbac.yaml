@@ -2,14 +2,14 @@
 apiVersion: v1
 kind: Namespace
 metadata:
-  name: windlass-system
+  name: windlass
   labels:
     app.kubernetes.io/managed-by: windlass
 ---
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  namespace: windlass-system
+  namespace: windlass
   name: windlass
   labels:
     app.kubernetes.io/managed-by: windlass
@@ -243,7 +243,7 @@ roleRef:
   name: windlass
 subjects:
   - kind: ServiceAccount
-    namespace: windlass-system
+    namespace: windlass
     name: windlass
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -283,5 +283,5 @@ roleRef:
   name: windlass
 subjects:
   - kind: ServiceAccount
-    namespace: windlass-system
+    namespace: windlass
     name: windlass

@@ -7,7 +7,6 @@ interface Fields {
 }
 
 const US = 'windlass';
-const RESTART = 'kubectl-rollout';
 
 function specFields(entry: Entry): Fields | undefined {
   return (entry.fieldsV1 as Fields | undefined)?.['f:spec'];
@@ -25,39 +24,45 @@ export function isAutoscaled({ metadata }: KubeObject): boolean {
 }
 
 /**
- * Managed fields in which we own what kubectl has added to the spec, so that the next apply removes it. On an object
- * that we have never applied, the same goes for what its earlier operator set. Undefined if there is nothing to take.
+ * Managed fields in which we own what kubectl has added to the spec, so that the next apply removes it. The same goes for
+ * what anyone has set with `fromAll`, or on an object that we have never applied. Undefined if there is nothing to take.
  */
-export function reclaimFields({ apiVersion, metadata }: KubeObject): Entry[] | undefined {
+export function reclaimFields({ apiVersion, metadata }: KubeObject, fromAll = false): Entry[] | undefined {
   const entries = structuredClone(metadata.managedFields ?? []);
   const applied = entries.find(({ manager, operation }) => manager === US && operation === 'Apply');
-  const taken = entries.filter(
-    (entry) =>
-      entry !== applied &&
-      specFields(entry) &&
-      !entry.subresource &&
-      entry.manager !== RESTART &&
-      (!applied || isByHand(entry)),
-  );
-  if (taken.length === 0) return undefined;
-
-  const ours: Entry = applied ?? { manager: US, operation: 'Apply', apiVersion, fieldsType: 'FieldsV1', fieldsV1: {} };
-  for (const entry of taken) {
-    const fields = entry.fieldsV1 as Fields;
-    const spec = fields['f:spec'] ?? {};
-    // Pod annotations are how restarts are asked for, with any command. Removing one would restart the pods again.
-    const annotations = isByHand(entry) ? spec['f:template']?.['f:metadata']?.['f:annotations'] : undefined;
-    delete fields['f:spec'];
-    if (annotations) {
-      delete spec['f:template']?.['f:metadata']?.['f:annotations'];
-      fields['f:spec'] = { 'f:template': { 'f:metadata': { 'f:annotations': annotations } } };
-    }
-    ours.fieldsV1 = union(ours.fieldsV1 as Fields, { 'f:spec': spec });
-  }
+  const others = entries.filter((entry) => entry !== applied);
+  const taken = others
+    .filter((entry) => !entry.subresource && (fromAll || !applied || isByHand(entry)))
+    .map((entry) => takeSpec(entry, applied !== undefined || isByHand(entry)))
+    .reduce(union, {});
+  if (isEmpty(taken)) return undefined;
+  const ours = applied ?? { manager: US, operation: 'Apply', apiVersion, fieldsType: 'FieldsV1', fieldsV1: {} };
   return [
-    ours,
-    ...entries.filter((entry) => entry !== ours && Object.keys((entry.fieldsV1 ?? {}) as Fields).length > 0),
+    { ...ours, fieldsV1: union(ours.fieldsV1 as Fields, { 'f:spec': taken }) },
+    ...others.filter((entry) => !isEmpty(entry.fieldsV1 as Fields | undefined)),
   ];
+}
+
+/** Pod annotations can be spared, because they are how a restart is asked for. Removing one would cause another. */
+function takeSpec(entry: Entry, sparePodAnnotations: boolean): Fields {
+  const fields = (entry.fieldsV1 ?? {}) as Fields;
+  const { 'f:template': template = {}, ...spec } = fields['f:spec'] ?? {};
+  const { 'f:metadata': podMetadata = {}, ...pod } = template;
+  const { 'f:annotations': annotations, ...rest } = podMetadata;
+  const whole = fields['f:spec'] ?? {};
+  delete fields['f:spec'];
+  if (!annotations || !sparePodAnnotations) return whole;
+  fields['f:spec'] = { 'f:template': { 'f:metadata': { 'f:annotations': annotations } } };
+  return withPart(spec, 'f:template', withPart(pod, 'f:metadata', rest));
+}
+
+/** An empty set of fields would mean the field itself. */
+function withPart(fields: Fields, key: string, part: Fields): Fields {
+  return isEmpty(part) ? fields : { ...fields, [key]: part };
+}
+
+function isEmpty(fields: Fields = {}): boolean {
+  return Object.keys(fields).length === 0;
 }
 
 function union(a: Fields, b: Fields): Fields {

@@ -12,10 +12,12 @@ import { due, ended, restWith } from '../progress.js';
 import { beginRollout, checkInit, rollBack, rollOut } from './install.js';
 import { compensate, release, relocate, stop } from './remove.js';
 import { adopt } from './takeover.js';
-import { findWebhookSecret, keepUp, type ProviderOwner, waitFor } from './upkeep.js';
+import { findWebhookSecret, keepUp, type ProviderOwner, readDeployment, revokeInitRights, waitFor } from './upkeep.js';
 
 async function move(owner: ProviderOwner): Promise<Progress | undefined> {
   const { object } = owner;
+  // No Job runs here, and whatever follows, init's rights must not wait for it.
+  await revokeInitRights(owner);
   if (isIgnored(object)) {
     await owner.save();
     return ended('Ignored', `${OPERATION_ANNOTATION} is ignore`);
@@ -37,7 +39,8 @@ async function make(owner: ProviderOwner, next: Move): Promise<Progress | undefi
     case 'giveUp':
       status.work = next.undo && newWork(object, next.undo);
       if (status.failure && !next.undo && status.revision !== status.lastGoodRevision) {
-        status.failure.undo = 'Nothing was undone, because onFailure is Keep';
+        const why = object.spec.onFailure === 'Keep' ? 'onFailure is Keep' : 'no good version is on record';
+        status.failure.undo = `Nothing was undone, because ${why}`;
       }
       return undefined;
     case 'relocate':
@@ -61,6 +64,7 @@ async function serve(owner: ProviderOwner): Promise<Progress | undefined> {
   const { object, status } = owner;
   delete status.work;
   if (!hasFailed(object)) delete status.failure;
+  if (isSuspended(object)) return restWith(owner, servingReport(object, await readDeployment(owner)));
   const { deployment, obstacle } = await keepUp(owner, false);
   if (obstacle) return waitFor(owner, obstacle);
   return nextMove(object).to === 'serve' ? restWith(owner, servingReport(object, deployment)) : undefined;
@@ -83,8 +87,10 @@ export const providerDriver: Driver<Provider> = {
   },
 
   async beginStep(owner, step) {
-    if (step === 'rollout' || step === 'rollback') await beginRollout(owner, step);
-    else resume(owner.object, step).since = new Date().toISOString();
+    if (step === 'rollout' || step === 'rollback') return beginRollout(owner, step);
+    resume(owner.object, step).since = new Date().toISOString();
+    // From here on there is no version to put back.
+    if (step === 'stop') delete owner.status.revision;
   },
 
   async duringJob(owner) {
@@ -104,9 +110,8 @@ export const providerDriver: Driver<Provider> = {
   },
 
   exhausted({ object, status }, work, message) {
-    const digests = digestsOf(object);
     // The failure is of this spec only if the Job was made from it.
-    if (work.input === digests.init)
-      status.failure ??= { step: 'init', reason: 'InitFailed', message, input: failedInput(digests, 'init') };
+    if (work.input === digestsOf(object).init)
+      status.failure ??= { step: 'init', reason: 'InitFailed', message, input: failedInput(object, 'init') };
   },
 };

@@ -51,7 +51,7 @@ async function refuse(owner: ProviderOwner, driver: Driver<Provider>, refusal: R
   const { object, status } = owner;
   const message = inTermsOfSpec(refusal.message);
   if (refusal.verdict !== 'invalid') return waitForCluster(owner, driver, { ...refusal, message });
-  const input = failedInput(digestsOf(object), 'rollout');
+  const input = failedInput(object, 'rollout');
   status.failure = { step: 'rollout', reason: 'InvalidSpec', message, input, generation: object.metadata.generation };
   // A rollout that this edit has cut short is undone like any that failed.
   resume(object, 'rollout');
@@ -87,14 +87,19 @@ export async function rollOut(owner: ProviderOwner, driver: Driver<Provider>): C
     step: 'rollout',
     reason: 'RolloutFailed',
     message,
-    input: failedInput(digestsOf(object), 'rollout'),
+    input: failedInput(object, 'rollout'),
   };
   return undefined;
 }
 
 export async function rollBack(owner: ProviderOwner): Checked {
   const { object, status } = owner;
-  if (!status.work?.since) return due(owner, 'rollback');
+  if (!status.work?.since) {
+    if (await loadRevision(owner, status.lastGoodRevision)) return due(owner, 'rollback');
+    status.lastGoodRevision = status.serving = undefined;
+    status.inherited = true;
+    return undefined;
+  }
   const look = await lookAtRollout(owner, status.work);
   if (!look.available && status.revision) {
     const report = working(

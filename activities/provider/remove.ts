@@ -1,10 +1,11 @@
 // The steps that take a provider down: its pods stop first, and lose their rights after.
 import type { Report } from '../../api/conditions.js';
 import { type KubeObject, resource } from '../../api/objects.js';
-import { providerLabels } from '../../api/provider-names.js';
+import { providerLabels, providerNames } from '../../api/provider-names.js';
 import { isAbandoned } from '../../api/requests.js';
 import type { Progress } from '../../api/workflows.js';
 import { listSome, NAMED_AT_MOST } from '../../plan/problem.js';
+import { isMisplaced } from '../../plan/provider/next-move.js';
 import { misplaced, removed, working } from '../../plan/provider/reports.js';
 import { resourcePath } from '../../platform/kube/client.js';
 import { ifFound, KubeError } from '../../platform/kube/errors.js';
@@ -13,7 +14,7 @@ import { removeSet } from '../apply-set.js';
 import { removeChildren } from '../children.js';
 import { stopPods } from '../deployments.js';
 import { due, POLL_MS, waiting } from '../progress.js';
-import { type ProviderOwner, readDeployment } from './upkeep.js';
+import { keepUp, type ProviderOwner, readDeployment } from './upkeep.js';
 
 /** Undefined once the pods have stopped. */
 async function awaitPods(owner: ProviderOwner): Promise<Progress | undefined> {
@@ -25,7 +26,9 @@ export async function stop(owner: ProviderOwner): Promise<Progress> {
   if (owner.status.work?.step === 'stop') return (await awaitPods(owner)) ?? due(owner, 'release');
   delete owner.status.work;
   const served = await describeServedObjects(owner);
-  return served ? waiting(owner, working(owner.object, served, 'WaitingForDependants'), POLL_MS) : due(owner, 'stop');
+  if (!served) return due(owner, 'stop');
+  if (!isMisplaced(owner.object)) await keepUp(owner, false);
+  return waiting(owner, working(owner.object, served, 'WaitingForDependants'), POLL_MS);
 }
 
 /** Undoes a first rollout that failed. */
@@ -67,10 +70,10 @@ export async function release(owner: ProviderOwner): Promise<Report> {
 
 /** Objects of a ServiceProvider's kinds need its pods to be finalized, so they have to go first. */
 async function describeServedObjects(owner: ProviderOwner): Promise<string | undefined> {
-  const { resources = [] } = owner.status;
-  const deployment = resources.length > 0 ? await readDeployment(owner) : undefined;
-  if (!deployment) return undefined;
-  const account = `system:serviceaccount:${owner.home}:${deployment.spec?.template.spec?.serviceAccountName}`;
+  const { resources = [], revision } = owner.status;
+  if (resources.length === 0 || !revision) return undefined;
+  const running = (await readDeployment(owner))?.spec?.template.spec?.serviceAccountName;
+  const account = `system:serviceaccount:${owner.home}:${running ?? providerNames(owner.ref).runAccount}`;
   for (const { group, version, kind } of resources) {
     try {
       const names = await listSomeOf(owner, group ? `${group}/${version}` : version, kind, account);

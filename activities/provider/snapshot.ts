@@ -4,8 +4,8 @@ import { readKept } from '../apply-set.js';
 import { saveRevision } from '../revisions.js';
 import type { ProviderOwner } from './upkeep.js';
 
-/** Makes a Deployment that is running, exactly as it is, the last good version. Applying that restarts nothing. */
-export async function snapshot(owner: ProviderOwner, live: Deployment): Promise<Version | undefined> {
+/** Makes a Deployment that is running, exactly as it is, the version to keep. Applying that restarts nothing. */
+export async function snapshot(owner: ProviderOwner, live: Deployment, isGood: boolean): Promise<Version | undefined> {
   const { status } = owner;
   const deployment = structuredClone(live.spec);
   if (!deployment) return undefined;
@@ -18,7 +18,10 @@ export async function snapshot(owner: ProviderOwner, live: Deployment): Promise<
     deployment,
     service: service && { type: service.type, selector: service.selector, ports: service.ports },
   };
-  status.revision = status.lastGoodRevision = await saveRevision(owner, version);
-  status.serving = { image: version.image };
+  status.revision = await saveRevision(owner, version);
+  if (isGood) {
+    status.lastGoodRevision = status.revision;
+    status.serving = { image: version.image };
+  }
   return version;
 }

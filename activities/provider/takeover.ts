@@ -26,6 +26,7 @@ import type { InventoryEntry } from '../../api/schema.js';
 import { isOver } from '../../plan/jobs/observe.js';
 import { isIgnored } from '../../plan/provider/next-move.js';
 import { digestsOf, runsInitOf } from '../../plan/provider/workloads.js';
+import { isRolledOut } from '../../plan/rollout.js';
 import { newWork } from '../../plan/work.js';
 import { entryFor } from '../apply-set.js';
 import { adoptJob, markJob } from '../jobs/adopt.js';
@@ -48,8 +49,12 @@ export async function adopt(owner: ProviderOwner): Promise<void> {
   const digests = digestsOf(object);
   const current = status.observedGeneration === object.metadata.generation;
   if (current && findCondition(object, 'Initialized')?.status === 'True') status.initInput = digests.init;
-  if (deployment) await snapshot(owner, deployment);
-  if (deployment && current && status.phase === 'Ready') {
+  const wasReady = current && status.phase === 'Ready';
+  if (deployment) {
+    status.inherited = true;
+    await snapshot(owner, deployment, wasReady || isRolledOut(deployment));
+  }
+  if (deployment && wasReady) {
     status.initInput = digests.init;
     status.appliedInput = digests.run;
   }

@@ -1,6 +1,6 @@
 // Keeps a provider's accounts, bindings, Deployment and Service as status says that they should be.
 import { type Deployment, namespaces, secrets } from '../../api/objects.js';
-import { providerNames, webhookSecretNames } from '../../api/provider-names.js';
+import { clusterBindingName, providerNames, webhookSecretNames } from '../../api/provider-names.js';
 import { type Provider, PROVIDER_KINDS } from '../../api/provider.js';
 import type { Progress } from '../../api/workflows.js';
 import { Problem } from '../../plan/problem.js';
@@ -8,7 +8,7 @@ import { objectsOf } from '../../plan/provider/objects.js';
 import { working } from '../../plan/provider/reports.js';
 import type { Version } from '../../plan/provider/workloads.js';
 import { isAlreadyExists, type KubeError } from '../../platform/kube/errors.js';
-import { applySet, prune, readKept } from '../apply-set.js';
+import { applySet, prune, readKept, removeWhere } from '../apply-set.js';
 import { isAnswer } from '../jobs/preflight.js';
 import type { Owner } from '../owner.js';
 import { POLL_MS, waiting } from '../progress.js';
@@ -18,7 +18,7 @@ import { snapshot } from './snapshot.js';
 export type ProviderOwner = Owner<Provider>;
 
 export interface Obstacle {
-  reason: 'NameTaken' | 'WaitingForCluster';
+  reason: 'ObjectConflict' | 'WaitingForCluster';
   message: string;
 }
 
@@ -43,10 +43,15 @@ export async function keepUp(
     status.metrics = version?.service && { serviceRef: service };
     return { deployment: applied.find(({ kind }) => kind === 'Deployment') };
   } catch (error) {
-    if (error instanceof Problem) return { obstacle: { reason: 'NameTaken', message: error.message } };
+    if (error instanceof Problem) return { obstacle: { reason: 'ObjectConflict', message: error.message } };
     if (!isAnswer(error)) throw error;
     return { obstacle: { reason: 'WaitingForCluster', message: explain(error, status.settings?.clusterRole) } };
   }
+}
+
+export function revokeInitRights(owner: ProviderOwner): Promise<void> {
+  const binding = clusterBindingName(providerNames(owner.ref).initAccount);
+  return removeWhere(owner, ({ name }) => name === binding);
 }
 
 function explain({ message }: KubeError, role: string | undefined): string {
@@ -67,9 +72,11 @@ async function readVersion(owner: ProviderOwner): Promise<Version | undefined> {
   // The spec is then rolled out again, which restarts nothing if that is what runs.
   delete status.appliedInput;
   if (status.work?.step === 'rollout') delete status.work;
-  if (deployment) return snapshot(owner, deployment);
-  status.revision = status.lastGoodRevision = status.serving = undefined;
-  return undefined;
+  const wasGood = status.revision === status.lastGoodRevision;
+  if (deployment) return snapshot(owner, deployment, wasGood);
+  if (wasGood) status.lastGoodRevision = status.serving = undefined;
+  status.revision = status.lastGoodRevision;
+  return readVersion(owner);
 }
 
 async function ensureNamespace({ kube, home: name = '' }: ProviderOwner): Promise<void> {

@@ -12,7 +12,8 @@ import {
 import { crdName } from './crds.js';
 import { type Manifest, manifest } from './manifest.js';
 
-export const ACCOUNT = { namespace: 'windlass-system', name: 'windlass' };
+/** Not in the provider namespace, so that deleting that one does not take Windlass's rights with it. */
+export const ACCOUNT = { namespace: 'windlass', name: 'windlass' };
 
 /** The Lease that says which Temporal namespace serves this cluster. */
 export const BINDING_LEASE = { namespace: 'kube-system', name: 'windlass-temporal' };

@@ -454,6 +454,9 @@ spec:
                     - environment
                     - namespace
                   description: The settings of the worker that was started last.
+                inherited:
+                  type: boolean
+                  description: Its Deployment was found running, so a failure never removes it.
                 initInput:
                   type: string
                   description: The digest of what the last successful init saw.

@@ -4,12 +4,12 @@ import { OPERATION_ANNOTATION, type Provider } from '../../api/provider.js';
 import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
 import { failureStands, type UndoStep } from '../work.js';
 import * as reports from './reports.js';
-import { type Digests, digestsOf } from './workloads.js';
+import { digestsOf } from './workloads.js';
 
 export type Move =
   /** Nothing is done, not even a repair, until someone changes something. */
   | { to: 'rest'; report: Report }
-  /** Its objects are kept as they are. It is Ready for as long as its pods are, unless it has failed. */
+  /** Its objects are kept as they are, unless it is suspended. It is Ready for as long as its pods are, unless it has failed. */
   | { to: 'serve' }
   /** The step under way has failed for good, or its undo is no longer wanted. */
   | { to: 'giveUp'; undo: UndoStep | undefined }
@@ -23,20 +23,25 @@ export function isMisplaced({ status }: Provider): boolean {
   return status?.namespace !== status?.settings?.namespace;
 }
 
-/** What a failure is a failure of. A failed rollout is tried again after any change to the init or the Deployment. */
-export function failedInput({ initAttempt, run }: Digests, step: string): string {
-  return step === 'init' ? initAttempt : `${initAttempt}-${run}`;
+/** What a failure is a failure of. A failed rollout is tried again after a change to init, the Deployment or its deadline. */
+export function failedInput(provider: Provider, step: string): string {
+  const { initAttempt, run } = digestsOf(provider);
+  return step === 'init' ? initAttempt : `${initAttempt}-${run}-${provider.spec.timeout}`;
 }
 
 export function hasFailed(provider: Provider): boolean {
   const step = provider.status?.failure?.step ?? '';
-  return failureStands(provider, (input) => input === failedInput(digestsOf(provider), step));
+  return failureStands(provider, (input) => input === failedInput(provider, step));
 }
 
 export function nextMove(provider: Provider): Move {
-  const { work, failure, initInput, appliedInput, revision, lastGoodRevision } = provider.status ?? {};
   if (isAbandoned(provider)) return { to: 'release' };
-  if (isSuspended(provider)) return { to: 'rest', report: reports.suspended(provider) };
+  const move = dueMove(provider);
+  return isSuspended(provider) && move.to !== 'serve' ? { to: 'rest', report: reports.suspended(provider) } : move;
+}
+
+function dueMove(provider: Provider): Move {
+  const { work, failure, initInput, appliedInput, revision, lastGoodRevision } = provider.status ?? {};
   if (isDeleted(provider)) {
     const cancelled = failure?.step === 'removeProvider' && hasFailed(provider);
     return cancelled ? { to: 'rest', report: reports.failed(provider, failure) } : { to: 'stop' };
@@ -56,5 +61,6 @@ export function nextMove(provider: Provider): Move {
 function undoFor({ spec, status = {} }: Provider): UndoStep | undefined {
   if (spec.onFailure === 'Keep') return undefined;
   if (status.revision === status.lastGoodRevision) return status.work?.step === 'rollback' ? 'rollback' : undefined;
-  return status.lastGoodRevision ? 'rollback' : 'compensate';
+  if (status.lastGoodRevision) return 'rollback';
+  return status.inherited ? undefined : 'compensate';
 }

@@ -82,7 +82,7 @@ const STEP_REASON: Record<string, Reason> = {
 export function working(provider: Provider, message: string, reason?: Reason): Report {
   const { work, failure } = provider.status ?? {};
   const undoing = !isDeleted(provider) && isUndo(work?.step);
-  const state = reason === 'UndoFailed' || reason === 'NameTaken' ? 'stalled' : 'reconciling';
+  const state = reason === 'UndoFailed' || reason === 'ObjectConflict' ? 'stalled' : 'reconciling';
   const usual = reason ?? STEP_REASON[work?.step ?? ''] ?? 'Uninstalling';
   return report(
     provider,

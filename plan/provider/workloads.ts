@@ -151,7 +151,7 @@ function withWebhookSecret(spec: PodSpec, secretName: string | undefined): PodSp
   };
 }
 
-export interface Digests {
+interface Digests {
   /** What the init program sees. It runs again when this changes. */
   init: string;
   /** Also what only helps it to run, such as a pull secret. A failed init is tried again when this changes. */

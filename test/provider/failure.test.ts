@@ -1,4 +1,4 @@
-import { pods } from '../../api/objects.js';
+import { controllerRevisions, pods } from '../../api/objects.js';
 import { feature as test } from '../support/feature.js';
 import { ProviderBox, version } from '../support/provider-box.js';
 
@@ -125,4 +125,28 @@ test('a provider whose pods stop being available is not Ready until they are aga
   box.open('well');
   await provider.ready();
   expect(box.ledger()).toEqual(['init 1', 'run 1']);
+});
+
+test('a failed version whose revision is lost does not become the last good one', async ({ box, expect }) => {
+  const provider = new ProviderBox(box);
+  const { lastGoodRevision } = await provider.installed();
+  await provider.edit({ readinessProbe: neverReady, timeout: '2s', onFailure: 'Keep' });
+  const { revision } = await provider.reason('RolloutFailed');
+  await box.kube.delete(controllerRevisions, provider.at(revision));
+  await provider.annotate('openmcp.cloud/operation', 'reconcile');
+  const after = await provider.status('on another revision', (status) => status.revision !== revision);
+  expect(after.lastGoodRevision).toBe(lastGoodRevision);
+});
+
+test('a longer timeout tries a failed rollout again', async ({ box, expect }) => {
+  const provider = new ProviderBox(box);
+  await provider.installed();
+  await provider.edit({
+    readinessProbe: { exec: { command: ['test', '-e', `${box.dir}/warm`] }, periodSeconds: 1 },
+    timeout: '2s',
+  });
+  await provider.reason('RolloutFailed');
+  box.open('warm');
+  await provider.edit({ timeout: '1h' });
+  expect((await provider.ready()).serving.generation).toBe(3);
 });

@@ -188,9 +188,12 @@ test('settings reach providers that exist, drift while it was down is mended, an
   await box.noted('in staging');
   const N = `openmcp.cloud:sp-${provider.name}`;
   expect(await bindings(provider)).toEqual([`${N} view`, `${N}-init view`]);
+  await provider.annotate('windlass.dev/suspend', 'true');
   box.open('go');
-  await provider.ready();
+  await provider.reason('Suspended');
   expect(await bindings(provider)).toEqual([`${N} view`]);
+  await provider.annotate('windlass.dev/suspend', null);
+  await provider.ready();
   expect((await provider.container()).args.join(' ')).toContain('--environment staging');
   await stack.kube.delete(clusterRoleBindings, { name: N });
   await expect.poll(() => bindings(provider), eventually).toEqual([`${N} view`]);
@@ -198,5 +201,12 @@ test('settings reach providers that exist, drift while it was down is mended, an
   await stopWindlass();
   await stack.serve('run', { ...settings, WINDLASS_ENVIRONMENT: 'staging' });
   await expect.poll(() => bindings(provider), eventually).toEqual([]);
+
+  const { uid } = (await provider.deployment()).metadata;
+  await stack.kube.delete(namespaces, { name: provider.home });
+  await until('a new Deployment', async () => {
+    const deployment = await provider.deployment();
+    return isRolledOut(deployment) && deployment.metadata.uid !== uid;
+  });
   expect(box.ledger().filter((entry) => entry === 'init 1')).toHaveLength(2);
 });

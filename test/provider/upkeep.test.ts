@@ -34,13 +34,28 @@ test('edits by hand are undone, additions and removed labels too', async ({ box,
   await provider.installed();
   const shape = async () => {
     const { metadata, spec } = await provider.deployment();
-    return [metadata.labels, spec.replicas, spec.template.spec];
+    return [metadata.labels, spec.paused, spec.replicas, spec.template.spec];
   };
   const before = await shape();
   for (const edit of [
     ['set', 'image', target, '*=busybox:9'],
     ['set', 'env', target, 'EXTRA=1'],
     ['scale', target, '--replicas=0'],
+    ['rollout', 'pause', target],
+    [
+      'patch',
+      target,
+      '--field-manager=dashboard',
+      '--type=json',
+      '-p',
+      JSON.stringify([
+        {
+          op: 'replace',
+          path: '/spec/template/spec/containers/0/env/0',
+          value: { name: 'V', valueFrom: { fieldRef: { fieldPath: 'metadata.name' } } },
+        },
+      ]),
+    ],
     ['label', target, 'windlass.dev/owner-kind-'],
   ]) {
     expect((await provider.kubectl(edit)).code).toBe(0);
@@ -116,7 +131,7 @@ test("someone else's object with one of its names is never taken or deleted", as
   await first.installed();
   const theirs = await box.kube.create(serviceAccounts, { metadata: provider.at(provider.names.initAccount) });
   await provider.create();
-  expect((await provider.reason('NameTaken')).is('Stalled')).toBe('True NameTaken');
+  expect((await provider.reason('ObjectConflict')).is('Stalled')).toBe('True ObjectConflict');
   await provider.deleted();
   expect((await box.kube.get(serviceAccounts, theirs.metadata)).metadata.resourceVersion).toBe(
     theirs.metadata.resourceVersion,
@@ -181,6 +196,39 @@ test('a ServiceProvider keeps running until the objects that it serves are gone'
   ]);
   await provider.says(new RegExp(`Mouse objects .* first: ${box.namespace}/jerry$`));
   expect((await provider.deployment()).metadata.deletionTimestamp).toBeUndefined();
+  await box.kube.delete(deployments, provider.at());
+  await box.noted('run 1', 2);
   await box.kube.delete(mice, box.at('jerry'));
   await provider.gone();
+});
+
+test('a suspended provider stays Ready and is not repaired until it is resumed', async ({ box, expect }) => {
+  const provider = new ProviderBox(box);
+  await provider.installed();
+  await provider.patch({ metadata: { annotations: { 'windlass.dev/suspend': 'true' } }, spec: { timeout: '2h' } });
+  await provider.ready();
+  await provider.settled();
+  await box.kube.delete(deployments, provider.at());
+  await provider.reason('ProviderNotReady');
+  expect(await provider.deployment()).toBeUndefined();
+  await provider.annotate('windlass.dev/suspend', null);
+  await box.noted('run 1', 2);
+});
+
+test('a Deployment that was replaced with another selector is Stalled until it is deleted', async ({ box, expect }) => {
+  const provider = new ProviderBox(box);
+  await provider.installed();
+  await provider.annotate('windlass.dev/suspend', 'true');
+  await provider.settled();
+  const {
+    metadata: { name, namespace, labels, annotations },
+    spec,
+  } = await provider.deployment();
+  spec.selector.matchLabels.other = spec.template.metadata.labels.other = 'yes';
+  await box.kube.delete(deployments, provider.at());
+  await box.kube.create(deployments, { metadata: { name, namespace, labels, annotations }, spec });
+  await provider.annotate('windlass.dev/suspend', null);
+  expect((await provider.reason('ObjectConflict')).message).toContain('Delete it to have it made again');
+  await box.kube.delete(deployments, provider.at());
+  await provider.ready();
 });
