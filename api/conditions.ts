@@ -90,9 +90,9 @@ export function leadingCondition(object: Managed): Condition | undefined {
   return ['Stalled', 'Reconciling', 'Ready'].map((type) => findCondition(object, type)).find(Boolean);
 }
 
-export function alreadySays(object: Managed, { state, reason, message }: Report): boolean {
+export function alreadySays(object: Managed, { reason, message }: Report): boolean {
   const leading = leadingCondition(object);
-  return leading?.message === clipMessage(message) && (state === 'idle' || leading.reason === reason);
+  return leading?.message === clipMessage(message) && leading.reason === reason;
 }
 
 /** Whether status answers the spec and the retry annotation as they are now. */

@@ -17,6 +17,7 @@ function report(provider: Provider, state: Report['state'], reason: Reason, mess
   const init = initialized(provider, reason);
   const conditions = [{ type: 'Initialized', ...init }];
   if (state === 'ready') return { phase: 'Ready', state, reason, message, conditions };
+  if (state === 'idle') return { phase: 'Progressing', state, reason, message, conditions };
   let ready = { status: 'False', reason: 'ProviderNotReady' };
   if (state === 'stalled') ready = { status: 'False', reason: 'ProviderInstallationFailed' };
   else if (init.status !== 'True') ready = { status: 'Unknown', reason: 'ProviderInstallationPending' };
