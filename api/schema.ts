@@ -133,6 +133,9 @@ export const keptStatus = z
   })
   .partial();
 
+/** As `observedGeneration`, says that the conditions do not describe the object as it is now. */
+export const UNOBSERVED = -1;
+
 /** The status fields of every kind. They are the whole durable state: Temporal's database can be lost. */
 export const commonStatus = z
   .object({

@@ -3,7 +3,7 @@ import { digest } from '../api/digest.js';
 import { durationMs, formatDuration } from '../api/duration.js';
 import type { Kind, Managed } from '../api/kind.js';
 import { pendingRetry } from '../api/requests.js';
-import type { CommonStatus, FailurePolicy, Work } from '../api/schema.js';
+import { type CommonStatus, type FailurePolicy, UNOBSERVED, type Work } from '../api/schema.js';
 
 /** The ID stays the same until some step finishes, so that it can serve as an idempotency key. */
 export function newWork({ metadata, status }: Managed, step: string, input?: string): Work {
@@ -45,6 +45,8 @@ export function acceptRetry(object: Managed, status: CommonStatus): void {
   const asked = pendingRetry(object);
   if (asked === undefined) return;
   status.handledRetry = asked;
+  // This may be saved before the next report, and the old result must not pass for the answer to the retry.
+  status.observedGeneration = UNOBSERVED;
   if (!isUndo(status.work?.step)) delete status.failure;
   if (!status.work) return;
   status.work.failures = 0;

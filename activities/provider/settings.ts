@@ -1,5 +1,6 @@
 import { canonicalJson } from '../../api/digest.js';
 import { PROVIDER_KINDS, type ProviderSettings } from '../../api/provider.js';
+import { UNOBSERVED } from '../../api/schema.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { ifFound } from '../../platform/kube/errors.js';
 
@@ -9,7 +10,7 @@ import { ifFound } from '../../platform/kube/errors.js';
  */
 export async function publishSettings(kube: Kube, settings: ProviderSettings): Promise<void> {
   const patch = {
-    status: { observedGeneration: -1, settings: { ...settings, clusterRole: settings.clusterRole ?? null } },
+    status: { observedGeneration: UNOBSERVED, settings: { ...settings, clusterRole: settings.clusterRole ?? null } },
   };
   for (const kind of Object.values(PROVIDER_KINDS)) {
     for (const { metadata, status } of await kube.list(kind)) {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Kind } from '../kind.js';
 import { LABEL, MANAGED_BY_WINDLASS } from '../labels.js';
 import { type KubeObject, resource } from '../objects.js';
+import { UNOBSERVED } from '../schema.js';
 import { type Manifest, manifest } from './manifest.js';
 
 export type Crd = KubeObject & { status?: { conditions?: { type: string; status: string }[] | null } };
@@ -42,7 +43,7 @@ export function crdFor(kind: Kind): Manifest {
         properties: {
           spec: structuralSchema(kind.spec),
           // kstatus takes an object without a status for finished. This default says that it has not been seen yet.
-          status: { ...structuralSchema(kind.status), default: { observedGeneration: -1 } },
+          status: { ...structuralSchema(kind.status), default: { observedGeneration: UNOBSERVED } },
         },
       },
     },
