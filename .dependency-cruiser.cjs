@@ -4,17 +4,20 @@ const layers = {
   platform: [],
   plan: ['api'],
   workflows: ['api', 'plan', 'activities'],
-  activities: ['api', 'plan', 'platform'],
+  activities: ['api', 'plan', 'platform', 'provisioners/host'],
   watcher: ['api', 'plan', 'platform'],
   workers: ['api', 'plan', 'platform', 'activities', 'workflows'],
   sdk: ['api', 'platform'],
-  cli: ['api', 'plan', 'platform', 'activities', 'watcher', 'workers', 'sdk'],
+  'provisioners/host': ['api', 'platform', 'sdk'],
+  'provisioners/bundled': ['sdk'],
+  gateway: ['api', 'plan', 'platform'],
+  cli: ['api', 'plan', 'platform', 'activities', 'watcher', 'workers', 'sdk', 'provisioners/host', 'gateway'],
 };
 
 module.exports = {
   forbidden: [
     ...Object.entries(layers).map(([layer, allowed]) => ({
-      name: `${layer}-imports`,
+      name: `${layer.replace('/', '-')}-imports`,
       severity: 'error',
       from: { path: `^${layer}/` },
       to: { path: `^(${Object.keys(layers).join('|')}|test)/`, pathNot: `^(${[layer, ...allowed].join('|')})/` },

@@ -1,14 +1,15 @@
 import { activityInfo } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
 import { messageOf } from '../platform/errors.js';
-import type { Kube } from '../platform/kube/client.js';
 import { KubeError } from '../platform/kube/errors.js';
 import type { Logger } from '../platform/log.js';
-import * as lifecycle from './lifecycle.js';
+import * as app from './app/activities.js';
+import { checkJob, prepare, release, startJob, startStep } from './lifecycle.js';
 import type { ActivitySettings, Surroundings } from './owner.js';
 import * as resources from './resources.js';
+import * as system from './system/activities.js';
 
-const implementations = { ...lifecycle, ...resources };
+const implementations = { prepare, startJob, startStep, checkJob, release, ...resources, ...system, ...app };
 
 type Bound<F> = F extends (around: Surroundings, ...args: infer A) => infer R ? (...args: A) => R : never;
 
@@ -17,11 +18,11 @@ export type Activities = { [Name in keyof typeof implementations]: Bound<(typeof
 export type { ActivitySettings };
 export type { Observation } from './resources.js';
 
-export function createActivities(kube: Kube, settings: ActivitySettings, log: Logger): Activities {
+export function createActivities(outside: Omit<Surroundings, 'run'>): Activities {
   const bind =
     (activity: (around: Surroundings, ...args: never[]) => Promise<unknown>) =>
     async (...args: never[]): Promise<unknown> => {
-      const around = surroundings(kube, settings, log);
+      const around = surroundings(outside);
       try {
         return await activity(around, ...args);
       } catch (error) {
@@ -33,13 +34,12 @@ export function createActivities(kube: Kube, settings: ActivitySettings, log: Lo
   ) as Activities;
 }
 
-function surroundings(kube: Kube, settings: ActivitySettings, log: Logger): Surroundings {
+function surroundings({ log, ...outside }: Omit<Surroundings, 'run'>): Surroundings {
   const { workflowExecution, workflowType = '' } = activityInfo();
   const { workflowId = '', runId = '' } = workflowExecution ?? {};
   const object = /^windlass\/(.+)/.exec(workflowId)?.[1];
   return {
-    kube,
-    settings,
+    ...outside,
     log: log.child({ object, workflowId, runId }),
     run: { id: workflowId, runId, type: workflowType },
   };

@@ -9,7 +9,7 @@ import { isHeld } from '../plan/jobs/pods.js';
 import { acceptRetry, isUndo } from '../plan/work.js';
 import { isConflict } from '../platform/kube/errors.js';
 import { listChildren, releasePods, removeChildren, tidy } from './children.js';
-import type { Driver, WithJobs } from './driver.js';
+import { type Driver, type JobDriver, runsJobs, type WithJobs } from './driver.js';
 import { Follower } from './jobs/follow.js';
 import { start } from './jobs/start.js';
 import { DRIVERS } from './kinds.js';
@@ -17,7 +17,8 @@ import { Owner, type Surroundings } from './owner.js';
 import { ended, endedWith, lookAgain } from './progress.js';
 import { explainRefusal } from './refusals.js';
 
-type Act = (owner: Owner<WithJobs>, driver: Driver) => Promise<Progress>;
+type Act = (owner: Owner, driver: Driver) => Promise<Progress>;
+type JobAct = (owner: Owner<WithJobs>, driver: JobDriver) => Promise<Progress>;
 
 const CONFLICT_RETRIES = 5;
 const MOVES_PER_LOOK = 6;
@@ -27,16 +28,17 @@ export function prepare(around: Surroundings, ref: ObjectRef, cancelled = false)
   return withOwner(around, ref, async (owner, driver) => {
     if (cancelled) await cancel(owner, driver);
     const progress = await advance(owner, driver);
-    if (progress.state === 'ended' || (progress.state === 'waiting' && owner.status.jobCounts)) {
+    const resting = progress.state === 'ended' || (progress.state === 'waiting' && owner.status.jobCounts);
+    if (resting && runsJobs(driver)) {
       const left = await listChildren(owner, pods);
-      if (left.some(isHeld)) await tidy(owner, driver.secretKeys(owner.object), left);
+      if (left.some(isHeld)) await tidy(owner, driver.secretKeys(owner.object as WithJobs), left);
     }
     return progress;
   });
 }
 
 export function startJob(around: Surroundings, ref: ObjectRef, step: string, ticket: Ticket): Promise<Progress> {
-  return withOwner(around, ref, (owner, driver) => start(owner, driver, step, ticket));
+  return withJobs(around, ref, (owner, driver) => start(owner, driver, step, ticket));
 }
 
 /** Records a step that runs no Job, and only then has its first effect. */
@@ -51,7 +53,7 @@ export function startStep(around: Surroundings, ref: ObjectRef, step: string, ti
 
 /** A Job's result and what follows from it are saved in one write where they can be. */
 export function checkJob(around: Surroundings, ref: ObjectRef): Promise<Progress> {
-  return withOwner(around, ref, async (owner, driver) => {
+  return withJobs(around, ref, async (owner, driver) => {
     const { work } = owner.status;
     if (!work?.job || isAbandoned(owner.object) || !isOursToDrive(owner)) return lookAgain();
     const outcome = await new Follower(owner, driver, work, work.job).look();
@@ -77,11 +79,11 @@ export function release(around: Surroundings, ref: ObjectRef, ticket: Ticket): P
   });
 }
 
-function isOursToDrive({ kind, object, run }: Owner<WithJobs>): boolean {
+function isOursToDrive({ kind, object, run }: Owner): boolean {
   return workflowFor(kind, object) === run.type;
 }
 
-async function advance(owner: Owner<WithJobs>, driver: Driver): Promise<Progress> {
+async function advance(owner: Owner, driver: Driver): Promise<Progress> {
   const { kind, object, status } = owner;
   if (!isOursToDrive(owner)) {
     await owner.save();
@@ -102,7 +104,7 @@ async function advance(owner: Owner<WithJobs>, driver: Driver): Promise<Progress
 }
 
 /** Stops the Job, and counts as a failure until an edit or a retry. An undo cannot be cancelled. */
-async function cancel(owner: Owner<WithJobs>, driver: Driver): Promise<void> {
+async function cancel(owner: Owner, driver: Driver): Promise<void> {
   const { kind, object, status } = owner;
   if (status.work?.job ? isUndo(status.work.step) : !(await driver.isCancellable(owner))) return;
   if (status.work?.job) status.work.job.stopped ??= { reason: 'Cancelled', message: 'the run was cancelled' };
@@ -111,20 +113,30 @@ async function cancel(owner: Owner<WithJobs>, driver: Driver): Promise<void> {
   status.failure = { step, reason: 'Cancelled', message, generation: object.metadata.generation };
 }
 
-async function withOwner(around: Surroundings, ref: ObjectRef, act: Act): Promise<Progress> {
+function withJobs(around: Surroundings, ref: ObjectRef, act: JobAct): Promise<Progress> {
+  return withOwner(around, ref, (owner, driver) => {
+    if (!runsJobs(driver)) throw new Error(`the kind ${ref.kind} runs no Jobs`);
+    return act(owner as Owner<WithJobs>, driver);
+  });
+}
+
+/** Reads the object and acts on it, anew after a conflict. */
+export async function withOwner(around: Surroundings, ref: ObjectRef, act: Act): Promise<Progress> {
   if (!isKindName(ref.kind)) throw new Error(`this worker does not serve the kind ${ref.kind}`);
-  const kind: Kind<WithJobs> = KINDS[ref.kind];
+  const kind: Kind = KINDS[ref.kind];
   const driver = DRIVERS[ref.kind];
   for (let conflicts = 0; ; conflicts++) {
     const object = await around.kube.get(kind, ref);
     if (!object || isReleased(kind, object)) {
-      await releasePods(around.kube, await listChildren({ kube: around.kube, ref, home: ref.namespace }, pods));
+      const { kube } = around;
+      if (runsJobs(driver)) await releasePods(kube, await listChildren({ kube, ref, home: ref.namespace }, pods));
+      await driver.absent?.(around, ref);
       return ended('Gone', 'The object is gone');
     }
     if (object.metadata.uid !== ref.uid) return ended('Gone', 'Another object has taken the name');
     const owner = new Owner(kind, object, around);
     try {
-      await driver.adopt(owner);
+      await driver.adopt?.(owner);
       acceptRetry(object, owner.status);
       return await act(owner, driver).catch(async (error: unknown) => {
         await explainRefusal(owner, driver, error);

@@ -1,15 +1,19 @@
-import { alreadySays, clipMessage, conditionsFor, type Reason, REASONS, type Report } from '../api/conditions.js';
+import type { Client } from '@temporalio/client';
+import { alreadySays, clipMessage, conditionsFor, type Report } from '../api/conditions.js';
 import { canonicalJson } from '../api/digest.js';
 import { homeOf, type Kind, type Managed } from '../api/kind.js';
 import { FINALIZER } from '../api/labels.js';
 import { contentName } from '../api/names.js';
 import { events } from '../api/objects.js';
 import type { ProviderSettings } from '../api/provider.js';
+import { type Reason, REASONS } from '../api/reasons/index.js';
 import type { ObjectRef } from '../api/workflows.js';
 import type { Kube } from '../platform/kube/client.js';
 import type { Logger } from '../platform/log.js';
+import type { AppSettings } from './app/settings.js';
+import type { SystemSettings } from './system/settings.js';
 
-export interface ActivitySettings {
+export interface ActivitySettings extends AppSettings, SystemSettings {
   providers: ProviderSettings;
   /** Whether applyResource and deleteResource accept cluster-scoped kinds. */
   allowClusterScoped: boolean;
@@ -17,6 +21,7 @@ export interface ActivitySettings {
 
 export interface Surroundings {
   kube: Kube;
+  temporal: Client;
   settings: ActivitySettings;
   log: Logger;
   run: { id: string; runId: string; type: string };
@@ -28,6 +33,7 @@ export interface Surroundings {
  */
 export class Owner<T extends Managed = Managed> {
   readonly kube: Kube;
+  readonly temporal: Client;
   readonly settings: ActivitySettings;
   readonly log: Logger;
   readonly run: Surroundings['run'];
@@ -38,9 +44,10 @@ export class Owner<T extends Managed = Managed> {
   constructor(
     readonly kind: Kind<T>,
     readonly object: T,
-    { kube, settings, log, run }: Surroundings,
+    { kube, temporal, settings, log, run }: Surroundings,
   ) {
     this.kube = kube;
+    this.temporal = temporal;
     this.settings = settings;
     this.log = log;
     this.run = run;

@@ -1,46 +1,9 @@
 import type { Managed } from './kind.js';
 import type { Condition } from './objects.js';
+import type { Reason } from './reasons/index.js';
 import { isDeleted, pendingRetry } from './requests.js';
 
-/** Every reason that a condition or an Event can give, and the type of its Event. */
-export const REASONS = {
-  WaitingForDependencies: 'Normal',
-  WaitingForDependants: 'Normal',
-  WaitingForPods: 'Normal',
-  WaitingForCluster: 'Warning',
-  Suspended: 'Normal',
-  Provisioning: 'Normal',
-  Provisioned: 'Normal',
-  RollingBack: 'Normal',
-  Compensating: 'Normal',
-  TearingDown: 'Normal',
-  TornDown: 'Normal',
-  Stopping: 'Normal',
-  PodBlocked: 'Warning',
-  PodFailed: 'Warning',
-  AttemptFailed: 'Warning',
-  ProvisionFailed: 'Warning',
-  UndoFailed: 'Warning',
-  TeardownFailed: 'Warning',
-  InvalidSpec: 'Warning',
-  InvalidOutputs: 'Warning',
-  DependencyCycle: 'Warning',
-  Cancelled: 'Warning',
-  Abandoned: 'Warning',
-  InitRunning: 'Normal',
-  InitFailed: 'Warning',
-  RollingOut: 'Normal',
-  RolloutFailed: 'Warning',
-  ProviderReady: 'Normal',
-  ProviderNotReady: 'Warning',
-  Uninstalling: 'Normal',
-  Uninstalled: 'Normal',
-  Repaired: 'Warning',
-  TakenOver: 'Warning',
-  ObjectConflict: 'Warning',
-  WrongNamespace: 'Warning',
-} as const;
-export type Reason = keyof typeof REASONS;
+export type { Reason };
 
 /** What to tell people about an object. */
 export interface Report {
@@ -51,6 +14,8 @@ export interface Report {
   message: string;
   /** Conditions that the kind's original format has. One of type Ready replaces the usual. */
   conditions?: { type: string; status: string; reason: string; message?: string }[];
+  /** The original format allows no other conditions than these. */
+  exclusive?: boolean;
 }
 
 const MESSAGE_LIMIT = 4000;
@@ -68,12 +33,12 @@ export function findCondition({ status }: Managed, type: string): Condition | un
 /** As kstatus has it, Reconciling and Stalled are present only while true. */
 export function conditionsFor(object: Managed, report: Report, now: string): Condition[] {
   const { state, reason } = report;
-  const all: Report['conditions'] = [
+  const usual = [
     { type: 'Ready', status: state === 'ready' ? 'True' : 'False', reason },
     ...(state === 'reconciling' ? [{ type: 'Reconciling', status: 'True', reason }] : []),
     ...(state === 'stalled' ? [{ type: 'Stalled', status: 'True', reason }] : []),
-    ...(report.conditions ?? []),
   ];
+  const all: Report['conditions'] = [...(report.exclusive ? [] : usual), ...(report.conditions ?? [])];
   return [...new Map(all.map((condition) => [condition.type, condition])).values()].map((condition) => {
     const before = findCondition(object, condition.type);
     return {

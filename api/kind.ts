@@ -1,6 +1,8 @@
 import type { z } from 'zod';
+import type { Manifest } from './manifests/manifest.js';
 import type { KubeObject, Metadata, PolicyRule, Resource } from './objects.js';
 import type { CommonStatus } from './schema.js';
+import type { ObjectRef } from './workflows.js';
 
 /** A resource of one of Windlass's kinds. */
 export interface Managed<Spec = unknown, Status extends CommonStatus = CommonStatus> {
@@ -11,7 +13,8 @@ export interface Managed<Spec = unknown, Status extends CommonStatus = CommonSta
   status?: Status;
 }
 
-interface KindDefinition {
+/** What it takes to install a kind. */
+interface Format {
   group: string;
   version: string;
   kind: string;
@@ -19,28 +22,50 @@ interface KindDefinition {
   scope: 'Namespaced' | 'Cluster';
   description: string;
   spec: z.ZodType;
-  status: z.ZodType;
-  crd?: { labels?: Record<string, string>; columns?: object[]; selectableFields?: object[] };
-  /** The workflow types that carry the object out, and that remove it. */
-  workflows: { apply: string; remove: string };
-  /** Names the Jobs that it runs, as `jobName` does. `count` starts at 1. */
-  jobName: (role: string, owner: string, count: number, indexed: boolean) => string;
-  /** The kinds of object that it keeps in place, and that are watched for that. */
-  keeps: Resource<KubeObject>[];
+  status?: z.ZodType;
+  crd?: { labels?: Record<string, string>; shortNames?: string[]; columns?: object[]; selectableFields?: object[] };
   /** What Windlass needs for this kind, beyond the kind itself and running Jobs. */
   rights: PolicyRule[];
   /** ClusterRoles that are installed with the kind, and that Windlass may grant without holding them. */
   clusterRoles?: Record<string, PolicyRule[]>;
   /** What Windlass creates on an author's behalf, and so what an author must be allowed to create. */
   authorMustCreate?: { group: string; resource: string };
+  /** Further admission policies, and their bindings. */
+  policies?: Manifest[];
+}
+
+interface Driven extends Format {
+  status: z.ZodType;
+  /** The workflow types that carry the object out, and that remove it. */
+  workflows: { apply: string; remove: string };
+  /** Names the Jobs that it runs, if any, as `jobName` does. `count` starts at 1. */
+  jobName?: (role: string, owner: string, count: number, indexed: boolean) => string;
+  /** The kinds of object that it keeps in place, and that are watched for that. */
+  keeps: Resource<KubeObject>[];
   /** Finalizers of the operator that first defined the kind. They are honoured and removed like our own. */
   inheritedFinalizers: string[];
 }
 
-export type Kind<T extends Managed = Managed> = KindDefinition & Resource<T>;
+interface Data<T> extends Format {
+  /** The object whose workflow acts on this one, and writes its status. That object need not exist. */
+  belongsTo?(object: T): ObjectRef;
+}
+
+/** Any kind that Windlass installs. */
+export type Definition = Format & Resource<KubeObject>;
+
+/** A kind whose objects have workflows. */
+export type Kind<T extends Managed = Managed> = Driven & Resource<T>;
+
+/** A kind that only the workflows of other objects read, such as a template. */
+export type DataKind<T extends KubeObject = KubeObject> = Data<T> & Resource<T>;
 
 /** One definition gives a kind's client type, CRD, admission policy and RBAC. */
-export function defineKind<T extends Managed>(definition: KindDefinition): Kind<T> {
+export function defineKind<T extends Managed>(definition: Driven): Kind<T> {
+  return { ...definition, apiVersion: `${definition.group}/${definition.version}` };
+}
+
+export function defineDataKind<T extends KubeObject>(definition: Data<T>): DataKind<T> {
   return { ...definition, apiVersion: `${definition.group}/${definition.version}` };
 }
 

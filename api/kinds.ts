@@ -1,13 +1,29 @@
+import { APP_KINDS } from './app.js';
 import { appDeployments } from './app-deployment.js';
-import type { Kind } from './kind.js';
+import type { DataKind, Definition, Kind } from './kind.js';
+import { OPERATION_KINDS } from './operation.js';
 import { PROVIDER_KINDS } from './provider.js';
+import { SUPPLY_CHAIN_KINDS, TEMPLATE_KINDS } from './supply-chain.js';
+import { SYSTEM_DATA_KINDS, SYSTEM_KINDS } from './system.js';
 
-/** Every kind that Windlass serves. Each layer has one table with these keys. */
-export const KINDS = { AppDeployment: appDeployments, ...PROVIDER_KINDS } satisfies Record<string, Kind>;
+/** Every kind whose objects have workflows. Each layer has one table with these keys. */
+export const KINDS = {
+  AppDeployment: appDeployments,
+  ...OPERATION_KINDS,
+  ...PROVIDER_KINDS,
+  ...SYSTEM_KINDS,
+  ...SUPPLY_CHAIN_KINDS,
+  ...APP_KINDS,
+} satisfies Record<string, Kind>;
 
 export type KindName = keyof typeof KINDS;
 
 export const ALL_KINDS: Kind[] = Object.values(KINDS);
+
+export const DATA_KINDS: DataKind[] = Object.values({ ...SYSTEM_DATA_KINDS, ...TEMPLATE_KINDS });
+
+/** Every kind that Windlass installs. */
+export const DEFINITIONS: Definition[] = [...ALL_KINDS, ...DATA_KINDS];
 
 export function isKindName(name: string): name is KindName {
   return Object.hasOwn(KINDS, name);

@@ -1,5 +1,5 @@
-import type { Kind } from '../api/kind.js';
-import { ALL_KINDS } from '../api/kinds.js';
+import type { Definition } from '../api/kind.js';
+import { DEFINITIONS } from '../api/kinds.js';
 import { type Crd, crdFor, crdName, crds, isEstablished, isOurCrd } from '../api/manifests/crds.js';
 import { policiesFor } from '../api/manifests/policies.js';
 import { rbacFor, rolesFor } from '../api/manifests/rbac.js';
@@ -31,7 +31,7 @@ export async function install(kube: Kube, settings: InstallSettings, tell?: (lin
     );
   }
   // Policies first, so that no object can be written unchecked.
-  for (const { resource, object } of ALL_KINDS.flatMap(policiesFor)) {
+  for (const { resource, object } of DEFINITIONS.flatMap(policiesFor)) {
     await kube.apply(resource, object).catch((error: unknown) => {
       throw isNotFound(error)
         ? new UserError('Windlass needs Kubernetes 1.30 or later, for admission policies.')
@@ -41,25 +41,25 @@ export async function install(kube: Kube, settings: InstallSettings, tell?: (lin
   }
   for (const { kind, crd } of foreign) await overwriteSpec(kube, kind, crd);
   const account = settings.rbac
-    ? rbacFor(ALL_KINDS, settings.providerClusterRole ? [settings.providerClusterRole] : [])
+    ? rbacFor(DEFINITIONS, settings.providerClusterRole ? [settings.providerClusterRole] : [])
     : [];
-  for (const { resource, object } of [...ALL_KINDS.map(crdFor), ...rolesFor(ALL_KINDS), ...account]) {
+  for (const { resource, object } of [...DEFINITIONS.map(crdFor), ...rolesFor(DEFINITIONS), ...account]) {
     await kube.apply(resource, object);
     tell?.(`${object.kind} ${object.metadata.name} applied`);
   }
-  await Promise.all(ALL_KINDS.map((kind) => awaitEstablished(kube, crdName(kind))));
+  await Promise.all(DEFINITIONS.map((kind) => awaitEstablished(kube, crdName(kind))));
 }
 
-async function findForeignCrds(kube: Kube): Promise<{ kind: Kind; crd: Crd }[]> {
-  const found = await Promise.all(ALL_KINDS.map((kind) => kube.get(crds, { name: crdName(kind) })));
-  return ALL_KINDS.flatMap((kind, index) => {
+async function findForeignCrds(kube: Kube): Promise<{ kind: Definition; crd: Crd }[]> {
+  const found = await Promise.all(DEFINITIONS.map((kind) => kube.get(crds, { name: crdName(kind) })));
+  return DEFINITIONS.flatMap((kind, index) => {
     const crd = found[index];
     return crd && !isOurCrd(crd) ? [{ kind, crd }] : [];
   });
 }
 
 /** Applying alone would keep fields that only the other operator set, such as a conversion webhook. */
-async function overwriteSpec(kube: Kube, kind: Kind, { metadata }: Crd): Promise<void> {
+async function overwriteSpec(kube: Kube, kind: Definition, { metadata }: Crd): Promise<void> {
   await kube.replace(crds, { ...crdFor(kind).object, metadata });
 }
 

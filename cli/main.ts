@@ -4,11 +4,14 @@ import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
 import { messageOf, UserError } from '../platform/errors.js';
 import { keepHeapsSmall } from '../platform/heap.js';
+import { addAppCommands } from './app/commands.js';
+import { appOptions } from './app/options.js';
 import type { DevSettings } from './dev/index.js';
 import type { InstallSettings } from './install.js';
 import type { Part, ServeSettings } from './serve/index.js';
 import { clusterOptions, clusterRoleOption, logLevelOption, temporalOptions, workerOptions } from './settings.js';
 import { stopSignal } from './stop-signal.js';
+import { addSystemCommands, systemDevOptions, systemOptions } from './system/commands.js';
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
 
@@ -29,6 +32,8 @@ command('dev', 'Start a local cluster with Temporal and Windlass, and apply the 
   new Option('--no-examples', 'do not apply the quick start'),
   new Option('--context <name>', 'use this context of your kubeconfig, and start only Temporal'),
   ...workerOptions(),
+  ...systemDevOptions(),
+  ...appOptions(),
   logLevelOption(),
 ]).action(async (settings: DevSettings) => {
   const signal = stopSignal();
@@ -48,7 +53,7 @@ const servers: [string, string, Part[]][] = [
   ['worker', 'Run a worker, which carries the workflows out.', ['worker']],
 ];
 for (const [name, description, parts] of servers) {
-  const own = parts.includes('worker') ? workerOptions() : [];
+  const own = parts.includes('worker') ? [...workerOptions(), ...systemOptions(), ...appOptions()] : [];
   command(name, description, [...clusterOptions(), ...temporalOptions(), ...own, logLevelOption()]).action(
     async (settings: ServeSettings) => {
       const signal = stopSignal();
@@ -57,6 +62,9 @@ for (const [name, description, parts] of servers) {
     },
   );
 }
+
+addSystemCommands(program);
+addAppCommands(program);
 
 try {
   await program.parseAsync();

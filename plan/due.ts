@@ -4,6 +4,8 @@ import { ANNOTATION, FINALIZER } from '../api/labels.js';
 import type { KubeObject } from '../api/objects.js';
 import { isAbandoned, isDeleted } from '../api/requests.js';
 import type { InventoryEntry } from '../api/schema.js';
+import type { ObjectRef } from '../api/workflows.js';
+import type { Lookout } from './lookout.js';
 
 /** An object needs a workflow. */
 export interface Due {
@@ -31,6 +33,7 @@ export interface SecretAddress {
 
 /** All that the watcher has seen around one object. */
 export interface Vicinity<T> extends Neighbours<T> {
+  lookout: Lookout;
   kept(entry: InventoryEntry): KubeObject | undefined;
   /** For one of the object's `secrets`. Undefined until the watcher has asked. */
   secretExists(secret: SecretAddress): boolean | undefined;
@@ -39,6 +42,8 @@ export interface Vicinity<T> extends Neighbours<T> {
 export interface Schedule<T extends Managed> {
   /** Undefined when the object is settled. */
   due(object: T, around: Vicinity<T>): Due | undefined;
+  /** For an object that is not there, although others belong to it. Its driver's `absent` then runs. */
+  dueWhenAbsent?(ref: ObjectRef, lookout: Lookout): Due | undefined;
   /** The names of the other objects whose changes can matter to this one. */
   references(object: T): string[];
   /** The names of the other objects to which a change matters. Most changes matter to none. */

@@ -66,6 +66,7 @@ export function describeBackoff(work: Work, policy: FailurePolicy): string {
 
 /** The names that the latest Job of each role can have. */
 export function jobNamesOf({ jobName }: Kind, { metadata, status }: Managed): string[] {
+  if (!jobName) return [];
   return Object.entries(status?.jobCounts ?? {}).flatMap(([role, count]) =>
     [false, true].map((indexed) => jobName(role, metadata.name, count, indexed)),
   );

@@ -2,17 +2,17 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
-import { ALL_KINDS } from '../dist/api/kinds.js';
+import { DEFINITIONS } from '../dist/api/kinds.js';
 import { crdFor, crdName } from '../dist/api/manifests/crds.js';
 import { policiesFor } from '../dist/api/manifests/policies.js';
 import { rbacFor, rolesFor } from '../dist/api/manifests/rbac.js';
 import { ROOT } from './stamps.js';
 
 const files = [
-  ...ALL_KINDS.map((kind) => [`deploy/crds/${crdName(kind)}.yaml`, [crdFor(kind)]]),
-  ['deploy/policies.yaml', ALL_KINDS.flatMap(policiesFor)],
-  ['deploy/roles.yaml', rolesFor(ALL_KINDS)],
-  ['deploy/rbac.yaml', rbacFor(ALL_KINDS)],
+  ...DEFINITIONS.map((kind) => [`deploy/crds/${crdName(kind)}.yaml`, [crdFor(kind)]]),
+  ['deploy/policies.yaml', DEFINITIONS.flatMap(policiesFor)],
+  ['deploy/roles.yaml', rolesFor(DEFINITIONS)],
+  ['deploy/rbac.yaml', rbacFor(DEFINITIONS)],
 ];
 
 for (const [file, manifests] of files) {

@@ -12,7 +12,7 @@ const readJson = (path) => JSON.parse(readFileSync(join(ROOT, path), 'utf8'));
 export function sourceDigest() {
   const sources = readJson('tsconfig.json').include.flatMap((folder) =>
     readdirSync(join(ROOT, folder), { recursive: true })
-      .filter((file) => file.endsWith('.ts'))
+      .filter((file) => !file.includes('node_modules') && /\.\w+$/.test(file))
       .map((file) => join(folder, file)),
   );
   const hash = createHash('sha256');

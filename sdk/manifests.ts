@@ -1,5 +1,4 @@
 import type { AppDeploymentSpec, AppDeploymentStatus } from '../api/app-deployment.js';
-import type { KindName } from '../api/kinds.js';
 import type { ProviderSpec, ProviderStatus } from '../api/provider.js';
 import type { ResourceManifest } from '../api/workflows.js';
 
@@ -19,6 +18,6 @@ interface Kinds extends Record<ProviderManifest['kind'], { manifest: ProviderMan
   AppDeployment: { manifest: AppDeploymentManifest; status: AppDeploymentStatus };
 }
 
-export type Manifest = Kinds[KindName]['manifest'];
+export type Manifest = Kinds[keyof Kinds]['manifest'];
 
 export type StatusOf<M extends Manifest> = Kinds[M['kind']]['status'];

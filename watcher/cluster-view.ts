@@ -1,5 +1,5 @@
 import { homeOf } from '../api/kind.js';
-import { ALL_KINDS, isKindName, KINDS } from '../api/kinds.js';
+import { ALL_KINDS, DATA_KINDS, isKindName, KINDS } from '../api/kinds.js';
 import type { CommonStatus } from '../api/schema.js';
 import type { ObjectRef } from '../api/workflows.js';
 import type { JobState } from '../plan/jobs/observe.js';
@@ -9,6 +9,7 @@ import { JobCache } from './job-cache.js';
 import { KeptCache } from './kept-cache.js';
 import { type CacheEvents, KindCache } from './kind-cache.js';
 import { SecretPoll, type WantedSecret } from './secret-poll.js';
+import { Sources } from './sources.js';
 
 /** An object that should have a running workflow. */
 export interface Demand {
@@ -29,6 +30,7 @@ export class ClusterView {
   readonly #jobs: JobCache;
   readonly #kept: KeptCache;
   readonly #secrets: SecretPoll;
+  readonly #sources: Sources;
   readonly #reflectors: JobCache['reflectors'];
 
   constructor(kube: Kube, events: CacheEvents) {
@@ -42,17 +44,19 @@ export class ClusterView {
       events,
     );
     this.#secrets = new SecretPoll(kube, events);
+    this.#sources = new Sources(kube, DATA_KINDS, events);
     this.#reflectors = [
       ...[...this.#kinds.values()].map(({ reflector }) => reflector),
       ...this.#jobs.reflectors,
       ...this.#kept.reflectors.values(),
+      ...this.#sources.standing,
     ];
     this.synced = Promise.all(this.#reflectors.map(({ synced }) => synced));
   }
 
   async run(signal: AbortSignal): Promise<void> {
     const watches = this.#reflectors.map((reflector) => reflector.run(signal));
-    await Promise.all([...watches, this.#secrets.run(() => this.#wantedSecrets(), signal)]);
+    await Promise.all([...watches, this.#sources.run(signal), this.#secrets.run(() => this.#wantedSecrets(), signal)]);
   }
 
   #wantedSecrets(): WantedSecret[] {
@@ -73,9 +77,13 @@ export class ClusterView {
     if (!cache) return undefined;
     const object = cache.get(address);
     const ref = { ...address, uid: object?.metadata.uid };
+    const lookout = this.#sources.lookoutFor(address);
+    const absent = object ? undefined : cache.schedule.dueWhenAbsent?.(address, lookout);
+    if (absent) return { ref, workflow: absent.workflow, awaited: JSON.stringify([absent.workflow, absent.awaited]) };
     const due =
       object &&
       cache.due(object, {
+        lookout,
         kept: (entry) => this.#kept.get(entry),
         secretExists: (secret) => this.#secrets.exists(secret, object.metadata.resourceVersion),
       });

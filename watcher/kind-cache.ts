@@ -1,4 +1,5 @@
 import type { Kind, Managed } from '../api/kind.js';
+import type { KubeObject } from '../api/objects.js';
 import type { ObjectRef } from '../api/workflows.js';
 import { type Due, isReleased, type Neighbours, type Schedule, type Vicinity } from '../plan/due.js';
 import type { Kube } from '../platform/kube/client.js';
@@ -58,7 +59,7 @@ export class KindCache {
   }
 }
 
-function trim(object: Managed): Managed {
+export function trim<T extends KubeObject>(object: T): T {
   delete object.metadata.managedFields;
   delete object.metadata.annotations?.['kubectl.kubernetes.io/last-applied-configuration'];
   return object;

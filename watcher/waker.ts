@@ -4,6 +4,7 @@ import { temporalMessage } from '../platform/temporal.js';
 import { reconnectDelay } from '../platform/time.js';
 import type { ClusterView, Demand } from './cluster-view.js';
 import type { Runs } from './runs.js';
+import { NotSeenYet } from './sources.js';
 
 /** What the watcher remembers of an object that is, or lately was, unsettled. */
 export interface Entry {
@@ -83,6 +84,7 @@ export class Waker {
     try {
       update(entry, view.demand(entry.ref));
     } catch (error) {
+      if (error instanceof NotSeenYet) return;
       // One malformed object must not stop the others.
       this.log.error({ err: error, workflowId: id }, 'Cannot tell what this object needs');
       return;

@@ -5,6 +5,7 @@ import type { Kube } from '../platform/kube/client.js';
 import { type Logger, Outage } from '../platform/log.js';
 import { untilReached } from '../platform/retry.js';
 import type { TemporalSettings } from '../platform/settings.js';
+import { temporalClient } from '../platform/temporal.js';
 import { WORKFLOW_BUNDLE } from './bundle.js';
 import { sdkLogger } from './sdk-logger.js';
 
@@ -45,8 +46,9 @@ function createWorker(
     identity: settings.identity,
     taskQueue: TASK_QUEUE,
     workflowBundle: { codePath: WORKFLOW_BUNDLE },
-    activities: createActivities(kube, settings, log),
-    enableNonLocalActivities: false,
+    activities: createActivities({ kube, temporal: temporalClient(settings), settings, log }),
+    // Nearly all activities are local.
+    maxConcurrentActivityTaskPolls: 2,
     maxCachedWorkflows: 600,
     maxConcurrentWorkflowTaskExecutions: 32,
     // How long a task waits for a worker that has died before any other may take it.

@@ -5,7 +5,7 @@ import type { Progress } from '../../api/workflows.js';
 import { type Move, nextMove } from '../../plan/app-deployment/next-move.js';
 import * as reports from '../../plan/app-deployment/reports.js';
 import { newWork } from '../../plan/work.js';
-import type { Driver } from '../driver.js';
+import type { JobDriver } from '../driver.js';
 import { due, restWith, waiting } from '../progress.js';
 import { type AppOwner, findHolders, FreshLookup, keepClaims } from './neighbours.js';
 import { removeOutputsSecret } from './outputs.js';
@@ -70,7 +70,7 @@ async function release(owner: AppOwner): Promise<Report> {
   return report;
 }
 
-export const appDeploymentDriver: Driver<AppDeployment> = {
+export const appDeploymentDriver: JobDriver<AppDeployment> = {
   async adopt(owner) {
     await adopt(owner);
     await retryIfSecretIsLost(owner);

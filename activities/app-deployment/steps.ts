@@ -14,7 +14,7 @@ import { provisionMarks } from '../../plan/app-deployment/takeover.js';
 import type { JobOrder } from '../../plan/jobs/manifest.js';
 import type { Refusal } from '../../plan/jobs/refusal.js';
 import { resume } from '../../plan/work.js';
-import type { Driver } from '../driver.js';
+import type { JobDriver } from '../driver.js';
 import { awaitBackoff, awaitEarlierJobs, dryRun, waitForCluster } from '../jobs/preflight.js';
 import { due, waiting } from '../progress.js';
 import { loadRevision, saveRevision } from '../revisions.js';
@@ -25,7 +25,7 @@ import { problemOf } from './results.js';
 /** What one move has read. */
 export interface Pass {
   owner: AppOwner;
-  driver: Driver<AppOwner['object']>;
+  driver: JobDriver<AppOwner['object']>;
   lookup: FreshLookup;
 }
 

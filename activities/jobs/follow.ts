@@ -9,7 +9,7 @@ import { isOver, isWorking, type JobEvidence, type JobState, observeJob } from '
 import { isLive } from '../../plan/jobs/pods.js';
 import { backoffMs, describeBackoff } from '../../plan/work.js';
 import { remove } from '../children.js';
-import type { Driver, WithJobs } from '../driver.js';
+import type { JobDriver, WithJobs } from '../driver.js';
 import type { Owner } from '../owner.js';
 import { POLL_MS } from '../progress.js';
 import { readEvidence, readLastWords } from './evidence.js';
@@ -19,7 +19,7 @@ import { describeJob, describeRunning, takeBackAttempt } from './start.js';
 export class Follower<T extends WithJobs> {
   constructor(
     private readonly owner: Owner<T>,
-    private readonly driver: Driver<T>,
+    private readonly driver: JobDriver<T>,
     private readonly work: Work,
     private readonly attempt: Attempt,
   ) {}

@@ -1,4 +1,5 @@
 // What must hold before a Job is started.
+import { jobName } from '../../api/names.js';
 import { jobs, pods, type Resource } from '../../api/objects.js';
 import type { Progress } from '../../api/workflows.js';
 import { type JobManifest, jobManifest, type JobOrder } from '../../plan/jobs/manifest.js';
@@ -10,14 +11,19 @@ import { describeBackoff, remainingBackoffMs } from '../../plan/work.js';
 import type { Manifest } from '../../platform/kube/client.js';
 import { KubeError } from '../../platform/kube/errors.js';
 import { listChildren, removeFinishedJobs } from '../children.js';
-import type { Driver, WithJobs } from '../driver.js';
+import type { JobDriver, WithJobs } from '../driver.js';
 import type { Owner } from '../owner.js';
 import { POLL_MS, waiting } from '../progress.js';
 
 const WORST_FIRST = ['invalid', 'unknown', 'blocked'];
 
 export function manifestFor(owner: Owner, order: JobOrder, count: number, stepId: string): JobManifest {
-  const name = owner.kind.jobName(order.role, owner.ref.name, count, order.spec.completionMode === 'Indexed');
+  const name = (owner.kind.jobName ?? jobName)(
+    order.role,
+    owner.ref.name,
+    count,
+    order.spec.completionMode === 'Indexed',
+  );
   return jobManifest(order, {
     owner: owner.ref,
     ownerLabels: owner.object.metadata.labels,
@@ -74,7 +80,7 @@ export function asRefusal(error: unknown, kind: string, field: string): Refusal 
 
 export async function waitForCluster<T extends WithJobs>(
   owner: Owner<T>,
-  driver: Driver<T>,
+  driver: JobDriver<T>,
   { message }: Refusal,
 ): Promise<Progress> {
   // A Job that is kept only for its log must not fill the quota that the next one needs.
@@ -84,7 +90,7 @@ export async function waitForCluster<T extends WithJobs>(
 
 export async function awaitBackoff<T extends WithJobs>(
   owner: Owner<T>,
-  driver: Driver<T>,
+  driver: JobDriver<T>,
 ): Promise<Progress | undefined> {
   const { object, status } = owner;
   const remaining = remainingBackoffMs(object, Date.now());
@@ -96,7 +102,7 @@ export async function awaitBackoff<T extends WithJobs>(
 /** An earlier object of this name may have left a Job running: it was abandoned, or restored from a backup. */
 export async function awaitEarlierJobs<T extends WithJobs>(
   owner: Owner<T>,
-  driver: Driver<T>,
+  driver: JobDriver<T>,
 ): Promise<Progress | undefined> {
   const [earlierJobs, earlierPods] = await Promise.all([listChildren(owner, jobs), listChildren(owner, pods)]);
   const job = earlierJobs.find((earlier) => !isOver(earlier));

@@ -3,7 +3,7 @@ import type { Work } from '../../api/schema.js';
 import type { Progress, Ticket } from '../../api/workflows.js';
 import { describeAttempt } from '../../plan/work.js';
 import { isAlreadyExists } from '../../platform/kube/errors.js';
-import type { Driver, WithJobs } from '../driver.js';
+import type { JobDriver, WithJobs } from '../driver.js';
 import type { Owner } from '../owner.js';
 import { lookAgain } from '../progress.js';
 import { asRefusal, manifestFor, waitForCluster } from './preflight.js';
@@ -11,7 +11,7 @@ import { asRefusal, manifestFor, waitForCluster } from './preflight.js';
 /** Records the next attempt in status, and only then creates its Job. */
 export async function start<T extends WithJobs>(
   owner: Owner<T>,
-  driver: Driver<T>,
+  driver: JobDriver<T>,
   step: string,
   ticket: Ticket,
 ): Promise<Progress> {
@@ -41,11 +41,11 @@ export async function start<T extends WithJobs>(
   }
 }
 
-export function describeJob<T extends WithJobs>({ object }: Owner<T>, driver: Driver<T>, work: Work): string {
+export function describeJob<T extends WithJobs>({ object }: Owner<T>, driver: JobDriver<T>, work: Work): string {
   return `Job ${work.job?.name} (${describeAttempt(work.failures + 1, driver.attempts(object, work.step))})`;
 }
 
-export function describeRunning<T extends WithJobs>(owner: Owner<T>, driver: Driver<T>, work: Work): string {
+export function describeRunning<T extends WithJobs>(owner: Owner<T>, driver: JobDriver<T>, work: Work): string {
   return `Running ${describeJob(owner, driver, work)}${work.lastFailure ? `. Before it, ${work.lastFailure}` : ''}`;
 }
 

@@ -7,7 +7,7 @@ import { working } from '../../plan/provider/reports.js';
 import { servingReport } from '../../plan/provider/schedule.js';
 import { digestsOf, initOrder } from '../../plan/provider/workloads.js';
 import { newWork, resume } from '../../plan/work.js';
-import type { Driver } from '../driver.js';
+import type { JobDriver } from '../driver.js';
 import { due, ended, restWith } from '../progress.js';
 import { beginRollout, checkInit, rollBack, rollOut } from './install.js';
 import { compensate, release, relocate, stop } from './remove.js';
@@ -70,7 +70,7 @@ async function serve(owner: ProviderOwner): Promise<Progress | undefined> {
   return nextMove(object).to === 'serve' ? restWith(owner, servingReport(object, deployment)) : undefined;
 }
 
-export const providerDriver: Driver<Provider> = {
+export const providerDriver: JobDriver<Provider> = {
   adopt,
   move,
   release,

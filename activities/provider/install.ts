@@ -12,7 +12,7 @@ import { digestsOf, initOrder, inTermsOfSpec, type Version, versionOf } from '..
 import { isRolledOut } from '../../plan/rollout.js';
 import { resume } from '../../plan/work.js';
 import { whyUnavailable } from '../deployments.js';
-import type { Driver } from '../driver.js';
+import type { JobDriver } from '../driver.js';
 import { awaitBackoff, awaitEarlierJobs, dryRun, refusalOf, waitForCluster } from '../jobs/preflight.js';
 import { due, waiting } from '../progress.js';
 import { loadRevision, saveRevision } from '../revisions.js';
@@ -21,7 +21,7 @@ import { keepUp, type ProviderOwner, readDeployment, waitFor } from './upkeep.js
 /** Undefined means that the draft status has changed what is due. */
 type Checked = Promise<Progress | undefined>;
 
-export async function checkInit(owner: ProviderOwner, driver: Driver<Provider>): Checked {
+export async function checkInit(owner: ProviderOwner, driver: JobDriver<Provider>): Checked {
   const { object, status } = owner;
   if (status.work?.step !== 'init' || status.work.input !== digestsOf(object).init) delete status.work;
   delete status.failure;
@@ -47,7 +47,7 @@ function dryRunDeployment(owner: ProviderOwner): Promise<Refusal | undefined> {
   return refusalOf(owner, deployments, manifest, 'Deployment.spec');
 }
 
-async function refuse(owner: ProviderOwner, driver: Driver<Provider>, refusal: Refusal): Checked {
+async function refuse(owner: ProviderOwner, driver: JobDriver<Provider>, refusal: Refusal): Checked {
   const { object, status } = owner;
   const message = inTermsOfSpec(refusal.message);
   if (refusal.verdict !== 'invalid') return waitForCluster(owner, driver, { ...refusal, message });
@@ -58,7 +58,7 @@ async function refuse(owner: ProviderOwner, driver: Driver<Provider>, refusal: R
   return undefined;
 }
 
-export async function rollOut(owner: ProviderOwner, driver: Driver<Provider>): Checked {
+export async function rollOut(owner: ProviderOwner, driver: JobDriver<Provider>): Checked {
   const { object, status } = owner;
   const { work } = status;
   if (work?.step !== 'rollout' || work.input !== digestsOf(object).run || !work.since) {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Kind } from '../kind.js';
+import type { Definition } from '../kind.js';
 import { LABEL, MANAGED_BY_WINDLASS } from '../labels.js';
 import { type KubeObject, resource } from '../objects.js';
 import { UNOBSERVED } from '../schema.js';
@@ -9,7 +9,7 @@ export type Crd = KubeObject & { status?: { conditions?: { type: string; status:
 
 export const crds = resource<Crd>('apiextensions.k8s.io/v1', 'CustomResourceDefinition');
 
-export function crdName({ plural, group }: Kind): string {
+export function crdName({ plural, group }: Definition): string {
   return `${plural}.${group}`;
 }
 
@@ -18,22 +18,13 @@ export function isOurCrd({ metadata }: Crd): boolean {
   return metadata.labels?.[LABEL.crd] === 'true';
 }
 
-export function crdFor(kind: Kind): Manifest {
-  const ready = '.status.conditions[?(@.type=="Ready")]';
+export function crdFor(kind: Definition): Manifest {
   const version = {
     name: kind.version,
     served: true,
     storage: true,
-    subresources: { status: {} },
-    additionalPrinterColumns: [
-      { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
-      { name: 'Ready', type: 'string', jsonPath: `${ready}.status` },
-      ...(kind.crd?.columns ?? []),
-      { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
-      { name: 'Message', type: 'string', jsonPath: `${ready}.message` },
-      { name: 'Owner', type: 'string', jsonPath: '.metadata.ownerReferences[0].name', priority: 1 },
-      { name: 'Workflow', type: 'string', jsonPath: '.status.workflow.id', priority: 1 },
-    ],
+    subresources: kind.status && { status: {} },
+    additionalPrinterColumns: columnsOf(kind),
     selectableFields: kind.crd?.selectableFields,
     schema: {
       openAPIV3Schema: {
@@ -43,7 +34,7 @@ export function crdFor(kind: Kind): Manifest {
         properties: {
           spec: structuralSchema(kind.spec),
           // kstatus takes an object without a status for finished. This default says that it has not been seen yet.
-          status: { ...structuralSchema(kind.status), default: { observedGeneration: UNOBSERVED } },
+          status: kind.status && { ...structuralSchema(kind.status), default: { observedGeneration: UNOBSERVED } },
         },
       },
     },
@@ -61,12 +52,27 @@ export function crdFor(kind: Kind): Manifest {
           listKind: `${kind.kind}List`,
           plural: kind.plural,
           singular: kind.kind.toLowerCase(),
+          shortNames: kind.crd?.shortNames,
           categories: ['windlass'],
         },
         versions: [version],
       },
     },
   );
+}
+
+function columnsOf({ crd, status }: Definition): object[] {
+  const own = [...(crd?.columns ?? []), { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' }];
+  if (!status) return own;
+  const ready = '.status.conditions[?(@.type=="Ready")]';
+  return [
+    { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
+    { name: 'Ready', type: 'string', jsonPath: `${ready}.status` },
+    ...own,
+    { name: 'Message', type: 'string', jsonPath: `${ready}.message` },
+    { name: 'Owner', type: 'string', jsonPath: '.metadata.ownerReferences[0].name', priority: 1 },
+    { name: 'Workflow', type: 'string', jsonPath: '.status.workflow.id', priority: 1 },
+  ];
 }
 
 /** The subset of OpenAPI that a CRD accepts. */

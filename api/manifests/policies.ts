@@ -1,4 +1,4 @@
-import type { Kind } from '../kind.js';
+import type { Definition } from '../kind.js';
 import { resource } from '../objects.js';
 import { type Manifest, manifest } from './manifest.js';
 
@@ -6,43 +6,39 @@ const ADMISSION = 'admissionregistration.k8s.io/v1';
 const policies = resource(ADMISSION, 'ValidatingAdmissionPolicy', 'validatingadmissionpolicies');
 const bindings = resource(ADMISSION, 'ValidatingAdmissionPolicyBinding');
 
+/** A ValidatingAdmissionPolicy named `<title>.windlass.dev`, and the binding that makes it refuse. */
+export function policy(title: string, spec: object, binding: object = {}): Manifest[] {
+  const name = `${title}.windlass.dev`;
+  return [
+    manifest(policies, { name }, { spec }),
+    manifest(bindings, { name }, { spec: { policyName: name, validationActions: ['Deny'], ...binding } }),
+  ];
+}
+
+export function policiesFor(kind: Definition): Manifest[] {
+  return [...authorPolicy(kind), ...(kind.policies ?? [])];
+}
+
 /** Keeps Windlass from being a way to create what the author of a resource may not. */
-export function policiesFor(kind: Kind): Manifest[] {
+function authorPolicy(kind: Definition): Manifest[] {
   if (!kind.authorMustCreate) return [];
   const { group, resource: plural } = kind.authorMustCreate;
-  const name = `${kind.plural}-author.windlass.dev`;
   const allowed = `authorizer.group('${group}').resource('${plural}').namespace(request.namespace).check('create').allowed()`;
   const refusal = `' may not create ${plural} in namespace ' + request.namespace`;
-  return [
-    manifest(
-      policies,
-      { name },
+  return policy(`${kind.plural}-author`, {
+    failurePolicy: 'Fail',
+    matchConstraints: {
+      resourceRules: [
+        { apiGroups: [kind.group], apiVersions: ['*'], resources: [kind.plural], operations: ['CREATE', 'UPDATE'] },
+      ],
+    },
+    matchConditions: [{ name: 'spec-changes', expression: 'oldObject == null || object.?spec != oldObject.?spec' }],
+    validations: [
       {
-        spec: {
-          failurePolicy: 'Fail',
-          matchConstraints: {
-            resourceRules: [
-              {
-                apiGroups: [kind.group],
-                apiVersions: ['*'],
-                resources: [kind.plural],
-                operations: ['CREATE', 'UPDATE'],
-              },
-            ],
-          },
-          matchConditions: [
-            { name: 'spec-changes', expression: 'oldObject == null || object.?spec != oldObject.?spec' },
-          ],
-          validations: [
-            {
-              expression: allowed,
-              reason: 'Forbidden',
-              messageExpression: `request.userInfo.username + ${refusal} + ', which writing the spec of this ${kind.kind} requires'`,
-            },
-          ],
-        },
+        expression: allowed,
+        reason: 'Forbidden',
+        messageExpression: `request.userInfo.username + ${refusal} + ', which writing the spec of this ${kind.kind} requires'`,
       },
-    ),
-    manifest(bindings, { name }, { spec: { policyName: name, validationActions: ['Deny'] } }),
-  ];
+    ],
+  });
 }

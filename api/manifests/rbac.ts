@@ -1,4 +1,4 @@
-import type { Kind } from '../kind.js';
+import type { Definition } from '../kind.js';
 import {
   clusterRoleBindings,
   clusterRoles,
@@ -28,27 +28,27 @@ const JOB_RIGHTS: PolicyRule[] = [
   { apiGroups: ['apps'], resources: ['controllerrevisions'], verbs: ['get', 'list', 'create', 'delete'] },
 ];
 
-function grantedRoles(kinds: Kind[]): Map<string, PolicyRule[]> {
+function grantedRoles(kinds: Definition[]): Map<string, PolicyRule[]> {
   return new Map(kinds.flatMap((kind) => Object.entries(kind.clusterRoles ?? {})));
 }
 
 /** The ClusterRoles that Windlass gives to what it runs. */
-export function rolesFor(kinds: Kind[]): Manifest[] {
+export function rolesFor(kinds: Definition[]): Manifest[] {
   return [...grantedRoles(kinds)].map(([name, rules]) => manifest(clusterRoles, { name }, { rules }));
 }
 
-function rightsFor(kind: Kind): PolicyRule[] {
+function rightsFor(kind: Definition): PolicyRule[] {
   const apiGroups = [kind.group];
   return [
     // `create` and `delete` are for the workflows applyResource and deleteResource.
     { apiGroups, resources: [kind.plural], verbs: ['get', 'list', 'watch', 'patch', 'create', 'delete'] },
-    { apiGroups, resources: [`${kind.plural}/status`], verbs: ['update', 'patch'] },
+    ...(kind.status ? [{ apiGroups, resources: [`${kind.plural}/status`], verbs: ['update', 'patch'] }] : []),
     ...kind.rights,
   ];
 }
 
 /** Windlass's service account, with the rights that the given kinds need and no others. It may also grant `grantable`. */
-export function rbacFor(kinds: Kind[], grantable: string[] = []): Manifest[] {
+export function rbacFor(kinds: Definition[], grantable: string[] = []): Manifest[] {
   const { name } = ACCOUNT;
   const grant = (kind: string): object => ({
     roleRef: { apiGroup: RBAC_GROUP, kind, name },

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { AppSettings } from '../../activities/app/settings.js';
 import { UserError } from '../../platform/errors.js';
 import { createLogger } from '../../platform/log.js';
 import type { LogSettings } from '../../platform/settings.js';
@@ -9,7 +10,7 @@ import { Quickstart } from './quickstart.js';
 import { contextTarget, localTarget, type Target } from './target.js';
 import { welcome } from './welcome.js';
 
-export interface DevSettings extends LogSettings, WorkerFlags {
+export interface DevSettings extends LogSettings, WorkerFlags, AppSettings {
   dir: string;
   once?: boolean;
   examples: boolean;

@@ -1,7 +1,9 @@
 import { setMaxListeners } from 'node:events';
+import type { AppSettings } from '../../activities/app/settings.js';
 import type { ActivitySettings } from '../../activities/index.js';
 import { publishSettings } from '../../activities/provider/settings.js';
-import { ALL_KINDS } from '../../api/kinds.js';
+import type { SystemSettings } from '../../activities/system/settings.js';
+import { DEFINITIONS } from '../../api/kinds.js';
 import { crdName, crds, isEstablished, isOurCrd } from '../../api/manifests/crds.js';
 import { namespaces } from '../../api/objects.js';
 import { UserError } from '../../platform/errors.js';
@@ -18,7 +20,7 @@ import { Binding, workerIdentity } from './binding.js';
 
 export type Part = 'watcher' | 'worker';
 
-export type ServeSettings = KubeSettings & TemporalSettings & LogSettings & WorkerFlags;
+export type ServeSettings = KubeSettings & TemporalSettings & LogSettings & WorkerFlags & AppSettings & SystemSettings;
 
 /** Whatever is cut off after this is carried on by the next worker. */
 const DRAIN_MS = 10_000;
@@ -59,14 +61,14 @@ export async function serve(parts: Part[], settings: ServeSettings, log: Logger,
   }
 }
 
-function activitySettings(flags: WorkerFlags): ActivitySettings {
+function activitySettings(flags: WorkerFlags): Pick<ActivitySettings, 'providers' | 'allowClusterScoped'> {
   const { environment, providerNamespace: namespace, providerClusterRole, allowClusterScoped = false } = flags;
   return { providers: { environment, namespace, clusterRole: providerClusterRole || undefined }, allowClusterScoped };
 }
 
 /** Resolves to the cluster's identity once its CRDs are ours. */
 async function checkCluster(kube: Kube): Promise<string> {
-  for (const name of ALL_KINDS.map(crdName)) {
+  for (const name of DEFINITIONS.map(crdName)) {
     const crd = await kube.get(crds, { name });
     if (crd && !isOurCrd(crd)) {
       throw new UserError(

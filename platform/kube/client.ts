@@ -60,6 +60,11 @@ export class Kube {
     return new Kube(new Transport(loadKubeConfig(settings)));
   }
 
+  /** The same connections, with each request made as this user. */
+  as(user: string): Kube {
+    return new Kube(this.transport.with({ 'impersonate-user': user }));
+  }
+
   get<T>(resource: Resource<T>, at: Address): Promise<T | undefined> {
     return ifFound(this.transport.json<T>({ method: 'GET', path: resourcePath(resource, at) }));
   }

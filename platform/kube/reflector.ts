@@ -18,6 +18,8 @@ export interface ReflectorOptions<T> {
   trim?: (object: T) => T;
   /** An object was added, changed or removed. One that was replaced under its name is removed, then added. */
   onChange: (before: T | undefined, after: T | undefined) => void;
+  /** Told after each complete list. */
+  onListed?: () => void;
   /** Told of each failure to list or watch, and with undefined when it works again. */
   onTrouble?: (error: unknown) => void;
 }
@@ -95,6 +97,7 @@ export class Reflector<T extends Stored> {
     for (const object of listed.items) this.#store(object);
     this.#resourceVersion = listed.resourceVersion;
     this.#markSynced();
+    this.#options.onListed?.();
   }
 
   /** A list of one name, which the server answers with a single read. */

@@ -18,6 +18,13 @@ export interface ApiRequest {
   signal?: AbortSignal;
 }
 
+interface Connections {
+  pool: http.Agent;
+  /** A watch holds its connection, so any number of them must leave the other requests theirs. */
+  watchPool: http.Agent;
+  credentials?: { options: Promise<RequestOptions>; expires: number };
+}
+
 const DEFAULT_TIMEOUT_MS = 15_000;
 const CREDENTIALS_LIFETIME_MS = 10_000;
 
@@ -30,15 +37,23 @@ export class Transport {
   readonly #config: KubeConfig;
   readonly #url: URL;
   readonly #protocol: typeof http | typeof https;
-  readonly #pool: http.Agent;
-  #credentials: { options: Promise<RequestOptions>; expires: number } | undefined;
+  readonly #headers: Record<string, string>;
+  readonly #shared: Connections;
 
-  constructor(config: KubeConfig) {
+  constructor(config: KubeConfig, headers: Record<string, string> = {}, shared?: Connections) {
     this.#config = config;
     this.server = (config.getCurrentCluster()?.server ?? '').replace(/\/$/, '');
     this.#url = new URL(this.server);
     this.#protocol = this.#url.protocol === 'http:' ? http : https;
-    this.#pool = new this.#protocol.Agent({ keepAlive: true, maxSockets: 64, timeout: 60_000 });
+    this.#headers = headers;
+    const agent = (maxSockets?: number): http.Agent =>
+      new this.#protocol.Agent({ keepAlive: true, maxSockets, timeout: 60_000 });
+    this.#shared = shared ?? { pool: agent(64), watchPool: agent() };
+  }
+
+  /** The same connections and credentials, with these headers on each request. */
+  with(headers: Record<string, string>): Transport {
+    return new Transport(this.#config, { ...this.#headers, ...headers }, this.#shared);
   }
 
   async text(request: ApiRequest): Promise<string> {
@@ -57,21 +72,24 @@ export class Transport {
     const response = await this.#send(request, await this.#authenticate());
     const code = response.statusCode ?? 500;
     if (code >= 200 && code < 300) return response;
-    if (code === 401) this.#credentials = undefined;
+    if (code === 401) this.#shared.credentials = undefined;
     const status = parseStatus(await text(response).catch(() => ''));
     const retryAfterSeconds = Number(response.headers['retry-after']) || undefined;
     throw new KubeError({ ...status, code, details: { retryAfterSeconds, ...status.details } });
   }
 
   close(): void {
-    this.#pool.destroy();
+    this.#shared.pool.destroy();
+    this.#shared.watchPool.destroy();
   }
 
   #send(request: ApiRequest, credentials: RequestOptions): Promise<IncomingMessage> {
     const body = request.body === undefined ? undefined : Buffer.from(JSON.stringify(request.body));
     const timeout = request.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+    const { pool, watchPool } = this.#shared;
     const options: RequestOptions = {
       ...credentials,
+      ...(!this.#config.getCurrentCluster()?.proxyUrl && { agent: request.query?.watch ? watchPool : pool }),
       hostname: this.#url.hostname.replace(/^\[|\]$/g, ''),
       port: this.#url.port,
       method: request.method,
@@ -79,6 +97,7 @@ export class Transport {
       headers: {
         ...(credentials.headers as http.OutgoingHttpHeaders),
         'user-agent': 'windlass',
+        ...this.#headers,
         ...request.headers,
         ...(body && { 'content-type': request.contentType ?? 'application/json', 'content-length': body.length }),
       },
@@ -95,16 +114,16 @@ export class Transport {
 
   /** Asked for again every few seconds, because tokens and certificates rotate. */
   #authenticate(): Promise<RequestOptions> {
-    if (!this.#credentials || this.#credentials.expires < Date.now()) {
-      this.#credentials = { options: this.#readCredentials(), expires: Date.now() + CREDENTIALS_LIFETIME_MS };
+    if (!this.#shared.credentials || this.#shared.credentials.expires < Date.now()) {
+      this.#shared.credentials = { options: this.#readCredentials(), expires: Date.now() + CREDENTIALS_LIFETIME_MS };
     }
-    return this.#credentials.options;
+    return this.#shared.credentials.options;
   }
 
   async #readCredentials(): Promise<RequestOptions> {
     const options: RequestOptions = {};
     await this.#config.applyToHTTPSOptions(options);
-    return this.#config.getCurrentCluster()?.proxyUrl ? options : { ...options, agent: this.#pool };
+    return options;
   }
 }
 

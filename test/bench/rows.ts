@@ -6,6 +6,8 @@ import type { Bench } from './bench.js';
 import { floor, hangingWindlass, helm, windlass, type Work } from './contenders.js';
 import { atLeast, atMost, below, none, type Result } from './report.js';
 import { apiRequests, temporalRequests } from './requests.js';
+import { SUPPLY_CHAIN_ROWS } from './supply-chain.js';
+import { SYSTEM_ROWS } from './system.js';
 import { growth, total } from './usage.js';
 
 export interface Settings {
@@ -19,7 +21,7 @@ export interface Settings {
   helm: boolean;
 }
 
-type Row = (bench: Bench, settings: Settings) => Promise<Result>;
+export type Row = (bench: Bench, settings: Settings) => Promise<Result>;
 
 /** The watcher lists the running workflows every 30 s, which is its longest cycle. */
 const OBSERVE_MS = 32_000;
@@ -104,7 +106,16 @@ async function hanging(bench: Bench, settings: Settings): Promise<Result> {
 }
 
 /** In the order in which they run: those that leave the most behind come last. */
-export const ROWS: Record<string, Row> = { one, chain, burst, scale, settled, hanging };
+export const ROWS: Record<string, Row> = {
+  one,
+  chain,
+  burst,
+  scale,
+  settled,
+  hanging,
+  ...SYSTEM_ROWS,
+  ...SUPPLY_CHAIN_ROWS,
+};
 
 /** Windlass is a long-running service, so it is measured once V8 has compiled its hot paths. */
 export async function warmUp(bench: Bench): Promise<void> {

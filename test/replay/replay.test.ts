@@ -35,7 +35,7 @@ beforeAll(() => {
 });
 
 test.for(Object.keys(workflows))('%s has a history for each way that a run can end', (type) => {
-  expect(missingEndings(type), 'Add a story to test/replay/record.ts and run it').toEqual([]);
+  expect(missingEndings(type), 'Add a story to test/replay/stories and run record.ts').toEqual([]);
 });
 
 test('a workflow type without histories is noticed', () => {

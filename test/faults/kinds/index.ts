@@ -1,5 +1,9 @@
 import type { KindName } from '../../../api/kinds.js';
 import { appDeployment } from './app-deployment.js';
+import { APP_SCENARIOS } from './app.js';
+import { OPERATION_SCENARIOS } from './operation.js';
+import { SUPPLY_CHAIN_SCENARIOS } from './supply-chain.js';
+import { SYSTEM_SCENARIOS } from './system.js';
 import { provider } from './provider.js';
 import type { Scenario } from './scenario.js';
 
@@ -7,6 +11,10 @@ import type { Scenario } from './scenario.js';
 export const SCENARIOS: Partial<Record<KindName, Scenario>> = {
   AppDeployment: appDeployment,
   ServiceProvider: provider,
+  ...APP_SCENARIOS,
+  ...OPERATION_SCENARIOS,
+  ...SUPPLY_CHAIN_SCENARIOS,
+  ...SYSTEM_SCENARIOS,
 };
 
 export const STORIES = Object.entries(SCENARIOS).flatMap(([kind, scenario]) =>

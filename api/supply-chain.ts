@@ -1,0 +1,3 @@
+export const SUPPLY_CHAIN_KINDS = {};
+
+export const TEMPLATE_KINDS = {};

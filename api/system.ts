@@ -1,0 +1,3 @@
+export const SYSTEM_KINDS = {};
+
+export const SYSTEM_DATA_KINDS = {};

@@ -1,0 +1,5 @@
+import type { Option } from 'commander';
+
+export function appOptions(): Option[] {
+  return [];
+}

@@ -1,0 +1,22 @@
+// How a schedule reads any other objects. It is asked again whenever something that it has read changes.
+import type { KubeObject, Resource } from '../api/objects.js';
+
+/** Objects that the watcher keeps a copy of, from when they are first read until nothing reads them any more. */
+export interface Source<T extends KubeObject = KubeObject> {
+  resource: Resource<T>;
+  namespace?: string;
+  labelSelector?: string;
+  /** The user to watch as, instead of Windlass itself. */
+  as?: string;
+}
+
+/** The keys under which an object is found. Pass the same function each time: it identifies the index. */
+export type Index<T> = (object: T) => string[];
+
+export interface Lookout {
+  find<T extends KubeObject>(source: Source<T>, at: { namespace?: string; name: string }): T | undefined;
+  all<T extends KubeObject>(source: Source<T>): T[];
+  indexed<T extends KubeObject>(source: Source<T>, index: Index<T>, key: string): T[];
+  /** Why the source cannot be watched at present. It is tried again until it can. */
+  refusal(source: Source): 'NotServed' | 'Forbidden' | undefined;
+}

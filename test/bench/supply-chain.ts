@@ -1,0 +1,1 @@
+export const SUPPLY_CHAIN_ROWS = {};

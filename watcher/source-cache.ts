@@ -1,0 +1,84 @@
+import type { KubeObject } from '../api/objects.js';
+import type { Index, Lookout, Source } from '../plan/lookout.js';
+import type { Address, Kube } from '../platform/kube/client.js';
+import { KubeError } from '../platform/kube/errors.js';
+import { keyOf, Reflector } from '../platform/kube/reflector.js';
+import { trim } from './kind-cache.js';
+import { MultiMap } from './multi-map.js';
+
+export interface SourceEvents {
+  /** What is read under this topic has changed. */
+  changed: (topic: string) => void;
+  object?: (before: KubeObject | undefined, after: KubeObject | undefined) => void;
+  trouble: (error: unknown) => void;
+}
+
+const REFUSALS: Record<number, ReturnType<Lookout['refusal']>> = { 403: 'Forbidden', 404: 'NotServed' };
+
+/** Topics name what a reader depends on: the source's state, all its objects, one object, or one key of an index. */
+export const TOPIC = {
+  state: 'state',
+  all: 'all',
+  object: (at: Address): string => `at ${keyOf(at)}`,
+  key: (key: string): string => `key ${key}`,
+};
+
+/** The copy of one source. */
+export class SourceCache {
+  readonly reflector: Reflector<KubeObject>;
+  refusal: ReturnType<Lookout['refusal']>;
+  #listed = false;
+  readonly #indexes = new Map<Index<KubeObject>, MultiMap<KubeObject>>();
+
+  constructor(
+    kube: Kube,
+    { resource, namespace, labelSelector, as }: Source,
+    private readonly tell: SourceEvents,
+  ) {
+    this.reflector = new Reflector(as ? kube.as(as) : kube, resource, {
+      namespace,
+      labelSelector,
+      trim,
+      onChange: (before, after) => this.#onChange(before, after),
+      onListed: () => this.#setState(true, undefined),
+      onTrouble: (error) => {
+        const refusal = error instanceof KubeError ? REFUSALS[error.code] : undefined;
+        if (refusal) this.#setState(this.#listed, refusal);
+        else tell.trouble(error);
+      },
+    });
+  }
+
+  /** Whether the API server has answered, if only with a refusal. */
+  get isKnown(): boolean {
+    return this.#listed || this.refusal !== undefined;
+  }
+
+  indexed(index: Index<KubeObject>, key: string): KubeObject[] {
+    let built = this.#indexes.get(index);
+    if (!built) {
+      this.#indexes.set(index, (built = new MultiMap()));
+      for (const object of this.reflector.values()) for (const one of index(object)) built.add(one, object);
+    }
+    return built.get(key);
+  }
+
+  #setState(listed: boolean, refusal: SourceCache['refusal']): void {
+    if (listed === this.#listed && refusal === this.refusal) return;
+    [this.#listed, this.refusal] = [listed, refusal];
+    this.tell.changed(TOPIC.state);
+  }
+
+  #onChange(before: KubeObject | undefined, after: KubeObject | undefined): void {
+    for (const [index, built] of this.#indexes) {
+      const [past, present] = [before ? index(before) : [], after ? index(after) : []];
+      if (before) for (const key of past) built.delete(key, before);
+      if (after) for (const key of present) built.add(key, after);
+      for (const key of [...past, ...present]) this.tell.changed(TOPIC.key(key));
+    }
+    const { metadata } = after ?? before ?? {};
+    if (metadata) this.tell.changed(TOPIC.object(metadata));
+    this.tell.changed(TOPIC.all);
+    this.tell.object?.(before, after);
+  }
+}

@@ -1,0 +1,109 @@
+import type { DataKind } from '../api/kind.js';
+import type { KubeObject } from '../api/objects.js';
+import { type ObjectRef, workflowId } from '../api/workflows.js';
+import type { Index, Lookout, Source } from '../plan/lookout.js';
+import type { Address, Kube } from '../platform/kube/client.js';
+import { pause } from '../platform/time.js';
+import type { CacheEvents } from './kind-cache.js';
+import { MultiMap } from './multi-map.js';
+import { SourceCache, type SourceEvents, TOPIC } from './source-cache.js';
+
+/** A source was read before its first list came in. Its reader is judged again after that. */
+export class NotSeenYet extends Error {}
+
+interface Reader {
+  ref: ObjectRef;
+  topics: Set<string>;
+}
+
+const SWEEP_MS = 60_000;
+
+function sourceKey({ resource, namespace, labelSelector, as }: Source): string {
+  return JSON.stringify([resource.apiVersion, resource.plural, namespace, labelSelector, as]);
+}
+
+/** Watches what schedules read, and remembers who read what. Windlass's own data kinds are always watched. */
+export class Sources {
+  readonly standing: SourceCache['reflector'][];
+  readonly #caches = new Map<string, SourceCache>();
+  readonly #onDemand = new Map<string, AbortController>();
+  readonly #readers = new Map<string, Reader>();
+  readonly #readersByTopic = new MultiMap<Reader>();
+
+  constructor(
+    private readonly kube: Kube,
+    dataKinds: DataKind[],
+    private readonly tell: CacheEvents,
+  ) {
+    this.standing = dataKinds.map((kind) => {
+      const wakeOwners: SourceEvents['object'] = (...versions) => {
+        for (const object of versions) if (object && kind.belongsTo) tell.changed(kind.belongsTo(object));
+      };
+      return this.#add({ resource: kind }, wakeOwners).reflector;
+    });
+  }
+
+  /** Ends the watches that nothing reads any more, and all of them when the signal is aborted. */
+  async run(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      await pause(SWEEP_MS, signal);
+      for (const [key, watch] of this.#onDemand) {
+        if (!signal.aborted && this.#readersByTopic.get(key + TOPIC.state).length > 0) continue;
+        watch.abort();
+        this.#onDemand.delete(key);
+        this.#caches.delete(key);
+      }
+    }
+  }
+
+  /** Forgets what was read for this object before. */
+  lookoutFor(ref: ObjectRef): Lookout {
+    const id = workflowId(ref);
+    const earlier = this.#readers.get(id);
+    if (earlier) for (const topic of earlier.topics) this.#readersByTopic.delete(topic, earlier);
+    this.#readers.delete(id);
+
+    const reader = { ref, topics: new Set<string>() };
+    const read = (source: Source, topic: string): SourceCache => {
+      const key = sourceKey(source);
+      this.#readers.set(id, reader);
+      for (const one of [key + TOPIC.state, key + topic]) {
+        reader.topics.add(one);
+        this.#readersByTopic.add(one, reader);
+      }
+      const cache = this.#caches.get(key) ?? this.#start(source);
+      if (!cache.isKnown) throw new NotSeenYet();
+      return cache;
+    };
+    return {
+      find: <T extends KubeObject>(source: Source<T>, at: Address) =>
+        read(source, TOPIC.object(at)).reflector.get(at) as T | undefined,
+      all: <T extends KubeObject>(source: Source<T>) => [...read(source, TOPIC.all).reflector.values()] as T[],
+      indexed: <T extends KubeObject>(source: Source<T>, index: Index<T>, key: string) =>
+        read(source, TOPIC.key(key)).indexed(index as Index<KubeObject>, key) as T[],
+      refusal: (source) => read(source, TOPIC.state).refusal,
+    };
+  }
+
+  #start(source: Source): SourceCache {
+    const cache = this.#add(source);
+    const watch = new AbortController();
+    this.#onDemand.set(sourceKey(source), watch);
+    void cache.reflector.run(watch.signal);
+    return cache;
+  }
+
+  #add(source: Source, object?: SourceEvents['object']): SourceCache {
+    const key = sourceKey(source);
+    const changed = (topic: string): void => {
+      for (const { ref } of this.#readersByTopic.get(key + topic)) this.tell.changed(ref);
+    };
+    const cache = new SourceCache(this.kube, source, {
+      changed,
+      object,
+      trouble: this.tell.trouble(source.resource.plural),
+    });
+    this.#caches.set(key, cache);
+    return cache;
+  }
+}
