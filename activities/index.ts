@@ -35,13 +35,15 @@ export function createActivities(outside: Omit<Surroundings, 'run'>): Activities
 }
 
 function surroundings({ log, ...outside }: Omit<Surroundings, 'run'>): Surroundings {
-  const { workflowExecution, workflowType = '' } = activityInfo();
+  const { workflowExecution, workflowType = '', namespace } = activityInfo();
   const { workflowId = '', runId = '' } = workflowExecution ?? {};
   const object = /^windlass\/(.+)/.exec(workflowId)?.[1];
+  const ui = outside.settings.temporalUi?.replace(/\/+$/, '');
+  const url = ui && `${ui}/namespaces/${namespace}/workflows/${encodeURIComponent(workflowId)}/${runId}`;
   return {
     ...outside,
     log: log.child({ object, workflowId, runId }),
-    run: { id: workflowId, runId, type: workflowType },
+    run: { id: workflowId, runId, type: workflowType, url },
   };
 }
 

@@ -7,6 +7,7 @@ import { contentName } from '../api/names.js';
 import { events } from '../api/objects.js';
 import type { ProviderSettings } from '../api/provider.js';
 import { type Reason, REASONS } from '../api/reasons/index.js';
+import type { CommonStatus } from '../api/schema.js';
 import type { ObjectRef } from '../api/workflows.js';
 import type { Kube } from '../platform/kube/client.js';
 import type { Logger } from '../platform/log.js';
@@ -17,6 +18,8 @@ export interface ActivitySettings extends AppSettings, SystemSettings {
   providers: ProviderSettings;
   /** Whether applyResource and deleteResource accept cluster-scoped kinds. */
   allowClusterScoped: boolean;
+  /** The address of the Temporal UI. */
+  temporalUi?: string;
 }
 
 export interface Surroundings {
@@ -24,7 +27,7 @@ export interface Surroundings {
   temporal: Client;
   settings: ActivitySettings;
   log: Logger;
-  run: { id: string; runId: string; type: string };
+  run: NonNullable<CommonStatus['workflow']>;
 }
 
 /**

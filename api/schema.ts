@@ -143,7 +143,7 @@ export const commonStatus = z
     observedGeneration: z.int(),
     conditions: z.array(condition).meta(keyedBy('type')),
     workflow: z
-      .object({ id: z.string(), runId: z.string(), type: z.string() })
+      .object({ id: z.string(), runId: z.string(), type: z.string(), url: z.string().optional() })
       .describe('The Temporal run that last wrote this status.'),
     work: work.describe('The step under way.'),
     failure: failure.describe('Why no further attempt is made.'),

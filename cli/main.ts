@@ -9,7 +9,14 @@ import { appOptions } from './app/options.js';
 import type { DevSettings } from './dev/index.js';
 import type { InstallSettings } from './install.js';
 import type { Part, ServeSettings } from './serve/index.js';
-import { clusterOptions, clusterRoleOption, logLevelOption, temporalOptions, workerOptions } from './settings.js';
+import {
+  clusterOptions,
+  clusterRoleOption,
+  logLevelOption,
+  temporalOptions,
+  temporalUiOption,
+  workerOptions,
+} from './settings.js';
 import { stopSignal } from './stop-signal.js';
 import { addSystemCommands, systemDevOptions, systemOptions } from './system/commands.js';
 
@@ -53,7 +60,9 @@ const servers: [string, string, Part[]][] = [
   ['worker', 'Run a worker, which carries the workflows out.', ['worker']],
 ];
 for (const [name, description, parts] of servers) {
-  const own = parts.includes('worker') ? [...workerOptions(), ...systemOptions(), ...appOptions()] : [];
+  const own = parts.includes('worker')
+    ? [...workerOptions(), temporalUiOption(), ...systemOptions(), ...appOptions()]
+    : [];
   command(name, description, [...clusterOptions(), ...temporalOptions(), ...own, logLevelOption()]).action(
     async (settings: ServeSettings) => {
       const signal = stopSignal();

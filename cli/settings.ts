@@ -2,6 +2,11 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { LOG_LEVELS, TEMPORAL_DEFAULTS } from '../platform/settings.js';
 
+export const namespaceName = matching(
+  /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/,
+  'up to 63 lower-case letters, digits and -',
+);
+
 export function clusterOptions(): Option[] {
   return [
     new Option('--kubeconfig <file>', "by default ~/.kube/config, or the pod's service account").env('KUBECONFIG'),
@@ -26,6 +31,7 @@ export interface WorkerFlags {
   providerNamespace: string;
   providerClusterRole?: string;
   allowClusterScoped?: boolean;
+  temporalUi?: string;
 }
 
 export function workerOptions(): Option[] {
@@ -37,7 +43,7 @@ export function workerOptions(): Option[] {
     new Option('--provider-namespace <name>', 'where providers run; created if absent')
       .env('WINDLASS_PROVIDER_NAMESPACE')
       .default('windlass-system')
-      .argParser(matching(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/, 'up to 63 lower-case letters, digits and -')),
+      .argParser(namespaceName),
     clusterRoleOption('a ClusterRole to give every provider, beyond leader election'),
     new Option('--allow-cluster-scoped', 'let applyResource and deleteResource write cluster-scoped kinds')
       .env('WINDLASS_ALLOW_CLUSTER_SCOPED')
@@ -46,6 +52,12 @@ export function workerOptions(): Option[] {
         () => isSwitchedOn('WINDLASS_ALLOW_CLUSTER_SCOPED') || process.argv.includes('--allow-cluster-scoped'),
       ),
   ];
+}
+
+export function temporalUiOption(): Option {
+  return new Option('--temporal-ui <url>', "the Temporal UI's address, for the link to each run in status")
+    .env('WINDLASS_TEMPORAL_UI')
+    .argParser(matching(/^https?:\/\/[^\s?#]+$/, 'a URL, such as https://temporal.example.com'));
 }
 
 export function clusterRoleOption(description: string): Option {
@@ -58,7 +70,7 @@ function isSwitchedOn(variable: string): boolean {
   return /^(true|1)$/i.test(process.env[variable] ?? '');
 }
 
-function matching(pattern: RegExp, expected: string): (value: string) => string {
+export function matching(pattern: RegExp, expected: string): (value: string) => string {
   return (value) => {
     if (pattern.test(value)) return value;
     throw new InvalidArgumentError(`Give ${expected}.`);

@@ -1,0 +1,59 @@
+// An object as people are shown it: where it stands, its steps, and their objects. It is read from status alone.
+import { findCondition, isObserved, isReady, isStalled, leadingCondition } from '../api/conditions.js';
+import type { Managed } from '../api/kind.js';
+import { isDeleted } from '../api/requests.js';
+
+/** `idle` is not ready, with nothing under way and nothing wrong, as when suspended. */
+export type State = 'ready' | 'working' | 'waiting' | 'failed' | 'idle';
+
+export interface Standing {
+  state: State;
+  /** A word for it, such as the phase. */
+  phase: string;
+  reason?: string;
+  message?: string;
+}
+
+export interface Pointer {
+  apiVersion: string;
+  kind: string;
+  namespace?: string;
+  name: string;
+}
+
+export interface Step extends Standing {
+  name: string;
+  /** The names of the steps that come before it. */
+  after?: string[];
+  objects: Pointer[];
+}
+
+/** What a kind adds to the shared view. */
+export interface Outliner<T extends Managed = Managed> {
+  /** In place of `usualStanding`. */
+  standing?(object: T): Standing;
+  steps(object: T): Step[];
+  /** Objects of its own kind and namespace that must be Ready first, each by the names that it may have. */
+  needs?(object: T): string[][];
+}
+
+export function usualStanding(object: Managed): Standing {
+  const leading = leadingCondition(object);
+  if (!leading || !isObserved(object)) {
+    const phase = isDeleted(object) ? 'Deleting' : 'Pending';
+    return { state: 'waiting', phase, reason: 'Unobserved', message: 'Waiting for Windlass to see the change' };
+  }
+  const { reason, message } = leading;
+  return { state: stateOf(object, reason), phase: object.status?.phase ?? reason, reason, message };
+}
+
+function stateOf(object: Managed, reason: string): State {
+  if (isReady(object)) return 'ready';
+  if (isStalled(object)) return 'failed';
+  if (reason.startsWith('WaitingFor')) return 'waiting';
+  return findCondition(object, 'Reconciling') || (isDeleted(object) && reason !== 'Suspended') ? 'working' : 'idle';
+}
+
+export function pointerTo({ apiVersion, kind }: { apiVersion: string; kind: string }, at: Partial<Pointer>): Pointer {
+  return { apiVersion, kind, namespace: at.namespace, name: at.name ?? '' };
+}

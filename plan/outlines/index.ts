@@ -1,0 +1,24 @@
+import type { Managed } from '../../api/kind.js';
+import { PROVIDER_KINDS } from '../../api/provider.js';
+import { type Outliner, type Standing, type Step, usualStanding } from '../outline.js';
+import { appDeploymentOutliner } from './app-deployment.js';
+import { providerOutliner } from './provider.js';
+
+const OUTLINERS: Record<string, Outliner | undefined> = {
+  AppDeployment: appDeploymentOutliner,
+  ClusterProvider: providerOutliner(PROVIDER_KINDS.ClusterProvider),
+  ServiceProvider: providerOutliner(PROVIDER_KINDS.ServiceProvider),
+  PlatformService: providerOutliner(PROVIDER_KINDS.PlatformService),
+};
+
+export function standingOf(object: Managed): Standing {
+  return OUTLINERS[object.kind]?.standing?.(object) ?? usualStanding(object);
+}
+
+export function stepsOf(object: Managed): Step[] {
+  return OUTLINERS[object.kind]?.steps(object) ?? [];
+}
+
+export function needsOf(object: Managed): string[][] {
+  return OUTLINERS[object.kind]?.needs?.(object) ?? [];
+}

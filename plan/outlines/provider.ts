@@ -1,0 +1,31 @@
+import type { Kind } from '../../api/kind.js';
+import type { Provider } from '../../api/provider.js';
+import { type Outliner, pointerTo, type Standing, usualStanding } from '../outline.js';
+import { jobStep } from './jobs.js';
+
+const NOT_STARTED: Standing = { state: 'waiting', phase: 'NotStarted' };
+
+function initStanding({ status }: Provider): Standing {
+  if (status?.failure?.step === 'init') return { state: 'failed', phase: 'Failed' };
+  return status?.initInput ? { state: 'ready', phase: 'Done' } : NOT_STARTED;
+}
+
+function runStanding(provider: Provider): Standing {
+  const { work, serving, failure } = provider.status ?? {};
+  if (work && work.step !== 'init') return usualStanding(provider);
+  if (serving) return { state: 'ready', phase: 'Serving', message: serving.image };
+  return failure?.step === 'rollout' ? { state: 'failed', phase: 'Failed' } : NOT_STARTED;
+}
+
+export function providerOutliner(kind: Kind): Outliner<Provider> {
+  return {
+    steps: (provider) => [
+      jobStep(kind, provider, 'init', initStanding(provider)),
+      {
+        name: 'run',
+        ...runStanding(provider),
+        objects: (provider.status?.inventory ?? []).map((entry) => pointerTo(entry, entry)),
+      },
+    ],
+  };
+}
