@@ -1,0 +1,21 @@
+// `windlass/provisioner`. A package's process may read only this folder of Windlass, so it imports nothing but types.
+export { ProvisionerBase, type ProvisionerClass } from './base.js';
+export { readBoolean } from './questions.js';
+export { Refusal } from './refusal.js';
+export { TestApp, type TestAppOptions } from './test-app.js';
+export type {
+  Action,
+  Answer,
+  AppAddress,
+  AppDocument,
+  AppQuery,
+  Credentials,
+  FoundApp,
+  Link,
+  Manifest,
+  ObjectName,
+  ProvisionerSpec,
+  Question,
+  Route,
+  SecretOptions,
+} from './types.js';
