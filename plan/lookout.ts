@@ -1,4 +1,5 @@
 // How a schedule reads any other objects. It is asked again whenever something that it has read changes.
+// The first read of a source throws, to be repeated once the source is listed: a schedule must not catch every error.
 import type { KubeObject, Resource } from '../api/objects.js';
 
 /** Objects that the watcher keeps a copy of, from when they are first read until nothing reads them any more. */
@@ -17,6 +18,9 @@ export interface Lookout {
   find<T extends KubeObject>(source: Source<T>, at: { namespace?: string; name: string }): T | undefined;
   all<T extends KubeObject>(source: Source<T>): T[];
   indexed<T extends KubeObject>(source: Source<T>, index: Index<T>, key: string): T[];
-  /** Why the source cannot be watched at present. It is tried again until it can. */
-  refusal(source: Source): 'NotServed' | 'Forbidden' | undefined;
+  /**
+   * Why the source cannot be watched at present, so that its copy may be empty or old. It is tried again every few
+   * seconds. `Failing` is any other error that has kept it from ever being listed, such as a conversion webhook's.
+   */
+  refusal(source: Source): 'NotServed' | 'Forbidden' | 'Failing' | undefined;
 }

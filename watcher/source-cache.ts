@@ -15,6 +15,9 @@ export interface SourceEvents {
 
 const REFUSALS: Record<number, ReturnType<Lookout['refusal']>> = { 403: 'Forbidden', 404: 'NotServed' };
 
+/** A source that fails this often before its first watch holds up its readers no longer. */
+const PATIENCE = 4;
+
 /** Topics name what a reader depends on: the source's state, all its objects, one object, or one key of an index. */
 export const TOPIC = {
   state: 'state',
@@ -27,7 +30,8 @@ export const TOPIC = {
 export class SourceCache {
   readonly reflector: Reflector<KubeObject>;
   refusal: ReturnType<Lookout['refusal']>;
-  #listed = false;
+  #watched = false;
+  #failures = 0;
   readonly #indexes = new Map<Index<KubeObject>, MultiMap<KubeObject>>();
 
   constructor(
@@ -40,18 +44,15 @@ export class SourceCache {
       labelSelector,
       trim,
       onChange: (before, after) => this.#onChange(before, after),
-      onListed: () => this.#setState(true, undefined),
-      onTrouble: (error) => {
-        const refusal = error instanceof KubeError ? REFUSALS[error.code] : undefined;
-        if (refusal) this.#setState(this.#listed, refusal);
-        else tell.trouble(error);
-      },
+      // A refusal ends only with a watch, because the right to list can be had without the right to watch.
+      onWatching: () => this.#setState(true, undefined),
+      onTrouble: (error) => this.#onTrouble(error),
     });
   }
 
   /** Whether the API server has answered, if only with a refusal. */
   get isKnown(): boolean {
-    return this.#listed || this.refusal !== undefined;
+    return this.#watched || this.refusal !== undefined;
   }
 
   indexed(index: Index<KubeObject>, key: string): KubeObject[] {
@@ -63,9 +64,18 @@ export class SourceCache {
     return built.get(key);
   }
 
-  #setState(listed: boolean, refusal: SourceCache['refusal']): void {
-    if (listed === this.#listed && refusal === this.refusal) return;
-    [this.#listed, this.refusal] = [listed, refusal];
+  #onTrouble(error: unknown): void {
+    const refusal = error instanceof KubeError ? REFUSALS[error.code] : undefined;
+    if (refusal) this.#setState(this.#watched, refusal);
+    else if (error instanceof KubeError && !this.#watched && ++this.#failures >= PATIENCE)
+      this.#setState(false, 'Failing');
+    // A reader reports the refusals of what it asked for. Nobody would report those of a source that is always watched.
+    if (!refusal || this.tell.object) this.tell.trouble(error);
+  }
+
+  #setState(watched: boolean, refusal: SourceCache['refusal']): void {
+    if (watched === this.#watched && refusal === this.refusal) return;
+    [this.#watched, this.refusal] = [watched, refusal];
     this.tell.changed(TOPIC.state);
   }
 

@@ -29,6 +29,7 @@ export class Sources {
   readonly #onDemand = new Map<string, AbortController>();
   readonly #readers = new Map<string, Reader>();
   readonly #readersByTopic = new MultiMap<Reader>();
+  #stopped = false;
 
   constructor(
     private readonly kube: Kube,
@@ -45,10 +46,11 @@ export class Sources {
 
   /** Ends the watches that nothing reads any more, and all of them when the signal is aborted. */
   async run(signal: AbortSignal): Promise<void> {
-    while (!signal.aborted) {
+    while (!this.#stopped) {
       await pause(SWEEP_MS, signal);
+      this.#stopped = signal.aborted;
       for (const [key, watch] of this.#onDemand) {
-        if (!signal.aborted && this.#readersByTopic.get(key + TOPIC.state).length > 0) continue;
+        if (!this.#stopped && this.#readersByTopic.get(key + TOPIC.state).length > 0) continue;
         watch.abort();
         this.#onDemand.delete(key);
         this.#caches.delete(key);
@@ -89,7 +91,7 @@ export class Sources {
     const cache = this.#add(source);
     const watch = new AbortController();
     this.#onDemand.set(sourceKey(source), watch);
-    void cache.reflector.run(watch.signal);
+    if (!this.#stopped) void cache.reflector.run(watch.signal);
     return cache;
   }
 

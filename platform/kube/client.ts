@@ -34,6 +34,18 @@ export interface ListOptions {
   signal?: AbortSignal;
 }
 
+export interface WriteOptions {
+  dryRun?: boolean;
+}
+
+export type Discovered = Resource<Stored> & { namespaced: boolean };
+
+interface ServedResource {
+  name: string;
+  kind: string;
+  namespaced: boolean;
+}
+
 interface Page<T> {
   items: T[] | null;
   metadata: { resourceVersion: string; continue?: string };
@@ -77,14 +89,26 @@ export class Kube {
     );
   }
 
-  /** Undefined if the cluster does not serve the kind. */
-  async pluralOf(apiVersion: string, kind: string): Promise<string | undefined> {
+  /** Where a kind is served, if it is. */
+  async discover(apiVersion: string, kind: string): Promise<Discovered | undefined> {
     if (!/^([a-z0-9][-a-z0-9.]*\/)?[a-z0-9]+$/.test(apiVersion)) return undefined;
     const path = `${apiVersion.includes('/') ? '/apis' : '/api'}/${apiVersion}`;
-    const served = await ifFound(
-      this.transport.json<{ resources: { name: string; kind: string }[] }>({ method: 'GET', path }),
-    );
-    return served?.resources.find((resource) => resource.kind === kind && !resource.name.includes('/'))?.name;
+    const served = await ifFound(this.transport.json<{ resources?: ServedResource[] }>({ method: 'GET', path }));
+    const found = served?.resources?.find((resource) => resource.kind === kind && !resource.name.includes('/'));
+    return found && { apiVersion, kind, plural: found.name, namespaced: found.namespaced };
+  }
+
+  /** Undefined if the cluster does not serve the kind. */
+  async pluralOf(apiVersion: string, kind: string): Promise<string | undefined> {
+    return (await this.discover(apiVersion, kind))?.plural;
+  }
+
+  /** Throws the refusal that a list and watch would meet. */
+  async checkWatch(resource: Resource<unknown>, { namespace, labelSelector }: ListOptions): Promise<void> {
+    const path = resourcePath(resource, { namespace });
+    const page = await this.transport.json<Page<unknown>>({ method: 'GET', path, query: { labelSelector, limit: 1 } });
+    const query = { labelSelector, watch: true, timeoutSeconds: 1, resourceVersion: page.metadata.resourceVersion };
+    (await this.transport.stream({ method: 'GET', path, query })).on('error', () => undefined).resume();
   }
 
   async list<T>(resource: Resource<T>, options: ListOptions = {}): Promise<T[]> {
@@ -100,25 +124,31 @@ export class Kube {
     for (;;) {
       const query = { labelSelector, fieldSelector, ...paging };
       const page = await this.transport.json<Page<T>>({ method: 'GET', path, query, signal });
-      for (const item of page.items ?? []) items.push(item);
+      // The items of a built-in kind's list do not say what they are, as the answers to a get or a watch do.
+      for (const item of page.items ?? []) items.push(typed(resource, item as object) as T);
       if (!page.metadata.continue) return { items, resourceVersion: page.metadata.resourceVersion };
       paging = { limit: PAGE_SIZE, continue: page.metadata.continue };
     }
   }
 
-  create<T, M extends Manifest>(resource: Resource<T>, manifest: M, options: { dryRun?: boolean } = {}): Promise<T> {
+  create<T, M extends Manifest>(resource: Resource<T>, manifest: M, options: WriteOptions = {}): Promise<T> {
     return this.transport.json({
       method: 'POST',
       path: resourcePath(resource, { namespace: manifest.metadata.namespace }),
-      query: { ...WRITE, dryRun: options.dryRun ? 'All' : undefined },
+      query: { ...WRITE, ...writeQuery(options) },
       body: typed(resource, manifest),
     });
   }
 
   /** Fails with a conflict if the object has changed since the version that it carries. */
-  replace<T extends Stored>(resource: Resource<T>, object: T, subresource?: 'status'): Promise<T> {
+  replace<T extends Stored>(
+    resource: Resource<T>,
+    object: T,
+    subresource?: 'status',
+    options: WriteOptions = {},
+  ): Promise<T> {
     const path = resourcePath(resource, object.metadata, subresource);
-    const query = { fieldManager: WRITE.fieldManager };
+    const query = { fieldManager: WRITE.fieldManager, ...writeQuery(options) };
     return this.transport.json({ method: 'PUT', path, query, body: typed(resource, object) });
   }
 
@@ -133,9 +163,15 @@ export class Kube {
   }
 
   /** Server-side apply, taking over any field that another manager set. */
-  apply<T, M extends Manifest>(resource: Resource<T>, manifest: M, fieldManager = WRITE.fieldManager): Promise<T> {
+  apply<T, M extends Manifest>(
+    resource: Resource<T>,
+    manifest: M,
+    fieldManager = WRITE.fieldManager,
+    options: WriteOptions = {},
+  ): Promise<T> {
     const path = resourcePath(resource, manifest.metadata);
-    return this.#patch(path, 'apply-patch+yaml', typed(resource, manifest), { ...WRITE, fieldManager, force: true });
+    const query = { ...WRITE, fieldManager, force: true, ...writeQuery(options) };
+    return this.#patch(path, 'apply-patch+yaml', typed(resource, manifest), query);
   }
 
   /** Deleting what is gone succeeds. Given a UID, it fails with a conflict rather than delete a namesake. */
@@ -152,6 +188,10 @@ export class Kube {
     query ??= { fieldManager: WRITE.fieldManager };
     return this.transport.json({ method: 'PATCH', path, query, body, contentType: `application/${type}` });
   }
+}
+
+function writeQuery({ dryRun }: WriteOptions): Query {
+  return { dryRun: dryRun ? 'All' : undefined };
 }
 
 function typed({ apiVersion, kind }: Resource<unknown>, manifest: object): object {

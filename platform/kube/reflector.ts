@@ -18,8 +18,8 @@ export interface ReflectorOptions<T> {
   trim?: (object: T) => T;
   /** An object was added, changed or removed. One that was replaced under its name is removed, then added. */
   onChange: (before: T | undefined, after: T | undefined) => void;
-  /** Told after each complete list. */
-  onListed?: () => void;
+  /** Told whenever the server has accepted a watch. */
+  onWatching?: () => void;
   /** Told of each failure to list or watch, and with undefined when it works again. */
   onTrouble?: (error: unknown) => void;
 }
@@ -97,7 +97,6 @@ export class Reflector<T extends Stored> {
     for (const object of listed.items) this.#store(object);
     this.#resourceVersion = listed.resourceVersion;
     this.#markSynced();
-    this.#options.onListed?.();
   }
 
   /** A list of one name, which the server answers with a single read. */
@@ -122,6 +121,7 @@ export class Reflector<T extends Stored> {
       timeoutMs: SILENCE_LIMIT_MS,
       signal,
     });
+    this.#options.onWatching?.();
     for await (const line of lines(stream)) {
       this.#handle(JSON.parse(line) as WatchEvent<T>);
       this.#recovered();
