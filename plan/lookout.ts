@@ -23,4 +23,6 @@ export interface Lookout {
    * seconds. `Failing` is any other error that has kept it from ever being listed, such as a conversion webhook's.
    */
   refusal(source: Source): 'NotServed' | 'Forbidden' | 'Failing' | undefined;
+  /** Whether this time, in epoch milliseconds, has come. If not, the object is judged again when it does. */
+  hasPassed(time: number): boolean;
 }

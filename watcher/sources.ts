@@ -14,9 +14,14 @@ export class NotSeenYet extends Error {}
 interface Reader {
   ref: ObjectRef;
   topics: Set<string>;
+  /** For the earliest time that it asked about. */
+  alarm?: { time: number; timer: NodeJS.Timeout };
 }
 
 const SWEEP_MS = 60_000;
+
+/** A timer does not follow the wall clock, and overflows after 24 days. A reader that is judged early sets it again. */
+const LONGEST_ALARM_MS = 60_000;
 
 function sourceKey({ resource, namespace, labelSelector, as }: Source): string {
   return JSON.stringify([resource.apiVersion, resource.plural, namespace, labelSelector, as]);
@@ -63,9 +68,10 @@ export class Sources {
     const id = workflowId(ref);
     const earlier = this.#readers.get(id);
     if (earlier) for (const topic of earlier.topics) this.#readersByTopic.delete(topic, earlier);
+    clearTimeout(earlier?.alarm?.timer);
     this.#readers.delete(id);
 
-    const reader = { ref, topics: new Set<string>() };
+    const reader: Reader = { ref, topics: new Set<string>() };
     const read = (source: Source, topic: string): SourceCache => {
       const key = sourceKey(source);
       this.#readers.set(id, reader);
@@ -84,7 +90,20 @@ export class Sources {
       indexed: <T extends KubeObject>(source: Source<T>, index: Index<T>, key: string) =>
         read(source, TOPIC.key(key)).indexed(index as Index<KubeObject>, key) as T[],
       refusal: (source) => read(source, TOPIC.state).refusal,
+      hasPassed: (time) => {
+        const passed = time <= Date.now();
+        if (!passed) this.#setAlarm(id, reader, time);
+        return passed;
+      },
     };
+  }
+
+  #setAlarm(id: string, reader: Reader, time: number): void {
+    if (!(time < (reader.alarm?.time ?? Infinity))) return;
+    clearTimeout(reader.alarm?.timer);
+    const timer = setTimeout(() => this.tell.changed(reader.ref), Math.min(time - Date.now(), LONGEST_ALARM_MS));
+    reader.alarm = { time, timer: timer.unref() };
+    this.#readers.set(id, reader);
   }
 
   #start(source: Source): SourceCache {

@@ -1,7 +1,7 @@
 import http, { type IncomingMessage } from 'node:http';
 import https, { type RequestOptions } from 'node:https';
 import { text } from 'node:stream/consumers';
-import type { KubeConfig } from '@kubernetes/client-node';
+import type { Cluster, KubeConfig } from '@kubernetes/client-node';
 import { type ApiStatus, KubeError, UnreachableError } from './errors.js';
 
 export type Query = Record<string, string | number | boolean | undefined>;
@@ -49,6 +49,11 @@ export class Transport {
     const agent = (maxSockets?: number): http.Agent =>
       new this.#protocol.Agent({ keepAlive: true, maxSockets, timeout: 60_000 });
     this.#shared = shared ?? { pool: agent(64), watchPool: agent() };
+  }
+
+  /** The server and how it is verified, without any credentials. */
+  get cluster(): Cluster | null {
+    return this.#config.getCurrentCluster();
   }
 
   /** The same connections and credentials, with these headers on each request. */
