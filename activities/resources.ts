@@ -69,7 +69,7 @@ export async function observeResource(around: Surroundings, ref: ObjectRef): Pro
   }
   const progress = { deleted, phase: object.status?.phase ?? '', reason: ready.reason, message: ready.message };
   if (isReady(object)) return { ...progress, state: 'ready', status: object.status };
-  return { ...progress, state: isStalled(object) ? 'stalled' : 'working' };
+  return { ...progress, state: isStalled(object) || ready.reason === 'Expired' ? 'stalled' : 'working' };
 }
 
 async function read({ kube, settings }: Surroundings, ref: ObjectRef): Promise<Managed | undefined> {

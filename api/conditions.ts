@@ -71,7 +71,9 @@ export function isReady(object: Managed): boolean {
 }
 
 export function isStalled(object: Managed): boolean {
-  return isObserved(object) && findCondition(object, 'Stalled')?.status === 'True';
+  // An exclusive list of conditions has no Stalled, and says it by the phase.
+  const failed = object.apiVersion?.startsWith('carto.run/') && object.status?.phase === 'Failed';
+  return isObserved(object) && (failed || findCondition(object, 'Stalled')?.status === 'True');
 }
 
 export function isReported(object: Managed, report: Report): boolean {

@@ -42,6 +42,8 @@ interface Driven extends Format {
   jobName?: (role: string, owner: string, count: number, indexed: boolean) => string;
   /** The kinds of object that it keeps in place, and that are watched for that. */
   keeps: Resource<KubeObject>[];
+  /** A CEL expression over `params`, the object: true while it owes a teardown. Its namespace cannot be deleted then. */
+  owesTeardown?: string;
   /** Finalizers of the operator that first defined the kind. They are honoured and removed like our own. */
   inheritedFinalizers: string[];
 }

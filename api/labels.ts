@@ -31,6 +31,15 @@ export const ANNOTATION = {
   completions: 'windlass.dev/completions',
   /** On a Deployment: the count that its owner asks for, which an autoscaler's may differ from. */
   replicas: 'windlass.dev/replicas',
+  /** On an Operation: its ID, where backups keep it. */
+  operationId: 'windlass.dev/operation-id',
+  /** On an Operation's AppDeployments: which application it is, and the UID of the Operation that last wrote it. */
+  application: 'windlass.dev/application',
+  ownerUid: 'windlass.dev/owner-uid',
+  /** On the same: why the Operation holds it back. */
+  held: 'windlass.dev/held',
+  /** On the same: the digest of a difference from its application that is left as it is. */
+  accepted: 'windlass.dev/accepted',
   /** On a Secret of outputs: keeps the digest in status from being a way to guess the values. */
   salt: 'windlass.dev/salt',
 } as const;

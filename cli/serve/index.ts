@@ -3,6 +3,7 @@ import type { AppSettings } from '../../activities/app/settings.js';
 import type { ActivitySettings } from '../../activities/index.js';
 import { publishSettings } from '../../activities/provider/settings.js';
 import type { SystemSettings } from '../../activities/system/settings.js';
+import { watchOverSystems } from '../../activities/system/warden.js';
 import { DEFINITIONS } from '../../api/kinds.js';
 import { crdName, crds, isEstablished, isOurCrd } from '../../api/manifests/crds.js';
 import { namespaces } from '../../api/objects.js';
@@ -48,6 +49,7 @@ export async function serve(parts: Part[], settings: ServeSettings, log: Logger,
     if (parts.includes('worker')) {
       const worker = { ...settings, ...activitySettings(settings), identity: workerIdentity(clusterId) };
       await untilReached(new Outage(log, 'the cluster'), stop, () => publishSettings(kube, worker.providers));
+      tasks.push(watchOverSystems({ kube, temporal, settings: worker, log }, stop));
       tasks.push(import('../../workers/index.js').then(({ runWorker }) => runWorker(kube, worker, log, stop)));
     }
     await Promise.race([...tasks, aborted(stop)]).finally(() => {

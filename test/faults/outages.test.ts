@@ -81,6 +81,7 @@ describe.concurrent('a run that is ended from outside', () => {
 /** `down` resolves once Windlass is down, and `up` once it is back. */
 type Absence = (trial: Trial, down: () => Promise<unknown>, up: () => Promise<unknown>) => Promise<unknown>;
 
+/** For every kind whose spec alone says what is to run. */
 const ANY_KIND: Record<string, Absence> = {
   async 'edited twice'(trial, down, up) {
     await trial.provision('app');
@@ -100,6 +101,9 @@ const ANY_KIND: Record<string, Absence> = {
     await trial.ready('app');
     expect(trial.ledger.results()).toEqual(['app second ok']);
   },
+};
+
+const WITH_JOBS: Record<string, Absence> = {
   async 'deleted by force in mid-provision and recreated'(trial, down, up) {
     const release = trial.ledger.hold('app', 'first');
     await trial.apply('app', { step: 'first' });
@@ -159,7 +163,9 @@ test('what happens while Windlass is down is carried out when it is back', async
         await play(trial, { ...story, act: () => story.act(trial).then(up) });
       },
     })),
-    ...Object.values(SCENARIOS).flatMap((scenario) => named(scenario, ANY_KIND)),
+    ...Object.values(SCENARIOS).flatMap((scenario) =>
+      named(scenario, { ...(!scenario.companions && ANY_KIND), ...(scenario.behindEarlierJob && WITH_JOBS) }),
+    ),
     ...named(appDeployment, APP_DEPLOYMENT),
   ];
   await together(cases, [rig.killWindlass, rig.startWindlass], ({ title, scenario, body }, down, up) =>

@@ -88,7 +88,8 @@ describe.concurrent('Jobs', () => {
 });
 
 describe.concurrent('objects', () => {
-  test.for(Object.keys(SCENARIOS))('100 quick edits of %s end on the last one', (kind, { rig }) =>
+  const ONE_BY_ONE = Object.keys(SCENARIOS).filter((kind) => !SCENARIOS[kind].runsOverlap);
+  test.for(ONE_BY_ONE)('100 quick edits of %s end on the last one', (kind, { rig }) =>
     runTrial(rig, SCENARIOS[kind], async (trial) => {
       for (let edit = 1; edit <= 100; edit++) await trial.apply('app', { step: `up${edit}` });
       await trial.ready('app');

@@ -11,6 +11,9 @@ const bundle = readFileSync(`${ROOT}dist/workers/workflow-bundle.js`, 'utf8');
 
 const ENDINGS = ['COMPLETED', 'FAILED', 'CANCELED', 'CONTINUED_AS_NEW'];
 
+/** It has one activity and no loop. */
+const IMPOSSIBLE = { callCron: ['CONTINUED_AS_NEW'] };
+
 /** Gives the error of each history that does not replay, by file. */
 async function replay(code: string) {
   const errors = {};
@@ -26,7 +29,9 @@ async function replay(code: string) {
 
 function missingEndings(type: string) {
   const ends = histories.filter((one) => one.type === type).map(({ history }) => history.events.at(-1).eventType);
-  return ENDINGS.filter((ending) => !ends.includes(`EVENT_TYPE_WORKFLOW_EXECUTION_${ending}`));
+  return ENDINGS.filter(
+    (ending) => !IMPOSSIBLE[type]?.includes(ending) && !ends.includes(`EVENT_TYPE_WORKFLOW_EXECUTION_${ending}`),
+  );
 }
 
 beforeAll(() => {

@@ -1,5 +1,6 @@
 // What a kind tells the fault suite about itself.
 import type { Kind } from '../../../api/kind.js';
+import type { Resource } from '../../../api/objects.js';
 import type { Trial } from '../rig/trial.js';
 
 /** What a test wants of an object, in no kind's terms. */
@@ -36,8 +37,12 @@ export interface Scenario {
   hasTeardownJob: boolean;
   /** How many objects are under way when a part is killed. A multiple of 5. */
   fleet: number;
-  /** The reason that an object gives while the Job of an earlier one of its name still runs. */
-  behindEarlierJob: string;
+  /** The reason that an object gives while the Job of an earlier one of its name still runs, if it waits for that. */
+  behindEarlierJob?: string;
+  /** What an edit starts runs beside what the last one started, so quick edits are not carried out one by one. */
+  runsOverlap?: boolean;
+  /** Other objects that the wish needs. They are applied first. One for each edit means that none is skipped. */
+  companions?(trial: Trial, name: string, wish: Wish): { resource: Resource<unknown>; manifest: object }[];
   /** What its pods run comes from `trial.ledger`. */
   spec(trial: Trial, name: string, wish: Wish): object;
   stories: Record<string, Story>;

@@ -35,8 +35,11 @@ export class Trial {
   }
 
   /** Creates or edits. `spec` and `metadata` are laid over what the kind makes of the wish. */
-  apply(name: string, { spec = {}, metadata = {}, ...wish }: Wish & { spec?: object; metadata?: object } = {}) {
+  async apply(name: string, { spec = {}, metadata = {}, ...wish }: Wish & { spec?: object; metadata?: object } = {}) {
     this.needs.set(name, wish.needs ?? []);
+    for (const { resource, manifest } of this.scenario.companions?.(this, name, wish) ?? []) {
+      await this.box.kube.apply(resource, manifest, 'faults');
+    }
     const manifest = {
       metadata: { ...this.at(name), ...metadata },
       spec: { ...this.scenario.spec(this, name, wish), ...spec },
