@@ -50,6 +50,7 @@ command('dev', 'Start a local cluster with Temporal and Windlass, and apply the 
 command('install', 'Apply the CRDs, admission policies and the roles that providers get.', [
   ...clusterOptions(),
   new Option('--replace-crds', 'replace CRDs that another operator installed; their objects are kept'),
+  new Option('--no-namespace-guard', 'let a namespace be deleted while something in it owes a teardown'),
   new Option('--rbac', 'also create the service account windlass/windlass, with the rights it needs'),
   clusterRoleOption('with --rbac, let that account give this ClusterRole to providers'),
 ]).action(async (settings: InstallSettings) => (await import('./install.js')).installCommand(settings));
