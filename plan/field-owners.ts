@@ -2,7 +2,7 @@
 import type { KubeObject, Metadata } from '../api/objects.js';
 
 type Entry = NonNullable<Metadata['managedFields']>[number];
-interface Fields {
+export interface Fields {
   [key: string]: Fields;
 }
 
@@ -65,7 +65,7 @@ function isEmpty(fields: Fields = {}): boolean {
   return Object.keys(fields).length === 0;
 }
 
-function union(a: Fields, b: Fields): Fields {
+export function union(a: Fields, b: Fields): Fields {
   const merged = { ...a };
   for (const [key, fields] of Object.entries(b)) merged[key] = union(merged[key] ?? {}, fields);
   return merged;
