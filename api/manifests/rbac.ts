@@ -10,6 +10,7 @@ import {
   serviceAccounts,
 } from '../objects.js';
 import { crdName } from './crds.js';
+import { gatewayRbac } from './gateway-rbac.js';
 import { type Manifest, manifest } from './manifest.js';
 
 /** Not in the provider namespace, so that deleting that one does not take Windlass's rights with it. */
@@ -89,5 +90,6 @@ export function rbacFor(kinds: Definition[], grantable: string[] = []): Manifest
     manifest(clusterRoleBindings, { name }, grant('ClusterRole')),
     manifest(roles, { name, namespace: BINDING_LEASE.namespace }, { rules: leaseRules }),
     manifest(roleBindings, { name, namespace: BINDING_LEASE.namespace }, grant('Role')),
+    ...gatewayRbac(ACCOUNT),
   ];
 }
