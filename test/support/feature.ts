@@ -2,7 +2,7 @@ import { test } from 'vitest';
 import { Sandbox } from './sandbox.js';
 import { type Stack, startStack } from './stack.js';
 
-/** Tests that share one cluster and one `windlass run` per file, and run side by side in namespaces of their own. */
+/** Tests that share one cluster and one `windlass run`, and run side by side in namespaces of their own. */
 export const feature = test.extend<{ stack: Stack; box: Sandbox }>({
   stack: [
     // eslint-disable-next-line no-empty-pattern -- vitest reads a fixture's needs from this pattern
@@ -15,7 +15,7 @@ export const feature = test.extend<{ stack: Stack; box: Sandbox }>({
         await stack.stop();
       }
     },
-    { scope: 'file' },
+    { scope: 'worker' },
   ],
   box: async ({ stack, onTestFailed }, use) => {
     const box = await Sandbox.create(stack);
