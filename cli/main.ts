@@ -8,6 +8,8 @@ import { addAppCommands } from './app/commands.js';
 import { appOptions } from './app/options.js';
 import type { DevSettings } from './dev/index.js';
 import type { InstallSettings } from './install.js';
+import { addObjectCommands, withExamples } from './objects/commands.js';
+import { safe } from './objects/terminal.js';
 import type { Part, ServeSettings } from './serve/index.js';
 import {
   clusterOptions,
@@ -27,9 +29,18 @@ const program = new Command('windlass')
   .version(version)
   .showHelpAfterError('Run it with --help to see what it takes.');
 
+const EXAMPLES: Record<string, string[]> = {
+  dev: ['dev', 'dev --no-examples --dir /var/tmp/windlass', 'dev --context kind-kind'],
+  install: ['install --rbac', 'install --context production --replace-crds'],
+};
+
 function command(name: string, description: string, options: Option[]): Command {
-  return options.reduce((built, option) => built.addOption(option), program.command(name).description(description));
+  const built = program.command(name).description(description);
+  for (const option of options) built.addOption(option);
+  return withExamples(built, EXAMPLES[name] ?? [`${name} --temporal-address temporal.example.com:7233`]);
 }
+
+addObjectCommands(program);
 
 command('dev', 'Start a local cluster with Temporal and Windlass, and apply the quick start.', [
   new Option('--dir <folder>', 'where its state stays across restarts').default('.windlass').env('WINDLASS_DIR'),
@@ -76,12 +87,19 @@ for (const [name, description, parts] of servers) {
 addSystemCommands(program);
 addAppCommands(program);
 
+// A reader such as `head` has seen enough.
+process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === 'EPIPE' ? process.exitCode : 1),
+);
+
 try {
   await program.parseAsync();
 } catch (error) {
   const expected = error instanceof UserError || ['KubeError', 'UnreachableError'].includes((error as Error).name);
-  console.error(expected ? `error: ${messageOf(error)}` : error);
-  process.exitCode = 1;
+  console.error(expected ? safe(`error: ${messageOf(error)}`) : error);
+  process.exitCode = error instanceof UserError ? error.exitCode : 1;
 }
+// Output to a pipe is written in the background.
+for (const stream of [process.stdout, process.stderr]) await new Promise((flushed) => stream.write('', flushed));
 // The Temporal SDK's threads can outlive a worker that was stopped during an outage.
 process.exit();

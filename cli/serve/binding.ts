@@ -14,7 +14,7 @@ import type { TemporalSettings } from '../../platform/settings.js';
 import { temporalMessage, withDeadline } from '../../platform/temporal.js';
 import { pause } from '../../platform/time.js';
 
-const WHERE = 'windlass.dev/temporal';
+export const WHERE = 'windlass.dev/temporal';
 const CHALLENGE = 'windlass.dev/challenge';
 
 const CHECK_MS = 1500;

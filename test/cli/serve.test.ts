@@ -5,7 +5,10 @@ import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { appDeployments } from '../../api/app-deployment.js';
 import { crdName, crds, isEstablished } from '../../api/manifests/crds.js';
 import { ACCOUNT } from '../../api/manifests/rbac.js';
+import { roleBindings } from '../../api/objects.js';
 import { startLocalTemporal } from '../../cli/dev/cluster/index.js';
+import { install } from '../../cli/install.js';
+import { cli } from '../support/cli.js';
 import { Command, MAIN } from '../support/command.js';
 import { Sandbox } from '../support/sandbox.js';
 import { type Stack, startStack } from '../support/stack.js';
@@ -22,6 +25,27 @@ beforeAll(async () => {
 });
 afterEach(() => Promise.all(stack.processes.map((command) => command.stop())));
 afterAll(() => stack?.stop());
+
+const findings = async (line = 'doctor') => {
+  const { code, stdout } = await cli(box, `${line} -o json`).result();
+  const results = JSON.parse(stdout).items.map(({ check, result, remedy = '' }) => [
+    check,
+    `${result} ${remedy}`.trim(),
+  ]);
+  return { code, ...Object.fromEntries(results) };
+};
+
+test('before anything is installed or running, doctor gives each remedy', async () => {
+  expect(await findings()).toMatchObject({
+    code: 1,
+    Cluster: 'ok',
+    CRDs: 'failed Run `windlass install`.',
+    'Admission policies': 'failed Run `windlass install`.',
+    Temporal: 'ok',
+    'Search attributes': expect.stringMatching(/^warning .*search-attribute create/),
+    Workers: expect.stringMatching(/^failed Start `windlass worker`/),
+  });
+});
 
 test("it waits for missing CRDs, and will neither run on nor replace another operator's unless told to", async () => {
   const run = stack.launch(['run']);
@@ -105,6 +129,28 @@ test('with the API server and Temporal away at the start, it says so, waits and 
   await box.phase('during', 'Ready');
   await run.says(/Reached Temporal/);
   expect(box.ledger()).toEqual(['+existing', '+after-start', '+during']);
+});
+
+test('with Windlass and Temporal down, abandon lets an object go, and doctor says what is wrong', async () => {
+  await stack.cluster.temporal.stop('SIGKILL');
+  await box.delete('during');
+  await box.create('unseen');
+  await stack.kube.delete(roleBindings, { namespace: 'kube-system', name: ACCOUNT.name });
+  const [abandoned, found] = await Promise.all([cli(box, 'abandon appdeployment/during --yes').result(), findings()]);
+  expect(abandoned).toMatchObject({ code: 0, output: 'appdeployment/during abandoned\n' });
+  expect(await box.get('during')).toBeUndefined();
+  expect((await box.leftovers()).filter((name) => name.includes('during'))).toEqual([]);
+  expect(box.ledger()).not.toContain('-during');
+  expect((await box.event('Abandoned')).type).toBe('Warning');
+  expect(found).toMatchObject({
+    code: 1,
+    CRDs: 'ok',
+    Rights: expect.stringMatching(/^failed Run `windlass install --rbac`/),
+    Temporal: expect.stringMatching(/^failed Start Temporal/),
+    Workers: 'skipped',
+    Watcher: expect.stringMatching(/^warning Start `windlass watcher`/),
+  });
+  await Promise.all([stack.cluster.temporal.start(), install(stack.kube, { rbac: true })]);
 });
 
 test('a second Temporal is refused while the first one is in use, and accepted after', async () => {

@@ -29,7 +29,12 @@ export async function startStack({ installed = true, ...clusterOptions } = {}) {
   /** Starts `windlass <args>`, to be stopped with the stack. */
   function launch(args: string[], env = {}) {
     const command = windlass(args, {
-      env: { KUBECONFIG: account, TEMPORAL_ADDRESS: cluster.temporal.address, ...env },
+      env: {
+        KUBECONFIG: account,
+        TEMPORAL_ADDRESS: cluster.temporal.address,
+        WINDLASS_TEMPORAL_UI: cluster.temporal.uiUrl,
+        ...env,
+      },
     });
     processes.push(command);
     return command;

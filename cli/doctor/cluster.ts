@@ -1,0 +1,147 @@
+import { isObserved } from '../../api/conditions.js';
+import { canonicalJson } from '../../api/digest.js';
+import { ALL_KINDS, DEFINITIONS } from '../../api/kinds.js';
+import { crdFor, crdName, crds, isEstablished, isOurCrd } from '../../api/manifests/crds.js';
+import { policiesFor } from '../../api/manifests/policies.js';
+import { ACCOUNT, rbacFor } from '../../api/manifests/rbac.js';
+import { type PolicyRule, resource, serviceAccounts } from '../../api/objects.js';
+import { isDeleted } from '../../api/requests.js';
+import { listSome } from '../../plan/problem.js';
+import type { Kube } from '../../platform/kube/client.js';
+import { pause } from '../../platform/time.js';
+import { label } from '../objects/progress.js';
+import { survey } from '../objects/survey.js';
+import { failed, ok, type Verdict, warning } from './finding.js';
+
+const LEAST_MINOR = 30;
+const SEEN_WITHIN_MS = 4000;
+
+export async function checkVersion(kube: Kube): Promise<Verdict> {
+  const { gitVersion } = await kube.transport.json<{ gitVersion: string }>({
+    method: 'GET',
+    path: '/version',
+    timeoutMs: 5000,
+  });
+  const message = `Kubernetes ${gitVersion} at ${kube.transport.server}`;
+  return Number(gitVersion.split('.')[1]) < LEAST_MINOR
+    ? failed(message, `Upgrade to 1.${LEAST_MINOR} or later.`)
+    : ok(message);
+}
+
+export async function checkCrds(kube: Kube): Promise<Verdict> {
+  const all = await Promise.all(
+    DEFINITIONS.map(async (kind) => ({ kind, crd: await kube.get(crds, { name: crdName(kind) }) })),
+  );
+  const those = (test: (one: (typeof all)[number]) => unknown): string =>
+    listSome(all.filter(test).map(({ kind }) => crdName(kind)));
+  const schemaOf = (crd: unknown): string =>
+    canonicalJson((crd as { spec: { versions: { schema: unknown }[] } }).spec.versions[0]?.schema);
+
+  const foreign = those(({ crd }) => crd && !isOurCrd(crd));
+  if (foreign)
+    return failed(
+      `Another operator installed ${foreign}`,
+      'Stop that operator, then run `windlass install --replace-crds`.',
+    );
+  const missing = those(({ crd }) => !isEstablished(crd));
+  if (missing) return failed(`Missing: ${missing}`, 'Run `windlass install`.');
+  const different = those(({ kind, crd }) => schemaOf(crd) !== schemaOf(crdFor(kind).object));
+  if (different)
+    return failed(
+      `From another version of Windlass: ${different}`,
+      'Run `windlass install` with the version that your workers run.',
+    );
+  return ok(`All ${all.length} are installed and current`);
+}
+
+export async function checkPolicies(kube: Kube): Promise<Verdict> {
+  const wanted = DEFINITIONS.flatMap(policiesFor);
+  const present = await Promise.all(wanted.map(({ resource: served, object }) => kube.exists(served, object.metadata)));
+  const missing = new Set(wanted.filter((_, index) => !present[index]).map(({ object }) => object.metadata.name));
+  return missing.size > 0
+    ? failed(`Missing: ${listSome([...missing])}`, 'Run `windlass install`.')
+    : ok('All are installed');
+}
+
+interface Right {
+  group: string;
+  resource: string;
+  subresource?: string;
+  verb: string;
+  name?: string;
+  namespace?: string;
+}
+
+function neededRights(): Right[] {
+  const rights = rbacFor(DEFINITIONS).flatMap(({ object }) =>
+    ((object as { rules?: PolicyRule[] }).rules ?? []).flatMap(
+      ({ apiGroups = [], resources = [], verbs, resourceNames }) =>
+        apiGroups.flatMap((group) =>
+          resources.flatMap((path) => {
+            const [plural = '', subresource] = path.split('/');
+            const { namespace } = object.metadata;
+            return verbs.flatMap((verb) =>
+              (resourceNames ?? [undefined]).map((name) => ({
+                group,
+                resource: plural,
+                subresource,
+                verb,
+                name,
+                namespace,
+              })),
+            );
+          }),
+        ),
+    ),
+  );
+  return [...new Map(rights.map((right) => [JSON.stringify(right), right])).values()];
+}
+
+/** Those of Windlass's own account, or without one, those of whoever runs this, as `windlass run` would have them. */
+export async function checkRights(kube: Kube): Promise<Verdict> {
+  const { namespace, name } = ACCOUNT;
+  const hasAccount = await kube.exists(serviceAccounts, ACCOUNT).catch(() => false);
+  const who = hasAccount ? `The account ${namespace}/${name}` : 'Your own user';
+  const subject = hasAccount && {
+    user: `system:serviceaccount:${namespace}:${name}`,
+    groups: ['system:authenticated', 'system:serviceaccounts', `system:serviceaccounts:${namespace}`],
+  };
+  const reviews = resource<{ status: { allowed: boolean } }>(
+    'authorization.k8s.io/v1',
+    `${hasAccount ? '' : 'Self'}SubjectAccessReview`,
+  );
+  const needed = neededRights();
+  const answers = await Promise.all(
+    needed.map((resourceAttributes) =>
+      kube.create(reviews, { metadata: { name: '' }, spec: { ...subject, resourceAttributes } }),
+    ),
+  );
+  const lacking = needed
+    .filter((_, index) => !answers[index]?.status.allowed)
+    .map((right) => `${right.verb} ${[right.resource, right.subresource].filter(Boolean).join('/')}`);
+  if (lacking.length === 0) return ok(`${who} has all ${needed.length} that Windlass needs`);
+  return failed(
+    `${who} may not ${listSome([...new Set(lacking)])}`,
+    'Run `windlass install --rbac`, and run Windlass as that account.',
+  );
+}
+
+/** A watcher leaves no trace while all is settled, so it shows only by what it fails to pick up. */
+export async function checkWatcher(kube: Kube): Promise<Verdict> {
+  const unseen = async (): Promise<Map<string, string>> => {
+    const { objects } = await survey(kube, ALL_KINDS);
+    const waiting = objects.filter(({ object }) => !isObserved(object) && !isDeleted(object));
+    return new Map(waiting.map((one) => [`${one.uid} ${one.object.metadata.resourceVersion}`, label(one)]));
+  };
+  let stuck = [...(await unseen())];
+  for (const deadline = Date.now() + SEEN_WITHIN_MS; stuck.length > 0 && Date.now() < deadline;) {
+    await pause(500);
+    const now = await unseen();
+    stuck = stuck.filter(([version]) => now.has(version));
+  }
+  if (stuck.length === 0) return ok('No object is waiting to be picked up');
+  return warning(
+    `Nothing has picked up ${listSome(stuck.map(([, name]) => name))}`,
+    'Start `windlass watcher` or `windlass run`, or read its log.',
+  );
+}

@@ -1,0 +1,69 @@
+import { messageOf } from '../../platform/errors.js';
+import { Kube } from '../../platform/kube/client.js';
+import type { KubeSettings } from '../../platform/kube/config.js';
+import { KubeError } from '../../platform/kube/errors.js';
+import type { TemporalSettings } from '../../platform/settings.js';
+import { temporalClient } from '../../platform/temporal.js';
+import type { OutputFlags } from '../objects/options.js';
+import { EXIT } from '../objects/outcomes.js';
+import { type Colour, paint, printAs, safeLine } from '../objects/terminal.js';
+import { checkCrds, checkPolicies, checkRights, checkVersion, checkWatcher } from './cluster.js';
+import { failed, type Finding, type Verdict, warning } from './finding.js';
+import { checkSearchAttributes, checkTemporal, checkWorkers } from './temporal.js';
+
+const COLOURS: Record<Finding['result'], Colour> = { ok: 'green', warning: 'yellow', failed: 'red', skipped: 'dim' };
+
+export async function doctor(flags: KubeSettings & TemporalSettings & OutputFlags): Promise<void> {
+  const findings: Finding[] = [];
+  const note = async (check: string, verdict: Promise<Verdict> | undefined): Promise<boolean> => {
+    const finding: Finding = {
+      check,
+      ...((await verdict) ?? { result: 'skipped', message: 'It needs what failed above' }),
+    };
+    findings.push(finding);
+    if (!flags.output) print(finding);
+    return finding.result === 'ok';
+  };
+
+  let kube: Kube | undefined;
+  const reach = async (): Promise<Verdict> => {
+    const connected = Kube.connect(flags);
+    const verdict = await checkVersion(connected);
+    kube = connected;
+    return verdict;
+  };
+  await note(
+    'Cluster',
+    reach().catch((error: unknown) =>
+      failed(messageOf(error), 'Check KUBECONFIG and --context, and that `kubectl version` works.'),
+    ),
+  );
+  await note('CRDs', kube && checkCrds(kube).catch(explain));
+  await note('Admission policies', kube && checkPolicies(kube).catch(explain));
+  await note('Rights', kube && checkRights(kube).catch(explain));
+
+  const temporal = temporalClient(flags);
+  const reached = (await note('Temporal', checkTemporal(temporal, flags, kube))) ? temporal : undefined;
+  const [attributes, workers, watcher] = [
+    reached && checkSearchAttributes(reached).catch(explain),
+    reached && checkWorkers(reached).catch(explain),
+    kube && checkWatcher(kube).catch(explain),
+  ];
+  await note('Search attributes', attributes);
+  await note('Workers', workers);
+  await note('Watcher', watcher);
+
+  if (flags.output) await printAs(flags.output, { items: findings });
+  if (findings.some(({ result }) => result === 'failed')) process.exitCode = EXIT.failed;
+}
+
+function explain(error: unknown): Verdict {
+  return error instanceof KubeError && error.code === 403
+    ? warning(`Not checked: ${error.message}`, 'Run this as a cluster administrator.')
+    : failed(messageOf(error), 'Run `windlass doctor` again, and read the log of the server that gave this answer.');
+}
+
+function print({ check, result, message, remedy }: Finding): void {
+  console.log(`${paint(COLOURS[result], result.padEnd(8))} ${check.padEnd(19)} ${safeLine(message)}`);
+  if (remedy) console.log(`${' '.repeat(29)}${safeLine(remedy)}`);
+}

@@ -1,0 +1,75 @@
+import { randomUUID } from 'node:crypto';
+import { type Client, TimeoutFailure, WorkflowFailedError } from '@temporalio/client';
+import { appDeployments } from '../../api/app-deployment.js';
+import { BINDING_LEASE } from '../../api/manifests/rbac.js';
+import { leases } from '../../api/objects.js';
+import { SEARCH_ATTRIBUTE, TASK_QUEUE } from '../../api/workflows.js';
+import type { Kube } from '../../platform/kube/client.js';
+import type { TemporalSettings } from '../../platform/settings.js';
+import { temporalMessage, withDeadline } from '../../platform/temporal.js';
+import { WHERE } from '../serve/binding.js';
+import { failed, ok, type Verdict, warning } from './finding.js';
+
+const ANSWER_WITHIN_S = 6;
+
+export async function checkTemporal(temporal: Client, settings: TemporalSettings, kube?: Kube): Promise<Verdict> {
+  const { temporalAddress: address, temporalNamespace: namespace } = settings;
+  let id: string | null | undefined;
+  try {
+    id = (await withDeadline(temporal, () => temporal.workflowService.describeNamespace({ namespace }))).namespaceInfo
+      ?.id;
+  } catch (error) {
+    return /NOT_FOUND/.test(temporalMessage(error))
+      ? failed(
+          `${address} has no namespace ${namespace}`,
+          `Set TEMPORAL_NAMESPACE, or run \`temporal operator namespace create -n ${namespace}\`.`,
+        )
+      : failed(
+          `${address} does not answer: ${temporalMessage(error)}`,
+          'Start Temporal, or set TEMPORAL_ADDRESS to its frontend.',
+        );
+  }
+  const lease = await kube?.get(leases, BINDING_LEASE).catch(() => undefined);
+  if (!lease || lease.spec?.holderIdentity === id) return ok(`Namespace ${namespace} at ${address}`);
+  const served = lease.metadata.annotations?.[WHERE];
+  return failed(
+    `This cluster was last served by another Temporal, the ${served}`,
+    'Set TEMPORAL_ADDRESS and TEMPORAL_NAMESPACE to that one, or start Windlass with this one.',
+  );
+}
+
+/** By using them, since Temporal Cloud does not let clients list them. */
+export async function checkSearchAttributes(temporal: Client): Promise<Verdict> {
+  const names = Object.values(SEARCH_ATTRIBUTE);
+  const query = names.map((name) => `${name} = 'none'`).join(' AND ');
+  try {
+    await withDeadline(temporal, () => temporal.workflow.count(query));
+    return ok('Runs can be searched by kind, namespace and name');
+  } catch (error) {
+    if (!/search attribute|column name/i.test(temporalMessage(error))) throw error;
+    const create = `for name in ${names.join(' ')}; do temporal operator search-attribute create --name $name --type Keyword; done`;
+    return warning('They are not registered, so runs cannot be searched by object', `Run \`${create}\`.`);
+  }
+}
+
+/** Temporal lists a worker for minutes after it has died, so one is given something to do: a name that nothing has. */
+export async function checkWorkers(temporal: Client): Promise<Verdict> {
+  const name = `doctor-${randomUUID()}`;
+  const began = Date.now();
+  try {
+    await temporal.workflow.execute('deleteResource', {
+      taskQueue: TASK_QUEUE,
+      workflowId: name,
+      args: [{ apiVersion: appDeployments.apiVersion, kind: appDeployments.kind, name }],
+      workflowExecutionTimeout: ANSWER_WITHIN_S * 1000,
+      staticSummary: 'windlass doctor: does a worker answer?',
+    });
+    return ok(`A worker read the cluster and answered in ${Date.now() - began} ms`);
+  } catch (error) {
+    if (!(error instanceof WorkflowFailedError && error.cause instanceof TimeoutFailure)) throw error;
+    return failed(
+      `No worker answered within ${ANSWER_WITHIN_S} s`,
+      'Start `windlass worker` or `windlass run`. If one is running, its log says what it waits for.',
+    );
+  }
+}

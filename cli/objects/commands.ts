@@ -1,0 +1,119 @@
+// The commands that work on objects of every kind. Each is imported when it runs.
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { clusterOptions, temporalOptions } from '../settings.js';
+import { fileOptions, namespacedOptions, outputOption, waitOptions } from './options.js';
+
+interface Spec {
+  usage: string;
+  description: string;
+  options: Option[];
+  examples: string[];
+  load: () => Promise<(...args: never[]) => Promise<void>>;
+}
+
+function count(text: string): number {
+  if (/^\d{1,9}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a number of lines.');
+}
+
+const requests = (): Promise<typeof import('./requests.js')> => import('./requests.js');
+
+const COMMANDS: Spec[] = [
+  {
+    usage: 'apply',
+    description: 'Apply manifests, and show their progress until they have settled.',
+    options: [...fileOptions(), ...waitOptions(), outputOption(), ...namespacedOptions()],
+    examples: [
+      'apply -f environment.yaml',
+      'apply -f manifests/ -n shop --timeout 10m',
+      'apply -f - -o json < app.yaml',
+    ],
+    load: async () => (await import('./apply.js')).apply,
+  },
+  {
+    usage: 'delete [object...]',
+    description: 'Delete objects, or a whole namespace, and show their teardown.',
+    options: [
+      ...fileOptions(),
+      new Option('--ignore-not-found', 'succeed if what is named is gone already'),
+      ...waitOptions(),
+      outputOption(),
+      ...namespacedOptions(),
+    ],
+    examples: ['delete operation/pr-42', 'delete -f environment.yaml', 'delete namespace pr-42'],
+    load: async () => (await import('./delete.js')).remove,
+  },
+  {
+    usage: 'plan',
+    description: 'Show what applying manifests would run, in what order, and what it would reuse.',
+    options: [...fileOptions(), outputOption(), ...namespacedOptions()],
+    examples: ['plan -f environment.yaml', 'plan -f manifests/ -o json'],
+    load: async () => (await import('./plan.js')).plan,
+  },
+  {
+    usage: 'status [object...]',
+    description: 'List objects, or show one with its steps and their objects.',
+    options: [new Option('-A, --all-namespaces', 'list every namespace'), outputOption(), ...namespacedOptions()],
+    examples: ['status -A', 'status workloads -n shop', 'status operation/pr-42'],
+    load: async () => (await import('./status.js')).status,
+  },
+  {
+    usage: 'logs <object...>',
+    description: "Print the log of an object's current Job, or else of the one that failed, or else of its last.",
+    options: [
+      new Option('-f, --follow', 'go on, through later Jobs too, until the object has settled'),
+      new Option('--step <name>', 'only the Jobs of this step, such as provision, teardown or init'),
+      new Option('--tail <lines>', 'only the end of each log').argParser(count),
+      ...namespacedOptions(),
+    ],
+    examples: ['logs appdeployment/web', 'logs -f operation/pr-42', 'logs appdeployment/web --step teardown'],
+    load: async () => (await import('./logs.js')).logs,
+  },
+  {
+    usage: 'retry <object...>',
+    description: 'Run a failed object again, or replace its Job if that hangs.',
+    options: [...waitOptions(), outputOption(), ...namespacedOptions()],
+    examples: ['retry appdeployment/web', 'retry appdeployments web worker --no-wait'],
+    load: async () => (await requests()).retry,
+  },
+  {
+    usage: 'suspend <object...>',
+    description: 'Start no further step of an object, teardown included.',
+    options: namespacedOptions(),
+    examples: ['suspend operation/pr-42'],
+    load: async () => (await requests()).suspend,
+  },
+  {
+    usage: 'resume <object...>',
+    description: 'Let a suspended object go on.',
+    options: namespacedOptions(),
+    examples: ['resume operation/pr-42'],
+    load: async () => (await requests()).resume,
+  },
+  {
+    usage: 'abandon <object...>',
+    description: 'Let a deleted object go without its teardown. This works with Windlass and Temporal down.',
+    options: [new Option('-y, --yes', 'do not ask'), ...namespacedOptions()],
+    examples: ['abandon appdeployment/web', 'abandon operation/pr-42 -n previews --yes'],
+    load: async () => (await requests()).abandon,
+  },
+  {
+    usage: 'doctor',
+    description: 'Check the cluster, CRDs, rights, Temporal and workers, and say how to mend what is wrong.',
+    options: [outputOption(), ...clusterOptions(), ...temporalOptions()],
+    examples: ['doctor', 'doctor --context production --temporal-address temporal.example.com:7233'],
+    load: async () => (await import('../doctor/index.js')).doctor,
+  },
+];
+
+export function withExamples(command: Command, examples: string[]): Command {
+  return command.addHelpText('after', `\nExamples:\n${examples.map((example) => `  windlass ${example}`).join('\n')}`);
+}
+
+export function addObjectCommands(program: Command): void {
+  for (const { usage, description, options, examples, load } of COMMANDS) {
+    const command = program.command(usage).description(description);
+    for (const option of options) command.addOption(option);
+    withExamples(command, examples).action(async (...args) => (await load())(...(args as never[])));
+  }
+}

@@ -1,0 +1,159 @@
+import type { Managed } from '../../api/kind.js';
+import { DEFINITIONS } from '../../api/kinds.js';
+import { type KubeObject, namespaces, type Resource } from '../../api/objects.js';
+import { ANNOTATION } from '../../api/labels.js';
+import { UserError } from '../../platform/errors.js';
+import type { Kube } from '../../platform/kube/client.js';
+import { KubeError } from '../../platform/kube/errors.js';
+import { pause } from '../../platform/time.js';
+import { stageOf } from './apply.js';
+import { connect } from './connect.js';
+import { follow, type Outcome } from './follow.js';
+import { definitionOf, findTargets, type Found, found, isDriven } from './kinds.js';
+import { describeEntry, type Entry, readEntries } from './manifests.js';
+import type { ClusterFlags, FileFlags, OutputFlags, WaitFlags } from './options.js';
+import { conclude, EXIT, teller } from './outcomes.js';
+import { label } from './progress.js';
+import { isOwnedBy, survey } from './survey.js';
+import { warn } from './terminal.js';
+
+type Flags = ClusterFlags & FileFlags & WaitFlags & OutputFlags & { ignoreNotFound?: boolean };
+
+/** One command's deletions. Each stage begins once the last is gone, since a teardown may need what comes after it. */
+class Removal {
+  readonly outcomes: Outcome[] = [];
+  readonly #deadline: number;
+
+  constructor(
+    private readonly kube: Kube,
+    private readonly flags: Flags,
+  ) {
+    this.#deadline = Date.now() + (flags.timeout ?? Infinity);
+  }
+
+  /** Whether all that was deleted so far is gone. */
+  get isClear(): boolean {
+    return this.outcomes.every(({ result }) => result === 'succeeded');
+  }
+
+  /** Windlass's own objects. Those in `awaited` are deleted by their owners, and only waited for. */
+  async tearDown(doomed: Found[], awaited: Found[] = []): Promise<void> {
+    const { kube, flags } = this;
+    for (const one of doomed) await this.#request(one.kind, one.object, label(one));
+    for (const one of doomed) await this.#hurryIfAbandoned(one);
+    if (flags.wait === false) return;
+    const timeoutMs = flags.timeout && Math.max(1, this.#deadline - Date.now());
+    const options = { until: 'gone', timeoutMs, aside: !!flags.output } as const;
+    this.outcomes.push(...(await follow(kube, [...doomed, ...awaited], options)));
+  }
+
+  async namespace(name: string): Promise<void> {
+    const namespace = await this.kube.get(namespaces, { name });
+    if (!namespace) return this.missing(`namespace/${name}`);
+    // Before anything is torn down. The guard's own refusal is the one that is expected.
+    await this.kube.delete(namespaces, namespace.metadata, { dryRun: ['All'] }).catch((error: unknown) => {
+      if (!isGuard(error) && !namespace.metadata.deletionTimestamp) throw error;
+    });
+    const kinds = DEFINITIONS.filter((kind) => kind.scope === 'Namespaced' && isDriven(kind));
+    // Until none is left, since a GitOps tool or a person may add one meanwhile.
+    for (;;) {
+      const { objects, forbidden } = await survey(this.kube, kinds, name);
+      if (forbidden[0])
+        throw new UserError(`You may not list ${forbidden[0].plural} in ${name}, so it is not known what they owe.`);
+      if (objects.length === 0) break;
+      const owned = objects.filter((one) => isOwnedBy(one, objects));
+      await this.tearDown(
+        objects.filter((one) => !owned.includes(one)),
+        owned,
+      );
+      if (!this.isClear) return warn(`The namespace ${name} was not deleted.`);
+    }
+    if (!namespace.metadata.deletionTimestamp) await this.#passGuard(namespace);
+    while (await this.kube.get(namespaces, { name })) {
+      if (Date.now() > this.#deadline)
+        throw Object.assign(new UserError(`The namespace ${name} is still terminating.`), { exitCode: EXIT.timedOut });
+      await pause(250);
+    }
+    teller(this.flags)(`namespace/${name} is gone`);
+  }
+
+  async entries(entries: Entry[]): Promise<void> {
+    for (const stage of [...new Set(entries.map(stageOf))].sort().reverse()) {
+      const ours: Found[] = [];
+      for (const entry of entries.filter((one) => stageOf(one) === stage).reverse()) {
+        if (!this.isClear) {
+          warn(`${describeEntry(entry)} was kept, because a teardown may still need it.`);
+          continue;
+        }
+        const object = await this.kube.get(entry.resource, entry.manifest.metadata);
+        const kind = definitionOf(entry.manifest);
+        if (!object) teller(this.flags)(`${describeEntry(entry)} is gone already`);
+        else if (kind) ours.push(found(kind, object as Managed));
+        else if (entry.manifest.kind === 'Namespace') await this.namespace(object.metadata.name);
+        else await this.#request(entry.resource, object, describeEntry(entry));
+      }
+      await this.tearDown(ours);
+    }
+  }
+
+  missing(what: string): void {
+    if (!this.flags.ignoreNotFound) throw new UserError(`There is no ${what}.`);
+  }
+
+  async #request(resource: Resource<unknown>, { metadata }: KubeObject, name: string): Promise<void> {
+    await this.kube.delete(resource, metadata);
+    teller(this.flags)(`${name} deleted`);
+  }
+
+  /** The API server's copy of what the guard reads lags a little. */
+  async #passGuard(namespace: KubeObject): Promise<void> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.#request(namespaces, namespace, `namespace/${namespace.metadata.name}`);
+      } catch (error) {
+        if (!isGuard(error) || tries >= 50) throw error;
+        await pause(100);
+      }
+    }
+  }
+
+  async #hurryIfAbandoned(one: Found): Promise<void> {
+    if (one.object.metadata.annotations?.[ANNOTATION.abandon] !== 'true') return;
+    await (await import('./let-go.js')).letGo(this.kube, one);
+  }
+}
+
+function isGuard(error: unknown): boolean {
+  return error instanceof KubeError && /ValidatingAdmissionPolicy '[^']*\.windlass\.dev'/.test(error.message);
+}
+
+export async function remove(words: string[], flags: Flags): Promise<void> {
+  if (words.length > 0 === Boolean(flags.filename))
+    throw new UserError('Give either -f, or KIND/NAME, or namespace NAME.');
+  const connection = connect(flags);
+  const removal = new Removal(connection.kube, flags);
+  const names = namespacesIn(words);
+  if (flags.filename) {
+    const entries = await readEntries(connection, flags);
+    const needed = entries.find((entry) => !isDriven(entry.resource));
+    if (flags.wait === false && needed && entries.some((entry) => isDriven(entry.resource))) {
+      throw new UserError(`--no-wait would delete ${describeEntry(needed)} while a teardown may still need it.`);
+    }
+    await removal.entries(entries);
+  } else if (names) {
+    if (names.length === 0) throw new UserError('Name the namespace to delete.');
+    if (flags.wait === false)
+      throw new UserError('A namespace is deleted after its teardowns, so --no-wait cannot be used.');
+    for (const name of names) if (removal.isClear) await removal.namespace(name);
+  } else {
+    await removal.tearDown(await findTargets(connection, words, flags.ignoreNotFound));
+  }
+  await conclude(removal.outcomes, 'gone', flags);
+}
+
+/** `namespace NAME…` or `namespace/NAME…`. */
+function namespacesIn(words: string[]): string[] | undefined {
+  if (/^(ns|namespaces?)$/.test(words[0] ?? '')) return words.slice(1);
+  const names = words.flatMap((word) => /^(?:ns|namespaces?)\/(.+)/.exec(word)?.[1] ?? []);
+  return names.length > 0 && names.length === words.length ? names : undefined;
+}

@@ -1,0 +1,29 @@
+import type { Outcome } from './follow.js';
+import type { OutputFlags } from './options.js';
+import { label } from './progress.js';
+import { printAs, say, warn } from './terminal.js';
+
+export const EXIT = { succeeded: 0, failed: 1, timedOut: 2 };
+
+/** The last words of a command that waited, and its exit status. `done` completes "3 of 3 …". */
+export async function conclude(outcomes: Outcome[], done: string, { output }: OutputFlags): Promise<void> {
+  const having = (result: Outcome['result']): Outcome[] => outcomes.filter((outcome) => outcome.result === result);
+  const [failed, late] = [having('failed'), having('timedOut')];
+  if (output) await printAs(output, { items: outcomes.map(summary) });
+  else if (outcomes.length > 0) say(`${having('succeeded').length} of ${outcomes.length} ${done}.`);
+  for (const outcome of [...failed, ...late]) {
+    const { reason, phase, message = '' } = outcome.standing;
+    const verdict = outcome.result === 'timedOut' ? 'has not settled in time, and goes on' : 'did not succeed';
+    warn(`${label(outcome)} ${verdict}: ${reason ?? phase}${message && `: ${message.split('\n')[0]}`}`);
+  }
+  process.exitCode = failed.length > 0 ? EXIT.failed : late.length > 0 ? EXIT.timedOut : EXIT.succeeded;
+}
+
+function summary({ kind, namespace, name, result, standing, object }: Outcome): object {
+  return { apiVersion: kind.apiVersion, kind: kind.kind, namespace, name, result, ...standing, status: object?.status };
+}
+
+/** Progress goes to standard error when standard output is for a program. */
+export function teller({ output }: OutputFlags): (line: string) => void {
+  return output ? warn : say;
+}

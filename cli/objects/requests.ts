@@ -1,0 +1,90 @@
+// retry, suspend, resume and abandon. Each sets an annotation.
+import type { Managed } from '../../api/kind.js';
+import { ANNOTATION } from '../../api/labels.js';
+import type { Resource } from '../../api/objects.js';
+import { isDeleted } from '../../api/requests.js';
+import { UserError } from '../../platform/errors.js';
+import type { Kube } from '../../platform/kube/client.js';
+import { connect } from './connect.js';
+import { follow } from './follow.js';
+import { findTargets, type Found, isDriven } from './kinds.js';
+import type { ClusterFlags, OutputFlags, WaitFlags } from './options.js';
+import { conclude, teller } from './outcomes.js';
+import { label } from './progress.js';
+import { confirm, say } from './terminal.js';
+
+type Flags = ClusterFlags & WaitFlags & OutputFlags;
+
+async function open(words: string[], flags: ClusterFlags): Promise<{ kube: Kube; targets: Found[] }> {
+  const connection = connect(flags);
+  const targets = await findTargets(connection, words);
+  const passive = targets.find(({ kind }) => !kind.status);
+  if (passive) throw new UserError(`${label(passive)} is only read by workflows, and has none of its own.`);
+  return { kube: connection.kube, targets };
+}
+
+/** The UID makes the write fail on a namesake. */
+function annotate(kube: Kube, target: Found, key: string, value: string | null): Promise<Managed> {
+  const metadata = { uid: target.uid, annotations: { [key]: value } };
+  return kube.merge(target.kind as Resource<Managed>, target, { metadata });
+}
+
+function requireDriven(targets: Found[]): void {
+  for (const target of targets.filter(({ kind }) => !isDriven(kind))) {
+    throw new UserError(
+      `${label(target)} is carried out by the workflow of the object that it belongs to. Name that one.`,
+    );
+  }
+}
+
+async function followAll(kube: Kube, targets: Found[], flags: Flags): Promise<void> {
+  if (flags.wait === false) return;
+  const options = { timeoutMs: flags.timeout, aside: !!flags.output };
+  const going = targets.filter(({ object }) => isDeleted(object));
+  const staying = targets.filter((target) => !going.includes(target));
+  const outcomes = await Promise.all([
+    follow(kube, staying, { ...options, until: 'ready' }),
+    follow(kube, going, { ...options, until: 'gone' }),
+  ]);
+  await conclude(outcomes.flat(), staying.length > 0 ? 'ready' : 'gone', flags);
+}
+
+export async function retry(words: string[], flags: Flags): Promise<void> {
+  const { kube, targets } = await open(words, flags);
+  for (const target of targets) {
+    await annotate(kube, target, ANNOTATION.retry, new Date().toISOString());
+    teller(flags)(`${label(target)} asked to retry`);
+  }
+  await followAll(kube, targets, flags);
+}
+
+export async function suspend(words: string[], flags: ClusterFlags): Promise<void> {
+  const { kube, targets } = await open(words, flags);
+  requireDriven(targets);
+  for (const target of targets) {
+    await annotate(kube, target, ANNOTATION.suspend, 'true');
+    say(`${label(target)} suspended${target.object.status?.work?.job ? '. Its running Job will finish' : ''}`);
+  }
+}
+
+export async function resume(words: string[], flags: ClusterFlags): Promise<void> {
+  const { kube, targets } = await open(words, flags);
+  requireDriven(targets);
+  for (const target of targets) {
+    await annotate(kube, target, ANNOTATION.suspend, null);
+    say(`${label(target)} resumed`);
+  }
+}
+
+export async function abandon(words: string[], flags: ClusterFlags & { yes?: boolean }): Promise<void> {
+  const { kube, targets } = await open(words, flags);
+  requireDriven(targets);
+  const names = targets.map(label).join(', ');
+  if (!flags.yes)
+    await confirm(`Let ${names} go without teardown? Whatever was provisioned stays, and is yours to remove.`);
+  for (const target of targets) {
+    const object = await annotate(kube, target, ANNOTATION.abandon, 'true');
+    if (isDeleted(object)) await (await import('./let-go.js')).letGo(kube, { ...target, object });
+    say(`${label(target)} abandoned${isDeleted(object) ? '' : '. It will go without teardown when it is deleted'}`);
+  }
+}

@@ -1,0 +1,76 @@
+import { formatDuration } from '../../api/duration.js';
+import { DEFINITIONS } from '../../api/kinds.js';
+import { isSuspended } from '../../api/requests.js';
+import { standingOf } from '../../plan/outlines/index.js';
+import { UserError } from '../../platform/errors.js';
+import { connect, type Connection } from './connect.js';
+import { findTargets, type Found, kindNamed } from './kinds.js';
+import type { ClusterFlags, OutputFlags } from './options.js';
+import { COLOURS, label } from './progress.js';
+import { survey } from './survey.js';
+import { type Cell, paint, printAs, safe, safeLine, table, warn } from './terminal.js';
+import { type Node, TreeReader } from './tree.js';
+
+type Flags = ClusterFlags & OutputFlags & { allNamespaces?: boolean };
+
+export async function status(words: string[], flags: Flags): Promise<void> {
+  const connection = connect(flags);
+  if (words.length <= 1 && !words[0]?.includes('/')) return list(connection, words[0], flags);
+  if (flags.allNamespaces) throw new UserError('An object is named within one namespace. Use -n instead of -A.');
+  const reader = new TreeReader(connection.kube);
+  const trees = await Promise.all((await findTargets(connection, words)).map(({ object }) => reader.read(object)));
+  if (flags.output) return printAs(flags.output, trees.length === 1 ? trees[0] : { items: trees });
+  console.log(trees.map((tree) => [...draw(tree, '', ''), ...link(tree)].join('\n')).join('\n\n'));
+}
+
+async function list({ kube, namespace }: Connection, word: string | undefined, flags: Flags): Promise<void> {
+  const kinds = word ? [kindNamed(word)] : DEFINITIONS.filter((kind) => kind.status);
+  const { objects, forbidden } = await survey(kube, kinds, flags.allNamespaces ? undefined : namespace);
+  const where = flags.allNamespaces ? 'the cluster' : `namespace ${namespace}`;
+  const missed = forbidden.filter(({ scope }) => word || scope === 'Namespaced').map(({ plural }) => plural);
+  if (forbidden.length === kinds.length) throw new UserError(`You may not list ${missed.join(', ')} in ${where}.`);
+  if (missed.length > 0) warn(`You may not list ${missed.join(', ')} in ${where}.`);
+  if (flags.output) {
+    const items = objects.map(({ kind, namespace, name, object }) => ({
+      kind: kind.kind,
+      namespace,
+      name,
+      ...standingOf(object),
+    }));
+    return printAs(flags.output, { items });
+  }
+  if (objects.length === 0) return warn(`There is nothing of Windlass's in ${where}.`);
+  const rows = [['NAMESPACE', 'OBJECT', 'PHASE', 'AGE', 'MESSAGE'], ...objects.map(row)];
+  console.log(table(rows.map((cells) => cells.slice(flags.allNamespaces ? 0 : 1))));
+}
+
+function row(one: Found): Cell[] {
+  const { state, phase, message = '' } = standingOf(one.object);
+  const age = formatDuration(Math.max(1000, Date.now() - Date.parse(one.object.metadata.creationTimestamp ?? '')));
+  const hours = Number(/^(\d+)h/.exec(age)?.[1] ?? 0);
+  const text = isSuspended(one.object) ? `${phase} (suspended)` : phase;
+  const short = hours >= 48 ? `${Math.floor(hours / 24)}d` : (/^\d+\D/.exec(age)?.[0] ?? '');
+  return [one.namespace ?? '', label(one), { text, colour: COLOURS[state] }, short, message.split('\n')[0] ?? ''];
+}
+
+function draw(node: Node, branch: string, stem: string): string[] {
+  const { type, name, state, phase, message = '', suspended, outputs, children } = node;
+  const title = { step: name, needs: `needs ${name}` }[type] ?? `${type.toLowerCase()}/${name}`;
+  const [first = '', ...more] = safe(message).trimEnd().split('\n');
+  const values = Object.entries(outputs ?? {}).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
+  const notes = [...more, ...(values.length > 0 ? [safeLine(`outputs: ${values.join(' ')}`)] : [])];
+  const word = paint(COLOURS[state], safeLine(suspended ? `${phase} (suspended)` : phase));
+  return [
+    `${branch}${safeLine(title)}  ${word}  ${first}`.trimEnd(),
+    ...notes.map((note) => `${stem}${children.length > 0 ? '│' : ' '}   ${note}`),
+    ...children.flatMap((child, index) =>
+      index < children.length - 1 ? draw(child, `${stem}├─ `, `${stem}│  `) : draw(child, `${stem}└─ `, `${stem}   `),
+    ),
+  ];
+}
+
+function link({ workflow }: Node): string[] {
+  if (!workflow) return [];
+  const { type, url, id, runId } = workflow;
+  return ['', safeLine(`Workflow ${type}: ${url ?? `temporal workflow show --workflow-id ${id} --run-id ${runId}`}`)];
+}

@@ -1,0 +1,32 @@
+import type { Definition, Managed } from '../../api/kind.js';
+import type { Resource } from '../../api/objects.js';
+import type { Kube } from '../../platform/kube/client.js';
+import { KubeError } from '../../platform/kube/errors.js';
+import type { Followed } from './follow.js';
+import { type Found, found } from './kinds.js';
+
+export interface Survey {
+  objects: Found[];
+  /** The kinds that the user may not list. One that is not installed just has no objects. */
+  forbidden: Definition[];
+}
+
+/** The objects of these kinds in a namespace, or in all. */
+export async function survey(kube: Kube, kinds: Definition[], namespace?: string): Promise<Survey> {
+  const forbidden: Definition[] = [];
+  const lists = kinds.map(async (kind) => {
+    try {
+      const scope = { namespace: kind.scope === 'Namespaced' ? namespace : undefined };
+      return (await kube.list(kind as Resource<Managed>, scope)).map((object) => found(kind, object));
+    } catch (error) {
+      if (!(error instanceof KubeError) || ![403, 404].includes(error.code)) throw error;
+      if (error.code === 403) forbidden.push(kind);
+      return [];
+    }
+  });
+  return { objects: (await Promise.all(lists)).flat(), forbidden };
+}
+
+export function isOwnedBy({ object }: Found, owners: Followed[]): boolean {
+  return object.metadata.ownerReferences?.some(({ uid }) => owners.some((owner) => owner.uid === uid)) ?? false;
+}

@@ -1,0 +1,141 @@
+// An object, its steps and their objects, as they are in the cluster now.
+import type { Managed } from '../../api/kind.js';
+import { LABEL } from '../../api/labels.js';
+import { type Deployment, type Job, type KubeObject, type Pod, pods, type Resource } from '../../api/objects.js';
+import { isSuspended } from '../../api/requests.js';
+import type { CommonStatus } from '../../api/schema.js';
+import type { Pointer, Standing } from '../../plan/outline.js';
+import { needsOf, standingOf, stepsOf } from '../../plan/outlines/index.js';
+import { isRolledOut } from '../../plan/rollout.js';
+import type { Kube } from '../../platform/kube/client.js';
+import { KubeError } from '../../platform/kube/errors.js';
+import { definitionOf } from './kinds.js';
+
+export interface Node extends Standing {
+  /** An object's kind, or `step`, or `needs` for a dependency. */
+  type: string;
+  name: string;
+  namespace?: string;
+  suspended?: boolean;
+  outputs?: unknown;
+  workflow?: CommonStatus['workflow'];
+  children: Node[];
+}
+
+const DEPTH = 3;
+
+export class TreeReader {
+  readonly #resources = new Map<string, Promise<Resource<KubeObject> | undefined>>();
+
+  constructor(private readonly kube: Kube) {}
+
+  async read(object: Managed, depth = 1): Promise<Node> {
+    const { kind: type, metadata, status } = object;
+    const steps = stepsOf(object).map(async ({ objects, after, ...step }): Promise<Node> => {
+      const children = await Promise.all(objects.map((pointer) => this.#follow(pointer, depth)));
+      // A step that is one of Windlass's own objects is shown as that object.
+      const [only] = children;
+      if (children.length === 1 && only?.workflow)
+        return { ...only, children: only.children.filter((child) => child.type !== 'needs') };
+      return { type: 'step', ...step, children };
+    });
+    const needs = needsOf(object).map((names) => this.#need(object, names));
+    const { outputs, workflow } = (status ?? {}) as CommonStatus & { outputs?: unknown };
+    const children = await Promise.all([...needs, ...steps]);
+    const suspended = isSuspended(object) || undefined;
+    return {
+      type,
+      name: metadata.name,
+      namespace: metadata.namespace,
+      ...standingOf(object),
+      suspended,
+      outputs,
+      workflow,
+      children,
+    };
+  }
+
+  async #need(object: Managed, names: string[]): Promise<Node> {
+    const kind = definitionOf(object) as Resource<Managed>;
+    const all = await Promise.all(
+      names.map((name) => this.kube.get(kind, { namespace: object.metadata.namespace, name })),
+    );
+    const needed = all.find(Boolean);
+    const { state, phase } = needed ? standingOf(needed) : ({ state: 'waiting', phase: 'Missing' } as const);
+    return { type: 'needs', name: needed?.metadata.name ?? names[0] ?? '', state, phase, children: [] };
+  }
+
+  async #follow(pointer: Pointer, depth: number): Promise<Node> {
+    const leaf = (standing: Standing, children: Node[] = []): Node => ({
+      type: pointer.kind,
+      name: pointer.name,
+      namespace: pointer.namespace,
+      ...standing,
+      children,
+    });
+    try {
+      const resource = await this.#resourceOf(pointer);
+      if (resource && pointer.kind === 'Secret')
+        return leaf((await this.kube.exists(resource, pointer)) ? PRESENT : ABSENT);
+      const object = resource && (await this.kube.get(resource, pointer));
+      if (!object) return leaf(ABSENT);
+      if (definitionOf(pointer)?.status && depth < DEPTH) return await this.read(object as Managed, depth + 1);
+      return leaf(standingOfAny(pointer.kind, object), pointer.kind === 'Job' ? await this.#podsOf(pointer) : []);
+    } catch (error) {
+      if (error instanceof KubeError && error.code === 403)
+        return leaf({ state: 'idle', phase: 'Unknown', message: 'You may not read it' });
+      throw error;
+    }
+  }
+
+  async #podsOf({ namespace, name }: Pointer): Promise<Node[]> {
+    const found = await this.kube.list(pods, { namespace, labelSelector: `${LABEL.jobName}=${name}` });
+    return found.map((pod) => ({ type: 'Pod', name: pod.metadata.name, namespace, ...podStanding(pod), children: [] }));
+  }
+
+  #resourceOf({ apiVersion, kind }: Pointer): Promise<Resource<KubeObject> | undefined> {
+    const key = `${apiVersion} ${kind}`;
+    const known = this.#resources.get(key) ?? this.kube.discover(apiVersion, kind);
+    this.#resources.set(key, known);
+    return known;
+  }
+}
+
+const PRESENT: Standing = { state: 'idle', phase: 'Present' };
+const ABSENT: Standing = { state: 'idle', phase: 'Absent' };
+
+function standingOfAny(kind: string, object: KubeObject): Standing {
+  if (object.metadata.deletionTimestamp) return { state: 'working', phase: 'Terminating' };
+  if (kind === 'Deployment') {
+    const { spec, status } = object as Deployment;
+    const phase = `${status?.availableReplicas ?? 0}/${spec?.replicas ?? 1} available`;
+    return { state: isRolledOut(object) ? 'ready' : 'working', phase };
+  }
+  const conditions = (object as Job).status?.conditions;
+  const find = (type: string): { status: string; message?: string } | undefined =>
+    Array.isArray(conditions) ? conditions.find((condition) => condition.type === type) : undefined;
+  if (kind === 'Job') {
+    if (find('Failed')?.status === 'True')
+      return { state: 'failed', phase: 'Failed', message: find('Failed')?.message };
+    return find('Complete')?.status === 'True'
+      ? { state: 'ready', phase: 'Complete' }
+      : { state: 'working', phase: 'Running' };
+  }
+  const ready = find('Ready');
+  if (!ready) return PRESENT;
+  return ready.status === 'True'
+    ? { state: 'ready', phase: 'Ready' }
+    : { state: 'working', phase: 'NotReady', message: ready.message };
+}
+
+function podStanding({ status }: Pod): Standing {
+  const phase = status?.phase ?? 'Pending';
+  const states: Record<string, Standing['state']> = { Succeeded: 'ready', Failed: 'failed', Running: 'working' };
+  const { waiting, terminated } =
+    status?.containerStatuses?.find(({ state }) => state?.waiting ?? state?.terminated?.exitCode)?.state ?? {};
+  return {
+    state: states[phase] ?? 'waiting',
+    phase,
+    message: terminated ? `exit code ${terminated.exitCode}` : waiting?.reason,
+  };
+}

@@ -1,0 +1,142 @@
+// Writes a user's manifests as `kubectl apply --server-side` would, so that the two can take turns.
+import { canonicalJson } from '../../api/digest.js';
+import type { KubeObject, Metadata } from '../../api/objects.js';
+import { union } from '../../plan/field-owners.js';
+import type { FieldPath } from '../../platform/documents.js';
+import { UserError } from '../../platform/errors.js';
+import type { Kube } from '../../platform/kube/client.js';
+import { KubeError } from '../../platform/kube/errors.js';
+import { definitionOf } from './kinds.js';
+import { describeEntry, type Entry } from './manifests.js';
+
+const MANAGER = 'kubectl';
+const CLIENT_SIDE = 'kubectl-client-side-apply';
+const LAST_APPLIED = 'f:kubectl.kubernetes.io/last-applied-configuration';
+const AT_ONCE = 16;
+
+export interface Checked extends Entry {
+  before?: KubeObject;
+  /** As the API server would store it. Undefined where it cannot say yet. */
+  after?: KubeObject;
+}
+
+export type Change = 'created' | 'configured' | 'unchanged';
+
+export function changeOf(before: KubeObject | undefined, after: KubeObject | undefined): Change {
+  const content = ({
+    metadata: { labels, annotations },
+    status,
+    ...rest
+  }: KubeObject & { status?: unknown }): string => {
+    const { [LAST_APPLIED.slice(2)]: lastApplied, ...own } = annotations ?? {};
+    return canonicalJson([labels, own, rest]);
+  };
+  if (!before || !after) return 'created';
+  return content(before) === content(after) ? 'unchanged' : 'configured';
+}
+
+/** Tries all as a dry run, and throws with every refusal. */
+export async function check(kube: Kube, entries: Entry[]): Promise<Checked[]> {
+  const checked: Checked[] = [];
+  const refusals: string[] = [];
+  for (let next = 0; next < entries.length; next += AT_ONCE) {
+    const batch = entries.slice(next, next + AT_ONCE).map((entry) => checkOne(kube, entry, entries));
+    for (const result of await Promise.all(batch)) {
+      if (typeof result === 'string') refusals.push(result);
+      else checked.push(result);
+    }
+  }
+  if (refusals.length > 0) throw new UserError(`${refusals.join('\n')}\nNothing was applied.`);
+  return checked;
+}
+
+async function checkOne(kube: Kube, entry: Entry, all: Entry[]): Promise<Checked | string> {
+  if (entry.unserved) return entry;
+  const { manifest, resource } = entry;
+  try {
+    const before = await kube.get(resource, manifest.metadata);
+    if (before?.metadata.deletionTimestamp) return `${entry.locate()}: ${describeEntry(entry)} is being deleted.`;
+    // The fields that a client-side apply left are taken over only by a real write.
+    const after =
+      before && definitionOf(manifest) && clientSideEntry(before)
+        ? await kube.replace(resource, await withSpecOf(kube, entry, before), undefined, { dryRun: true })
+        : await kube.apply(resource, manifest, MANAGER, { dryRun: true });
+    return { ...entry, before, after };
+  } catch (error) {
+    const { namespace } = manifest.metadata;
+    const isNew = all.some(
+      (other) => other.manifest.kind === 'Namespace' && other.manifest.metadata.name === namespace,
+    );
+    return isNew && error instanceof KubeError && error.code === 404
+      ? checkElsewhere(kube, entry)
+      : refusal(entry, error);
+  }
+}
+
+async function withSpecOf(kube: Kube, { manifest, resource }: Entry, before: KubeObject): Promise<KubeObject> {
+  const applied = await kube.apply(resource, manifest, MANAGER, { dryRun: true });
+  return {
+    ...applied,
+    metadata: { ...applied.metadata, generation: before.metadata.generation },
+    spec: manifest.spec,
+  } as KubeObject;
+}
+
+/** Its namespace is in the files too, and does not exist yet. Another shows at least whether it is well formed. */
+async function checkElsewhere(kube: Kube, entry: Entry): Promise<Checked | string> {
+  const { manifest, resource } = entry;
+  try {
+    const moved = { ...manifest, metadata: { ...manifest.metadata, namespace: 'default' } };
+    const after = await kube.create(resource, moved, { dryRun: true });
+    return { ...entry, after: { ...after, metadata: { ...after.metadata, namespace: manifest.metadata.namespace } } };
+  } catch (error) {
+    return error instanceof KubeError && [403, 404, 409].includes(error.code) ? entry : refusal(entry, error);
+  }
+}
+
+/** Throws what is no verdict on the object. */
+export function refusal(entry: Entry, error: unknown): string {
+  if (!(error instanceof KubeError) || error.code === 401) throw error;
+  const message = error.message.replace(/^failed to create typed patch object \(.*?\): (errors:\s*)?/s, '');
+  return `${entry.locate(fieldIn(message))}: ${describeEntry(entry)}: ${message}`;
+}
+
+function fieldIn(message: string): FieldPath {
+  const [path = ''] = /\b(spec|metadata|data)(\.[\w-]+|\[\d+\])+/.exec(message) ?? /(?<=^\.)\w+/.exec(message) ?? [];
+  return (path.match(/[\w-]+/g) ?? []).map((part) => (/^\d+$/.test(part) ? Number(part) : part));
+}
+
+export async function write(kube: Kube, { manifest, resource, before }: Checked): Promise<KubeObject> {
+  if (before && clientSideEntry(before)) await takeOverClientSide(kube, resource, before.metadata);
+  return kube.apply(resource, manifest, MANAGER);
+}
+
+type Manager = NonNullable<Metadata['managedFields']>[number];
+type Fields = Parameters<typeof union>[0];
+
+function clientSideEntry({ metadata }: KubeObject): Manager | undefined {
+  return metadata.managedFields?.find(({ manager }) => manager === CLIENT_SIDE);
+}
+
+/** Otherwise a field that plain `kubectl apply` set would stay when it is taken out of the file. */
+async function takeOverClientSide(kube: Kube, resource: Entry['resource'], at: Metadata): Promise<void> {
+  for (let tries = 1; ; tries++) {
+    const live = await kube.get(resource, at);
+    const theirs = live && clientSideEntry(live);
+    if (!live || !theirs) return;
+    const { managedFields: all = [], resourceVersion } = live.metadata;
+    const ours = all.find(({ manager, operation }) => manager === MANAGER && operation === 'Apply');
+    const fieldsV1 = union((ours?.fieldsV1 ?? {}) as Fields, theirs.fieldsV1 as Fields);
+    // The API server keeps this annotation current for the manager `kubectl`, as long as it is there.
+    const annotations = fieldsV1['f:metadata']?.['f:annotations'];
+    if (annotations) for (const key of [LAST_APPLIED, '.']) delete annotations[key];
+    if (annotations && Object.keys(annotations).length === 0) delete fieldsV1['f:metadata']?.['f:annotations'];
+    const others = all.filter((entry) => entry !== ours && entry !== theirs);
+    const managedFields = [...others, { ...theirs, manager: MANAGER, operation: 'Apply', fieldsV1 }];
+    try {
+      return void (await kube.merge(resource, at, { metadata: { resourceVersion, managedFields } }));
+    } catch (error) {
+      if (!(error instanceof KubeError && error.code === 409) || tries >= 5) throw error;
+    }
+  }
+}

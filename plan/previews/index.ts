@@ -1,0 +1,21 @@
+import type { KubeObject } from '../../api/objects.js';
+import type { Lookout } from '../lookout.js';
+import type { Planned, Previewer } from '../preview.js';
+import { previewAppDeployments } from './app-deployment.js';
+import { previewProviders } from './provider.js';
+
+/** Kinds that share a previewer are given to it together. */
+const PREVIEWERS: Record<string, Previewer<never> | undefined> = {
+  AppDeployment: previewAppDeployments,
+  ClusterProvider: previewProviders,
+  ServiceProvider: previewProviders,
+  PlatformService: previewProviders,
+};
+
+/** Takes objects of Windlass's kinds, as the API server would store them. */
+export function preview(applied: KubeObject[], world: Lookout): Planned[] {
+  const previewerOf = ({ kind = '' }: KubeObject): Previewer<never> | undefined => PREVIEWERS[kind];
+  return [...new Set(applied.map(previewerOf))].flatMap(
+    (previewer) => previewer?.(applied.filter((object) => previewerOf(object) === previewer) as never[], world) ?? [],
+  );
+}
