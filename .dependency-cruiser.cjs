@@ -11,7 +11,21 @@ const layers = {
   'provisioners/host': ['api', 'platform', 'sdk'],
   'provisioners/bundled': ['sdk'],
   gateway: ['api', 'plan', 'platform'],
-  cli: ['api', 'plan', 'platform', 'activities', 'watcher', 'workers', 'sdk', 'provisioners/host', 'gateway'],
+  inspect: ['api', 'plan', 'platform'],
+  console: ['api', 'plan', 'platform', 'activities', 'sdk', 'provisioners/host', 'inspect'],
+  cli: [
+    'api',
+    'plan',
+    'platform',
+    'activities',
+    'watcher',
+    'workers',
+    'sdk',
+    'provisioners/host',
+    'gateway',
+    'inspect',
+    'console',
+  ],
 };
 
 module.exports = {

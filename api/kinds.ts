@@ -1,6 +1,7 @@
 import { APP_KINDS } from './app.js';
 import { appDeployments } from './app-deployment.js';
 import type { DataKind, Definition, Kind } from './kind.js';
+import type { Resource } from './objects.js';
 import { OPERATION_KINDS } from './operation.js';
 import { PROVIDER_KINDS } from './provider.js';
 import { SUPPLY_CHAIN_KINDS, TEMPLATE_KINDS } from './supply-chain.js';
@@ -27,4 +28,12 @@ export const DEFINITIONS: Definition[] = [...ALL_KINDS, ...DATA_KINDS];
 
 export function isKindName(name: string): name is KindName {
   return Object.hasOwn(KINDS, name);
+}
+
+export function definitionOf({ apiVersion, kind }: { apiVersion?: string; kind?: string }): Definition | undefined {
+  return DEFINITIONS.find((known) => known.kind === kind && known.apiVersion === apiVersion);
+}
+
+export function isDriven(kind: Resource<unknown> | undefined): kind is Kind {
+  return ALL_KINDS.some((known) => known === kind);
 }

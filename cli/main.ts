@@ -6,6 +6,7 @@ import { messageOf, UserError } from '../platform/errors.js';
 import { keepHeapsSmall } from '../platform/heap.js';
 import { addAppCommands } from './app/commands.js';
 import { appOptions } from './app/options.js';
+import { addConsoleCommand } from './console.js';
 import type { DevSettings } from './dev/index.js';
 import type { InstallSettings } from './install.js';
 import { addObjectCommands, withExamples } from './objects/commands.js';
@@ -86,6 +87,7 @@ for (const [name, description, parts] of servers) {
 
 addSystemCommands(program);
 addAppCommands(program);
+addConsoleCommand(program);
 
 // A reader such as `head` has seen enough.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

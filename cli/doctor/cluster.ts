@@ -6,11 +6,11 @@ import { policiesFor } from '../../api/manifests/policies.js';
 import { ACCOUNT, rbacFor } from '../../api/manifests/rbac.js';
 import { type PolicyRule, resource, serviceAccounts } from '../../api/objects.js';
 import { isDeleted } from '../../api/requests.js';
+import { survey } from '../../inspect/survey.js';
+import { label } from '../../inspect/target.js';
 import { listSome } from '../../plan/problem.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { pause } from '../../platform/time.js';
-import { label } from '../objects/progress.js';
-import { survey } from '../objects/survey.js';
 import { failed, ok, type Verdict, warning } from './finding.js';
 
 const LEAST_MINOR = 30;
@@ -35,7 +35,7 @@ export async function checkCrds(kube: Kube): Promise<Verdict> {
   const those = (test: (one: (typeof all)[number]) => unknown): string =>
     listSome(all.filter(test).map(({ kind }) => crdName(kind)));
   const schemaOf = (crd: unknown): string =>
-    canonicalJson((crd as { spec: { versions: { schema: unknown }[] } }).spec.versions[0]?.schema);
+    canonicalJson(withoutEmpty((crd as { spec: { versions: { schema: unknown }[] } }).spec.versions[0]?.schema));
 
   const foreign = those(({ crd }) => crd && !isOurCrd(crd));
   if (foreign)
@@ -52,6 +52,12 @@ export async function checkCrds(kube: Kube): Promise<Verdict> {
       'Run `windlass install` with the version that your workers run.',
     );
   return ok(`All ${all.length} are installed and current`);
+}
+
+/** The API server does not store these. */
+function withoutEmpty(schema: unknown): unknown {
+  const isEmpty = (value: unknown): boolean => ['{}', '[]', 'false', '""'].includes(JSON.stringify(value));
+  return JSON.parse(JSON.stringify(schema), (_key, value: unknown) => (isEmpty(value) ? undefined : value));
 }
 
 export async function checkPolicies(kube: Kube): Promise<Verdict> {

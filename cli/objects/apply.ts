@@ -1,11 +1,12 @@
+import { definitionOf, isDriven } from '../../api/kinds.js';
 import type { KubeObject } from '../../api/objects.js';
+import type { Target } from '../../inspect/target.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { isNotFound } from '../../platform/kube/errors.js';
 import { pause } from '../../platform/time.js';
 import { connect } from './connect.js';
-import { follow, type Followed } from './follow.js';
-import { definitionOf, isDriven } from './kinds.js';
+import { follow } from './follow.js';
 import { describeEntry, type Entry, readEntries } from './manifests.js';
 import type { ClusterFlags, FileFlags, OutputFlags, WaitFlags } from './options.js';
 import { conclude, teller } from './outcomes.js';
@@ -26,7 +27,7 @@ export async function apply(flags: ClusterFlags & FileFlags & WaitFlags & Output
   const connection = connect(flags);
   const { kube } = connection;
   const checked = await check(kube, await readEntries(connection, flags));
-  const followed: Followed[] = [];
+  const followed: Target[] = [];
   const items: object[] = [];
   for (const entry of checked.toSorted((a, b) => stageOf(a) - stageOf(b))) {
     const written = await writeOnceServed(kube, entry).catch((error: unknown) => {

@@ -1,7 +1,9 @@
 import type { Managed } from '../../api/kind.js';
-import { DEFINITIONS } from '../../api/kinds.js';
-import { type KubeObject, namespaces, type Resource } from '../../api/objects.js';
+import { definitionOf, DEFINITIONS, isDriven } from '../../api/kinds.js';
 import { ANNOTATION } from '../../api/labels.js';
+import { type KubeObject, namespaces, type Resource } from '../../api/objects.js';
+import { isOwnedBy, survey } from '../../inspect/survey.js';
+import { type Found, found, label } from '../../inspect/target.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { KubeError } from '../../platform/kube/errors.js';
@@ -9,12 +11,10 @@ import { pause } from '../../platform/time.js';
 import { stageOf } from './apply.js';
 import { connect } from './connect.js';
 import { follow, type Outcome } from './follow.js';
-import { definitionOf, findTargets, type Found, found, isDriven } from './kinds.js';
+import { findTargets } from './kinds.js';
 import { describeEntry, type Entry, readEntries } from './manifests.js';
 import type { ClusterFlags, FileFlags, OutputFlags, WaitFlags } from './options.js';
 import { conclude, EXIT, teller } from './outcomes.js';
-import { label } from './progress.js';
-import { isOwnedBy, survey } from './survey.js';
 import { warn } from './terminal.js';
 
 type Flags = ClusterFlags & FileFlags & WaitFlags & OutputFlags & { ignoreNotFound?: boolean };

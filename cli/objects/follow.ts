@@ -1,7 +1,8 @@
 // Prints each change of some objects until all have settled.
-import { isDeleted } from '../../api/requests.js';
-import type { Definition, Managed } from '../../api/kind.js';
+import type { Managed } from '../../api/kind.js';
 import type { Resource } from '../../api/objects.js';
+import { isDeleted } from '../../api/requests.js';
+import type { Target } from '../../inspect/target.js';
 import type { Standing } from '../../plan/outline.js';
 import { needsOf, standingOf, stepsOf } from '../../plan/outlines/index.js';
 import type { Kube } from '../../platform/kube/client.js';
@@ -9,15 +10,7 @@ import { KubeError } from '../../platform/kube/errors.js';
 import { keyOf, Reflector } from '../../platform/kube/reflector.js';
 import { Progress } from './progress.js';
 
-export interface Followed {
-  kind: Definition;
-  namespace?: string;
-  name: string;
-  /** With it, a namesake counts as the object being gone. */
-  uid?: string;
-}
-
-export interface Outcome extends Followed {
+export interface Outcome extends Target {
   result: 'succeeded' | 'failed' | 'timedOut';
   /** As last seen. Undefined once it is gone. */
   object?: Managed;
@@ -35,13 +28,13 @@ const GONE: Standing = { state: 'idle', phase: 'Gone' };
 const UNSEEN_HINT_MS = 15_000;
 
 /** Call it after the write that is to be followed. It waits out an outage of the API server. */
-export async function follow(kube: Kube, followed: Followed[], options: FollowOptions): Promise<Outcome[]> {
+export async function follow(kube: Kube, followed: Target[], options: FollowOptions): Promise<Outcome[]> {
   const progress = new Progress(followed, options.aside);
   const stop = new AbortController();
   let look = (): void => undefined;
   let refuse: (error: unknown) => void = () => undefined;
   const watches = new Map<string, Reflector<Managed>>();
-  const watchOf = ({ kind, namespace }: Followed): Reflector<Managed> => {
+  const watchOf = ({ kind, namespace }: Target): Reflector<Managed> => {
     const key = keyOf({ namespace, name: kind.kind });
     const watch =
       watches.get(key) ??
@@ -84,7 +77,7 @@ function isRefusal(error: unknown): boolean {
 }
 
 /** An object that has not settled would be `timedOut`, if the wait ended now. */
-function outcomeOf(one: Followed, watch: Reflector<Managed>, until: FollowOptions['until']): Outcome {
+function outcomeOf(one: Target, watch: Reflector<Managed>, until: FollowOptions['until']): Outcome {
   const found = watch.get(one);
   const object = found && (!one.uid || found.metadata.uid === one.uid) ? found : undefined;
   if (!object) return { ...one, standing: GONE, result: until === 'gone' ? 'succeeded' : 'failed' };

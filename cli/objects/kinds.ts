@@ -1,16 +1,11 @@
 // Kinds and objects as they are named on a command line.
-import type { Definition, Kind, Managed } from '../../api/kind.js';
-import { ALL_KINDS, DEFINITIONS } from '../../api/kinds.js';
+import type { Definition, Managed } from '../../api/kind.js';
+import { DEFINITIONS } from '../../api/kinds.js';
 import { NAME_PATTERN } from '../../api/names.js';
 import type { Resource } from '../../api/objects.js';
+import { type Target, type Found, label } from '../../inspect/target.js';
 import { UserError } from '../../platform/errors.js';
 import type { Connection } from './connect.js';
-import type { Followed } from './follow.js';
-import { label } from './progress.js';
-
-export interface Found extends Followed {
-  object: Managed;
-}
 
 /** By its name, plural or short name, in any case, and with or without its group. */
 export function kindNamed(word: string): Definition {
@@ -25,16 +20,8 @@ export function kindNamed(word: string): Definition {
   throw new UserError(`"${word}" is not one of Windlass's kinds: ${known}. Name an object as KIND/NAME.`);
 }
 
-export function definitionOf({ apiVersion, kind }: { apiVersion?: string; kind?: string }): Definition | undefined {
-  return DEFINITIONS.find((known) => known.kind === kind && known.apiVersion === apiVersion);
-}
-
-export function isDriven(kind: Resource<unknown> | undefined): kind is Kind {
-  return ALL_KINDS.some((known) => known === kind);
-}
-
 /** `KIND/NAME…` or `KIND NAME…`. */
-export function parseTargets(words: string[], namespace: string): Followed[] {
+export function parseTargets(words: string[], namespace: string): Target[] {
   const [first = '', ...rest] = words;
   if (!first.includes('/') && rest.length === 0) {
     throw new UserError(`Name the object too, as in ${kindNamed(first).kind.toLowerCase()}/NAME.`);
@@ -55,9 +42,4 @@ export async function findTargets({ kube, namespace }: Connection, words: string
     throw new UserError(`There is no ${label(target)}${target.namespace ? ` in namespace ${target.namespace}` : ''}.`);
   });
   return (await Promise.all(all)).flat();
-}
-
-export function found(kind: Definition, object: Managed): Found {
-  const { namespace, name, uid } = object.metadata;
-  return { kind, namespace, name, uid, object };
 }

@@ -1,17 +1,16 @@
 // Releases a deleted object that is abandoned, whether or not Windlass and Temporal are running.
 import { prepare, release } from '../../activities/lifecycle.js';
 import type { Kind, Managed } from '../../api/kind.js';
-import { ALL_KINDS } from '../../api/kinds.js';
+import { ALL_KINDS, isDriven } from '../../api/kinds.js';
 import { ANNOTATION } from '../../api/labels.js';
+import { isOwnedBy, survey } from '../../inspect/survey.js';
+import { type Found, label } from '../../inspect/target.js';
 import { isReleased } from '../../plan/due.js';
 import { messageOf } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { ifFound } from '../../platform/kube/errors.js';
 import { pause } from '../../platform/time.js';
 import { ownerFor, surroundingsFor } from './as-user.js';
-import { type Found, isDriven } from './kinds.js';
-import { label } from './progress.js';
-import { isOwnedBy, survey } from './survey.js';
 import { warn } from './terminal.js';
 
 /** Windlass has more rights to tidy up with, so it gets the first chance. */

@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline';
-import { homeOf, type Managed } from '../../api/kind.js';
-import { ALL_KINDS } from '../../api/kinds.js';
+import type { Managed } from '../../api/kind.js';
 import { LABEL } from '../../api/labels.js';
-import { ownerSelector } from '../../api/names.js';
-import { type Job, jobs, type Pod, pods, type Resource } from '../../api/objects.js';
+import { type Job, type Pod, pods, type Resource } from '../../api/objects.js';
+import { byAge, jobsOf, keptFailure, mostTelling } from '../../inspect/jobs.js';
+import { type Found, label } from '../../inspect/target.js';
 import { isOver } from '../../plan/jobs/observe.js';
 import { allContainers } from '../../plan/jobs/pods.js';
 import { standingOf } from '../../plan/outlines/index.js';
@@ -12,10 +12,8 @@ import { type Kube, resourcePath } from '../../platform/kube/client.js';
 import { KubeError } from '../../platform/kube/errors.js';
 import { pause } from '../../platform/time.js';
 import { connect } from './connect.js';
-import { findTargets, type Found } from './kinds.js';
+import { findTargets } from './kinds.js';
 import type { ClusterFlags } from './options.js';
-import { label } from './progress.js';
-import { isOwnedBy, survey } from './survey.js';
 import { say, warn } from './terminal.js';
 
 type Flags = ClusterFlags & { follow?: boolean; step?: string; tail?: number };
@@ -64,39 +62,6 @@ class LogPrinter {
   }
 }
 
-function byAge(a: Job | Pod, b: Job | Pod): number {
-  const [first, second] = [a.metadata, b.metadata];
-  const age = (first.creationTimestamp ?? '').localeCompare(second.creationTimestamp ?? '');
-  return age || Number(first.resourceVersion) - Number(second.resourceVersion);
-}
-
-/** Oldest first, with those of the objects that it owns. */
-async function jobsOf(kube: Kube, target: Found, step: string | undefined): Promise<Job[]> {
-  const runners = ALL_KINDS.filter(({ jobName, scope }) => jobName && scope === 'Namespaced');
-  const neighbours =
-    target.namespace && !runners.some((kind) => kind === target.kind)
-      ? (await survey(kube, runners, target.namespace)).objects
-      : [];
-  const lists = [target, ...neighbours.filter((one) => isOwnedBy(one, [target]))].map(({ kind, name, object }) =>
-    kube.list(jobs, { namespace: homeOf(object), labelSelector: ownerSelector({ kind: kind.kind, name }) }),
-  );
-  return (await Promise.all(lists))
-    .flat()
-    .filter(({ metadata }) => !step || metadata.labels?.[LABEL.role] === step)
-    .sort(byAge);
-}
-
-/** While an object reports a failure, the Job that failed says more than the undo that followed it. */
-function mostTelling(all: Job[], { status }: Managed, { follow, step }: Flags): Job | undefined {
-  const running = all.findLast((job) => !isOver(job));
-  const failing = status?.failure ?? status?.work?.failures;
-  const failed = failing
-    ? all.findLast((job) => job.status?.conditions?.some(({ type }) => type === 'Failed'))
-    : undefined;
-  if (running && (follow || !status?.failure)) return running;
-  return failed ?? (status?.failure && !step ? undefined : all.at(-1));
-}
-
 export async function logs(words: string[], flags: Flags): Promise<void> {
   const connection = connect(flags);
   const { kube } = connection;
@@ -120,12 +85,8 @@ export async function logs(words: string[], flags: Flags): Promise<void> {
 }
 
 function explainAbsence(target: Found, job: Job | undefined, { step }: Flags): void {
-  const { status } = target.object;
   const standing = standingOf(target.object);
-  const kept =
-    status?.failure?.message ??
-    status?.work?.lastFailure ??
-    (standing.state === 'failed' ? standing.message : undefined);
+  const kept = keptFailure(target.object);
   if (kept && !step) {
     warn(`==> No pod of the failure is left. This is what ${label(target)} has kept of it <==`);
     return say(kept);

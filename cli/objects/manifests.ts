@@ -1,10 +1,10 @@
 // The objects in a user's files, each with where it is served.
 import { z } from 'zod';
+import { definitionOf } from '../../api/kinds.js';
 import type { KubeObject, Resource } from '../../api/objects.js';
 import { type Document, type FieldPath, readDocuments } from '../../platform/documents.js';
 import { UserError } from '../../platform/errors.js';
 import type { Connection } from './connect.js';
-import { definitionOf } from './kinds.js';
 import type { ClusterFlags, FileFlags } from './options.js';
 
 export interface Entry {

@@ -1,6 +1,6 @@
+import { label } from '../../inspect/target.js';
 import type { Outcome } from './follow.js';
 import type { OutputFlags } from './options.js';
-import { label } from './progress.js';
 import { printAs, say, warn } from './terminal.js';
 
 export const EXIT = { succeeded: 0, failed: 1, timedOut: 2 };

@@ -1,15 +1,15 @@
 import { dryRun } from '../../activities/jobs/preflight.js';
+import { definitionOf, isDriven } from '../../api/kinds.js';
+import { askWorld } from '../../inspect/world.js';
 import type { Action, Planned } from '../../plan/preview.js';
 import { preview } from '../../plan/previews/index.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { ownerFor } from './as-user.js';
 import { connect } from './connect.js';
-import { definitionOf, isDriven } from './kinds.js';
 import { describeEntry, readEntries } from './manifests.js';
 import type { ClusterFlags, FileFlags, OutputFlags } from './options.js';
 import { EXIT } from './outcomes.js';
 import { type Cell, type Colour, printAs, say, table } from './terminal.js';
-import { askWorld } from './world.js';
 import { changeOf, check } from './write.js';
 
 const WORDS: Record<Action, { text: string; colour?: Colour }> = {

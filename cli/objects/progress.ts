@@ -1,6 +1,7 @@
+import { type Target, label } from '../../inspect/target.js';
 import type { Standing, State, Step } from '../../plan/outline.js';
 import { messageOf } from '../../platform/errors.js';
-import type { Followed, Outcome } from './follow.js';
+import type { Outcome } from './follow.js';
 import { type Colour, paint, safe, safeLine, warn } from './terminal.js';
 
 export const COLOURS: Record<State, Colour | undefined> = {
@@ -10,11 +11,6 @@ export const COLOURS: Record<State, Colour | undefined> = {
   failed: 'red',
   idle: undefined,
 };
-
-/** `appdeployment/web`, as kubectl and the commands take it. */
-export function label({ kind, name }: Followed): string {
-  return `${kind.kind.toLowerCase()}/${name}`;
-}
 
 const PHASE_WIDTH = 12;
 
@@ -26,7 +22,7 @@ export class Progress {
   #inTrouble = false;
 
   constructor(
-    followed: Followed[],
+    followed: Target[],
     private readonly aside = false,
   ) {
     this.#width = Math.min(40, Math.max(...followed.map((one) => label(one).length)));

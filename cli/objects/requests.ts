@@ -1,16 +1,16 @@
 // retry, suspend, resume and abandon. Each sets an annotation.
-import type { Managed } from '../../api/kind.js';
+import { isDriven } from '../../api/kinds.js';
 import { ANNOTATION } from '../../api/labels.js';
-import type { Resource } from '../../api/objects.js';
 import { isDeleted } from '../../api/requests.js';
+import { annotate } from '../../inspect/annotate.js';
+import { type Found, label } from '../../inspect/target.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { connect } from './connect.js';
 import { follow } from './follow.js';
-import { findTargets, type Found, isDriven } from './kinds.js';
+import { findTargets } from './kinds.js';
 import type { ClusterFlags, OutputFlags, WaitFlags } from './options.js';
 import { conclude, teller } from './outcomes.js';
-import { label } from './progress.js';
 import { confirm, say } from './terminal.js';
 
 type Flags = ClusterFlags & WaitFlags & OutputFlags;
@@ -21,12 +21,6 @@ async function open(words: string[], flags: ClusterFlags): Promise<{ kube: Kube;
   const passive = targets.find(({ kind }) => !kind.status);
   if (passive) throw new UserError(`${label(passive)} is only read by workflows, and has none of its own.`);
   return { kube: connection.kube, targets };
-}
-
-/** The UID makes the write fail on a namesake. */
-function annotate(kube: Kube, target: Found, key: string, value: string | null): Promise<Managed> {
-  const metadata = { uid: target.uid, annotations: { [key]: value } };
-  return kube.merge(target.kind as Resource<Managed>, target, { metadata });
 }
 
 function requireDriven(targets: Found[]): void {

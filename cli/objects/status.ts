@@ -1,15 +1,16 @@
 import { formatDuration } from '../../api/duration.js';
 import { DEFINITIONS } from '../../api/kinds.js';
 import { isSuspended } from '../../api/requests.js';
+import { survey } from '../../inspect/survey.js';
+import { type Found, label } from '../../inspect/target.js';
+import { type Node, TreeReader } from '../../inspect/tree.js';
 import { standingOf } from '../../plan/outlines/index.js';
 import { UserError } from '../../platform/errors.js';
 import { connect, type Connection } from './connect.js';
-import { findTargets, type Found, kindNamed } from './kinds.js';
+import { findTargets, kindNamed } from './kinds.js';
 import type { ClusterFlags, OutputFlags } from './options.js';
-import { COLOURS, label } from './progress.js';
-import { survey } from './survey.js';
+import { COLOURS } from './progress.js';
 import { type Cell, paint, printAs, safe, safeLine, table, warn } from './terminal.js';
-import { type Node, TreeReader } from './tree.js';
 
 type Flags = ClusterFlags & OutputFlags & { allNamespaces?: boolean };
 

@@ -1,12 +1,12 @@
 // Writes a user's manifests as `kubectl apply --server-side` would, so that the two can take turns.
 import { canonicalJson } from '../../api/digest.js';
+import { definitionOf } from '../../api/kinds.js';
 import type { KubeObject, Metadata } from '../../api/objects.js';
 import { union } from '../../plan/field-owners.js';
 import type { FieldPath } from '../../platform/documents.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { KubeError } from '../../platform/kube/errors.js';
-import { definitionOf } from './kinds.js';
 import { describeEntry, type Entry } from './manifests.js';
 
 const MANAGER = 'kubectl';

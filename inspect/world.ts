@@ -1,8 +1,8 @@
-import type { KubeObject } from '../../api/objects.js';
-import type { Index, Lookout, Source } from '../../plan/lookout.js';
-import type { Address, Kube } from '../../platform/kube/client.js';
-import { KubeError } from '../../platform/kube/errors.js';
-import { keyOf } from '../../platform/kube/reflector.js';
+import type { KubeObject } from '../api/objects.js';
+import type { Index, Lookout, Source } from '../plan/lookout.js';
+import type { Address, Kube } from '../platform/kube/client.js';
+import { KubeError } from '../platform/kube/errors.js';
+import { keyOf } from '../platform/kube/reflector.js';
 
 interface Listed {
   objects: KubeObject[];

@@ -1,15 +1,15 @@
 // An object, its steps and their objects, as they are in the cluster now.
-import type { Managed } from '../../api/kind.js';
-import { LABEL } from '../../api/labels.js';
-import { type Deployment, type Job, type KubeObject, type Pod, pods, type Resource } from '../../api/objects.js';
-import { isSuspended } from '../../api/requests.js';
-import type { CommonStatus } from '../../api/schema.js';
-import type { Pointer, Standing } from '../../plan/outline.js';
-import { needsOf, standingOf, stepsOf } from '../../plan/outlines/index.js';
-import { isRolledOut } from '../../plan/rollout.js';
-import type { Kube } from '../../platform/kube/client.js';
-import { KubeError } from '../../platform/kube/errors.js';
-import { definitionOf } from './kinds.js';
+import type { Managed } from '../api/kind.js';
+import { definitionOf } from '../api/kinds.js';
+import { LABEL } from '../api/labels.js';
+import { type Deployment, type Job, type KubeObject, type Pod, pods, type Resource } from '../api/objects.js';
+import { isSuspended } from '../api/requests.js';
+import type { CommonStatus } from '../api/schema.js';
+import type { Pointer, Standing } from '../plan/outline.js';
+import { needsOf, standingOf, stepsOf } from '../plan/outlines/index.js';
+import { isRolledOut } from '../plan/rollout.js';
+import type { Kube } from '../platform/kube/client.js';
+import { KubeError } from '../platform/kube/errors.js';
 
 export interface Node extends Standing {
   /** An object's kind, or `step`, or `needs` for a dependency. */

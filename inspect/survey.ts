@@ -1,9 +1,8 @@
-import type { Definition, Managed } from '../../api/kind.js';
-import type { Resource } from '../../api/objects.js';
-import type { Kube } from '../../platform/kube/client.js';
-import { KubeError } from '../../platform/kube/errors.js';
-import type { Followed } from './follow.js';
-import { type Found, found } from './kinds.js';
+import type { Definition, Managed } from '../api/kind.js';
+import type { Resource } from '../api/objects.js';
+import type { Kube } from '../platform/kube/client.js';
+import { KubeError } from '../platform/kube/errors.js';
+import { type Target, found, type Found } from './target.js';
 
 export interface Survey {
   objects: Found[];
@@ -27,6 +26,6 @@ export async function survey(kube: Kube, kinds: Definition[], namespace?: string
   return { objects: (await Promise.all(lists)).flat(), forbidden };
 }
 
-export function isOwnedBy({ object }: Found, owners: Followed[]): boolean {
+export function isOwnedBy({ object }: Found, owners: Target[]): boolean {
   return object.metadata.ownerReferences?.some(({ uid }) => owners.some((owner) => owner.uid === uid)) ?? false;
 }

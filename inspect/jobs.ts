@@ -1,0 +1,55 @@
+// Which Job's log a person wants to see.
+import { homeOf, type Managed } from '../api/kind.js';
+import { ALL_KINDS } from '../api/kinds.js';
+import { LABEL } from '../api/labels.js';
+import { ownerSelector } from '../api/names.js';
+import { type Job, jobs, type Pod } from '../api/objects.js';
+import { isOver } from '../plan/jobs/observe.js';
+import { standingOf } from '../plan/outlines/index.js';
+import type { Kube } from '../platform/kube/client.js';
+import { isOwnedBy, survey } from './survey.js';
+import type { Found } from './target.js';
+
+export function byAge(a: Job | Pod, b: Job | Pod): number {
+  const [first, second] = [a.metadata, b.metadata];
+  const age = (first.creationTimestamp ?? '').localeCompare(second.creationTimestamp ?? '');
+  return age || Number(first.resourceVersion) - Number(second.resourceVersion);
+}
+
+/** Oldest first, with those of the objects that it owns. */
+export async function jobsOf(kube: Kube, target: Found, step?: string): Promise<Job[]> {
+  const runners = ALL_KINDS.filter(({ jobName, scope }) => jobName && scope === 'Namespaced');
+  const neighbours =
+    target.namespace && !runners.some((kind) => kind === target.kind)
+      ? (await survey(kube, runners, target.namespace)).objects
+      : [];
+  const lists = [target, ...neighbours.filter((one) => isOwnedBy(one, [target]))].map(({ kind, name, object }) =>
+    kube.list(jobs, { namespace: homeOf(object), labelSelector: ownerSelector({ kind: kind.kind, name }) }),
+  );
+  return (await Promise.all(lists))
+    .flat()
+    .filter(({ metadata }) => !step || metadata.labels?.[LABEL.role] === step)
+    .sort(byAge);
+}
+
+/** While an object reports a failure, the Job that failed says more than the undo that followed it. */
+export function mostTelling(
+  all: Job[],
+  { status }: Managed,
+  { follow, step }: { follow?: boolean; step?: string } = {},
+): Job | undefined {
+  const running = all.findLast((job) => !isOver(job));
+  const failing = status?.failure ?? status?.work?.failures;
+  const failed = failing
+    ? all.findLast((job) => job.status?.conditions?.some(({ type }) => type === 'Failed'))
+    : undefined;
+  if (running && (follow || !status?.failure)) return running;
+  return failed ?? (status?.failure && !step ? undefined : all.at(-1));
+}
+
+/** The account of a failure in status, which has the end of the log and outlasts the pods. */
+export function keptFailure(object: Managed): string | undefined {
+  const { state, message } = standingOf(object);
+  const { failure, work } = object.status ?? {};
+  return failure?.message ?? work?.lastFailure ?? (state === 'failed' ? message : undefined);
+}
