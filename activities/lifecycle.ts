@@ -80,7 +80,8 @@ export function release(around: Surroundings, ref: ObjectRef, ticket: Ticket): P
 }
 
 function isOursToDrive({ kind, object, run }: Owner): boolean {
-  return workflowFor(kind, object) === run.type;
+  const due = workflowFor(kind, object);
+  return due === run.type || (due === kind.workflows.apply && run.type === kind.workflows.update);
 }
 
 async function advance(owner: Owner, driver: Driver): Promise<Progress> {

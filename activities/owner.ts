@@ -56,6 +56,8 @@ export class Owner<T extends Managed = Managed> {
     this.run = run;
     const { namespace, name, uid } = object.metadata;
     this.ref = { kind: kind.kind, namespace, name, uid };
+    // The original App's status is a bare phase.
+    if (typeof object.status === 'string') object.status = { phase: object.status };
     this.status = object.status ??= {};
     this.#saved = canonicalJson(this.status);
   }

@@ -36,8 +36,8 @@ interface Format {
 
 interface Driven extends Format {
   status: z.ZodType;
-  /** The workflow types that carry the object out, and that remove it. */
-  workflows: { apply: string; remove: string };
+  /** The workflow types that carry the object out, and that remove it. A schedule may choose `update` over `apply`. */
+  workflows: { apply: string; update?: string; remove: string };
   /** Names the Jobs that it runs, if any, as `jobName` does. `count` starts at 1. */
   jobName?: (role: string, owner: string, count: number, indexed: boolean) => string;
   /** The kinds of object that it keeps in place, and that are watched for that. */

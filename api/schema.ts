@@ -116,6 +116,7 @@ export type Failure = z.output<typeof failure>;
 const inventoryEntry = z.object({
   apiVersion: z.string(),
   kind: z.string(),
+  plural: z.string().optional().describe('Where it is not the kind in lower case with an s.'),
   namespace: z.string().optional(),
   name: z.string(),
   uid: z.string().optional(),

@@ -33,6 +33,7 @@ export async function startStack({ installed = true, ...clusterOptions } = {}) {
         KUBECONFIG: account,
         TEMPORAL_ADDRESS: cluster.temporal.address,
         WINDLASS_TEMPORAL_UI: cluster.temporal.uiUrl,
+        WINDLASS_PROVISIONER_CACHE: join(dir, 'provisioners'),
         ...env,
       },
     });

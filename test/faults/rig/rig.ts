@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { install } from '../../../cli/install.js';
-import { Command, MAIN } from '../../support/command.js';
+import { Command, MAIN, ROOT } from '../../support/command.js';
 import { startStack } from '../../support/stack.js';
 import { startProxy } from './proxy.js';
 import { ROUNDS, SEED } from './seed.js';
@@ -38,6 +38,8 @@ export async function startRig() {
       KUBECONFIG: kubeconfig,
       TEMPORAL_ADDRESS: cluster.temporal.address,
       WINDLASS_PROVIDER_CLUSTER_ROLE: PROVIDER_ROLE,
+      WINDLASS_PROVISIONER_FOLDERS: join(ROOT, 'test/app/packages/ledger'),
+      WINDLASS_PROVISIONER_CACHE: join(stack.dir, 'provisioners'),
     };
     const command = new Command(process.execPath, [main, part], { env });
     stack.processes.push(command);
