@@ -1,0 +1,1 @@
+// Bundles the console's page.
