@@ -3,7 +3,7 @@ import type { Definition, Managed } from '../../api/kind.js';
 import { DEFINITIONS } from '../../api/kinds.js';
 import { NAME_PATTERN } from '../../api/names.js';
 import type { Resource } from '../../api/objects.js';
-import { type Target, type Found, label } from '../../inspect/target.js';
+import { type Found, found, label, type Target } from '../../inspect/target.js';
 import { UserError } from '../../platform/errors.js';
 import type { Connection } from './connect.js';
 
