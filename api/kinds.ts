@@ -1,5 +1,6 @@
 import { APP_KINDS } from './app.js';
 import { appDeployments } from './app-deployment.js';
+import type { Family, Reach } from './families.js';
 import type { DataKind, Definition, Kind } from './kind.js';
 import type { Resource } from './objects.js';
 import { OPERATION_KINDS } from './operation.js';
@@ -25,6 +26,19 @@ export const DATA_KINDS: DataKind[] = Object.values({ ...SYSTEM_DATA_KINDS, ...T
 
 /** Every kind that Windlass installs. */
 export const DEFINITIONS: Definition[] = [...ALL_KINDS, ...DATA_KINDS];
+
+export const FAMILIES: Record<Family, Definition[]> = {
+  appDeployments: [appDeployments, ...Object.values<Definition>(OPERATION_KINDS)],
+  providers: Object.values(PROVIDER_KINDS),
+  systems: Object.values({ ...SYSTEM_KINDS, ...SYSTEM_DATA_KINDS }),
+  supplyChains: Object.values({ ...SUPPLY_CHAIN_KINDS, ...TEMPLATE_KINDS }),
+  apps: Object.values(APP_KINDS),
+};
+
+/** Those of these kinds whose family is switched on. */
+export function within<K extends Definition>({ families }: Reach, kinds: K[]): K[] {
+  return kinds.filter((kind) => families?.some((family) => FAMILIES[family].includes(kind)) ?? true);
+}
 
 export function isKindName(name: string): name is KindName {
   return Object.hasOwn(KINDS, name);

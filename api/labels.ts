@@ -8,6 +8,8 @@ export const LABEL = {
   ownerKind: 'windlass.dev/owner-kind',
   owner: 'windlass.dev/owner',
   role: 'windlass.dev/role',
+  /** `off` on a namespace lets it be deleted while something in it owes a teardown. */
+  guard: 'windlass.dev/guard',
   /** Kubernetes puts this one on a Job's pods. */
   jobName: 'batch.kubernetes.io/job-name',
 } as const;

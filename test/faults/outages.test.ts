@@ -116,7 +116,11 @@ const WITH_JOBS: Record<string, Absence> = {
     await trial.reason('app', trial.scenario.behindEarlierJob);
     release();
     await trial.ready('app');
-    expect(trial.ledger.results()).toEqual(['app first ok', 'app second ok']);
+    expect(trial.ledger.results()).toEqual([
+      'app first ok',
+      ...(trial.scenario.collected ? ['app down ok'] : []),
+      'app second ok',
+    ]);
   },
 };
 

@@ -39,6 +39,8 @@ export interface Scenario {
   fleet: number;
   /** The reason that an object gives while the Job of an earlier one of its name still runs, if it waits for that. */
   behindEarlierJob?: string;
+  /** What an object made is torn down even when its finalizer is removed by hand. */
+  collected?: boolean;
   /** What an edit starts runs beside what the last one started, so quick edits are not carried out one by one. */
   runsOverlap?: boolean;
   /** Other objects that the wish needs. They are applied first. One for each edit means that none is skipped. */
