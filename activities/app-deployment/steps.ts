@@ -10,7 +10,7 @@ import {
   teardownOrder,
 } from '../../plan/app-deployment/orders.js';
 import { working } from '../../plan/app-deployment/reports.js';
-import { provisionMarks } from '../../plan/app-deployment/takeover.js';
+import { provisionMarks } from '../../plan/restore.js';
 import type { JobOrder } from '../../plan/jobs/manifest.js';
 import type { Refusal } from '../../plan/jobs/refusal.js';
 import { resume } from '../../plan/work.js';

@@ -5,6 +5,7 @@ import type { Work } from '../../api/schema.js';
 import { type FailedContainer, redact, redactAssignments } from '../../plan/jobs/failure.js';
 import { isOfStep, isOver, isWorking, type JobEvidence, OBSTACLE_EVENTS } from '../../plan/jobs/observe.js';
 import { isLive } from '../../plan/jobs/pods.js';
+import { secretUses } from '../../plan/jobs/secrets.js';
 import { resourcePath } from '../../platform/kube/client.js';
 import type { Owner } from '../owner.js';
 
@@ -43,11 +44,13 @@ async function readObstacles({ kube, home }: Owner, job: Job | undefined, ours: 
   return warnings.filter(({ reason = '' }) => OBSTACLE_EVENTS.includes(reason));
 }
 
+type Reader = Pick<Owner, 'kube' | 'log'>;
+
 const LOG_TAIL = { tailLines: 20, limitBytes: 1024 * 1024 };
 
 /** The termination message, or else the end of the log, without the contents of any Secret that the pod was given. */
 export async function readLastWords(
-  owner: Owner,
+  owner: Reader,
   failed: FailedContainer,
   known: { keys: string[]; values: string[] } = { keys: [], values: [] },
 ): Promise<string> {
@@ -62,7 +65,7 @@ export async function readLastWords(
   );
 }
 
-async function readLog({ kube, log }: Owner, { pod, name }: FailedContainer): Promise<string> {
+async function readLog({ kube, log }: Reader, { pod, name }: FailedContainer): Promise<string> {
   const path = resourcePath(pods, pod.metadata, 'log');
   try {
     return await kube.transport.text({ method: 'GET', path, query: { container: name, ...LOG_TAIL }, timeoutMs: 3000 });
@@ -73,19 +76,9 @@ async function readLog({ kube, log }: Owner, { pod, name }: FailedContainer): Pr
   }
 }
 
-async function readSecretsOf(owner: Owner, { spec }: Pod): Promise<string[]> {
-  const containers = [...(spec?.containers ?? []), ...(spec?.initContainers ?? [])];
-  const names = new Set([
-    ...containers.flatMap(({ env = [] }) => env.map(({ valueFrom }) => valueFrom?.secretKeyRef?.name)),
-    ...containers.flatMap(({ envFrom = [] }) => envFrom.map(({ secretRef }) => secretRef?.name)),
-    ...(spec?.volumes ?? []).flatMap(({ secret, projected }) => [
-      secret?.secretName,
-      ...(projected?.sources ?? []).map((source) => source.secret?.name),
-    ]),
-  ]);
-  const found = await Promise.all(
-    [...names].map(async (name) => (name ? owner.kube.get(secrets, owner.beside(name)) : undefined)),
-  );
+async function readSecretsOf({ kube }: Reader, { metadata: { namespace }, spec }: Pod): Promise<string[]> {
+  const names = new Set(secretUses(spec).map(({ name }) => name));
+  const found = await Promise.all([...names].map((name) => kube.get(secrets, { namespace, name })));
   return found
     .flatMap((secret) => Object.values(secret?.data ?? {}))
     .map((value) => Buffer.from(value, 'base64').toString());
