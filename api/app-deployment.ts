@@ -1,31 +1,37 @@
 import { z } from 'zod';
 import { defineKind, type Managed } from './kind.js';
+import { ANNOTATION } from './labels.js';
 import { jobName, NAME_PATTERN } from './names.js';
 import { commonStatus, failurePolicy, jobSpec, rules } from './schema.js';
 
 export const MAX_DEPENDENCIES = 256;
 
+export const dependencies = z.array(z.string().max(253).regex(NAME_PATTERN)).max(MAX_DEPENDENCIES).optional();
+
+/** What an AppDeployment shares with an application of an Operation. */
+export const jobFields = {
+  provision: jobSpec.describe('The JobSpec that creates or updates the thing. It must tolerate running twice.'),
+  teardown: jobSpec.optional().describe('The JobSpec that removes it, also after a provision that got halfway.'),
+  secretOutputs: z
+    .array(
+      z
+        .string()
+        .max(253)
+        .regex(/^[-_a-zA-Z0-9][-._a-zA-Z0-9]*$/),
+    )
+    .max(256)
+    .optional()
+    .describe('Output keys to keep in a Secret instead of status.'),
+  ...failurePolicy.shape,
+};
+
 const spec = z
   .object({
-    provision: jobSpec.describe('The JobSpec that creates or updates the thing. It must tolerate running twice.'),
-    teardown: jobSpec.optional().describe('The JobSpec that removes it, also after a provision that got halfway.'),
+    ...jobFields,
     opId: z.string().max(253).optional().describe('Given to both Jobs as OPERATION_ID, and a prefix of dependencies.'),
-    dependencies: z
-      .array(z.string().max(253).regex(NAME_PATTERN))
-      .max(MAX_DEPENDENCIES)
-      .optional()
-      .describe('AppDeployments in this namespace that must be Ready first: `<opId>-<entry>`, or the entry itself.'),
-    secretOutputs: z
-      .array(
-        z
-          .string()
-          .max(253)
-          .regex(/^[-_a-zA-Z0-9][-._a-zA-Z0-9]*$/),
-      )
-      .max(256)
-      .optional()
-      .describe('Output keys to keep in a Secret instead of status.'),
-    ...failurePolicy.shape,
+    dependencies: dependencies.describe(
+      'AppDeployments in this namespace that must be Ready first: `<opId>-<entry>`, or the entry itself.',
+    ),
   })
   .meta(
     // On the whole spec, because a rule on the field would let it be added or removed.
@@ -36,7 +42,7 @@ const spec = z
     }),
   );
 
-const secretOutputs = z.object({
+export const secretOutputs = z.object({
   secretName: z.string(),
   keys: z.array(z.string()),
   digest: z.string().describe('Changes when a value does. It is salted.'),
@@ -64,6 +70,20 @@ export type AppDeploymentStatus = z.output<typeof status>;
 export type SecretOutputs = z.output<typeof secretOutputs>;
 export type AppDeployment = Managed<z.output<typeof spec>, AppDeploymentStatus>;
 
+const ORIGINAL_FINALIZER = 'finalizer.appdeployment.devinfra.goms.io';
+
+/** In CEL: it was restored or left by the original operator, and Windlass has yet to see it. */
+export function awaitsAdoption(originalFinalizer: string): string {
+  const marked = `'${ANNOTATION.provisionedBy}' in params.metadata.?annotations.orValue({})`;
+  const held = `'${originalFinalizer}' in params.metadata.?finalizers.orValue([])`;
+  return `!params.?status.?workflow.hasValue() && (${marked} || ${held})`;
+}
+
+// One that is part of an Operation is that Operation's to answer for, until it is deleted.
+const OWES_TEARDOWN = `has(params.spec.teardown) &&
+(has(params.metadata.deletionTimestamp) || !params.metadata.?ownerReferences.orValue([]).exists(owner, owner.kind == 'Operation' && owner.apiVersion == params.apiVersion)) &&
+(params.?status.?owesTeardown.orValue(false) || params.?status.?work.?job.hasValue() || ${awaitsAdoption(ORIGINAL_FINALIZER)})`;
+
 export const appDeployments = defineKind<AppDeployment>({
   group: 'controller.azure.github.com',
   version: 'v1alpha1',
@@ -78,5 +98,6 @@ export const appDeployments = defineKind<AppDeployment>({
   keeps: [],
   rights: [{ apiGroups: [''], resources: ['secrets'], verbs: ['create', 'update', 'delete'] }],
   authorMustCreate: { group: 'batch', resource: 'jobs' },
-  inheritedFinalizers: ['finalizer.appdeployment.devinfra.goms.io'],
+  inheritedFinalizers: [ORIGINAL_FINALIZER],
+  owesTeardown: OWES_TEARDOWN,
 });

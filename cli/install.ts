@@ -1,6 +1,7 @@
 import type { Definition } from '../api/kind.js';
 import { DEFINITIONS } from '../api/kinds.js';
 import { type Crd, crdFor, crdName, crds, isEstablished, isOurCrd } from '../api/manifests/crds.js';
+import { GUARDED_KINDS, guardFor } from '../api/manifests/namespace-guard.js';
 import { policiesFor } from '../api/manifests/policies.js';
 import { rbacFor, rolesFor } from '../api/manifests/rbac.js';
 import { UserError } from '../platform/errors.js';
@@ -12,6 +13,8 @@ import { pause } from '../platform/time.js';
 export interface InstallSettings extends KubeSettings {
   replaceCrds?: boolean;
   rbac?: boolean;
+  /** On unless false. */
+  namespaceGuard?: boolean;
   providerClusterRole?: string;
 }
 
@@ -47,7 +50,18 @@ export async function install(kube: Kube, settings: InstallSettings, tell?: (lin
     await kube.apply(resource, object);
     tell?.(`${object.kind} ${object.metadata.name} applied`);
   }
-  await Promise.all(DEFINITIONS.map((kind) => awaitEstablished(kube, crdName(kind))));
+  await Promise.all(DEFINITIONS.map((kind) => awaitEstablished(kube, kind)));
+  // Last, because an API server that does not know a policy's paramKind looks for it again only after 30 seconds.
+  await setGuard(kube, settings.namespaceGuard ?? true, tell);
+}
+
+async function setGuard(kube: Kube, wanted: boolean, tell?: (line: string) => void): Promise<void> {
+  for (const { resource, object } of GUARDED_KINDS.flatMap(guardFor)) {
+    if (wanted) await kube.apply(resource, object);
+    else if (await kube.exists(resource, object.metadata)) await kube.delete(resource, object.metadata);
+    else continue;
+    tell?.(`${object.kind} ${object.metadata.name} ${wanted ? 'applied' : 'deleted'}`);
+  }
 }
 
 async function findForeignCrds(kube: Kube): Promise<{ kind: Definition; crd: Crd }[]> {
@@ -63,9 +77,11 @@ async function overwriteSpec(kube: Kube, kind: Definition, { metadata }: Crd): P
   await kube.replace(crds, { ...crdFor(kind).object, metadata });
 }
 
-async function awaitEstablished(kube: Kube, name: string): Promise<void> {
+/** Discovery follows a moment after the CRD's own condition. */
+async function awaitEstablished(kube: Kube, kind: Definition): Promise<void> {
+  const name = crdName(kind);
   const deadline = Date.now() + ESTABLISH_TIMEOUT_MS;
-  while (!isEstablished(await kube.get(crds, { name }))) {
+  while (!isEstablished(await kube.get(crds, { name })) || !(await kube.pluralOf(kind.apiVersion, kind.kind))) {
     if (Date.now() > deadline)
       throw new UserError(`The CRD ${name} was not established. See \`kubectl describe crd ${name}\`.`);
     await pause(50);

@@ -8,6 +8,7 @@ import { newWork } from '../../plan/work.js';
 import type { JobDriver } from '../driver.js';
 import { due, restWith, waiting } from '../progress.js';
 import { type AppOwner, findHolders, FreshLookup, keepClaims } from './neighbours.js';
+import { followOperation } from './operation.js';
 import { removeOutputsSecret } from './outputs.js';
 import { exhausted, jobFellShort, jobSucceeded, retryIfSecretIsLost, secretKeys, secretValues } from './results.js';
 import { beginJob, checkProvision, checkRollback, checkTeardown, type Pass, recheck } from './steps.js';
@@ -72,6 +73,7 @@ async function release(owner: AppOwner): Promise<Report> {
 
 export const appDeploymentDriver: JobDriver<AppDeployment> = {
   async adopt(owner) {
+    await followOperation(owner);
     await adopt(owner);
     await retryIfSecretIsLost(owner);
   },

@@ -15,8 +15,9 @@ import type { JobOrder } from '../../plan/jobs/manifest.js';
 import type { Refusal } from '../../plan/jobs/refusal.js';
 import { resume } from '../../plan/work.js';
 import type { JobDriver } from '../driver.js';
-import { awaitBackoff, awaitEarlierJobs, dryRun, waitForCluster } from '../jobs/preflight.js';
-import { due, waiting } from '../progress.js';
+import { awaitBackoff, awaitEarlierJobs, dryRun, manifestFor, waitForCluster } from '../jobs/preflight.js';
+import { findMissingSecret } from '../jobs/secrets.js';
+import { due, POLL_MS, waiting } from '../progress.js';
 import { loadRevision, saveRevision } from '../revisions.js';
 import { type AppOwner, claim, FreshLookup, keepClaims } from './neighbours.js';
 import { readOutputsSecret } from './outputs.js';
@@ -133,13 +134,25 @@ export async function checkTeardown(pass: Pass, step: 'compensate' | 'teardown')
   const { orderFor, lastValid } = await readTeardown(owner, lookup);
   const check = (spec: JobSpec | undefined): Promise<Refusal | undefined> => dryRun(owner, () => [orderFor(spec)]);
   const refusal = await check(app.spec.teardown);
-  if (!refusal) return due(owner, step);
+  const start = async (spec: JobSpec | undefined, revision?: string): Promise<Progress> =>
+    (await awaitSecrets(owner, orderFor(spec))) ?? due(owner, step, revision);
+  if (!refusal) return start(app.spec.teardown);
   // An edit that breaks the teardown must not block deletion.
   if (refusal.verdict === 'invalid' && lastValid && !(await check(lastValid))) {
     owner.announce('InvalidSpec', `Using the last valid teardown, because of this: ${refusal.message}`);
-    return due(owner, step, status.revision);
+    return start(lastValid, status.revision);
   }
   return holdUp(pass, refusal);
+}
+
+/** A Job without its Secret would only sit until its timeout, and then count as a failure. */
+async function awaitSecrets(owner: AppOwner, order: JobOrder): Promise<Progress | undefined> {
+  const missing = await findMissingSecret(owner, manifestFor(owner, order, 0, '').spec);
+  if (!missing) return undefined;
+  const message =
+    `The teardown needs ${missing}, which is gone. Create it again, or edit the teardown to do without it. ` +
+    'Or remove by hand whatever was provisioned, then delete this object with the annotation windlass.dev/abandon=true';
+  return waiting(owner, working(owner.object, message, 'SecretMissing'), POLL_MS);
 }
 
 async function readTeardown(

@@ -13,6 +13,7 @@ import type { JobDriver, WithJobs } from '../driver.js';
 import type { Owner } from '../owner.js';
 import { POLL_MS } from '../progress.js';
 import { readEvidence, readLastWords } from './evidence.js';
+import { findMissingSecret } from './secrets.js';
 import { describeJob, describeRunning, takeBackAttempt } from './start.js';
 
 /** One look at one attempt. */
@@ -96,6 +97,9 @@ export class Follower<T extends WithJobs> {
     // Deletion raises the generation too. A Job that is working is left to finish.
     const changed = this.owner.object.metadata.generation !== this.attempt.generation;
     const idle = state.is === 'retrying' || (state.is === 'blocked' && !evidence.pods.some(isWorking));
+    const needs = idle && this.attempt.role === 'teardown' ? evidence.job?.spec : undefined;
+    const missing = needs && (await findMissingSecret(this.owner, needs));
+    if (missing) return { reason: 'Superseded', message: `it needs ${missing}, which is gone` };
     return changed && idle
       ? { reason: 'Superseded', message: 'it is only waiting, and the object has changed' }
       : undefined;

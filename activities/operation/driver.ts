@@ -1,1 +1,129 @@
-export const OPERATION_DRIVERS = {};
+import { appDeployments } from '../../api/app-deployment.js';
+import type { Report } from '../../api/conditions.js';
+import { type Operation, operations } from '../../api/operation.js';
+import { isAbandoned, isDeleted, pendingRetry } from '../../api/requests.js';
+import type { Progress } from '../../api/workflows.js';
+import { inputOf } from '../../plan/operation/applications.js';
+import { childrenOf } from '../../plan/operation/children.js';
+import { describeExpiry, expiryOf } from '../../plan/operation/expiry.js';
+import { identityMarks } from '../../plan/operation/identity.js';
+import { type Facts, type Move, nextMove } from '../../plan/operation/next-move.js';
+import { overviewOf } from '../../plan/operation/overview.js';
+import * as reports from '../../plan/operation/reports.js';
+import { newWork } from '../../plan/work.js';
+import { remove } from '../children.js';
+import type { Driver } from '../driver.js';
+import { due, lookAgain, POLL_MS, restWith, waiting } from '../progress.js';
+import { listMarked, loadLastGood, type OperationOwner, retryChildren } from './children.js';
+import { cancelRuns, checkProvision, commit, endStep, forget, retryRollback, writeAll } from './steps.js';
+import { adopt } from './takeover.js';
+
+async function gather(owner: OperationOwner): Promise<Facts> {
+  return {
+    appDeployments: await listMarked(owner),
+    expired: (expiryOf(owner.object) ?? Infinity) <= Date.now(),
+    lastGood: owner.status.work?.step === 'rollback' ? await loadLastGood(owner) : undefined,
+  };
+}
+
+async function move(owner: OperationOwner): Promise<Progress | undefined> {
+  const { object, status } = owner;
+  await owner.guard(identityMarks(object));
+  const facts = await gather(owner);
+  const next = nextMove(object, facts);
+  if (next.to === 'rest' && next.report.reason !== 'Suspended') delete status.work;
+  if (next.to === 'rest' && next.report.state === 'ready') delete status.failure;
+  Object.assign(status, overviewOf(object, childrenOf(object, facts.appDeployments)));
+  return make(owner, next, facts);
+}
+
+async function make(owner: OperationOwner, next: Move, facts: Facts): Promise<Progress | undefined> {
+  const { object, status, kube } = owner;
+  switch (next.to) {
+    case 'rest':
+      return restWith(owner, next.report);
+    case 'wait':
+      return waiting(owner, next.report);
+    case 'begin':
+      return next.step === 'provision' ? checkProvision(owner, facts.appDeployments) : due(owner, next.step);
+    case 'write':
+      return writeAll(owner, next.writes);
+    case 'delete':
+      await owner.save();
+      for (const child of next.children) await remove(kube, appDeployments, child);
+      return undefined;
+    case 'commit':
+      await commit(owner);
+      return undefined;
+    case 'giveUp':
+      status.failure = { ...next.failure, undo: next.undo.step ? undefined : next.undo.because };
+      status.work = next.undo.step && newWork(object, next.undo.step, inputOf(object));
+      return undefined;
+    case 'cancel':
+      await cancelRuns(owner, next.children);
+      return waiting(owner, next.report, POLL_MS);
+    case 'retry':
+      return retryRollback(owner, childrenOf(object, facts.appDeployments), next.names);
+    case 'endUndo':
+      if (status.failure) status.failure.undo = next.outcome;
+      endStep(owner);
+      return undefined;
+    case 'forget':
+      await forget(owner);
+      return undefined;
+    case 'deleteItself':
+      return deleteItself(owner);
+    case 'release':
+      return due(owner, 'release');
+  }
+}
+
+/** Only the version that was read, so that an extension which came first wins. */
+async function deleteItself(owner: OperationOwner): Promise<Progress> {
+  await owner.save();
+  const { uid, resourceVersion } = owner.object.metadata;
+  await owner.kube.delete(operations, owner.ref, { preconditions: { uid, resourceVersion } });
+  owner.announce('Expired', `Expired at ${describeExpiry(owner.object)}, so it is being deleted`);
+  return lookAgain();
+}
+
+function beginStep(owner: OperationOwner, step: string): Promise<void> {
+  const { object, status } = owner;
+  status.work = newWork(object, step, step === 'provision' ? inputOf(object) : undefined);
+  delete status.failure;
+  return Promise.resolve();
+}
+
+async function isCancellable(owner: OperationOwner): Promise<boolean> {
+  const next = nextMove(owner.object, await gather(owner));
+  if (next.to === 'rest' || next.to === 'release' || isAbandoned(owner.object)) return false;
+  return isDeleted(owner.object) || (next.to === 'begin' ? next.step : owner.status.work?.step) === 'provision';
+}
+
+/** Before the retry is recorded as handled, so that no crash can lose it. */
+async function passRetryOn(owner: OperationOwner): Promise<void> {
+  const asked = pendingRetry(owner.object);
+  if (asked === undefined) return;
+  await retryChildren(owner, childrenOf(owner.object, await listMarked(owner)), `operation/${asked}`);
+}
+
+async function release(owner: OperationOwner): Promise<Report> {
+  const report = reports.deleted(owner.object);
+  delete owner.status.work;
+  await owner.report(report);
+  return report;
+}
+
+const operationDriver: Driver<Operation> = {
+  async adopt(owner) {
+    await adopt(owner);
+    await passRetryOn(owner);
+  },
+  move,
+  isCancellable,
+  beginStep,
+  working: reports.working,
+  release,
+};
+
+export const OPERATION_DRIVERS = { Operation: operationDriver };

@@ -1,1 +1,7 @@
-export const OPERATION_REASONS = {} as const;
+export const OPERATION_REASONS = {
+  WaitingForPredecessor: 'Normal',
+  Pruning: 'Normal',
+  Expiring: 'Normal',
+  Expired: 'Normal',
+  SecretMissing: 'Warning',
+} as const;

@@ -4,7 +4,7 @@ import type { Report } from '../../api/conditions.js';
 import { digest } from '../../api/digest.js';
 import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
 import { listSome } from '../problem.js';
-import { failureStands, type UndoStep } from '../work.js';
+import { failureStands, isUndo, type UndoStep } from '../work.js';
 import {
   type Dependency,
   dependenciesOf,
@@ -15,6 +15,7 @@ import {
   sameProvision,
   unreadyDependencies,
 } from './dependencies.js';
+import { holdsOn } from './holds.js';
 import * as reports from './reports.js';
 
 export type Move =
@@ -33,7 +34,11 @@ export function nextMove(app: AppDeployment, lookup: Lookup, holders: string[]):
   if (isAbandoned(app)) return { to: 'release' };
   const move = isDeleted(app) ? removalMove(app, holders) : provisionMove(app, lookup);
   const runsNothing = move.to === 'rest' || move.to === 'recheck' || move.to === 'giveUp';
-  return isSuspended(app) && !runsNothing ? { to: 'rest', report: reports.suspended(app) } : move;
+  if (runsNothing) return move;
+  if (isSuspended(app)) return { to: 'rest', report: reports.suspended(app) };
+  const provisions = !isDeleted(app) && !isUndo(move.to);
+  const hold = holdsOn(app).find((one) => one === 'suspended' || provisions);
+  return hold ? { to: 'rest', report: reports.held(app, hold) } : move;
 }
 
 function removalMove(app: AppDeployment, holders: string[]): Move {

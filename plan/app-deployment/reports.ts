@@ -1,8 +1,10 @@
 // What an AppDeployment's status says, in each situation.
 import type { AppDeployment } from '../../api/app-deployment.js';
 import type { Reason, Report } from '../../api/conditions.js';
+import type { Managed } from '../../api/kind.js';
 import { isAbandoned, isDeleted } from '../../api/requests.js';
 import type { Failure } from '../../api/schema.js';
+import type { Hold } from './holds.js';
 
 export function ready(): Report {
   return { phase: 'Ready', state: 'ready', reason: 'Provisioned', message: 'Provisioned' };
@@ -22,12 +24,18 @@ export function cycle(path: string[]): Report {
   return { phase: 'Failed', state: 'stalled', reason: 'DependencyCycle', message };
 }
 
-export function suspended(app: AppDeployment): Report {
+export function suspended(app: Managed): Report {
   const message = 'Suspended. Remove the annotation windlass.dev/suspend to go on';
   return { phase: isDeleted(app) ? 'Deleting' : 'Pending', state: 'idle', reason: 'Suspended', message };
 }
 
-export function failed(app: AppDeployment, { reason, message, undo }: Failure): Report {
+export function held(app: AppDeployment, hold: Hold): Report {
+  const why =
+    hold === 'order' ? 'until the applications before it have been updated' : 'which is suspended or cancelled';
+  return { ...suspended(app), message: `Held back by its Operation, ${why}` };
+}
+
+export function failed(app: Managed, { reason, message, undo }: Omit<Failure, 'step'>): Report {
   const phase = isDeleted(app) ? 'Deleting' : 'Failed';
   return { phase, state: 'stalled', reason: reason as Reason, message: undo ? `${message}. ${undo}` : message };
 }

@@ -12,6 +12,7 @@ import {
   possibleDependencies,
   unreadyDependencies,
 } from './dependencies.js';
+import { holdsOn } from './holds.js';
 import { type Move, nextMove } from './next-move.js';
 import { needsAdoption } from './takeover.js';
 
@@ -29,7 +30,7 @@ function due(app: AppDeployment, neighbours: Neighbours<AppDeployment>): Due | u
   const upstream = isDeleted(app)
     ? []
     : [inputDigest(app, dependenciesOf(app, lookup)), unreadyDependencies(app, lookup), cycleOf(move)];
-  const awaited = [requestsOf(app), holders, upstream];
+  const awaited = [requestsOf(app), holdsOn(app), holders, upstream];
   return { workflow: workflowFor(appDeployments, app), awaited, outdatedWait: outdatedWait(app, move) };
 }
 

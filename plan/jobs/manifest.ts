@@ -37,6 +37,11 @@ export interface JobManifest {
 const TRACKING_LABEL =
   /^(applyset\.kubernetes\.io|argocd\.argoproj\.io|kapp\.k14s\.io)\/|^app\.kubernetes\.io\/instance$/;
 
+/** Those of an owner's labels that what is made for it gets too. */
+export function inheritedLabels(labels: Record<string, string> = {}): Record<string, string> {
+  return Object.fromEntries(Object.entries(labels).filter(([key]) => !TRACKING_LABEL.test(key)));
+}
+
 // Windlass has the last word on these. A container that sets any other injected name has a collision.
 const REPLACED_VARIABLES = ['OPERATION_ID', 'WINDLASS_STEP_ID'];
 
@@ -47,14 +52,13 @@ export function literalEnv(name: string, text: string): EnvVar {
 
 export function jobManifest(
   order: JobOrder,
-  { owner, ownerLabels = {}, namespace, name, stepId }: JobIdentity,
+  { owner, ownerLabels, namespace, name, stepId }: JobIdentity,
 ): JobManifest {
   const { ttlSecondsAfterFinished: ttl, template, ...spec } = order.spec;
   if (!template?.spec?.containers?.length) throw new Problem(`${order.field}.template.spec.containers is empty`);
   const marks = ownerMarks(owner);
   const labels = { ...marks.labels, ...order.labels, [LABEL.role]: order.role };
   const annotations = { ...marks.annotations, ...order.annotations, [ANNOTATION.stepId]: stepId };
-  const inherited = Object.entries(ownerLabels).filter(([key]) => !TRACKING_LABEL.test(key));
   const env = [literalEnv('WINDLASS_STEP_ID', stepId), ...order.env];
   const inject = (container: Container): Container =>
     withEnv(checkQuantities(container, order.field), env, order.field);
@@ -62,7 +66,7 @@ export function jobManifest(
     metadata: {
       name,
       namespace,
-      labels: { ...Object.fromEntries(inherited), ...labels },
+      labels: { ...inheritedLabels(ownerLabels), ...labels },
       annotations: { ...annotations, ...(ttl !== undefined && { [ANNOTATION.ttl]: String(ttl) }) },
     },
     spec: {

@@ -1,1 +1,50 @@
-export const OPERATION_SCHEDULES = {};
+import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
+import { isReported } from '../../api/conditions.js';
+import { canonicalJson, digest } from '../../api/digest.js';
+import { LABEL } from '../../api/labels.js';
+import { markedOwner, selectorOf } from '../../api/names.js';
+import { type Operation, operations } from '../../api/operation.js';
+import { type Due, requestsOf, type Schedule, type Vicinity, workflowFor } from '../due.js';
+import type { Source } from '../lookout.js';
+import { childrenOf } from './children.js';
+import { expiryOf } from './expiry.js';
+import { isGuarded, needsAdoption } from './identity.js';
+import { type Facts, nextMove } from './next-move.js';
+import { overviewOf } from './overview.js';
+
+const MARKED: Source<AppDeployment> = {
+  resource: appDeployments,
+  labelSelector: selectorOf({ [LABEL.ownerKind]: operations.kind }),
+};
+
+function byOperation(app: AppDeployment): string[] {
+  return [`${app.metadata.namespace}/${markedOwner(app)?.name}`];
+}
+
+function due(operation: Operation, { lookout }: Vicinity<Operation>): Due | undefined {
+  const { namespace, name, finalizers } = operation.metadata;
+  const expiry = expiryOf(operation);
+  const facts = {
+    appDeployments: lookout
+      .indexed(MARKED, byOperation, `${namespace}/${name}`)
+      .toSorted((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1)),
+    expired: expiry !== undefined && lookout.hasPassed(expiry),
+  };
+  if (isSettled(operation, facts)) return undefined;
+  // Versions rather than states: the workflow may have seen a state that came and went between two looks from here.
+  const versions = digest(facts.appDeployments.map(({ metadata }) => metadata.resourceVersion));
+  const awaited = [requestsOf(operation), finalizers?.includes('orphan') ?? false, facts.expired, versions];
+  return { workflow: workflowFor(operations, operation), awaited };
+}
+
+function isSettled(operation: Operation, facts: Facts): boolean {
+  if (needsAdoption(operation) || !isGuarded(operation)) return false;
+  const move = nextMove(operation, facts);
+  if (move.to !== 'rest' || !isReported(operation, move.report)) return false;
+  const overview = overviewOf(operation, childrenOf(operation, facts.appDeployments));
+  return canonicalJson({ ...operation.status, ...overview }) === canonicalJson(operation.status);
+}
+
+const operationSchedule: Schedule<Operation> = { due, references: () => [], wakes: () => [] };
+
+export const OPERATION_SCHEDULES = { Operation: operationSchedule };

@@ -114,6 +114,7 @@ test('in a namespace that is being deleted, it says how to go on, and that works
   await box.provisioned('app');
   await box.create('idle', { dependencies: ['missing'] });
   await box.phase('idle', 'Pending');
+  await box.kube.merge(namespaces, { name: box.namespace }, { metadata: { labels: { 'windlass.dev/guard': 'off' } } });
   await box.kube.delete(namespaces, { name: box.namespace });
   await box.gone('idle');
   const { work } = await box.says('app', /namespace is being deleted.*windlass\.dev\/abandon=true/);

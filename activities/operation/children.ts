@@ -1,0 +1,47 @@
+// Reads and writes an Operation's AppDeployments. Every write names the version that it was decided on.
+import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
+import { ANNOTATION } from '../../api/labels.js';
+import { ownerSelector } from '../../api/names.js';
+import type { Application, Operation } from '../../api/operation.js';
+import { isRestored } from '../../plan/restore.js';
+import { acceptance, type Children, hasSpec } from '../../plan/operation/children.js';
+import { type Write, written } from '../../plan/operation/writes.js';
+import { ifFound } from '../../platform/kube/errors.js';
+import type { Owner } from '../owner.js';
+import { loadRevision } from '../revisions.js';
+
+export type OperationOwner = Owner<Operation>;
+
+/** Not from a cache: one that was missed would never be torn down. */
+export function listMarked({ kube, ref }: OperationOwner): Promise<AppDeployment[]> {
+  return kube.list(appDeployments, { namespace: ref.namespace, labelSelector: ownerSelector(ref) });
+}
+
+export async function loadLastGood(owner: OperationOwner): Promise<Application[] | undefined> {
+  return (await loadRevision<{ applications: Application[] }>(owner, owner.status.lastGoodRevision))?.applications;
+}
+
+export async function writeChild(owner: OperationOwner, write: Write): Promise<void> {
+  const { kube, object } = owner;
+  const { name, present, spec } = write;
+  const stored = present
+    ? await ifFound(kube.replace(appDeployments, written(object, write)))
+    : await kube.create(appDeployments, written(object, { ...write, annotations: await marksOfPast(owner, write) }));
+  if (stored && spec && !hasSpec(stored, spec)) {
+    await writeChild(owner, { name, present: stored, annotations: acceptance(stored, spec) });
+  }
+}
+
+/** What an earlier AppDeployment provisioned may still exist, so its successor is marked as a restored one is. */
+async function marksOfPast(owner: OperationOwner, { name }: Write): Promise<Record<string, string>> {
+  const { object, status } = owner;
+  const existed = status.appliedInput
+    ? ((await loadLastGood(owner))?.some((application) => application.name === name) ?? true)
+    : isRestored(object);
+  return existed ? { [ANNOTATION.provisionedBy]: object.metadata.uid } : {};
+}
+
+export async function retryChildren(owner: OperationOwner, children: Children, value: string): Promise<void> {
+  const patch = { metadata: { annotations: { [ANNOTATION.retry]: value } } };
+  for (const { metadata } of children.values()) await ifFound(owner.kube.merge(appDeployments, metadata, patch));
+}

@@ -1,0 +1,62 @@
+// The part of an Operation's status that mirrors its AppDeployments.
+import type { AppDeployment } from '../../api/app-deployment.js';
+import { isObserved, isReady, leadingCondition } from '../../api/conditions.js';
+import { ANNOTATION } from '../../api/labels.js';
+import type { ApplicationStatus, Operation, OperationStatus } from '../../api/operation.js';
+import { isDeleted } from '../../api/requests.js';
+import { needsAdoption } from '../app-deployment/takeover.js';
+import type { Children } from './children.js';
+import { describeExpiry } from './expiry.js';
+
+export type Overview = Pick<OperationStatus, 'ready' | 'applications' | 'expiresAt' | 'owesTeardown'>;
+
+/** With more, the object could outgrow what etcd stores. */
+const OUTPUT_BYTES = 256 * 1024;
+
+export function overviewOf(operation: Operation, children: Children): Overview {
+  const { spec, status } = operation;
+  const provisioning = status?.work?.step === 'provision';
+  let room = OUTPUT_BYTES;
+  const describe = (name: string): ApplicationStatus => {
+    const child = children.get(name);
+    if (!child) return { name, phase: provisioning ? 'Pending' : 'Absent' };
+    const { outputs, secretOutputs: secret } = child.status ?? {};
+    const published = { outputs, secretOutputs: secret && { secretName: secret.secretName, keys: secret.keys } };
+    room -= new TextEncoder().encode(JSON.stringify(published)).length;
+    const message = isReady(child) ? undefined : messageOf(child);
+    return { name, appDeployment: child.metadata.name, phase: phaseOf(child), message, ...(room >= 0 && published) };
+  };
+  return {
+    ready: countReady(operation, children),
+    applications: [...new Set([...spec.applications.map(({ name }) => name), ...[...children.keys()].sort()])].map(
+      describe,
+    ),
+    expiresAt: describeExpiry(operation),
+    owesTeardown: [...children.values()].some(mayOweTeardown),
+  };
+}
+
+export function countReady({ spec }: Operation, children: Children): string {
+  const present = spec.applications.flatMap(({ name }) => children.get(name) ?? []);
+  return `${present.filter(isReady).length}/${spec.applications.length}`;
+}
+
+function phaseOf(child: AppDeployment): string {
+  if (isDeleted(child)) return 'Deleting';
+  return (child.status?.observedGeneration === child.metadata.generation && child.status.phase) || 'Pending';
+}
+
+/** The middle is what goes: a failure's message has the Job at its start, and the end of the log last. */
+export function messageOf(child: AppDeployment | undefined, limit = 600): string {
+  const message = child && isObserved(child) ? leadingCondition(child)?.message : undefined;
+  const characters = [...(message ?? 'Starting')];
+  if (characters.length > limit) characters.splice(limit / 2, characters.length - limit, '…');
+  return characters.join('');
+}
+
+/** One that Windlass has yet to look at can start its Job before the Operation hears of it. */
+function mayOweTeardown(child: AppDeployment): boolean {
+  const { metadata, spec, status } = child;
+  if (!spec.teardown || metadata.annotations?.[ANNOTATION.abandon] === 'true') return false;
+  return Boolean(status?.owesTeardown) || status?.work?.job !== undefined || !isObserved(child) || needsAdoption(child);
+}

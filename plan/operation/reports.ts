@@ -1,0 +1,93 @@
+// What an Operation's conditions say, in each situation.
+import type { AppDeployment } from '../../api/app-deployment.js';
+import { isStalled, type Reason, type Report } from '../../api/conditions.js';
+import type { Operation } from '../../api/operation.js';
+import { isAbandoned, isDeleted } from '../../api/requests.js';
+import type { Failure } from '../../api/schema.js';
+import * as single from '../app-deployment/reports.js';
+import { listSome, NAMED_AT_MOST } from '../problem.js';
+import { isUndo } from '../work.js';
+import { type Children, isStuck } from './children.js';
+import { describeExpiry } from './expiry.js';
+import { countReady, messageOf } from './overview.js';
+
+export function ready(operation: Operation, children: Children): Report {
+  const message = `${countReady(operation, children)} ready`;
+  return { phase: 'Reconciled', state: 'ready', reason: 'Provisioned', message };
+}
+
+export function suspended(operation: Operation): Report {
+  return { ...single.suspended(operation), phase: isDeleted(operation) ? 'Deleting' : 'Reconciling' };
+}
+
+export const { failed } = single;
+
+export function failureOf(children: Children, [name = '', ...others]: string[], input: string): Failure {
+  const also = others.length > 0 ? ` (as did ${listSome(others)})` : '';
+  const message = `Application ${name} failed${also}: ${messageOf(children.get(name), 2000)}`;
+  return { step: 'provision', reason: 'ProvisionFailed', message, input };
+}
+
+export function undone(how: string, spared: Children): string {
+  const but = `. These remain, as kept, restored or needed by one that is: ${listSome([...spared.keys()])}`;
+  return `The Operation was undone: ${how}${spared.size > 0 ? but : ''}`;
+}
+
+export function expired(operation: Operation): Report {
+  const message = `Expired at ${describeExpiry(operation)}, and torn down. A later ttl or expireAt provisions it anew`;
+  return { phase: 'Expired', state: 'idle', reason: 'Expired', message };
+}
+
+export function behind(predecessors: AppDeployment[]): Report {
+  const names = listSome(predecessors.map(({ metadata }) => metadata.name).sort());
+  const message = `Waiting for what an earlier Operation of this name left to be torn down: ${names}`;
+  return { phase: 'Reconciling', state: 'reconciling', reason: 'WaitingForPredecessor', message };
+}
+
+export function deleted(operation: Operation): Report {
+  if (!isAbandoned(operation)) return { phase: 'Deleted', state: 'idle', reason: 'TornDown', message: 'Torn down' };
+  const message = 'Let go without teardown, as windlass.dev/abandon asks. What its applications provisioned remains';
+  return { phase: 'Deleted', state: 'idle', reason: 'Abandoned', message };
+}
+
+function quote(children: Children, names: string[]): string {
+  const quoted = names.slice(0, NAMED_AT_MOST).map((name) => `${name}: ${messageOf(children.get(name))}`);
+  return quoted.join('; ') + (names.length > NAMED_AT_MOST ? '; and others' : '');
+}
+
+export function underWay(operation: Operation, children: Children, names: string[]): Report {
+  return working(operation, `${countReady(operation, children)} ready. ${quote(children, names)}`);
+}
+
+export function removing(operation: Operation, children: Children, leaving: Children): Report {
+  const named = (wanted: (child: AppDeployment) => boolean): string[] =>
+    [...leaving].flatMap(([name, child]) => (wanted(child) ? [name] : []));
+  const stuck = named(isStuck);
+  const active = named(({ status }) => status?.work !== undefined);
+  const shown = [stuck, active].find((names) => names.length > 0) ?? [...leaving.keys()];
+  const message = `${leaving.size} left to tear down. ${quote(children, shown)}`;
+  const report = working(operation, message, stuck.length > 0 ? 'TeardownFailed' : undefined);
+  return named((child) => isStuck(child) && isStalled(child)).length > 0 ? { ...report, state: 'stalled' } : report;
+}
+
+const STEP_REASON: Record<string, Reason> = {
+  provision: 'Provisioning',
+  prune: 'Pruning',
+  rollback: 'RollingBack',
+  compensate: 'Compensating',
+  expire: 'Expiring',
+  teardown: 'TearingDown',
+};
+
+/** A step under way. Without a reason, it is going well. */
+export function working(operation: Operation, message: string, reason?: Reason): Report {
+  const { work, failure } = operation.status ?? {};
+  const usual = { state: 'reconciling', reason: reason ?? STEP_REASON[work?.step ?? ''] ?? 'Provisioning' } as const;
+  if (isDeleted(operation) || work?.step === 'expire') return { ...usual, phase: 'Deleting', message };
+  if (!isUndo(work?.step)) return { ...usual, phase: 'Reconciling', message };
+  // Failed is shown once the undo is over, or has itself failed.
+  const withCause = `Undoing a failure. ${message}. The failure: ${failure?.message}`;
+  return work.lastFailure || reason === 'TeardownFailed'
+    ? { phase: 'Failed', state: 'stalled', reason: 'UndoFailed', message: withCause }
+    : { ...usual, phase: 'Reconciling', message: withCause };
+}

@@ -1,0 +1,56 @@
+// How far the waves have got. An application goes ahead once its own dependencies are done, whatever else its wave does.
+import { isDeleted } from '../../api/requests.js';
+import { holdsOn } from '../app-deployment/holds.js';
+import { type Children, lookupIn, standingOf } from './children.js';
+import type { Planned } from './waves.js';
+import type { Write } from './writes.js';
+
+export interface Survey {
+  /** Holds come first, so that nothing runs an old spec on new outputs. */
+  writes: Write[];
+  /** The applications that are under way, and those that have failed for good. */
+  busy: string[];
+  failed: string[];
+  /** One is undoing itself, and will then count as failed. */
+  failing: boolean;
+  /** All are Ready as planned. */
+  done: boolean;
+  dropped: Children;
+}
+
+/** With `allAtOnce`, missing AppDeployments are created without waiting their turn. They still run in order. */
+export function survey(waves: Planned[][], children: Children, allAtOnce = false): Survey {
+  const lookup = lookupIn(children);
+  const wanted = waves.flat().filter(({ action }) => action !== 'remove');
+  const ready = new Set<string>();
+  const found: Survey = { writes: [], busy: [], failed: [], failing: false, done: false, dropped: new Map(children) };
+  const hold = ({ name, present }: Planned): void => {
+    if (present && !isDeleted(present) && !holdsOn(present).includes('order'))
+      found.writes.unshift({ name, present, held: true });
+  };
+
+  for (const planned of wanted) {
+    const { name, action, spec, present } = planned;
+    const isItsTurn = (spec.dependencies ?? []).every((dependency) => ready.has(dependency));
+    found.dropped.delete(name);
+    if (!present) {
+      if (isItsTurn || allAtOnce) found.writes.push({ name, spec });
+    } else if (isDeleted(present)) {
+      found.busy.push(name);
+    } else if (!isItsTurn) {
+      if (action === 'change') hold(planned);
+    } else if (action === 'change' || holdsOn(present).includes('order')) {
+      found.writes.push({ name, present, spec: action === 'change' ? spec : undefined, held: false });
+    } else {
+      const standing = standingOf(present, lookup);
+      if (standing === 'ready') ready.add(name);
+      else found[standing === 'failed' ? 'failed' : 'busy'].push(name);
+      found.failing ||= standing === 'failing';
+    }
+  }
+
+  found.done = ready.size === wanted.length;
+  const wouldFollow = ({ action, spec }: Planned): boolean => action === 'remove' && Boolean(spec.dependencies?.length);
+  if (!found.done) waves.flat().filter(wouldFollow).forEach(hold);
+  return found;
+}

@@ -1,0 +1,86 @@
+// What an Operation writes into its AppDeployments.
+import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
+import { canonicalJson } from '../../api/digest.js';
+import { ANNOTATION } from '../../api/labels.js';
+import { ownerMarks } from '../../api/names.js';
+import { type Operation, operations } from '../../api/operation.js';
+import { isDeleted, isSuspended } from '../../api/requests.js';
+import { holdsOn, operationOf } from '../app-deployment/holds.js';
+import { inheritedLabels } from '../jobs/manifest.js';
+import { failureStands } from '../work.js';
+import { specFor } from './applications.js';
+import { type Children, hasSpec, isStuck } from './children.js';
+import { refOf } from './identity.js';
+
+/** What is left out stays as it is. */
+export interface Write {
+  name: string;
+  present?: AppDeployment;
+  spec?: AppDeployment['spec'];
+  /** Whether it has to wait for the applications before it. */
+  held?: boolean;
+  annotations?: Record<string, string>;
+}
+
+export function isRemovalCancelled(operation: Operation): boolean {
+  return operation.status?.failure?.step === operations.workflows.remove && failureStands(operation, () => true);
+}
+
+/** The AppDeployment as it is to be. Every write also brings its marks and holds up to date. */
+export function written(operation: Operation, write: Write): AppDeployment {
+  const { namespace, name, uid, labels } = operation.metadata;
+  const { apiVersion, kind } = appDeployments;
+  const blank = { apiVersion, kind, metadata: { namespace, name: `${write.spec?.opId}-${write.name}` } };
+  const child = write.present ?? (blank as AppDeployment);
+  const marks = ownerMarks(refOf(operation));
+  const holds = [
+    (isSuspended(operation) || isRemovalCancelled(operation)) && 'suspended',
+    (write.held ?? holdsOn(child).includes('order')) && 'order',
+  ].filter(Boolean);
+  const { [ANNOTATION.held]: earlier, ...annotations } = child.metadata.annotations ?? {};
+  const others = (child.metadata.ownerReferences ?? []).filter((reference) => reference !== operationOf(child));
+  const reference = { apiVersion: operations.apiVersion, kind: operations.kind, name, uid, controller: true };
+  // One that was deleted under another owner must still be able to tell.
+  const owns = !isDeleted(child);
+  const metadata = {
+    ...child.metadata,
+    ...(owns && operationOf(child)?.uid !== uid && { ownerReferences: [reference, ...others] }),
+    labels: { ...child.metadata.labels, ...(write.spec && inheritedLabels(labels)), ...marks.labels },
+    annotations: {
+      ...annotations,
+      ...write.annotations,
+      ...marks.annotations,
+      [ANNOTATION.application]: write.name,
+      ...(owns && { [ANNOTATION.ownerUid]: uid }),
+      ...(holds.length > 0 && { [ANNOTATION.held]: holds.join(',') }),
+    },
+  };
+  return { ...child, metadata, spec: write.spec ?? child.spec };
+}
+
+export function changesAnything(operation: Operation, write: Write): boolean {
+  return (
+    Boolean(write.spec) || canonicalJson(written(operation, write).metadata) !== canonicalJson(write.present?.metadata)
+  );
+}
+
+/** The writes that are due whatever else is going on. */
+export function upkeep(operation: Operation, children: Children): Write[] {
+  return [...children]
+    .map(([name, present]) => (isDeleted(present) ? lastWrite(operation, name, present) : { name, present }))
+    .filter((write) => changesAnything(operation, write));
+}
+
+/**
+ * One that is on its way out gets the spec's teardown if that goes with the provision that it ran, or if its own is
+ * stuck. After a rollback, the spec's may be for something that was never made.
+ */
+export function lastWrite(operation: Operation, name: string, present: AppDeployment): Write {
+  const application = operation.spec.applications.find((one) => one.name === name);
+  if (!application || hasSpec(present, specFor(operation, present.spec.opId ?? '', application)))
+    return { name, present };
+  const { provision, teardown, retry, timeout } = application;
+  const spec = { ...present.spec, teardown, retry, timeout };
+  const fits = canonicalJson(provision) === canonicalJson(present.spec.provision) || isStuck(present);
+  return { name, present, spec: fits && !hasSpec(present, spec) ? spec : undefined };
+}
