@@ -14,6 +14,8 @@ rmSync(dist, { recursive: true, force: true });
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 execFileSync(process.execPath, [tsc, '--noCheck'], { cwd: ROOT, stdio: 'inherit' });
 chmodSync(join(dist, 'cli/main.js'), 0o755);
+await import('./slim-kube-config.js');
+await import('./build-console.js');
 
 const { code } = await bundleWorkflowCode({
   workflowsPath: join(dist, 'workflows/index.js'),
