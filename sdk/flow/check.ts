@@ -1,0 +1,101 @@
+// Whether a question is asked, and whether a value answers it.
+import { messageOf, UserError } from '../../platform/errors.js';
+import { readBoolean } from '../provisioner/questions.js';
+import { compile } from './expression.js';
+import { isScalar, toNumber } from './fields.js';
+import type { Answer, Answers, Question, Step } from './model.js';
+
+export const PARAMETERS = { when: ['answers'], skip: ['answers'], validate: ['value', 'answers'] };
+
+/** A problem is a whole sentence. It never holds a secret answer. */
+export type Checked = { value: Answer | undefined; problem?: undefined } | { value?: undefined; problem: string };
+
+function evaluate(key: keyof typeof PARAMETERS, source: string, owner: string, values: unknown[]): unknown {
+  try {
+    return compile(source, PARAMETERS[key])(...values);
+  } catch (error) {
+    throw new UserError(`The "${key}" of ${owner} cannot be evaluated: ${messageOf(error)}.`, { cause: error });
+  }
+}
+
+export function isSkipped({ skip, name = 'a step' }: Step, answers: Answers): boolean {
+  return skip !== undefined && Boolean(evaluate('skip', skip, name, [answers]));
+}
+
+export function isAsked({ when, name }: Question, answers: Answers): boolean {
+  return when === undefined || Boolean(evaluate('when', when, name, [answers]));
+}
+
+/** The value in the question's own type, from that type or from text. Undefined if it is neither. */
+export function coerce(question: Question, given: unknown): Answer | undefined {
+  switch (question.type) {
+    case 'confirm':
+      return readBoolean(given);
+    case 'number':
+      return toNumber(given);
+    case 'list':
+      return choose(question, given);
+    case 'checkbox': {
+      const items = typeof given === 'string' ? given.split(',').filter(Boolean) : [given].flat();
+      const chosen = items.map((item) => choose(question, item));
+      return chosen.includes(undefined) ? undefined : chosen.map(String);
+    }
+    default:
+      return isScalar(given) ? String(given) : undefined;
+  }
+}
+
+function choose({ choices = [], dataSource }: Question, given: unknown): Answer | undefined {
+  if (!isScalar(given)) return undefined;
+  const text = String(given).trim();
+  const same = (other: unknown): boolean => String(other).toLowerCase() === text.toLowerCase();
+  const choice =
+    choices.find(({ value }) => String(value) === text) ??
+    choices.find(({ value, label }) => same(value) || same(label));
+  return choice?.value ?? (dataSource === 'timezone' && isTimeZone(text) ? text : undefined);
+}
+
+/** The list of zones has one name for each, and lacks current ones such as Asia/Kolkata. */
+function isTimeZone(name: string): boolean {
+  try {
+    return /^[A-Z]/.test(name) && Boolean(new Intl.DateTimeFormat('en', { timeZone: name }));
+  } catch {
+    return false;
+  }
+}
+
+function expectation({ type, choices = [], dataSource }: Question): string {
+  if (dataSource) return 'a time zone, such as Europe/Paris';
+  const listed = choices.map(({ value }) => value).join(', ');
+  const byType = { confirm: 'yes or no', number: 'a number', list: `one of ${listed}`, checkbox: `some of ${listed}` };
+  return type in byType ? byType[type as keyof typeof byType] : 'text';
+}
+
+function boundsProblem({ min, max, maxLength, required }: Question, value: Answer): string | undefined {
+  if (typeof value === 'number' && value < (min ?? -Infinity)) return `It must be at least ${min}.`;
+  if (typeof value === 'number' && value > (max ?? Infinity)) return `It must be at most ${max}.`;
+  if (typeof value === 'string' && [...value].length > (maxLength ?? Infinity)) {
+    return `It must have at most ${maxLength} characters.`;
+  }
+  return required && Array.isArray(value) && value.length === 0 ? 'Choose at least one.' : undefined;
+}
+
+/** An empty text is no answer, which is fine for a question that is optional or can be generated. */
+export function checkAnswer(question: Question, given: unknown, answers: Answers): Checked {
+  if (given === undefined || (given === '' && question.type !== 'checkbox')) {
+    return question.required && !question.generate ? { problem: 'It is required.' } : { value: undefined };
+  }
+  const value = coerce(question, given);
+  if (value === undefined) return { problem: `It must be ${expectation(question)}.` };
+  const problem = boundsProblem(question, value) ?? ruleProblem(question, value, answers);
+  return problem === undefined ? { value } : { problem };
+}
+
+function ruleProblem(question: Question, value: Answer, answers: Answers): string | undefined {
+  if (question.validate === undefined) return undefined;
+  const verdict = evaluate('validate', question.validate, question.name, [value, answers]);
+  if (verdict && typeof verdict !== 'string') return undefined;
+  const quotesSecret = question.secret && typeof verdict === 'string' && verdict.includes(String(value));
+  const said = typeof verdict === 'string' && !quotesSecret ? verdict : '';
+  return (said || question.errorMessage || `It does not pass "${question.validate}"`).replace(/(?<![.!?])$/, '.');
+}
