@@ -1,0 +1,148 @@
+// Asks a manifest's flow, and keeps the answers: plain ones in the spec, secret ones in the App's Secret.
+import {
+  type Answer,
+  answerText,
+  type Fields,
+  type Flow,
+  isScalar,
+  type Outcome,
+  own,
+  type Question,
+  questionsOf,
+  readFlow,
+  runFlow,
+  type Turn,
+  UNSET,
+} from '../../../sdk/flow/index.js';
+import { type ProvisionerBase, Refusal } from '../../../sdk/provisioner/index.js';
+import { ANSWERED, variablesIn } from './environment.js';
+
+type Part = 'configs' | 'secrets' | 'transient';
+
+export class Interview {
+  readonly #engine: ProvisionerBase;
+  readonly #spec: Fields;
+  readonly #flow: Flow;
+
+  constructor(engine: ProvisionerBase, spec: Fields) {
+    this.#engine = engine;
+    this.#spec = spec;
+    this.#flow = readFlow(spec.get('flow'), spec.warn);
+  }
+
+  /** With what has been answered, and defaults for the rest. This is all that an App written with kubectl gets. */
+  settled(): Promise<Outcome> {
+    return runFlow(this.#flow, ({ question }) => this.#stored(question) ?? question.default);
+  }
+
+  async conduct(isUpdate: boolean): Promise<void> {
+    const before = isUpdate ? await this.settled().catch(() => undefined) : undefined;
+    const { answers, asked } = await runFlow(this.#flow, (turn) => this.#reply(turn));
+    const stale = before?.asked.filter(({ name }) => !asked.some((question) => question.name === name)) ?? [];
+    for (const question of stale) this.#store(question, undefined);
+    for (const question of asked) {
+      // An empty answer is kept where the default would otherwise come back.
+      this.#store(question, own(answers, question.name) ?? (question.default === undefined ? undefined : ''));
+    }
+    for (const key of Object.keys(this.#engine.answers).filter((key) => this.#variableOf(key))) {
+      await this.#setVariable(key);
+    }
+  }
+
+  /** Whether this key of `--set` is a question or a variable. */
+  takes(key: string): boolean {
+    return this.#questionOf(key) !== undefined || this.#variableOf(key) !== undefined;
+  }
+
+  #questionOf(key: string): Question | undefined {
+    const bare = key.replace(/^(configs|secrets|transient)\./, '');
+    return questionsOf(this.#flow).find(({ name }) => name === key || name === bare);
+  }
+
+  #variableOf(key: string): [Part, string] | undefined {
+    if (this.#questionOf(key)) return undefined;
+    const [, part, name] = /^(configs|secrets)\.(.+)$/.exec(key) ?? [];
+    if (name) return [part as Part, name];
+    const holder = (['secrets', 'configs'] as const).find((part) => Object.hasOwn(variablesIn(this.#spec, part), key));
+    return holder && [holder, key];
+  }
+
+  async #setVariable(key: string): Promise<void> {
+    const [part, name] = this.#variableOf(key) as [Part, string];
+    await this.#engine.ask({ name: key });
+    const text = this.#engine.answers[key];
+    const value = text === UNSET ? undefined : text;
+    const isGenerated = !isScalar(own(variablesIn(this.#spec, part), name) ?? '');
+    if (part === 'configs' && !isGenerated) return this.#write(part, name, value);
+    this.#writeSecret(name, value);
+    // Without its answer, a generated value comes back.
+    if (!isGenerated) this.#write(part, name, value === undefined ? undefined : ANSWERED);
+  }
+
+  async #reply(turn: Turn): Promise<unknown> {
+    const { question } = turn;
+    const { answers } = this.#engine;
+    const key = Object.keys(answers).find((key) => this.#questionOf(key)?.name === question.name);
+    if (key !== undefined) {
+      await this.#engine.ask({ name: key });
+      return answers[key] === UNSET ? question.default : answers[key];
+    }
+    const stored = this.#stored(question);
+    // A refusal means that nobody could be asked. The flow then names every answer that is lacking, not just this one.
+    return this.#prompt(turn, stored).catch((error: Error) => {
+      if (error instanceof Refusal) return stored ?? question.default;
+      throw error;
+    });
+  }
+
+  async #prompt({ question, check }: Turn, stored: string | undefined): Promise<unknown> {
+    const { name, section, secret, generate } = question;
+    const keeps = secret && Boolean(stored);
+    const hint = keeps ? ' (empty keeps it)' : generate ? ' (empty generates one)' : '';
+    const present = stored === undefined ? question.default : (check(stored).value ?? stored);
+    const choices = question.choices?.map(({ label, value }) => ({ name: label, value }));
+    // A time zone may be known by a name that the list lacks.
+    if (question.dataSource && stored && !choices?.some(({ value }) => value === stored)) {
+      choices?.unshift({ name: stored, value: stored });
+    }
+    const reply = await this.#engine.ask({
+      name,
+      message: `${section ? `${section}: ` : ''}${question.message}${hint}`,
+      type: question.type === 'editor' ? 'input' : question.type,
+      default: keeps ? undefined : present,
+      choices,
+      required: question.required && !generate && !keeps,
+      validate: (given) => check(given).problem,
+    });
+    return keeps && (reply === undefined || reply === '') ? stored : reply;
+  }
+
+  #stored({ name, secret, target }: Question): string | undefined {
+    const parts = target === 'transient' ? ['transient'] : ['secrets', 'configs'];
+    const written = parts.map((part) => own(variablesIn(this.#spec, part), name));
+    const found = [secret ? own(this.#engine.secrets, name) : undefined, ...written].find(
+      (value) => isScalar(value) && value !== ANSWERED,
+    );
+    return isScalar(found) ? String(found) : undefined;
+  }
+
+  #store({ name, secret, target }: Question, answer: Answer | undefined): void {
+    const text = answer === undefined ? undefined : answerText(answer);
+    if (!secret) return this.#write(target, name, text);
+    this.#writeSecret(name, text);
+    if (text !== undefined) for (const part of ['secrets', 'configs'] as const) this.#write(part, name, undefined);
+  }
+
+  #writeSecret(name: string, text: string | undefined): void {
+    if (text === undefined) delete this.#engine.secrets[name];
+    else this.#engine.secrets[name] = text;
+  }
+
+  #write(part: Part, name: string, text: string | undefined): void {
+    const variables = variablesIn(this.#spec, part);
+    const present = own(variables, name);
+    if (text === undefined ? present === undefined : isScalar(present) && String(present) === text) return;
+    const changed = Object.entries({ ...variables, [name]: text }).filter(([, value]) => value !== undefined);
+    this.#engine.spec[part] = Object.fromEntries(changed);
+  }
+}

@@ -1,0 +1,71 @@
+// @provisioner/grafana: one Grafana server, with the data sources and dashboards of the Apps that link to it.
+import { objectName } from '../../../sdk/names.js';
+import type { Link, ProvisionerBase } from '../../../sdk/provisioner/index.js';
+import { configMap, type Design, secret, WorkloadProvisioner } from '../workload-provisioner.js';
+import { readImage, readSize } from '../workload.js';
+import { DASHBOARD_FOLDER, readContribution, renderProvisioning } from './provisioning.js';
+
+const IMAGE = 'grafana/grafana:12.1.0';
+const PORT = 3000;
+const GRAFANA_GROUP = 472;
+
+export class Provisioner extends WorkloadProvisioner {
+  static override api = ['url'];
+  protected readonly keys = ['storage', 'adminUsername'];
+
+  /** Where it answers, inside the cluster. */
+  url(): string {
+    return `http://${this.name}.${this.serviceNamespace}.svc:${PORT}`;
+  }
+
+  override async createInquire(): Promise<void> {
+    await super.createInquire();
+    const message = "The administrator's password (empty generates one)";
+    const password = await this.ask({ name: 'adminPassword', type: 'password', message });
+    if (password) this.secrets.adminPassword = String(password);
+  }
+
+  /** Grafana reads the password only at its first start, so it is not asked for again. */
+  override updateInquire(): Promise<void> {
+    return super.createInquire();
+  }
+
+  override linkValidate(link: Link): void {
+    readContribution(link);
+  }
+
+  protected async design(generate: ProvisionerBase['generatedSecret']): Promise<Design> {
+    const { fields, name } = this;
+    const { dataSources, providers, dashboards } = renderProvisioning(this.links, fields.warn);
+    const config = configMap(objectName(name, 'config'), {
+      'datasources.yaml': dataSources,
+      'dashboards.yaml': providers,
+    });
+    const boards = dashboards.map(({ id, files }) => configMap(objectName(name, 'dashboards', id), files));
+    const admin = secret(objectName(name, 'admin'), {
+      GF_SECURITY_ADMIN_USER: fields.text('adminUsername') ?? 'admin',
+      GF_SECURITY_ADMIN_PASSWORD: this.secrets.adminPassword ?? (await generate('adminPassword')),
+    });
+    const items = ['datasources', 'dashboards'].map((part) => ({ key: `${part}.yaml`, path: `${part}/windlass.yaml` }));
+    const sources = boards.map(({ metadata }) => ({ configMap: metadata }));
+    return {
+      files: [config, admin, ...boards],
+      ports: [{ name: 'http', port: PORT, protocol: 'TCP' }],
+      mounts: [{ name: 'data', size: readSize(fields, 'storage') ?? '1Gi', mountPath: '/var/lib/grafana' }],
+      volumes: [
+        { name: 'config', configMap: { ...config.metadata, items } },
+        { name: 'dashboards', projected: { sources } },
+      ],
+      container: {
+        image: readImage(fields, IMAGE),
+        envFrom: [{ secretRef: admin.metadata }],
+        volumeMounts: [
+          { name: 'config', mountPath: '/etc/grafana/provisioning', readOnly: true },
+          { name: 'dashboards', mountPath: DASHBOARD_FOLDER, readOnly: true },
+        ],
+        readinessProbe: { httpGet: { path: '/api/health', port: PORT } },
+      },
+      fsGroup: GRAFANA_GROUP,
+    };
+  }
+}
