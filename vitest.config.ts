@@ -13,7 +13,10 @@ export default defineConfig({
     testTimeout: 2 * minutes,
     hookTimeout: 5 * minutes,
     projects: [
-      { extends: true, test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/{faults,package}/**'] } },
+      {
+        extends: true,
+        test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/{faults,package,console,cluster}/**'] },
+      },
       {
         extends: true,
         test: {
@@ -28,6 +31,8 @@ export default defineConfig({
         },
       },
       { extends: true, test: { name: 'faults-timed', include: [TIMED], testTimeout: 10 * minutes } },
+      { extends: true, test: { name: 'console', include: ['test/console/*.test.ts'] } },
+      { extends: true, test: { name: 'cluster', include: ['test/cluster/*.test.ts'], testTimeout: 10 * minutes } },
       { extends: true, test: { name: 'package', include: ['test/package/*.test.ts'], testTimeout: 10 * minutes } },
     ],
   },

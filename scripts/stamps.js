@@ -7,6 +7,8 @@ import { fileURLToPath } from 'node:url';
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const BUILD_STAMP = join(ROOT, 'dist/.source-digest');
 
+const BUILD_SCRIPTS = ['scripts/build.js', 'scripts/build-console.js', 'scripts/slim-kube-config.js'];
+
 const readJson = (path) => JSON.parse(readFileSync(join(ROOT, path), 'utf8'));
 
 export function sourceDigest() {
@@ -16,7 +18,7 @@ export function sourceDigest() {
       .map((file) => join(folder, file)),
   );
   const hash = createHash('sha256');
-  for (const file of ['package-lock.json', 'tsconfig.json', 'scripts/build.js', ...sources.sort()]) {
+  for (const file of ['package-lock.json', 'tsconfig.json', ...BUILD_SCRIPTS, ...sources.sort()]) {
     hash.update(file).update(readFileSync(join(ROOT, file)));
   }
   return hash.digest('hex');
