@@ -2,10 +2,12 @@ import type { Managed } from '../../api/kind.js';
 import { PROVIDER_KINDS } from '../../api/provider.js';
 import { type Outliner, type Standing, type Step, usualStanding } from '../outline.js';
 import { appDeploymentOutliner } from './app-deployment.js';
+import { operationOutliner } from './operation.js';
 import { providerOutliner } from './provider.js';
 
 const OUTLINERS: Record<string, Outliner | undefined> = {
   AppDeployment: appDeploymentOutliner,
+  Operation: operationOutliner,
   ClusterProvider: providerOutliner(PROVIDER_KINDS.ClusterProvider),
   ServiceProvider: providerOutliner(PROVIDER_KINDS.ServiceProvider),
   PlatformService: providerOutliner(PROVIDER_KINDS.PlatformService),

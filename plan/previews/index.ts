@@ -2,11 +2,13 @@ import type { KubeObject } from '../../api/objects.js';
 import type { Lookout } from '../lookout.js';
 import type { Planned, Previewer } from '../preview.js';
 import { previewAppDeployments } from './app-deployment.js';
+import { previewOperations } from './operation.js';
 import { previewProviders } from './provider.js';
 
 /** Kinds that share a previewer are given to it together. */
 const PREVIEWERS: Record<string, Previewer<never> | undefined> = {
   AppDeployment: previewAppDeployments,
+  Operation: previewOperations,
   ClusterProvider: previewProviders,
   ServiceProvider: previewProviders,
   PlatformService: previewProviders,
