@@ -1,5 +1,6 @@
 import { Fields, suggestion } from '../../sdk/flow/fields.js';
 import { setAt, typedValue } from '../../sdk/flow/settings.js';
+import { findMonitor } from '../../sdk/monitoring.js';
 import { digest, objectName } from '../../sdk/names.js';
 import { type Manifest, ProvisionerBase } from '../../sdk/provisioner/index.js';
 import { readSite, routeObjects, type Site, SITE_KEYS } from './routes.js';
@@ -56,6 +57,10 @@ export abstract class WorkloadProvisioner extends ProvisionerBase {
       const path = key.split('.');
       if (![...COMMON_KEYS, ...this.keys].includes(path[0] ?? '') || this.asks?.(key)) continue;
       setAt(this.spec, path, typedValue(String(await this.ask({ name: key }))));
+    }
+    // Apply waits for a target that is missing. A person who has just named it is told at once.
+    for (const monitor of ['prometheus', 'grafana'] as const) {
+      if (`${monitor}-link` in this.answers) await findMonitor(this, monitor);
     }
   }
 

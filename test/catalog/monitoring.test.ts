@@ -87,6 +87,17 @@ describe('links to Prometheus and Grafana', () => {
     expect(prometheus.warnings).toEqual([expect.stringMatching(/default\/other.*bearer_token_file is not understood/)]);
   });
 
+  test('Grafana links to Prometheus too, to be scraped and to query it', async () => {
+    const { prometheus, settle, jobs } = await monitors();
+    const spec = { provisioner: { 'prometheus-link': 'ops/prometheus' } };
+    const grafana = new TestApp(Grafana, { name: 'charts', spec, neighbours: [prometheus] });
+    await grafana.create();
+    await settle();
+    expect(await grafana.call('choices.find')).toMatchObject([{ namespace: 'ops', name: 'prometheus' }]);
+    expect(jobs()[0].static_configs[0].targets).toEqual(['charts.default.svc:3000']);
+    expect(grafana.objects.get('ConfigMap/charts-config').data['datasources.yaml']).toContain('prometheus.ops.svc');
+  });
+
   test("a data source's text is not expanded from Grafana's environment", async () => {
     const { grafana, settle, sources } = await monitors();
     const dataSources = [{ name: 'a', type: 'loki', url: 'http://loki/$HOME' }];

@@ -1,6 +1,6 @@
 // @provisioner/appengine: an application that is nothing but its manifest.
 import { isMapping, typedValue } from '../../../sdk/flow/index.js';
-import { type Dashboard, findMonitor, linkMonitoring, type Monitoring } from '../../../sdk/monitoring.js';
+import { type Dashboard, linkMonitoring, type Monitoring } from '../../../sdk/monitoring.js';
 import { objectName } from '../../../sdk/names.js';
 import type { ProvisionerBase } from '../../../sdk/provisioner/index.js';
 import { configMap, type Design, secret, WorkloadProvisioner } from '../workload-provisioner.js';
@@ -67,9 +67,6 @@ export class Provisioner extends WorkloadProvisioner {
 
   async #inquire(isUpdate: boolean): Promise<void> {
     await super.createInquire();
-    for (const monitor of ['prometheus', 'grafana'] as const) {
-      if (`${monitor}-link` in this.answers) await findMonitor(this, monitor);
-    }
     await new Interview(this, this.fields).conduct(isUpdate);
   }
 

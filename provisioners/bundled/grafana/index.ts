@@ -1,4 +1,5 @@
 // @provisioner/grafana: one Grafana server, with the data sources and dashboards of the Apps that link to it.
+import { findMonitor, linkMonitoring } from '../../../sdk/monitoring.js';
 import { objectName } from '../../../sdk/names.js';
 import type { Link, ProvisionerBase } from '../../../sdk/provisioner/index.js';
 import { configMap, type Design, secret, WorkloadProvisioner } from '../workload-provisioner.js';
@@ -10,8 +11,10 @@ const PORT = 3000;
 const GRAFANA_GROUP = 472;
 
 export class Provisioner extends WorkloadProvisioner {
-  static override api = ['url'];
-  protected readonly keys = ['storage', 'adminUsername'];
+  static override api = ['url', 'choices.find'];
+  /** For its settings page: what `prometheus-link` may name. */
+  readonly choices = { find: () => this.findApps({ interface: 'prometheus' }) };
+  protected readonly keys = ['storage', 'adminUsername', 'prometheus-link'];
 
   /** Where it answers, inside the cluster. */
   url(): string {
@@ -30,13 +33,19 @@ export class Provisioner extends WorkloadProvisioner {
     return super.createInquire();
   }
 
+  override async createApply(): Promise<void> {
+    const targets = [`${this.name}.${this.serviceNamespace}.svc:${PORT}`];
+    await linkMonitoring(this, { jobs: [{ job_name: 'metrics', static_configs: [{ targets }] }] });
+    await super.createApply();
+  }
+
   override linkValidate(link: Link): void {
     readContribution(link);
   }
 
   protected async design(generate: ProvisionerBase['generatedSecret']): Promise<Design> {
     const { fields, name } = this;
-    const { dataSources, providers, dashboards } = renderProvisioning(this.links, fields.warn);
+    const { dataSources, providers, dashboards } = renderProvisioning(await this.#contributions(), fields.warn);
     const config = configMap(objectName(name, 'config'), {
       'datasources.yaml': dataSources,
       'dashboards.yaml': providers,
@@ -67,5 +76,15 @@ export class Provisioner extends WorkloadProvisioner {
       },
       fsGroup: GRAFANA_GROUP,
     };
+  }
+
+  /** The Prometheus that it links to is a data source, as if it had contributed that to itself. */
+  async #contributions(): Promise<Link[]> {
+    // A Prometheus that has not been applied yet is apply's to wait for.
+    const prometheus = await findMonitor(this, 'prometheus').catch(() => undefined);
+    if (!prometheus) return this.links;
+    const url = await this.call<string>(prometheus, 'url');
+    const from = { namespace: this.serviceNamespace, name: this.app.metadata.name };
+    return [{ from, data: { dataSources: [{ name: 'prometheus', type: 'prometheus', url }] } }, ...this.links];
   }
 }
