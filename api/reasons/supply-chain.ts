@@ -1,1 +1,20 @@
-export const SUPPLY_CHAIN_REASONS = {} as const;
+/** Cartographer's own, which its users' tools match on. */
+export const SUPPLY_CHAIN_REASONS = {
+  Ready: 'Normal',
+  TemplatesNotFound: 'Warning',
+  WorkloadLabelsMissing: 'Warning',
+  SupplyChainNotFound: 'Warning',
+  MultipleSupplyChainMatches: 'Warning',
+  ServiceAccountError: 'Warning',
+  MissingValueAtPath: 'Normal',
+  TemplateStampFailure: 'Warning',
+  TemplateRejectedByAPIServer: 'Warning',
+  TemplateOptionsMatchError: 'Warning',
+  FailedToListCreatedObjects: 'Warning',
+  UnknownError: 'Warning',
+  HealthyConditionRule: 'Normal',
+  StampedObjectApplied: 'Normal',
+  StampedObjectRemoved: 'Normal',
+  ResourceOutputChanged: 'Normal',
+  ResourceHealthyStatusChanged: 'Normal',
+} as const;

@@ -1,1 +1,50 @@
-export const SUPPLY_CHAIN_SCHEDULES = {};
+import { isObserved, isReported } from '../../api/conditions.js';
+import { serviceAccounts } from '../../api/objects.js';
+import { TEMPLATE_KINDS } from '../../api/stamping.js';
+import { RUN_SUPPLY_CHAIN, type SupplyChain, supplyChains, type Workload } from '../../api/supply-chain.js';
+import { requestsOf, type Schedule } from '../due.js';
+import type { Lookout } from '../lookout.js';
+import { firstChange } from '../stamping/watch.js';
+import { chainReport, type FindTemplate } from './chain.js';
+import { haltReport } from './reports.js';
+import { routeOf } from './route.js';
+
+function templatesIn(lookout: Lookout): FindTemplate {
+  return ({ kind, name }) => lookout.find({ resource: TEMPLATE_KINDS[kind] }, { name });
+}
+
+/** How the cluster differs from what status answers, if it does. */
+function changeOf(workload: Workload, lookout: Lookout): string | undefined {
+  const halt = haltReport(workload);
+  if (halt) return isReported(workload, halt) ? undefined : halt.reason;
+  const { basis, commission } = routeOf(workload, {
+    chains: lookout.all({ resource: supplyChains }),
+    template: templatesIn(lookout),
+    hasAccount: (account) => lookout.find({ resource: serviceAccounts }, account) !== undefined,
+  });
+  if (basis !== workload.status?.basis || !isObserved(workload)) return `${workload.status?.basis} ${basis}`;
+  return commission && firstChange(commission, lookout);
+}
+
+const alone = { references: () => [], wakes: () => [] };
+
+const workloadSchedule: Schedule<Workload> = {
+  ...alone,
+  due(workload, { lookout }) {
+    const change = changeOf(workload, lookout);
+    if (!change && !workload.status?.following) return undefined;
+    // A change is news when it appears. That the workflow has since dealt with it is none.
+    return { workflow: RUN_SUPPLY_CHAIN, awaited: requestsOf(workload), outdatedWait: change };
+  },
+};
+
+const chainSchedule: Schedule<SupplyChain> = {
+  ...alone,
+  due(chain, { lookout }) {
+    const report = chainReport(chain, templatesIn(lookout));
+    if (isReported(chain, report)) return undefined;
+    return { workflow: RUN_SUPPLY_CHAIN, awaited: [requestsOf(chain), report.message, chain.metadata.resourceVersion] };
+  },
+};
+
+export const SUPPLY_CHAIN_SCHEDULES = { Workload: workloadSchedule, ClusterSupplyChain: chainSchedule };

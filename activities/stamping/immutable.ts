@@ -1,0 +1,122 @@
+// Makes one run for each distinct input of an immutable step, and keeps the finished ones within their limits.
+import type { KubeObject } from '../../api/objects.js';
+import type { RunRecord } from '../../api/stamping-status.js';
+import { RUN_ANNOTATION } from '../../api/stamping.js';
+import { read, type Reading, sighting } from '../../plan/stamping/reading.js';
+import {
+  annotationsOf,
+  expiredRuns,
+  findRun,
+  hasSucceeded,
+  newRun,
+  passedOn,
+  runsOf,
+} from '../../plan/stamping/runs.js';
+import { labelsFor, otherOwner, refTo, stampOf } from '../../plan/stamping/stamp.js';
+import { runSelector } from '../../plan/stamping/watch.js';
+import { isAlreadyExists, KubeError } from '../../platform/kube/errors.js';
+import { remove } from '../children.js';
+import { refusalOf, StepFault } from './fault.js';
+import { type Order, type Site, type Stamped, takenBy } from './site.js';
+
+export async function stampImmutable(site: Site, order: Order): Promise<Stamped> {
+  const { template, resource, before } = order;
+  const runs = await listRuns(site, order);
+  const earlier = before?.templateRef?.name === template.metadata.name ? before.passed : undefined;
+  const liveOf = ({ name }: RunRecord): KubeObject | undefined => runs.find(({ metadata }) => metadata.name === name);
+
+  let run = dueRun(site, order, runs);
+  if (!run.result && !liveOf(run)) runs.unshift(await createRun(site, order, run));
+  const live = liveOf(run);
+  const reading: Reading = live ? read(template, live) : { health: run.result as Reading['health'] };
+  if (live)
+    run = { ...run, result: hasSucceeded(reading) || reading.health.status === 'False' ? reading.health : undefined };
+
+  const { passed, outputs } = passedOn(template, runs, run.name, earlier);
+  const { kept, note } = await retain(site, order, runs, [run.name, passed?.name]);
+  const stampedRef = refTo(resource, { namespace: site.namespace, name: run.name });
+  const record = { stampedRef, run, passed, seen: sighting(template, kept), applied: undefined };
+  const needsNoOutputs = template.kind === 'ClusterTemplate';
+  if (outputs || needsNoOutputs) return { health: reading.health, outputs: outputs ?? { values: {} }, record, note };
+  return { health: reading.health, missing: whyMissing(reading, live !== undefined), record, note };
+}
+
+function whyMissing({ health, missing }: Reading, exists: boolean): string | undefined {
+  if (health.status === 'False') return 'it has failed. A new windlass.dev/retry runs it again';
+  if (!exists) return 'it was deleted, and its outputs were too large to keep. A new windlass.dev/retry runs it again';
+  return missing ?? 'it has not succeeded yet';
+}
+
+async function listRuns({ kube, namespace, commission }: Site, { step, resource }: Order): Promise<KubeObject[]> {
+  try {
+    const listed = await kube.list(resource, { namespace, labelSelector: runSelector(commission, step.name) });
+    return runsOf(commission, step.name, listed);
+  } catch (error) {
+    const { message, pollMs } = refusalOf(error, 'its runs cannot be listed', false);
+    throw new StepFault('FailedToListCreatedObjects', message, pollMs);
+  }
+}
+
+/** The run that answers the input and the retry annotation. It may not exist yet. */
+function dueRun(
+  { commission, owner }: Site,
+  { step, template, rendered, before }: Order,
+  runs: KubeObject[],
+): RunRecord {
+  const retry = owner.status.handledRetry;
+  const found = findRun(rendered, runs, before?.run);
+  const live = runs.find(({ metadata }) => metadata.name === found?.name);
+  const hasFailed = (live ? read(template, live).health : found?.result)?.status === 'False';
+  const lostOutputs = !live && found?.result !== undefined && !before?.passed?.values;
+  const isAsked = retry !== found?.retry && retry !== before?.run?.retry;
+  if (found && !(isAsked && (hasFailed || lostOutputs))) return { ...found, retry };
+  return { ...newRun(commission, step.name, rendered, (found?.attempt ?? 0) + 1), retry };
+}
+
+async function createRun(
+  site: Site,
+  { step, template, rendered, resource }: Order,
+  run: RunRecord,
+): Promise<KubeObject> {
+  const { commission, kube, owner } = site;
+  const stamp = stampOf(commission, rendered, run.name, labelsFor(commission, step, template));
+  stamp.metadata.annotations = { ...stamp.metadata.annotations, ...annotationsOf(run) };
+  const ref = refTo(resource, stamp.metadata);
+  try {
+    const created = await site.create({ step: step.name, ref, runs: true }, () => kube.create(resource, stamp));
+    owner.announce('StampedObjectApplied', `Step ${step.name}: created ${ref.kind} ${ref.name}`);
+    return created;
+  } catch (error) {
+    const namesake = isAlreadyExists(error) ? await kube.get(resource, ref) : undefined;
+    if (!namesake) throw error;
+    const holder = otherOwner(commission, namesake);
+    if (holder) throw takenBy(holder, ref);
+    const isSame = namesake.metadata.annotations?.[RUN_ANNOTATION.input] === run.input;
+    if (isSame && runsOf(commission, step.name, [namesake]).length > 0) return namesake;
+    const cause = isSame
+      ? 'is being deleted or has lost its labels'
+      : 'exists for another input. Use generateName in the template';
+    throw new StepFault('TemplateRejectedByAPIServer', `${ref.kind} ${ref.name} ${cause}`, 0);
+  }
+}
+
+/** An account that may not delete keeps its old runs, and is told so. */
+async function retain(
+  { kube, owner }: Site,
+  { step, template, resource }: Order,
+  runs: KubeObject[],
+  needed: (string | undefined)[],
+): Promise<{ kept: KubeObject[]; note?: string }> {
+  const kept = new Set(runs);
+  for (const run of expiredRuns(template, runs, needed)) {
+    try {
+      await remove(kube, resource, run);
+    } catch (error) {
+      if (!(error instanceof KubeError && error.code === 403)) throw error;
+      return { kept: [...kept], note: `Old runs are not deleted: ${error.message}` };
+    }
+    kept.delete(run);
+    owner.announce('StampedObjectRemoved', `Step ${step.name}: deleted the old ${resource.kind} ${run.metadata.name}`);
+  }
+  return { kept: [...kept] };
+}

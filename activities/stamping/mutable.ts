@@ -1,0 +1,106 @@
+// Keeps the one object of a mutable step as its template says.
+import { digest } from '../../api/digest.js';
+import type { KubeObject, Resource } from '../../api/objects.js';
+import { isAutoscaled } from '../../plan/field-owners.js';
+import { isFields } from '../../plan/stamping/limits.js';
+import { contentOf, read, sighting } from '../../plan/stamping/reading.js';
+import { generatedName, labelsFor, otherOwner, refTo, type Stamp, stampOf } from '../../plan/stamping/stamp.js';
+import { KubeError } from '../../platform/kube/errors.js';
+import { type Order, type Site, type Stamped, takenBy } from './site.js';
+
+/** A version that no object has. The server ignores it when it creates, and otherwise answers with a conflict. */
+const ONLY_IF_ABSENT = { resourceVersion: '1' };
+
+/** `known` is told of the object before it is written, for the case that the write is refused. */
+export async function stampMutable(
+  site: Site,
+  order: Order,
+  known: (record: Stamped['record']) => void,
+): Promise<Stamped> {
+  const { commission, kube, owner } = site;
+  const { step, template, rendered, resource, before } = order;
+  const stamp = stampOf(commission, rendered, nameOf(site, order), labelsFor(commission, step, template));
+  const stampedRef = refTo(resource, stamp.metadata);
+  site.claim(step, stampedRef);
+
+  let live = await kube.get(resource, stampedRef);
+  const holder = live && otherOwner(commission, live);
+  if (holder) throw takenBy(holder, stampedRef);
+  const wanted = digest(stamp);
+  const { replicas: count, ...spec } = isFields(stamp.spec) ? stamp.spec : {};
+  const replicas = Number.isSafeInteger(count) ? Number(count) : undefined;
+  const isSameStamp = before?.applied?.digest === wanted;
+  if (!live) {
+    live = await site.create({ step: step.name, ref: stampedRef }, () => apply(site, resource, stamp, ONLY_IF_ABSENT));
+    owner.announce('StampedObjectApplied', `Step ${step.name}: created ${stampedRef.kind} ${stampedRef.name}`);
+  } else if (!live.metadata.deletionTimestamp && !(isSameStamp && before.applied?.fingerprint === contentOf(live))) {
+    known({ stampedRef, seen: sighting(template, [live]) });
+    const found = await inheritFields(site, resource, live);
+    // An autoscaler's count stands until the count that the template asks for changes.
+    const body = isAutoscaled(live) && replicas === before?.applied?.replicas ? { ...stamp, spec } : stamp;
+    live = await apply(site, resource, body, { uid: live.metadata.uid });
+    const change = `${isSameStamp ? 'put back' : 'updated'} ${stampedRef.kind} ${stampedRef.name}`;
+    if (contentOf(live) !== contentOf(found)) {
+      owner.announce(
+        'StampedObjectApplied',
+        `Step ${step.name}: ${change}, to version ${live.metadata.resourceVersion}`,
+      );
+    }
+  }
+  const applied = { digest: wanted, fingerprint: contentOf(live), replicas };
+  const record = { stampedRef, applied, seen: sighting(template, [live]), run: undefined, passed: undefined };
+  return { ...read(template, live), record };
+}
+
+/** With generateName, the object that the step already has keeps its name. */
+function nameOf({ owner }: Site, { step, rendered, before }: Order): string {
+  const { name, generateName = '' } = rendered.metadata;
+  const earlier = before?.run || before?.stampedRef?.kind !== rendered.kind ? undefined : before.stampedRef.name;
+  if (name) return name;
+  return earlier?.startsWith(generateName) ? earlier : generatedName(generateName, [owner.ref.name, step.name]);
+}
+
+/** A create drops a null where a CRD's schema allows none, and an apply refuses it. Only the server knows where that is. */
+async function apply(
+  { kube }: Site,
+  resource: Resource<KubeObject>,
+  stamp: Stamp,
+  precondition: object,
+): Promise<KubeObject> {
+  const body = { ...stamp, metadata: { ...stamp.metadata, ...precondition } };
+  try {
+    return await kube.apply(resource, body);
+  } catch (error) {
+    const said = error instanceof KubeError && error.code === 422 ? error.message : '';
+    if (!said.includes('Invalid value: "null"')) throw error;
+    return kube.apply(
+      resource,
+      withoutNulls(body, (field) => said.includes(`${field}: Invalid value: "null"`)) as Stamp,
+    );
+  }
+}
+
+function withoutNulls(value: unknown, isRefused: (field: string) => boolean, path = ''): unknown {
+  if (Array.isArray(value)) return value.map((item, index) => withoutNulls(item, isRefused, `${path}[${index}]`));
+  if (!isFields(value)) return value;
+  const kept = Object.entries(value).flatMap(([key, part]) => {
+    const field = path ? `${path}.${key}` : key;
+    return part === null && isRefused(field) ? [] : [[key, withoutNulls(part, isRefused, field)] as const];
+  });
+  return Object.fromEntries(kept);
+}
+
+/** Makes the fields that Cartographer set our own, so that one which a template drops is removed. */
+function inheritFields({ kube }: Site, resource: Resource<KubeObject>, live: KubeObject): Promise<KubeObject> {
+  const { managedFields: entries = [], resourceVersion } = live.metadata;
+  const creator = entries.find(({ fieldsV1 }) =>
+    JSON.stringify(fieldsV1 ?? {}).includes('"f:carto.run/template-kind"'),
+  );
+  if (!creator || entries.some(({ manager, operation }) => manager === 'windlass' && operation === 'Apply')) {
+    return Promise.resolve(live);
+  }
+  const managedFields = entries.map((entry) =>
+    entry === creator ? { ...entry, manager: 'windlass', operation: 'Apply' } : entry,
+  );
+  return kube.merge(resource, live.metadata, { metadata: { resourceVersion, managedFields } });
+}

@@ -1,0 +1,60 @@
+// What an owner's status says about each of its steps.
+import { z } from 'zod';
+import { anyValue } from './stamping.js';
+
+const verdict = z.object({ status: z.string(), reason: z.string(), message: z.string() });
+
+/** A condition, without its type and time. */
+export type Verdict = z.output<typeof verdict>;
+
+const stampedRef = z.object({
+  apiVersion: z.string(),
+  kind: z.string(),
+  namespace: z.string().optional(),
+  name: z.string(),
+  resource: z.string().optional(),
+});
+export type StampedRef = z.output<typeof stampedRef>;
+
+const run = z.object({
+  input: z.string().describe('The digest of what was rendered.'),
+  name: z.string(),
+  attempt: z.int(),
+  retry: z.string().optional().describe('The last value of the retry annotation that this step has answered.'),
+  result: verdict.optional().describe('How it ended. From then on it is not made again if it is deleted.'),
+});
+export type RunRecord = z.output<typeof run>;
+
+const step = z.object({
+  name: z.string(),
+  templateRef: z.object({ apiVersion: z.string(), kind: z.string(), name: z.string() }).partial().optional(),
+  stampedRef: stampedRef.optional(),
+  inputs: z.array(z.object({ name: z.string() })).optional(),
+  outputs: z
+    .array(z.object({ name: z.string(), preview: z.string(), digest: z.string(), lastTransitionTime: z.string() }))
+    .optional(),
+  conditions: z.array(verdict.extend({ type: z.string(), lastTransitionTime: z.string() })).optional(),
+  applied: z
+    .object({ digest: z.string(), fingerprint: z.string(), replicas: z.int().optional() })
+    .optional()
+    .describe('Digests of what was last applied, and of the object as that left it.'),
+  run: run.optional().describe("The run of an immutable step's present input."),
+  passed: z
+    .object({ name: z.string(), values: z.record(z.string(), anyValue).optional() })
+    .optional()
+    .describe('The run whose outputs are passed on, and a copy of them that outlasts it.'),
+  seen: z.string().optional().describe('A digest of all that matters about its objects. Another one wakes the owner.'),
+  unwatched: z.boolean().optional().describe('The service account may not watch its objects, so they are polled.'),
+});
+export type StepStatus = z.output<typeof step>;
+
+const stray = z.object({ step: z.string(), ref: stampedRef, runs: z.boolean().optional() });
+export type Stray = z.output<typeof stray>;
+
+export const stampingStatus = z
+  .object({
+    resources: z.array(step),
+    strays: z.array(stray).describe('Objects that no step refers to: about to be created, or still to be deleted.'),
+  })
+  .partial();
+export type StampingStatus = z.output<typeof stampingStatus>;

@@ -1,0 +1,22 @@
+// Which of a step's options applies to an owner.
+import type { Step, Template } from '../../api/stamping.js';
+import type { Commission } from './commission.js';
+import { mostSpecific } from './selectors.js';
+import { forwarded } from './steps.js';
+
+/** `forwards` names the step whose outputs a passThrough hands on. */
+export type Choice = { template: Template } | { forwards: string } | { problem: string };
+
+export function choose({ owner, template: find }: Commission, step: Step): Choice {
+  const { kind, name, options } = step.templateRef;
+  const best = options ? mostSpecific(options, ({ selector }) => selector, owner) : [{ name, passThrough: undefined }];
+  const [option] = best;
+  if (!option) return { problem: `none of its options selects this ${owner.kind}` };
+  if (best.length > 1) {
+    const names = best.map((one) => one.name ?? `passThrough ${one.passThrough}`).join(', ');
+    return { problem: `these options select this ${owner.kind} with equally many terms: ${names}` };
+  }
+  if (option.passThrough) return { forwards: forwarded(step, option.passThrough)?.from ?? '' };
+  const template = find({ kind, name: option.name ?? '' });
+  return template ? { template } : { problem: `${kind} ${option.name} does not exist` };
+}

@@ -1,0 +1,61 @@
+import type { Verdict } from '../../api/stamping-status.js';
+import type { HealthMatch, Template } from '../../api/stamping.js';
+import { excerpt, type Fields, isFields } from './limits.js';
+import { matchesField, valuesAt } from './selectors.js';
+import { isSecret } from './stamp.js';
+
+const MESSAGE_LENGTH = 1000;
+
+export function verdict(status: 'True' | 'False' | 'Unknown', reason: string, message = ''): Verdict {
+  return { status, reason, message: excerpt(message, MESSAGE_LENGTH * 2) };
+}
+
+/** Undefined for a template without a rule. */
+export function healthByRule({ spec }: Template, object: Fields): Verdict | undefined {
+  const rule = spec.healthRule ?? (spec.lifecycle === 'tekton' ? { singleConditionType: 'Succeeded' } : undefined);
+  if (rule?.singleConditionType) return mirror(rule.singleConditionType, object);
+  if (!rule?.multiMatch) return rule && verdict('True', 'AlwaysHealthy');
+  const unhealthy = matchesOf(rule.multiMatch.unhealthy, object).find(Boolean);
+  if (unhealthy) return verdict('False', ...unhealthy);
+  const healthy = matchesOf(rule.multiMatch.healthy, object);
+  if (healthy[0] && healthy.every(Boolean)) return verdict('True', ...healthy[0]);
+  return verdict('Unknown', 'NoMatchesFulfilled', 'it matches neither the healthy nor the unhealthy rule yet');
+}
+
+export function conditionOf(object: Fields, type: string): Fields | undefined {
+  const conditions = isFields(object.status) ? object.status.conditions : undefined;
+  return Array.isArray(conditions) ? conditions.filter(isFields).find((one) => one.type === type) : undefined;
+}
+
+function mirror(type: string, object: Fields): Verdict {
+  const condition = conditionOf(object, type);
+  const reason = `${type}Condition`;
+  if (!condition) return verdict('Unknown', reason, `it has no condition ${type} yet`);
+  const { status } = condition;
+  return verdict(status === 'True' || status === 'False' ? status : 'Unknown', reason, textOf(condition.message));
+}
+
+/** For each term, its reason and message if it matches. */
+function matchesOf(
+  { matchConditions = [], matchFields = [] }: HealthMatch,
+  object: Fields,
+): ([string, string] | undefined)[] {
+  const said = (message: unknown): string => (message && !isSecret(object) ? `: ${textOf(message)}` : '');
+  return [
+    ...matchConditions.map(({ type, status }): [string, string] | undefined => {
+      const condition = conditionOf(object, type);
+      return condition?.status === status
+        ? ['MatchedCondition', `${type} is ${status}${said(condition.message)}`]
+        : undefined;
+    }),
+    ...matchFields.map((term): [string, string] | undefined => {
+      if (!matchesField(term, object)) return undefined;
+      const rule = [term.key, term.operator, term.values?.join(', ')].filter(Boolean).join(' ');
+      return ['MatchedField', rule + said(term.messagePath && valuesAt(term.messagePath, object)[0])];
+    }),
+  ];
+}
+
+function textOf(value: unknown): string {
+  return excerpt(typeof value === 'string' ? value : (JSON.stringify(value) ?? ''), MESSAGE_LENGTH);
+}

@@ -1,0 +1,88 @@
+// What became of each step in one look, and the status that says so.
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import type { StepStatus, Verdict } from '../../api/stamping-status.js';
+import type { Step } from '../../api/stamping.js';
+import type { Outputs } from './context.js';
+import { goYaml } from './go-yaml.js';
+import { verdict } from './health.js';
+import { inputsOf } from './steps.js';
+
+export interface Outcome {
+  step: Step;
+  /** `done` means that its object is as the template says, or that it needs none. */
+  state: 'done' | 'awaitsInputs' | 'failed';
+  submitted: Verdict;
+  health: Verdict;
+  outputs?: Outputs;
+  /** Laid over the step's earlier status, which so keeps what was stamped before. */
+  record: Partial<StepStatus>;
+  /** Nothing would announce the change that it needs, so it is looked at again, no sooner than this. */
+  pollMs?: number;
+}
+
+const PREVIEW_BYTES = 1024;
+
+export const SUBMITTED = verdict('True', 'ResourceSubmissionComplete');
+
+/** The last that is False, else the first that is Unknown. */
+export function readiness(conditions: Verdict[]): Verdict {
+  const { status, reason, message } =
+    conditions.findLast((one) => one.status === 'False') ??
+    conditions.find((one) => one.status !== 'True') ??
+    verdict('True', 'Ready');
+  return { status, reason, message };
+}
+
+export function stepStatus(outcome: Outcome, before: StepStatus | undefined, now: string): StepStatus {
+  const { step, submitted, health, outputs, record } = outcome;
+  const conditions = { ResourceSubmitted: submitted, Healthy: health, Ready: readiness([submitted, health]) };
+  const inputs = inputsOf(step).map(({ from }) => ({ name: from }));
+  return {
+    ...before,
+    seen: undefined,
+    unwatched: undefined,
+    ...record,
+    name: step.name,
+    inputs: inputs.length > 0 ? inputs : undefined,
+    outputs: outputs ? describeOutputs(outputs, before, now) : before?.outputs,
+    conditions: Object.entries(conditions).map(([type, present]) => {
+      const past = before?.conditions?.find((condition) => condition.type === type);
+      return { type, ...present, lastTransitionTime: past?.status === present.status ? past.lastTransitionTime : now };
+    }),
+  };
+}
+
+function describeOutputs(
+  { values, veil }: Outputs,
+  before: StepStatus | undefined,
+  now: string,
+): StepStatus['outputs'] {
+  const described = Object.entries(values).map(([name, value]) => {
+    const bytes = utf8ToBytes(veil ?? goYaml(value));
+    const digest = `sha256:${bytesToHex(sha256(bytes))}`;
+    // Streaming holds back a character that the limit cuts in two.
+    const preview = veil
+      ? '(from a Secret)\n'
+      : new TextDecoder().decode(bytes.subarray(0, PREVIEW_BYTES), { stream: true });
+    const past = before?.outputs?.find((output) => output.name === name && output.digest === digest);
+    return { name, preview, digest, lastTransitionTime: past?.lastTransitionTime ?? now };
+  });
+  return described.length > 0 ? described : undefined;
+}
+
+/** The owner's two conditions about its steps. Each names the step that is the cause, not one that waits for it. */
+export function summarize(outcomes: Outcome[]): { submitted: Verdict; healthy: Verdict } {
+  const causesFirst = outcomes.toSorted(
+    (a, b) => Number(a.state === 'awaitsInputs') - Number(b.state === 'awaitsInputs'),
+  );
+  const worst = (part: 'submitted' | 'health'): Verdict | undefined => {
+    const having = (status: string): Outcome | undefined => causesFirst.find((one) => one[part].status === status);
+    const outcome = having('False') ?? having('Unknown');
+    return outcome && { ...outcome[part], message: `Step ${outcome.step.name}: ${outcome[part].message}` };
+  };
+  return {
+    submitted: worst('submitted') ?? SUBMITTED,
+    healthy: { ...(worst('health') ?? verdict('True', '')), reason: 'HealthyConditionRule' },
+  };
+}

@@ -1,0 +1,105 @@
+// What a stamped object says: its outputs and its health. The watcher and the activities read it in the same way.
+import { digest } from '../../api/digest.js';
+import type { KubeObject } from '../../api/objects.js';
+import type { Verdict } from '../../api/stamping-status.js';
+import { type OutputName, OUTPUTS, type Template } from '../../api/stamping.js';
+import { fingerprint } from '../inventory.js';
+import { Problem } from '../problem.js';
+import type { Outputs } from './context.js';
+import { conditionOf, healthByRule, verdict } from './health.js';
+import { attempt, checkSize, excerpt, type Fields, isFields, within } from './limits.js';
+import { parsePath } from './path-parser.js';
+import { findOne } from './path.js';
+import { isSecret, unserved } from './stamp.js';
+
+export interface Reading {
+  outputs?: Outputs;
+  /** Why there are no outputs. */
+  missing?: string;
+  health: Verdict;
+}
+
+function outputPaths({ kind, spec }: Template): [OutputName, string][] {
+  return OUTPUTS[kind].map((name) => [name, spec[`${name}Path`] ?? '']);
+}
+
+/** Throws a Problem at a path of the template that does not parse. */
+export function checkPaths(template: Template): void {
+  for (const [name, path] of outputPaths(template)) within(`${name}Path ${excerpt(path)}`, () => parsePath(path));
+  const terms = Object.values(template.spec.healthRule?.multiMatch ?? {}).flatMap((side) => side.matchFields ?? []);
+  for (const path of terms.flatMap(({ key, messagePath }) => (messagePath ? [key, messagePath] : [key]))) {
+    within(`healthRule ${excerpt(path)}`, () => parsePath(path));
+  }
+}
+
+/** Without what the watcher does not keep, or it would never agree with an activity. */
+export function withoutBookkeeping<T extends KubeObject>(object: T): T & Fields {
+  const { managedFields, annotations, ...metadata } = object.metadata;
+  const { 'kubectl.kubernetes.io/last-applied-configuration': applied, ...kept } = annotations ?? {};
+  return { ...object, metadata: { ...metadata, ...(Object.keys(kept).length > 0 && { annotations: kept }) } } as T &
+    Fields;
+}
+
+export function read(template: Template, live: KubeObject): Reading {
+  const object = withoutBookkeeping(live);
+  const lag = lagOf(object);
+  const gives = outputPaths(template).length > 0;
+  const found = lag && gives ? new Problem(lag) : attempt(() => outputsOf(template, object));
+  const reading = found instanceof Problem ? { missing: found.message } : { outputs: found };
+
+  const orphaned = unserved(object);
+  if (orphaned) return { ...reading, health: verdict('Unknown', 'Unknown', orphaned) };
+  const health = healthByRule(template, object);
+  // A failure stands, because many controllers observe a generation only once it has succeeded.
+  const outdated = lag && health?.status === 'True' && !template.spec.healthRule?.alwaysHealthy;
+  if (health) return { ...reading, health: outdated ? verdict('Unknown', health.reason, lag) : health };
+  if (!gives) return { ...reading, health: verdict('True', 'AlwaysHealthy') };
+  const plain = reading.outputs
+    ? verdict('True', 'OutputsAvailable')
+    : verdict('Unknown', 'OutputNotAvailable', reading.missing);
+  return { ...reading, health: plain };
+}
+
+/** Why its status does not describe it as it is now. */
+function lagOf(object: KubeObject & Fields): string | undefined {
+  const { generation = 0, deletionTimestamp } = object.metadata;
+  if (deletionTimestamp) return 'it is being deleted';
+  const reported = isFields(object.status) ? object.status.observedGeneration : undefined;
+  const observed = reported ?? conditionOf(object, 'Ready')?.observedGeneration;
+  const isNumber = typeof observed === 'number' || (typeof observed === 'string' && /^\d+$/.test(observed));
+  return isNumber && Number(observed) < generation ? 'its observedGeneration is behind its generation' : undefined;
+}
+
+function outputsOf(template: Template, object: KubeObject): Outputs {
+  const paths = outputPaths(template);
+  const values = paths.map(([name, path]) =>
+    within(`${name}Path ${excerpt(path)}`, () => {
+      const value = findOne(path, object);
+      if (value === null) throw new Problem('it is null');
+      checkSize(value);
+      return [name, value] as const;
+    }),
+  );
+  const staysInMetadata = (path: string): boolean => /^[{$.\s]{0,2}metadata\./.test(path);
+  const isHidden = isSecret(object) && !paths.every(([, path]) => staysInMetadata(path));
+  return { values: Object.fromEntries(values), ...(isHidden && { veil: contentOf(object) }) };
+}
+
+/** Changes with any edit, and not with status. A Secret's is no way to guess its contents. */
+export function contentOf(live: KubeObject): string {
+  const { uid, resourceVersion, ownerReferences } = live.metadata;
+  return digest(isSecret(live) ? [uid, resourceVersion] : [fingerprint(withoutBookkeeping(live)), ownerReferences]);
+}
+
+/**
+ * A digest of all that matters about a step's objects. It leaves out the messages of what is under way or going well,
+ * which controllers rewrite often.
+ */
+export function sighting(template: Template, objects: KubeObject[]): string {
+  const sightings = objects.map((object) => {
+    const { outputs, health } = read(template, object);
+    const identity = template.spec.lifecycle === 'mutable' ? contentOf(object) : object.metadata.uid;
+    return digest([identity, outputs?.veil ?? outputs?.values, health.status === 'False' ? health : health.status]);
+  });
+  return digest(sightings.sort());
+}

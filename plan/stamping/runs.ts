@@ -1,0 +1,123 @@
+// The runs of an immutable step: which one answers the input, whose outputs are passed on, and which have to go.
+import { digest } from '../../api/digest.js';
+import { labelValue } from '../../api/names.js';
+import type { KubeObject } from '../../api/objects.js';
+import type { RunRecord, StepStatus } from '../../api/stamping-status.js';
+import { CARTO_LABEL, RUN_ANNOTATION, type Template } from '../../api/stamping.js';
+import type { Commission } from './commission.js';
+import { isFields } from './limits.js';
+import { read, type Reading } from './reading.js';
+import { generatedName, otherOwner, type Rendered } from './stamp.js';
+
+const DEFAULT_RETENTION = { maxFailedRuns: 10, maxSuccessfulRuns: 10 };
+
+/** Outputs up to this many characters of JSON are copied to status, and so outlast their run. */
+const COPIED_SIZE = 8192;
+
+export function isRun({ metadata }: KubeObject): boolean {
+  return (metadata.labels?.[CARTO_LABEL.lifecycle] ?? 'mutable') !== 'mutable';
+}
+
+/** Newest first. Those of a deleted namesake do not count, since the garbage collector is about to take them. */
+export function runsOf(commission: Commission, step: string, objects: KubeObject[]): KubeObject[] {
+  const isCurrent = ({ metadata: { deletionTimestamp, labels, ownerReferences = [] } }: KubeObject): boolean =>
+    !deletionTimestamp &&
+    labels?.[CARTO_LABEL.step] === labelValue(step) &&
+    ownerReferences.every(({ controller, uid }) => !controller || uid === commission.owner.metadata.uid);
+  // Creation times have whole seconds only.
+  const rank = ({ metadata }: KubeObject): string =>
+    `${metadata.creationTimestamp}${metadata.resourceVersion.padStart(20, '0')}`;
+  return objects
+    .filter((object) => isRun(object) && isCurrent(object) && !otherOwner(commission, object))
+    .sort((a, b) => (rank(a) < rank(b) ? 1 : -1));
+}
+
+/** The latest attempt at this input that the cluster or status knows of. */
+export function findRun(rendered: Rendered, runs: KubeObject[], known: RunRecord | undefined): RunRecord | undefined {
+  const input = digest(rendered);
+  const attempts: RunRecord[] = runs.flatMap(({ metadata: { name, annotations = {} } }) => {
+    const attempt = Number(annotations[RUN_ANNOTATION.attempt]) || 1;
+    const retry = annotations[RUN_ANNOTATION.retry];
+    return annotations[RUN_ANNOTATION.input] === input ? [{ input, name, attempt, retry }] : [];
+  });
+  const [latest] = [...(known?.input === input ? [known] : []), ...attempts].sort((a, b) => b.attempt - a.attempt);
+  if (latest || known) return latest;
+  // Cartographer kept no record of inputs, so its run is known by its content.
+  const inherited = runs.find((run) => !run.metadata.annotations?.[RUN_ANNOTATION.input] && isMadeFrom(run, rendered));
+  return inherited && { input, name: inherited.metadata.name, attempt: 1 };
+}
+
+function isMadeFrom(run: KubeObject, { metadata: { labels = {}, ...metadata }, ...content }: Rendered): boolean {
+  const own = Object.entries(labels).filter(([key]) => !key.startsWith('carto.run/'));
+  return contains(run, { ...content, metadata: { ...metadata, labels: Object.fromEntries(own) } });
+}
+
+/** The server adds defaults, and drops empty values. */
+function contains(live: unknown, wanted: unknown): boolean {
+  if (isFields(wanted)) {
+    return Object.entries(wanted).every(([key, part]) => contains(isFields(live) ? live[key] : undefined, part));
+  }
+  if (!Array.isArray(wanted)) return live === wanted || wanted === null || (live === undefined && !wanted);
+  const items: unknown[] = Array.isArray(live) ? live : [];
+  return items.length === wanted.length && wanted.every((part, index) => contains(items[index], part));
+}
+
+export function newRun({ owner }: Commission, step: string, rendered: Rendered, attempt: number): RunRecord {
+  const input = digest(rendered);
+  const { name, generateName = `${name}-` } = rendered.metadata;
+  const generated = generatedName(generateName, [owner.metadata.uid, step, input, attempt]);
+  return { input, attempt, name: name && attempt === 1 ? name : generated };
+}
+
+export function annotationsOf({ input, attempt, retry }: RunRecord): Record<string, string> {
+  return {
+    [RUN_ANNOTATION.input]: input,
+    [RUN_ANNOTATION.attempt]: String(attempt),
+    ...(retry !== undefined && { [RUN_ANNOTATION.retry]: retry }),
+  };
+}
+
+export function hasSucceeded({ health, outputs }: Reading): boolean {
+  return health.status === 'True' && outputs !== undefined;
+}
+
+function isOfTemplate({ metadata }: KubeObject, template: Template): boolean {
+  const label = metadata.labels?.[CARTO_LABEL.template];
+  return !label || label === labelValue(template.metadata.name);
+}
+
+/** The present run's outputs once it has succeeded. Until then, those of the last run that did. */
+export function passedOn(
+  template: Template,
+  runs: KubeObject[],
+  current: string,
+  before: StepStatus['passed'],
+): { passed?: StepStatus['passed']; outputs?: Reading['outputs'] } {
+  const good = runs.filter((run) => hasSucceeded(read(template, run)));
+  const named = (name: string | undefined): KubeObject | undefined =>
+    good.find(({ metadata }) => metadata.name === name);
+  const isGone = before && !runs.some(({ metadata }) => metadata.name === before.name);
+  if (isGone && !named(current)) return { passed: before, outputs: before.values && { values: before.values } };
+  const run = named(current) ?? named(before?.name) ?? good.find((one) => isOfTemplate(one, template));
+  const outputs = run && read(template, run).outputs;
+  if (!outputs) return {};
+  const isCopied = !outputs.veil && JSON.stringify(outputs.values).length <= COPIED_SIZE;
+  return { passed: { name: run.metadata.name, values: isCopied ? outputs.values : undefined }, outputs };
+}
+
+/** Finished runs beyond the retention policy, and those of an earlier template. `needed` ones count, and always stay. */
+export function expiredRuns(template: Template, runs: KubeObject[], needed: (string | undefined)[]): KubeObject[] {
+  const { maxFailedRuns, maxSuccessfulRuns } = template.spec.retentionPolicy ?? DEFAULT_RETENTION;
+  const room = new Map([
+    ['True', maxSuccessfulRuns],
+    ['False', maxFailedRuns],
+  ]);
+  const isNeeded = ({ metadata }: KubeObject): boolean => needed.includes(metadata.name);
+  return [...runs.filter(isNeeded), ...runs.filter((run) => !isNeeded(run))].filter((run) => {
+    if (!isNeeded(run) && !isOfTemplate(run, template)) return true;
+    const { status } = read(template, run).health;
+    const left = room.get(status) ?? Infinity;
+    room.set(status, left - 1);
+    return left < 1 && !isNeeded(run);
+  });
+}

@@ -1,0 +1,43 @@
+import type { KubeObject } from '../../api/objects.js';
+import type { Requirement, Selector } from '../../api/stamping.js';
+import { Problem } from '../problem.js';
+import { attempt } from './limits.js';
+import { findAll } from './path.js';
+
+/** Values are compared as strings, without coercion. */
+function holds({ operator, values = [] }: Requirement, found: unknown[]): boolean {
+  const listed = found.some((value) => typeof value === 'string' && values.includes(value));
+  return { In: listed, NotIn: !listed, Exists: found.length > 0, DoesNotExist: found.length === 0 }[operator];
+}
+
+/** What is at a path, without nulls. A path that leads nowhere finds nothing. */
+export function valuesAt(path: string, object: unknown): unknown[] {
+  const found = attempt(() => findAll(path, object));
+  return found instanceof Problem ? [] : found.filter((value) => value !== null);
+}
+
+/** Unlike a missing label, a missing field satisfies only DoesNotExist. */
+export function matchesField(requirement: Requirement, object: unknown): boolean {
+  const found = valuesAt(requirement.key, object);
+  return found.length > 0 ? holds(requirement, found) : requirement.operator === 'DoesNotExist';
+}
+
+function matches({ matchLabels = {}, matchExpressions = [], matchFields = [] }: Selector, object: KubeObject): boolean {
+  const labels = object.metadata.labels ?? {};
+  return (
+    Object.entries(matchLabels).every(([key, value]) => labels[key] === value) &&
+    matchExpressions.every((term) => holds(term, Object.hasOwn(labels, term.key) ? [labels[term.key]] : [])) &&
+    matchFields.every((term) => matchesField(term, object))
+  );
+}
+
+export function countTerms({ matchLabels = {}, matchExpressions = [], matchFields = [] }: Selector): number {
+  return Object.keys(matchLabels).length + matchExpressions.length + matchFields.length;
+}
+
+/** Of the candidates that select the object, those with the most terms. More than one is a tie. */
+export function mostSpecific<T>(candidates: T[], selectorOf: (candidate: T) => Selector, object: KubeObject): T[] {
+  const matching = candidates.filter((candidate) => matches(selectorOf(candidate), object));
+  const best = Math.max(1, ...matching.map((candidate) => countTerms(selectorOf(candidate))));
+  return matching.filter((candidate) => countTerms(selectorOf(candidate)) === best);
+}

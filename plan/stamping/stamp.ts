@@ -1,0 +1,131 @@
+// Makes a rendered template an object of its owner's, and tells the owner's objects from those of others.
+import { digest } from '../../api/digest.js';
+import { labelValue, NAME_PATTERN } from '../../api/names.js';
+import type { KubeObject, Metadata, Resource } from '../../api/objects.js';
+import type { StampedRef } from '../../api/stamping-status.js';
+import { CARTO, CARTO_LABEL, type Step, type Template } from '../../api/stamping.js';
+import { Problem } from '../problem.js';
+import type { Commission } from './commission.js';
+import { excerpt, type Fields, isFields } from './limits.js';
+
+type Labels = Record<string, string>;
+
+/** What a template gave, without anything that only the server or a controller sets. */
+export interface Rendered extends Fields {
+  apiVersion: string;
+  kind: string;
+  metadata: { name?: string; generateName?: string; labels?: Labels; annotations?: Labels; finalizers?: string[] };
+}
+
+export interface Stamp extends Rendered {
+  metadata: Rendered['metadata'] & Pick<Metadata, 'name' | 'namespace' | 'ownerReferences'>;
+}
+
+export function labelsFor(commission: Commission, step: Step, { kind, metadata, spec }: Template): Labels {
+  return {
+    ...commission.labels(step),
+    ...commission.ownerLabels,
+    [CARTO_LABEL.step]: labelValue(step.name),
+    [CARTO_LABEL.templateKind]: kind,
+    [CARTO_LABEL.template]: labelValue(metadata.name),
+    [CARTO_LABEL.lifecycle]: spec.lifecycle,
+  };
+}
+
+/** Throws a Problem unless the value can be an object in this namespace. */
+export function asRendered(value: unknown, namespace: string | undefined): Rendered {
+  if (!isFields(value)) throw new Problem('the result is not an object');
+  const { apiVersion, kind, metadata, status, ...content } = value;
+  if (!isText(apiVersion) || !isText(kind)) throw new Problem('the result needs an apiVersion and a kind');
+  const { name, generateName, labels, annotations, finalizers, namespace: chosen } = isFields(metadata) ? metadata : {};
+  if (chosen && chosen !== namespace) {
+    throw new Problem(`.metadata.namespace must be left out: objects are stamped only in ${namespace}`);
+  }
+  if (!isText(name || generateName))
+    throw new Problem('the result needs a .metadata.name or generateName that is text');
+  if (isText(name) && (name.length > 253 || /[/%]|^\.\.?$/.test(name))) {
+    throw new Problem('.metadata.name must have at most 253 characters, and neither / nor %');
+  }
+  checkTextMaps({ labels, annotations });
+  const kept = Object.entries({ ...(name ? { name } : { generateName }), labels, annotations, finalizers });
+  return { apiVersion, kind, metadata: Object.fromEntries(kept.filter(([, part]) => part != null)), ...content };
+}
+
+function checkTextMaps(maps: Fields): void {
+  for (const [field, map] of Object.entries(maps)) {
+    if (!isFields(map ?? {})) throw new Problem(`.metadata.${field} must be an object`);
+    const bad = Object.entries(map ?? {}).find(([, text]) => typeof text !== 'string' && text !== null);
+    if (bad) throw new Problem(`.metadata.${field}.${excerpt(bad[0])} must be text`);
+  }
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === 'string' && value !== '';
+}
+
+/** In place of the server's random suffix, so that making it twice makes one object. It fits in a label. */
+export function generatedName(prefix: string, identity: unknown): string {
+  const name = (base: string): string => base + digest(identity, 8);
+  const base = prefix.slice(0, 55);
+  return NAME_PATTERN.test(name(base)) ? name(base) : name(prefix);
+}
+
+export function stampOf({ owner }: Commission, rendered: Rendered, name: string, labels: Labels): Stamp {
+  const {
+    apiVersion,
+    kind,
+    metadata: { uid, namespace, name: ownerName },
+  } = owner;
+  const { generateName, ...metadata } = rendered.metadata;
+  const ownerReferences = [{ apiVersion, kind, name: ownerName, uid, controller: true, blockOwnerDeletion: true }];
+  return {
+    ...rendered,
+    metadata: { ...metadata, name, namespace, labels: { ...metadata.labels, ...labels }, ownerReferences },
+  };
+}
+
+/** Whose it is, if it is not this owner's or a predecessor's of the same name. A restore can drop the reference. */
+export function otherOwner({ owner, ownerLabels }: Commission, { metadata }: KubeObject): string | undefined {
+  const holder = metadata.ownerReferences?.find(({ controller }) => controller);
+  if (holder) {
+    const isOurs =
+      groupOf(holder) === groupOf(owner) && holder.kind === owner.kind && holder.name === owner.metadata.name;
+    return isOurs ? undefined : `${holder.kind} ${holder.name}`;
+  }
+  const isMarked = Object.entries(ownerLabels).every(([key, value]) => metadata.labels?.[key] === value);
+  return isMarked ? undefined : 'someone else';
+}
+
+type Typed = Pick<StampedRef, 'apiVersion' | 'kind'>;
+
+function groupOf({ apiVersion }: Typed): string {
+  return apiVersion.includes('/') ? (apiVersion.split('/')[0] ?? '') : '';
+}
+
+/** The same for every version of a kind. */
+export function kindKey(typed: Typed): string {
+  return `${typed.kind}.${groupOf(typed)}`;
+}
+
+export function objectKey(ref: StampedRef): string {
+  return `${kindKey(ref)}/${ref.name}`;
+}
+
+export function isSecret({ apiVersion, kind }: Partial<Typed>): boolean {
+  return apiVersion === 'v1' && kind === 'Secret';
+}
+
+/** Says so, if the object is of one of Cartographer's kinds that Windlass does not carry out. */
+export function unserved({ apiVersion, kind }: { apiVersion?: unknown; kind?: unknown }): string | undefined {
+  const isCarto = typeof apiVersion === 'string' && apiVersion.startsWith(`${CARTO.group}/`);
+  return isCarto && (kind === 'Runnable' || kind === 'Deliverable') ? `nothing serves the kind ${kind} yet` : undefined;
+}
+
+export function refTo(resource: Resource<unknown>, { namespace, name }: Stamp['metadata']): StampedRef {
+  const { apiVersion, kind, plural } = resource;
+  return { apiVersion, kind, namespace, name, resource: [plural, groupOf(resource)].filter(Boolean).join('.') };
+}
+
+export function resourceOf({ apiVersion, kind, resource = '' }: StampedRef): Resource<KubeObject> {
+  return { apiVersion, kind, plural: resource.split('.')[0] ?? '' };
+}

@@ -1,0 +1,142 @@
+// The steps of a blueprint, such as a supply chain: what each needs, their order, and what can be wrong with them.
+import { canonicalJson } from '../../api/digest.js';
+import type { BlueprintParam, Selector, Step, TemplateKind } from '../../api/stamping.js';
+import { Problem } from '../problem.js';
+import { excerpt, within } from './limits.js';
+import { parsePath } from './path-parser.js';
+import { countTerms } from './selectors.js';
+
+/** The kind of template whose outputs each list of inputs takes. */
+const INPUT_KINDS = {
+  sources: 'ClusterSourceTemplate',
+  images: 'ClusterImageTemplate',
+  configs: 'ClusterConfigTemplate',
+} as const;
+
+export type InputList = keyof typeof INPUT_KINDS;
+
+export interface Input {
+  list: InputList;
+  name: string;
+  /** The step that gives it. */
+  from: string;
+}
+
+export interface TemplateName {
+  kind: TemplateKind;
+  name: string;
+}
+
+/** Whether an owner can have a field under these names. */
+export type IsKnownField = (names: string[]) => boolean;
+
+export function inputsOf(step: Step): Input[] {
+  return (Object.keys(INPUT_KINDS) as InputList[]).flatMap((list) =>
+    (step[list] ?? []).map(({ name, resource, component }) => ({ list, name, from: resource ?? component ?? '' })),
+  );
+}
+
+/** The input that a passThrough of this name forwards. */
+export function forwarded(step: Step, name: string): Input | undefined {
+  return inputsOf(step).find((input) => input.name === name && INPUT_KINDS[input.list] === step.templateRef.kind);
+}
+
+/** Those of every option included. */
+export function templatesOf({ templateRef: { kind, name, options = [] } }: Step): TemplateName[] {
+  return [name, ...options.map((option) => option.name)].flatMap((one) => (one ? [{ kind, name: one }] : []));
+}
+
+/** Each step after those that it needs, and otherwise as listed. Throws a Problem at a cycle. */
+export function inOrder(steps: Step[]): Step[] {
+  const ordered = new Set<Step>();
+  const visit = (step: Step | undefined, trail: Step[]): void => {
+    if (!step || ordered.has(step)) return;
+    if (trail.includes(step)) {
+      const cycle = [...trail.slice(trail.indexOf(step)), step].map(({ name }) => name);
+      throw new Problem(`Its steps need each other in a cycle: ${cycle.join(' → ')}`);
+    }
+    for (const { from } of inputsOf(step))
+      visit(
+        steps.find(({ name }) => name === from),
+        [...trail, step],
+      );
+    ordered.add(step);
+  };
+  for (const step of steps) visit(step, []);
+  return [...ordered];
+}
+
+/** Throws a Problem that names the step. */
+export function checkSteps(steps: Step[], isKnown: IsKnownField): void {
+  refuseRepeats(
+    'steps are named',
+    steps.map(({ name }) => name),
+  );
+  for (const step of steps) {
+    within(`Step ${step.name}`, () => {
+      checkParams(step.params);
+      checkInputs(step, steps);
+      checkOptions(step, isKnown);
+    });
+  }
+  inOrder(steps);
+}
+
+export function checkParams(params: BlueprintParam[] = []): void {
+  const bad = params.find((param) => (param.value === undefined) === (param.default === undefined));
+  if (bad) throw new Problem(`param ${bad.name} must have exactly one of value and default`);
+}
+
+export function checkSelector(selector: Selector, isKnown: IsKnownField): void {
+  const { matchExpressions = [], matchFields = [] } = selector;
+  if (countTerms(selector) === 0) throw new Problem('a selector is empty');
+  for (const { key, operator, values = [] } of [...matchExpressions, ...matchFields]) {
+    const needsValues = operator === 'In' || operator === 'NotIn';
+    if (needsValues === values.length > 0) continue;
+    throw new Problem(`selector key ${excerpt(key)}: ${operator} ${needsValues ? 'needs' : 'takes no'} values`);
+  }
+  for (const { key } of matchFields) {
+    within(`selector key ${excerpt(key)}`, () => {
+      const segments = parsePath(key);
+      const end = segments.findIndex(({ is }) => is !== 'field');
+      const names = segments.slice(0, end < 0 ? undefined : end).flatMap((one) => ('name' in one ? [one.name] : []));
+      if (!isKnown(names)) throw new Problem('no such field can be selected on');
+    });
+  }
+}
+
+function checkInputs(step: Step, steps: Step[]): void {
+  const inputs = inputsOf(step);
+  refuseRepeats(
+    'inputs are named',
+    inputs.map(({ list, name }) => `${list}.${name}`),
+  );
+  for (const { list, name, from } of inputs) {
+    const kind = steps.find((other) => other.name === from)?.templateRef.kind;
+    if (!kind) throw new Problem(`${list}.${name} refers to the step ${from}, which does not exist`);
+    if (kind === INPUT_KINDS[list]) continue;
+    throw new Problem(`${list}.${name} needs a ${INPUT_KINDS[list]}, and the step ${from} has a ${kind}`);
+  }
+}
+
+function checkOptions(step: Step, isKnown: IsKnownField): void {
+  const { options = [], kind } = step.templateRef;
+  refuseRepeats(
+    'options are',
+    options.map(({ name }) => (name ? `the template ${name}` : 'a passThrough')),
+  );
+  refuseRepeats(
+    'options have the selector',
+    options.map(({ selector }) => canonicalJson(selector)),
+  );
+  for (const { selector, passThrough } of options) {
+    checkSelector(selector, isKnown);
+    if (!passThrough || forwarded(step, passThrough)) continue;
+    throw new Problem(`passThrough ${passThrough} names none of its inputs from a ${kind}`);
+  }
+}
+
+function refuseRepeats(what: string, names: string[]): void {
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  if (repeated !== undefined) throw new Problem(`two ${what} ${excerpt(repeated)}`);
+}

@@ -1,0 +1,105 @@
+// Which chain a Workload goes through, as whom, and what keeps it from starting.
+import { digest } from '../../api/digest.js';
+import { labelValue, selectorOf } from '../../api/names.js';
+import type { KubeObject } from '../../api/objects.js';
+import { CARTO_LABEL } from '../../api/stamping.js';
+import type { SupplyChain, Workload } from '../../api/supply-chain.js';
+import { listSome } from '../problem.js';
+import type { Commission } from '../stamping/commission.js';
+import { excerpt } from '../stamping/limits.js';
+import { mostSpecific } from '../stamping/selectors.js';
+import { templatesOf } from '../stamping/steps.js';
+import { type Fault, faultOf, type FindTemplate, selectorOfChain, selectorProblem, stepsOf } from './chain.js';
+import { inputOf, subjectOf } from './subject.js';
+
+export interface Account {
+  namespace: string;
+  name: string;
+}
+
+/** The rest of the cluster, as far as a Workload depends on it. */
+export interface Library {
+  chains: SupplyChain[];
+  template: FindTemplate;
+  hasAccount: (account: Account) => boolean;
+}
+
+export type Route = {
+  /** Changes with anything that the steps are made from. */
+  basis: string;
+  chain?: SupplyChain;
+} & ({ fault: Fault; commission?: undefined } | { fault?: undefined; commission: Commission });
+
+export function chooseChain(workload: Workload, chains: SupplyChain[]): SupplyChain | Fault {
+  const { labels = {} } = workload.metadata;
+  if (Object.keys(labels).length === 0) {
+    return { reason: 'WorkloadLabelsMissing', message: 'It has no labels, so no supply chain can select it' };
+  }
+  // A typing error in a selector must not hand the chain's Workloads to another, which would delete what was stamped.
+  const broken = chains.filter(selectorProblem);
+  const former = broken.find(({ metadata }) => metadata.name === workload.status?.supplyChainRef?.name);
+  if (former) return former;
+  const best = mostSpecific(
+    chains.filter((chain) => !broken.includes(chain)),
+    selectorOfChain,
+    inputOf(workload),
+  );
+  if (best.length > 1) {
+    const names = listSome(best.map(({ metadata }) => metadata.name).sort());
+    return {
+      reason: 'MultipleSupplyChainMatches',
+      message: `These supply chains select it with equally many terms: ${names}`,
+    };
+  }
+  const message = `No supply chain selects it. Its labels are ${excerpt(selectorOf(labels), 1000)}`;
+  return best[0] ?? { reason: 'SupplyChainNotFound', message };
+}
+
+export function accountOf({ metadata: { namespace = '' }, spec }: Workload, chain: SupplyChain): Account {
+  const shared = chain.spec.serviceAccountRef;
+  if (spec.serviceAccountName || !shared) return { namespace, name: spec.serviceAccountName || 'default' };
+  return { namespace: shared.namespace || namespace, name: shared.name };
+}
+
+export function routeOf(workload: Workload, library: Library): Route {
+  const { uid, generation, labels, annotations } = inputOf(workload).metadata;
+  const basisOf = (...rest: unknown[]): string => digest([uid, generation, labels, annotations, rest]);
+  const chain = chooseChain(workload, library.chains);
+  if ('reason' in chain) return { basis: basisOf(chain), fault: chain };
+
+  const account = accountOf(workload, chain);
+  const fault = faultOf(chain, library.template) ?? (library.hasAccount(account) ? undefined : missing(account));
+  const version = (object: KubeObject | undefined): unknown => [object?.metadata.uid, object?.metadata.generation];
+  const basis = basisOf(fault, [chain, ...stepsOf(chain).flatMap(templatesOf).map(library.template)].map(version));
+  return fault
+    ? { basis, chain, fault }
+    : { basis, chain, commission: commissionOf(workload, chain, library.template) };
+}
+
+function missing({ namespace, name }: Account): Fault {
+  return { reason: 'ServiceAccountError', message: `The ServiceAccount ${namespace}/${name} does not exist` };
+}
+
+function commissionOf(workload: Workload, chain: SupplyChain, template: FindTemplate): Commission {
+  const account = accountOf(workload, chain);
+  const chainName = labelValue(chain.metadata.name);
+  return {
+    owner: workload,
+    subject: subjectOf(workload),
+    user: `system:serviceaccount:${account.namespace}:${account.name}`,
+    steps: stepsOf(chain),
+    params: chain.spec.params ?? [],
+    template,
+    ownerLabels: {
+      'carto.run/workload-name': labelValue(workload.metadata.name),
+      'carto.run/workload-namespace': workload.metadata.namespace ?? '',
+    },
+    labels: (step) => ({
+      'carto.run/supply-chain-name': chainName,
+      ...(chain.spec.components && {
+        'carto.run/cluster-supply-chain-name': chainName,
+        [CARTO_LABEL.component]: labelValue(step.name),
+      }),
+    }),
+  };
+}
