@@ -8,8 +8,13 @@ import { isAutoscaled, reclaimFields } from '../plan/field-owners.js';
 import { type Desired, entryKey, fingerprint } from '../plan/inventory.js';
 import { Problem } from '../plan/problem.js';
 import { KubeError } from '../platform/kube/errors.js';
+import { mapInTurns } from '../platform/turns.js';
 import { remove } from './children.js';
+import { isAnswer } from './jobs/preflight.js';
 import type { Owner } from './owner.js';
+
+/** An Owner, or the same with another identity towards the cluster. */
+export type Keeper = Pick<Owner, 'kube' | 'ref' | 'status' | 'save' | 'announce'>;
 
 export function entryFor(
   { apiVersion, kind }: Resource<unknown>,
@@ -18,17 +23,17 @@ export function entryFor(
   return { apiVersion, kind, namespace: at.namespace, name: at.name };
 }
 
-function resourceOf({ apiVersion, kind }: InventoryEntry): Resource<KubeObject> {
-  return resource(apiVersion, kind);
+function resourceOf({ apiVersion, kind, plural }: InventoryEntry): Resource<KubeObject> {
+  return resource(apiVersion, kind, plural);
 }
 
 /** Its UID vouches for an object whose labels someone has removed, and for one that was adopted. */
-function isOurs(owner: Owner, entry: InventoryEntry, live: KubeObject): boolean {
+function isOurs(owner: Keeper, entry: InventoryEntry, live: KubeObject): boolean {
   return live.metadata.uid === entry.uid || isMarkedFor(live, owner.ref);
 }
 
 /** The object of an entry, unless it is gone or someone else's has taken the name. */
-export async function readKept(owner: Owner, entry: InventoryEntry | undefined): Promise<KubeObject | undefined> {
+export async function readKept(owner: Keeper, entry: InventoryEntry | undefined): Promise<KubeObject | undefined> {
   const live = entry && (await owner.kube.get(resourceOf(entry), entry));
   return live && isOurs(owner, entry, live) ? live : undefined;
 }
@@ -37,17 +42,8 @@ export async function readKept(owner: Owner, entry: InventoryEntry | undefined):
  * Applies, in order, whatever differs from what was last applied, and resolves to all the objects. Each is in the saved
  * inventory before it is created. Throws a Problem at a name that someone else's object has.
  */
-export async function applySet(owner: Owner, desired: Desired[]): Promise<KubeObject[]> {
-  const inventory = (owner.status.inventory ??= []);
-  const known = inventory.length;
-  const wanted = desired.map((object) => {
-    const fresh = entryFor(object.resource, object.manifest.metadata);
-    const entry = inventory.find((other) => entryKey(other) === entryKey(fresh));
-    if (!entry) inventory.push(fresh);
-    return { object, entry: entry ?? fresh };
-  });
-  if (inventory.length > known) await owner.save();
-
+export async function applySet(owner: Keeper, desired: Desired[]): Promise<KubeObject[]> {
+  const wanted = await enter(owner, desired);
   const found = await Promise.all(wanted.map(({ entry }) => owner.kube.get(resourceOf(entry), entry)));
   const applied: KubeObject[] = [];
   for (const [index, { object, entry }] of wanted.entries())
@@ -55,7 +51,47 @@ export async function applySet(owner: Owner, desired: Desired[]): Promise<KubeOb
   return applied;
 }
 
-async function applyOne(owner: Owner, desired: Desired, entry: InventoryEntry, live?: KubeObject): Promise<KubeObject> {
+/**
+ * For many objects that do not depend on each other, of which `listed` has those marked as the owner's. One that cannot
+ * be applied holds up no other. Resolves, by name, to each object or to why the cluster would not take it.
+ */
+export async function applyEach(
+  owner: Keeper,
+  desired: Desired[],
+  listed: (name: string) => KubeObject | undefined,
+): Promise<Map<string, KubeObject | string>> {
+  const results = await mapInTurns(await enter(owner, desired), async ({ object, entry }) => {
+    try {
+      const live = listed(entry.name) ?? (await owner.kube.get(resourceOf(entry), entry));
+      return [entry.name, await applyOne(owner, object, entry, live)] as const;
+    } catch (error) {
+      if (error instanceof Problem || isAnswer(error)) return [entry.name, error.message] as const;
+      throw error;
+    }
+  });
+  return new Map<string, KubeObject | string>(results);
+}
+
+/** Pairs each object with its entry in the saved inventory. */
+async function enter(owner: Keeper, desired: Desired[]): Promise<{ object: Desired; entry: InventoryEntry }[]> {
+  const inventory = (owner.status.inventory ??= []);
+  const known = new Map(inventory.map((entry) => [entryKey(entry), entry]));
+  const wanted = desired.map((object) => {
+    const fresh = entryFor(object.resource, object.manifest.metadata);
+    const entry = known.get(entryKey(fresh));
+    if (!entry) inventory.push(fresh);
+    return { object, entry: entry ?? fresh };
+  });
+  if (inventory.length > known.size) await owner.save();
+  return wanted;
+}
+
+async function applyOne(
+  owner: Keeper,
+  desired: Desired,
+  entry: InventoryEntry,
+  live?: KubeObject,
+): Promise<KubeObject> {
   const wanted = digest(desired.manifest);
   if (live && entry.digest === wanted && entry.fingerprint === fingerprint(live)) return live;
   if (live && !isOurs(owner, entry, live)) throw new Problem(`${entryKey(entry)} exists and was not made by Windlass`);
@@ -74,7 +110,7 @@ async function applyOne(owner: Owner, desired: Desired, entry: InventoryEntry, l
 
 /** Fields that another tool has added are left alone, unless the object would be invalid with both theirs and ours. */
 async function applyOver(
-  owner: Owner,
+  owner: Keeper,
   desired: Desired,
   live: KubeObject | undefined,
   fromAll = false,
@@ -93,7 +129,7 @@ async function applyOver(
 
 /** Resolves to the object that will be applied over, if it stays. */
 async function makeWay(
-  { kube }: Owner,
+  { kube }: Keeper,
   desired: Desired,
   live: KubeObject,
   fromAll = false,
@@ -110,7 +146,7 @@ async function makeWay(
     : live;
 }
 
-function manifestOver(owner: Owner, { manifest }: Desired, live: KubeObject | undefined): Desired['manifest'] {
+function manifestOver(owner: Keeper, { manifest }: Desired, live: KubeObject | undefined): Desired['manifest'] {
   const marks = ownerMarks(owner.ref);
   const labels = { ...marks.labels, ...manifest.metadata.labels };
   const annotations = { ...marks.annotations, ...manifest.metadata.annotations };
@@ -124,16 +160,16 @@ function manifestOver(owner: Owner, { manifest }: Desired, live: KubeObject | un
 }
 
 /** Removes, last made first, what is no longer desired. What was inherited stays until `removeSet`. */
-export function prune(owner: Owner, desired: Desired[]): Promise<void> {
-  const keys = desired.map(({ resource: { kind }, manifest }) => entryKey({ kind, name: manifest.metadata.name }));
-  return removeWhere(owner, (entry) => !entry.inherited && !keys.includes(entryKey(entry)));
+export function prune(owner: Keeper, desired: Desired[]): Promise<void> {
+  const keys = new Set(desired.map(({ resource: { kind }, manifest }) => entryKey({ kind, ...manifest.metadata })));
+  return removeWhere(owner, (entry) => !entry.inherited && !keys.has(entryKey(entry)));
 }
 
-export function removeSet(owner: Owner): Promise<void> {
+export function removeSet(owner: Keeper): Promise<void> {
   return removeWhere(owner, () => true);
 }
 
-export async function removeWhere(owner: Owner, isUnwanted: (entry: InventoryEntry) => boolean): Promise<void> {
+export async function removeWhere(owner: Keeper, isUnwanted: (entry: InventoryEntry) => boolean): Promise<void> {
   for (const entry of (owner.status.inventory ?? []).filter(isUnwanted).reverse()) {
     const live = await readKept(owner, entry);
     if (live) await remove(owner.kube, resourceOf(entry), live);

@@ -8,7 +8,7 @@ import type { Owner } from './owner.js';
 
 /** The reason that its pods give, if any. The log changes all the time, so it is read only for a final message. */
 export async function whyUnavailable(
-  owner: Owner,
+  owner: Pick<Owner, 'kube' | 'log'>,
   deployment: Deployment,
   withLog = false,
 ): Promise<string | undefined> {

@@ -28,6 +28,15 @@ export function fingerprint(object: KubeObject & { status?: unknown }): string {
   return digest([metadata.uid, metadata.deletionTimestamp, metadata.labels, annotations, content]);
 }
 
+/** The watcher's copies never change, and an owner of hundreds is judged again whenever one is replaced. */
+const fingerprints = new WeakMap<KubeObject, string>();
+
+function knownFingerprint(object: KubeObject): string {
+  const known = fingerprints.get(object) ?? fingerprint(object);
+  fingerprints.set(object, known);
+  return known;
+}
+
 /** What was missing or changed when last seen, each with its state, so that a further change is news too. */
 export function drift(
   inventory: InventoryEntry[] = [],
@@ -35,7 +44,7 @@ export function drift(
 ): string[] {
   return inventory.flatMap((entry) => {
     const live = find(entry);
-    const seen = live ? fingerprint(live) : 'missing';
+    const seen = live ? knownFingerprint(live) : 'missing';
     return entry.inherited || seen === entry.fingerprint ? [] : [`${entryKey(entry)} ${seen}`];
   });
 }

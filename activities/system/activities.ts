@@ -1,1 +1,46 @@
-export {};
+import { once } from 'node:events';
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import { finished } from 'node:stream/promises';
+import { ApplicationFailure } from '@temporalio/common';
+import { baggageOf, CRON_ID_HEADER, type CronCall, internalUrl, tokenSecretName } from '../../api/gateway.js';
+import { secrets } from '../../api/objects.js';
+import { systems } from '../../api/system.js';
+import type { Surroundings } from '../owner.js';
+import { deleteSchedule } from './schedules.js';
+import { tokenIn } from './token.js';
+
+const WORTH_REPEATING = [408, 429];
+
+/** Calls the component in the version that is released at this moment, through the gateway like any other caller. */
+export async function postCron({ kube, temporal, run }: Surroundings, call: CronCall): Promise<string> {
+  const { namespace, name } = call.system;
+  const { release: version, schedules, settings } = (await kube.get(systems, call.system))?.status ?? {};
+  if (!schedules?.includes(call.key)) {
+    // Only a forced deletion leaves a Schedule behind.
+    await deleteSchedule({ temporal, ref: { kind: systems.kind, ...call.system } }, call.key);
+    return 'The System no longer has this cron entry';
+  }
+  if (!version || !settings) return 'No version is released';
+  const secret = await kube.get(secrets, { namespace, name: tokenSecretName(name) });
+  if (!secret) throw new Error(`Secret ${tokenSecretName(name)} is missing`);
+
+  const url = `${internalUrl(settings.gatewayInternalUrl, call.system, tokenIn(secret))}/${call.component}${call.path}`;
+  const baggage = baggageOf({ system: `${namespace}/${name}`, version, app: call.app });
+  const status = await post(url, { baggage, [CRON_ID_HEADER]: run.id }, call.timeoutMs);
+  const result = `${call.component} of version ${version} answered ${status}`;
+  if (status < 300) return result;
+  if (status >= 500 || WORTH_REPEATING.includes(status)) throw new Error(result);
+  throw ApplicationFailure.nonRetryable(result, 'CronRefused');
+}
+
+/** Not with fetch, which gives up on any answer that takes over five minutes. */
+async function post(url: string, headers: Record<string, string>, timeoutMs: number): Promise<number> {
+  const options = { method: 'POST', headers, agent: false, signal: AbortSignal.timeout(timeoutMs) };
+  const request = (url.startsWith('https:') ? https : http).request(url, options).end();
+  // After the headers, a failure shows on the response.
+  request.on('error', () => undefined);
+  const [response] = (await once(request, 'response')) as [IncomingMessage];
+  await finished(response.resume());
+  return response.statusCode ?? 500;
+}

@@ -1,1 +1,21 @@
-export const SYSTEM_REASONS = {} as const;
+export const SYSTEM_REASONS = {
+  Deploying: 'Normal',
+  DeployFailed: 'Warning',
+  WaitingForGateways: 'Normal',
+  WaitingForSystem: 'Normal',
+  WaitingForVersion: 'Normal',
+  VersionReady: 'Normal',
+  Released: 'Normal',
+  ReleaseProtected: 'Warning',
+  ReleaseRefused: 'Warning',
+  ReleaseLost: 'Warning',
+  Draining: 'Normal',
+  Deprecated: 'Normal',
+  Retired: 'Normal',
+  DuplicateVersion: 'Warning',
+  TooManyVersions: 'Warning',
+  HostConflict: 'Warning',
+  SystemReady: 'Normal',
+  SystemRemoved: 'Normal',
+  ComponentsUnavailable: 'Warning',
+} as const;

@@ -1,0 +1,34 @@
+import { isDeleted } from '../../api/requests.js';
+import { systems } from '../../api/system.js';
+import { competes, hostConflict, wantedHost } from '../../plan/system/hosts.js';
+import type { SystemOwner } from './survey.js';
+
+export interface Claim {
+  conflict?: string;
+  /** Another System wants it at this very moment. */
+  contested?: boolean;
+}
+
+/**
+ * Takes the host that is asked for, or keeps the old one. A System says in status that it is claiming, and only then
+ * looks at the others. Of two that race, at least one therefore sees the other, and withdraws.
+ */
+export async function claimHost(owner: SystemOwner): Promise<Claim> {
+  const { object, status, kube } = owner;
+  if (object.spec.host === undefined && !isDeleted(object)) delete status.host;
+  const host = wantedHost(object);
+  delete status.claiming;
+  if (host === undefined) return {};
+  const standing = hostConflict(object, await kube.list(systems));
+  if (standing) return { conflict: standing };
+
+  status.claiming = host;
+  await owner.save();
+  const others = await kube.list(systems);
+  delete status.claiming;
+  const conflict = hostConflict(object, others);
+  if (conflict) return { conflict };
+  if (others.some((other) => competes(object, host, other, other.status?.claiming))) return { contested: true };
+  status.host = host;
+  return {};
+}

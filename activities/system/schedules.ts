@@ -1,0 +1,64 @@
+// Keeps one Temporal Schedule for each cron entry of the released version.
+import { ScheduleAlreadyRunning, ScheduleNotFoundError } from '@temporalio/client';
+import { durationMs } from '../../api/duration.js';
+import type { CronCall } from '../../api/gateway.js';
+import { describeRef, TASK_QUEUE } from '../../api/workflows.js';
+import { areSchedulesKept, type Cron, scheduleId, wantedCrons } from '../../plan/system/cron.js';
+import { withDeadline } from '../../platform/temporal.js';
+import { mapInTurns } from '../../platform/turns.js';
+import { scheduleSpecOf } from './calendar.js';
+import type { Survey, SystemOwner } from './survey.js';
+
+export async function keepSchedules({ owner, situation }: Survey): Promise<void> {
+  const wanted = wantedCrons(situation);
+  if (wanted && !areSchedulesKept(situation)) await setSchedules(owner, wanted);
+}
+
+export async function setSchedules(owner: SystemOwner, wanted: Map<string, Cron>): Promise<void> {
+  const { status } = owner;
+  const unwanted = status.schedules?.filter((key) => !wanted.has(key)) ?? [];
+  if (wanted.size > 0) {
+    status.schedules = [...unwanted, ...wanted.keys()];
+    status.scheduled = false;
+    await owner.save();
+  }
+  await mapInTurns(unwanted, (key) => deleteSchedule(owner, key));
+  await mapInTurns([...wanted.values()], (cron) => createSchedule(owner, cron));
+  status.schedules = wanted.size > 0 ? [...wanted.keys()] : undefined;
+  status.scheduled = wanted.size > 0 || undefined;
+}
+
+async function createSchedule({ temporal, ref }: SystemOwner, cron: Cron): Promise<void> {
+  const { key, app, component, path } = cron;
+  const system = { namespace: ref.namespace, name: ref.name };
+  const call: CronCall = { system, key, app, component, path, timeoutMs: durationMs(cron.timeout) };
+  const spec = await scheduleSpecOf(cron);
+  const create = (): Promise<unknown> =>
+    temporal.schedule.create({
+      scheduleId: scheduleId(ref, key),
+      spec,
+      policies: { overlap: 'SKIP', catchupWindow: '1 minute' },
+      action: {
+        type: 'startWorkflow',
+        workflowType: 'callCron',
+        workflowId: scheduleId(ref, key),
+        taskQueue: TASK_QUEUE,
+        args: [call],
+        staticSummary: `Cron of ${describeRef(ref)}`.slice(0, 200),
+      },
+    });
+  await withDeadline(temporal, create).catch((error: unknown) => {
+    if (!(error instanceof ScheduleAlreadyRunning)) throw error;
+  });
+}
+
+export async function deleteSchedule(
+  { temporal, ref }: Pick<SystemOwner, 'temporal' | 'ref'>,
+  key: string,
+): Promise<void> {
+  await withDeadline(temporal, () => temporal.schedule.getHandle(scheduleId(ref, key)).delete()).catch(
+    (error: unknown) => {
+      if (!(error instanceof ScheduleNotFoundError)) throw error;
+    },
+  );
+}

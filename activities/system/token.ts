@@ -1,0 +1,57 @@
+// The one token of a System's components. It outlives every version, so none of them restarts a pod.
+import { randomBytes } from 'node:crypto';
+import { SYSTEM_ANNOTATION, TOKEN_KEY, tokenDigest, tokenSecretName } from '../../api/gateway.js';
+import { isMarkedFor, ownerMarks, selectorOf } from '../../api/names.js';
+import { pods, type Secret, secrets } from '../../api/objects.js';
+import { isLive } from '../../plan/jobs/pods.js';
+import { systemLabels } from '../../plan/system/workloads.js';
+import { remove } from '../children.js';
+import type { SystemOwner } from './survey.js';
+
+const TOKENS_HONOURED = 5;
+
+export function tokenIn({ data }: Secret): string {
+  return Buffer.from(data?.[TOKEN_KEY] ?? '', 'base64').toString();
+}
+
+function readSecret(owner: SystemOwner): Promise<Secret | undefined> {
+  return owner.kube.get(secrets, owner.beside(tokenSecretName(owner.ref.name)));
+}
+
+/** Makes the Secret if it is missing. Resolves to what is in the way, if anything. */
+export async function keepToken(owner: SystemOwner): Promise<string | undefined> {
+  const { kube, ref, status } = owner;
+  const name = tokenSecretName(ref.name);
+  const secret =
+    (await readSecret(owner)) ??
+    (await kube.create(secrets, {
+      metadata: { ...owner.beside(name), ...ownerMarks(ref) },
+      immutable: true,
+      stringData: { [TOKEN_KEY]: randomBytes(32).toString('hex') },
+    }));
+  const current = tokenDigest(tokenIn(secret));
+  const earlier = status.tokenDigests ?? [];
+  if (earlier[0] === current) return undefined;
+  if (!isMarkedFor(secret, ref) || !/^[0-9a-f]{64}$/.test(tokenIn(secret)))
+    return `Secret ${name} exists and was not made by Windlass`;
+  if (earlier.length > 0) owner.announce('Repaired', `Secret ${name} has a new token, so every pod is replaced`);
+  status.tokenDigests = [...new Set([current, ...earlier])].slice(0, TOKENS_HONOURED);
+  return undefined;
+}
+
+/** A replaced token is honoured until no pod has it. Resolves to whether that is still to come. */
+export async function retireTokens(owner: SystemOwner): Promise<boolean> {
+  const [current = '', ...replaced] = owner.status.tokenDigests ?? [];
+  if (replaced.length === 0) return false;
+  const labelSelector = selectorOf(systemLabels(owner.object));
+  const running = (await owner.kube.list(pods, { namespace: owner.home, labelSelector })).filter(isLive);
+  if (running.some(({ metadata }) => !current.startsWith(metadata.annotations?.[SYSTEM_ANNOTATION.token] ?? '')))
+    return true;
+  owner.status.tokenDigests = [current];
+  return false;
+}
+
+export async function removeToken(owner: SystemOwner): Promise<void> {
+  const secret = await readSecret(owner);
+  if (secret && isMarkedFor(secret, owner.ref)) await remove(owner.kube, secrets, secret);
+}

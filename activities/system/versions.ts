@@ -1,0 +1,29 @@
+// Writes the status and the finalizer of each SystemDeployment.
+import { ANNOTATION } from '../../api/labels.js';
+import { isDeleted } from '../../api/requests.js';
+import { systems } from '../../api/system.js';
+import { type SystemDeployment, systemDeployments } from '../../api/system-deployment.js';
+import { isHeld, isShown, type VersionView } from '../../plan/system/version-reports.js';
+import { ifFound } from '../../platform/kube/errors.js';
+import { Owner, type Surroundings } from '../owner.js';
+
+/** A version has its System's workflows. */
+const VERSION_KIND = { ...systems, ...systemDeployments, status: systems.status, object: undefined };
+
+export function versionOwner(around: Surroundings, version: SystemDeployment): Owner<SystemDeployment> {
+  return new Owner<SystemDeployment>(VERSION_KIND, version, around);
+}
+
+/** Oldest first, since what a version says of its apps follows from the one before it. */
+export async function showVersions(around: Surroundings, views: VersionView[]): Promise<void> {
+  for (const view of views) if (!isShown(view)) await ifFound(show(around, view));
+}
+
+async function show(around: Surroundings, { version, report, fields, held }: VersionView): Promise<void> {
+  const owner = versionOwner(around, version);
+  if (held) await owner.guard();
+  else if (isHeld(version)) await owner.removeFinalizers();
+  if (isDeleted(version) && !held) return;
+  Object.assign(owner.status, fields, { handledRetry: version.metadata.annotations?.[ANNOTATION.retry] });
+  await owner.report(report);
+}
