@@ -1,16 +1,19 @@
 import { join } from 'node:path';
 import type { AppSettings } from '../../activities/app/settings.js';
+import type { GatewayUrls } from '../../api/system.js';
+import { type GatewaySettings, runGateway } from '../../gateway/index.js';
 import { UserError } from '../../platform/errors.js';
 import { createLogger } from '../../platform/log.js';
 import type { LogSettings } from '../../platform/settings.js';
 import { aborted } from '../../platform/time.js';
 import { serve } from '../serve/index.js';
 import type { WorkerFlags } from '../settings.js';
+import { DEFAULT_GATEWAY_URLS, type SystemDevFlags } from '../system/commands.js';
 import { Quickstart } from './quickstart.js';
 import { contextTarget, localTarget, type Target } from './target.js';
 import { welcome } from './welcome.js';
 
-export interface DevSettings extends LogSettings, WorkerFlags, AppSettings {
+export interface DevSettings extends LogSettings, WorkerFlags, AppSettings, SystemDevFlags {
   dir: string;
   once?: boolean;
   examples: boolean;
@@ -22,7 +25,7 @@ export async function dev(settings: DevSettings, interrupted: AbortSignal): Prom
   try {
     const target = await (settings.context
       ? contextTarget(settings.context, options, settings.examples)
-      : localTarget(options, settings.providerClusterRole));
+      : localTarget(options, settings));
     await runOn(target, settings, interrupted).finally(() => target.stop());
   } catch (error) {
     if (!interrupted.aborted) throw error;
@@ -34,6 +37,7 @@ async function runOn(target: Target, settings: DevSettings, interrupted: AbortSi
   const stopping = new AbortController();
   void aborted(interrupted).then(() => stopping.abort());
   const logFile = join(settings.dir, 'logs', 'windlass.log');
+  const log = createLogger(settings, logFile);
   const windlass = serve(
     ['watcher', 'worker'],
     {
@@ -41,18 +45,29 @@ async function runOn(target: Target, settings: DevSettings, interrupted: AbortSi
       ...target.account,
       temporalAddress: target.temporal.address,
       temporalNamespace: 'default',
+      temporalUi: target.temporal.uiUrl,
+      ...(target.gateway ? urlsOf(target.gateway) : DEFAULT_GATEWAY_URLS),
     },
-    createLogger(settings, logFile),
+    log,
     stopping.signal,
   );
+  const parts = [windlass, ...(target.gateway ? [runGateway(target.gateway, log, stopping.signal)] : [])];
   const crashed = target.crashed.then((error) => Promise.reject(new UserError(error.message)));
   try {
-    await Promise.race([guide(target, settings, logFile, stopping.signal), windlass, crashed]);
+    await Promise.race([guide(target, settings, logFile, stopping.signal), ...parts, crashed]);
   } finally {
     console.log('Stopping');
     stopping.abort();
-    await windlass.catch(() => undefined);
+    await Promise.allSettled(parts);
   }
+}
+
+function urlsOf({ bind, port, previewPort, internalPort }: GatewaySettings): GatewayUrls {
+  return {
+    gatewayUrl: `http://localhost:${port}`,
+    gatewayPreviewUrl: `http://localhost:${previewPort}`,
+    gatewayInternalUrl: `http://${bind}:${internalPort}`,
+  };
 }
 
 async function guide(target: Target, settings: DevSettings, logFile: string, signal: AbortSignal): Promise<void> {

@@ -3,7 +3,11 @@ import { EXAMPLES } from './quickstart.js';
 import type { Target } from './target.js';
 
 /** What to export, where to look, and three things to try. */
-export function welcome({ local, temporal, namespace, account }: Target, logFile: string, examples: boolean): string {
+export function welcome(
+  { local, temporal, namespace, account, gateway }: Target,
+  logFile: string,
+  examples: boolean,
+): string {
   const kubectl = local ? 'kubectl' : `kubectl --context ${quote(account.context ?? '')} -n ${namespace}`;
   const exports = [
     ...(local ? [`KUBECONFIG=${quote(resolve(local.kubeconfig))}`] : []),
@@ -23,6 +27,9 @@ export function welcome({ local, temporal, namespace, account }: Target, logFile
     ...exports.map((assignment) => `  export ${assignment}`),
     '',
     `Temporal UI: ${temporal.uiUrl}`,
+    ...(gateway
+      ? [`Gateway:     http://*.localhost:${gateway.port}, and unreleased versions on port ${gateway.previewPort}`]
+      : []),
     `Log:         ${shortPath(logFile)}`,
     '',
     ...(examples

@@ -14,7 +14,10 @@ const DAY_MS = 86_400_000;
 const AUTHORITY = 'CN=windlass-local-ca';
 
 /** A new authority and the two certificates that it ever signs, as PEM. Its key is thrown away. */
-export async function issueCertificates(clientName: string): Promise<{ ca: string; server: KeyPair; client: KeyPair }> {
+export async function issueCertificates(
+  clientName: string,
+  addresses: string[] = [],
+): Promise<{ ca: string; server: KeyPair; client: KeyPair }> {
   const authority = await generateKeys();
   const sign = async (
     subject: string,
@@ -52,7 +55,7 @@ export async function issueCertificates(clientName: string): Promise<{ ca: strin
     server: await issue('windlass-local', [
       new x509.ExtendedKeyUsageExtension([serverAuth]),
       new x509.SubjectAlternativeNameExtension([
-        { type: 'ip', value: LOOPBACK },
+        ...[LOOPBACK, ...addresses].map((value) => ({ type: 'ip' as const, value })),
         { type: 'dns', value: 'localhost' },
       ]),
     ]),

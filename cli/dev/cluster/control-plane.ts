@@ -28,12 +28,23 @@ interface Setting {
   credentials: Credentials;
   kubeconfig: string;
   kube: Kube;
+  nodeAddress?: string;
   ports: { etcd: number; etcdPeer: number; apiServer: number };
 }
 
-/** Chooses ports and writes credentials, and starts nothing. */
-export async function prepareControlPlane(state: StateDirectory, programs: Programs): Promise<ControlPlane> {
-  const credentials = await loadCredentials(state.directory('pki'));
+/** Where pods find the API server: the first address of the Service range. */
+const API_SERVICE_IP = '10.96.0.1';
+
+/**
+ * Chooses ports and writes credentials, and starts nothing. `nodeAddress` is for a real node, whose pods reach the API
+ * server there. It then listens on every address, so give it only inside a network namespace of your own.
+ */
+export async function prepareControlPlane(
+  state: StateDirectory,
+  programs: Programs,
+  nodeAddress?: string,
+): Promise<ControlPlane> {
+  const credentials = await loadCredentials(state.directory('pki'), nodeAddress ? [nodeAddress, API_SERVICE_IP] : []);
   const ports = {
     apiServer: await state.port('kube-apiserver'),
     etcd: await state.port('etcd'),
@@ -43,7 +54,7 @@ export async function prepareControlPlane(state: StateDirectory, programs: Progr
   const access = { server, ca: credentials.ca, token: credentials.adminToken };
   const kubeconfig = writeKubeconfig(state.file('kubeconfig'), access);
   const kube = Kube.connect({ kubeconfig });
-  const setting = { state, programs, credentials, kubeconfig, kube, ports };
+  const setting = { state, programs, credentials, kubeconfig, kube, ports, nodeAddress };
   return {
     server,
     kubeconfig,
@@ -94,14 +105,14 @@ function etcd({ state, programs, credentials, ports }: Setting): Server {
   });
 }
 
-function apiServer({ state, programs, credentials, ports, kube }: Setting): Server {
+function apiServer({ state, programs, credentials, ports, kube, nodeAddress }: Setting): Server {
   const { ca, server, client, serviceAccountKey, tokenFile } = credentials;
   const settings = flags({
-    'bind-address': LOOPBACK,
-    'advertise-address': LOOPBACK,
+    'bind-address': nodeAddress ? '0.0.0.0' : LOOPBACK,
+    'advertise-address': nodeAddress ?? LOOPBACK,
     'secure-port': ports.apiServer,
     // Endpoints may not be loopback addresses.
-    'endpoint-reconciler-type': 'none',
+    'endpoint-reconciler-type': nodeAddress ? 'lease' : 'none',
     'service-cluster-ip-range': '10.96.0.0/16',
     'tls-cert-file': server.cert,
     'tls-private-key-file': server.key,

@@ -18,7 +18,7 @@ export interface Credentials {
 }
 
 /** Reads the cluster's credentials, making them on its first start. */
-export async function loadCredentials(directory: string): Promise<Credentials> {
+export async function loadCredentials(directory: string, addresses: string[] = []): Promise<Credentials> {
   const pair = (name: string): KeyPair => ({
     cert: join(directory, `${name}.crt`),
     key: join(directory, `${name}.key`),
@@ -30,14 +30,14 @@ export async function loadCredentials(directory: string): Promise<Credentials> {
     serviceAccountKey: join(directory, 'service-accounts.key'),
     tokenFile: join(directory, 'tokens.csv'),
   };
-  if (!existsSync(paths.tokenFile)) await generate(paths);
+  if (!existsSync(paths.tokenFile)) await generate(paths, addresses);
   return { ...paths, adminToken: readFileSync(paths.tokenFile, 'utf8').split(',')[0] ?? '' };
 }
 
-async function generate(paths: Omit<Credentials, 'adminToken'>): Promise<void> {
+async function generate(paths: Omit<Credentials, 'adminToken'>, addresses: string[]): Promise<void> {
   // Slow to load, and needed only once.
   const { issueCertificates } = await import('./certificates.js');
-  const issued = await issueCertificates('kube-apiserver');
+  const issued = await issueCertificates('kube-apiserver', addresses);
   writePrivate(paths.ca, issued.ca);
   for (const role of ['server', 'client'] as const) {
     writePrivate(paths[role].cert, issued[role].cert);

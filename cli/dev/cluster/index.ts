@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { serviceAccounts } from '../../../api/objects.js';
-import { UserError } from '../../../platform/errors.js';
+import { messageOf, UserError } from '../../../platform/errors.js';
 import { type Address, Kube, resourcePath } from '../../../platform/kube/client.js';
 import { startLocalNode } from '../node/index.js';
 import { findPrograms } from '../programs/index.js';
@@ -9,6 +9,7 @@ import { writeKubeconfig } from './credentials.js';
 import type { Server, Service } from './service.js';
 import { StateDirectory } from './state.js';
 import { type LocalTemporal, TemporalServer } from './temporal.js';
+import { prepareValkey } from './valkey.js';
 
 export type { LocalTemporal, Service };
 
@@ -18,6 +19,8 @@ export interface LocalClusterOptions {
   progress?: (message: string) => void;
   /** With `none`, pods stay unscheduled and the caller writes their statuses. Defaults to `host`. */
   node?: 'host' | 'none';
+  /** Also starts Valkey, if it can be installed. */
+  valkey?: boolean;
   /** Keyword attributes to register in Temporal's default namespace. */
   searchAttributes?: string[];
   /** Aborting it during installation or start-up stops what was started, then rejects. It has no effect later. */
@@ -37,6 +40,9 @@ export interface LocalCluster {
   apiServer: Service;
   controllerManager: Service;
   temporal: LocalTemporal;
+  valkey?: Service & { url: string };
+  /** A free port for a listener of the caller's: the same as last time, if possible. */
+  port(listener: string): Promise<number>;
   /** Resolves if a part exits unasked. The message names it and quotes the end of its log. */
   crashed: Promise<Error>;
   stop(): Promise<void>;
@@ -52,15 +58,18 @@ export async function startLocalCluster(options: LocalClusterOptions): Promise<L
   }
   return withCleanup(options.dir, async (state, cleanup) => {
     const programs = await findPrograms(PROGRAMS, options);
+    const valkeyProgram = options.valkey ? await findValkey(options) : undefined;
     options.progress?.('Starting Kubernetes and Temporal');
+    const valkey = valkeyProgram ? await prepareValkey(state, valkeyProgram) : undefined;
+    const extras = valkey ? [valkey] : [];
     const temporal = await TemporalServer.prepare(state, programs.temporal, options.searchAttributes);
     const plane = await prepareControlPlane(state, programs);
     const { server, kubeconfig, credentials, etcd, apiServer, controllerManager } = plane;
     // The API server lingers if etcd goes first.
     cleanup.add(() => etcd.stop());
-    cleanup.add(() => Promise.all([apiServer, controllerManager, temporal].map((part) => part.stop())));
+    cleanup.add(() => Promise.all([apiServer, controllerManager, temporal, ...extras].map((part) => part.stop())));
     cleanup.add(() => plane.kube.close());
-    await startSideBySide([[temporal], [etcd, apiServer, controllerManager]], options.signal);
+    await startSideBySide([[temporal], extras, [etcd, apiServer, controllerManager]], options.signal);
     if (options.node !== 'none') cleanup.add(await startNode(state, plane));
     options.signal?.throwIfAborted();
     return {
@@ -73,10 +82,23 @@ export async function startLocalCluster(options: LocalClusterOptions): Promise<L
       apiServer,
       controllerManager,
       temporal,
-      crashed: Promise.race([etcd, apiServer, controllerManager, temporal].map((part) => part.crashed)),
+      valkey,
+      port: (listener) => state.port(listener),
+      crashed: Promise.race([etcd, apiServer, controllerManager, temporal, ...extras].map((part) => part.crashed)),
       stop: () => cleanup.run(),
     };
   });
+}
+
+/** Its makers publish no build that runs on any Linux, and everything but the state store works without it. */
+async function findValkey(options: LocalClusterOptions): Promise<string | undefined> {
+  try {
+    return (await findPrograms(['valkey-server'], options))['valkey-server'];
+  } catch (error) {
+    options.signal?.throwIfAborted();
+    options.progress?.(`Systems will have no state store. ${messageOf(error)}`);
+    return undefined;
+  }
 }
 
 /** Installs and starts Temporal alone. `close` stops it and frees the directory. */

@@ -8,7 +8,7 @@ import { freePort } from './ports.js';
 /** Covers the layout of the directory and the minor versions of the servers whose data it holds. */
 const FORMAT = 1;
 const STATE_FILE = 'cluster.json';
-const OWN_DIRECTORIES = ['etcd', 'home', 'logs', 'node', 'pki', 'temporal', 'accounts'] as const;
+const OWN_DIRECTORIES = ['etcd', 'home', 'logs', 'node', 'pki', 'temporal', 'accounts', 'valkey'] as const;
 
 interface Saved {
   format: number;

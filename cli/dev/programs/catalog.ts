@@ -86,6 +86,22 @@ export const CATALOG = {
       return { url, checksums: `${url}.sha256sum`, member: `${os}-${arch}/helm` };
     },
   },
+  'valkey-server': {
+    version: '9.1.0',
+    versionArgs: ['--version'],
+    fits: /Valkey server v=9\.1\./,
+    condaPackage: 'valkey-server',
+  },
+  traefik: {
+    version: '3.7.1',
+    versionArgs: ['version'],
+    fits: /Version: +3\.7\./,
+    condaPackage: 'traefik',
+    release({ os, arch }, version) {
+      const base = `https://github.com/traefik/traefik/releases/download/v${version}/traefik_v${version}`;
+      return { url: `${base}_${os}_${arch}.tar.gz`, checksums: `${base}_checksums.txt`, member: 'traefik' };
+    },
+  },
 } satisfies Record<string, Program>;
 
 export type ProgramName = keyof typeof CATALOG;

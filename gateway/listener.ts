@@ -1,0 +1,72 @@
+import { once } from 'node:events';
+import { createServer, IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo, Socket } from 'node:net';
+import { messageOf, UserError } from '../platform/errors.js';
+import { pause } from '../platform/time.js';
+
+export interface Handler {
+  request(request: IncomingMessage, response: ServerResponse): void;
+  upgrade(request: IncomingMessage, socket: Socket, head: Buffer): void;
+}
+
+/** Longer than load balancers keep an idle connection, so that they are the ones to close it. */
+const KEEP_ALIVE_MS = 75_000;
+const SWEEP_MS = 100;
+
+/** Node takes any Upgrade header for the end of HTTP. An offer of h2c, which Java's client makes, is just declined. */
+class Request extends IncomingMessage {
+  declare offersUpgrade: boolean;
+
+  get upgrade(): boolean {
+    return this.offersUpgrade && (this.method === 'CONNECT' || this.headers.upgrade?.toLowerCase() === 'websocket');
+  }
+
+  set upgrade(offered: boolean) {
+    this.offersUpgrade = offered;
+  }
+}
+
+export class Listener {
+  readonly #server = createServer({
+    IncomingMessage: Request,
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    // An upload may stream for as long as it likes.
+    requestTimeout: 0,
+    headersTimeout: 60_000,
+  });
+  readonly #upgraded = new Set<Socket>();
+  #closing = false;
+
+  constructor(handler: Handler) {
+    this.#server.on('request', (request, response) => {
+      if (this.#closing) response.shouldKeepAlive = false;
+      handler.request(request, response);
+    });
+    this.#server.on('upgrade', (request, socket: Socket, head) => {
+      this.#upgraded.add(socket);
+      socket.on('error', () => socket.destroy()).on('close', () => this.#upgraded.delete(socket));
+      handler.upgrade(request, socket, head);
+    });
+  }
+
+  /** Resolves to the port. */
+  async listen(address: string, port: number): Promise<number> {
+    await once(this.#server.listen(port, address), 'listening').catch((error: unknown) => {
+      throw new UserError(`The gateway cannot listen: ${messageOf(error)}`);
+    });
+    return (this.#server.address() as AddressInfo).port;
+  }
+
+  /** Takes no more connections, and gives those that are in use until the deadline. */
+  async close(deadline: number): Promise<void> {
+    this.#closing = true;
+    const closed = new AbortController();
+    this.#server.close(() => closed.abort());
+    while (!closed.signal.aborted && Date.now() < deadline) {
+      await pause(SWEEP_MS, closed.signal);
+      this.#server.closeIdleConnections();
+    }
+    this.#server.closeAllConnections();
+    for (const socket of this.#upgraded) socket.destroy();
+  }
+}
