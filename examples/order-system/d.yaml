@@ -1,0 +1,40 @@
+# Adds reviews, and changes order-ui to call it.
+apiVersion: windlass.dev/v1alpha1
+kind: SystemDeployment
+metadata:
+  name: order-d
+spec:
+  system: order
+  version: d
+  apps:
+    fulfillment:
+      components:
+        worker:
+          image: node:22-alpine
+          args: &args [-e, $(PROGRAM)]
+          envFrom: &program [{ configMapRef: { name: order-program } }]
+          env: [{ name: BUILD, value: a }]
+        api-srv: &api-srv
+          image: node:22-alpine
+          args: *args
+          envFrom: *program
+          env: [{ name: BUILD, value: c }]
+      adapters:
+        cron: [{ schedule: '*/5 * * * *', component: worker, path: /tick }]
+        stateStore: {}
+    web-ui:
+      components:
+        order-ui:
+          image: node:22-alpine
+          args: *args
+          envFrom: *program
+          env: [{ name: BUILD, value: d }, { name: CALLS, value: api-srv reviews }]
+        api-srv: *api-srv
+        reviews:
+          image: node:22-alpine
+          args: *args
+          envFrom: *program
+          env: [{ name: BUILD, value: d }]
+      adapters:
+        http: [{ pathPrefix: /, component: order-ui }]
+        stateStore: {}

@@ -1,0 +1,107 @@
+import { expect } from 'vitest';
+import { deployments } from '../../api/objects.js';
+import { until } from '../support/until.js';
+import { ask } from './http.js';
+import { oneApp } from './manifests.js';
+import { idle, neverReady, SystemBox, systemTest as test } from './support.js';
+
+const generations = async (system: SystemBox) =>
+  (await system.deployments()).map(({ metadata }) => `${metadata.uid} ${metadata.generation}`);
+
+export function versionTests() {
+  test('a version that misses its deadline is Failed, undone and not released, until a retry', async ({ system }) => {
+    await system.create({ release: 'a' });
+    await system.deploy('a', oneApp({ ui: idle(), api: idle() }));
+    const [before, pods] = [await generations(system), await system.podsOf('ui')];
+    const broken = { ...neverReady(), image: 'example.com/missing' };
+    await system.add('b', oneApp({ ui: idle(), api: broken }));
+    expect((await system.version('b', 'PodBlocked')).message).toMatch(/^api: .*ErrImagePull/);
+
+    // Another version passes it by.
+    await system.deploy('c', oneApp({ ui: idle(), api: idle() }));
+    await system.edit({ release: 'b', timeout: '1s' });
+    expect(await system.version('b', 'DeployFailed')).toMatchObject({
+      phase: 'Failed',
+      message: expect.stringMatching(/after 1s.*api: /),
+    });
+    expect(await system.reason('ReleaseRefused')).toMatchObject({ release: 'a', latestVersion: 'c' });
+    expect([await generations(system), await system.podsOf('ui')]).toEqual([before, pods]);
+
+    await system.edit({ timeout: '10m' });
+    await system.editVersion('b', {}, { annotations: { 'windlass.dev/retry': '1' } });
+    await system.version('b', 'PodBlocked');
+    await system.workflow().cancel();
+    await system.version('b', 'Cancelled');
+    expect(await generations(system)).toEqual(before);
+  });
+
+  test('bad input is refused or Stalled with its field named, and changes nothing', async ({ system }) => {
+    await system.create({ release: 'a' });
+    const good = oneApp({ ui: idle() });
+    await system.deploy('a', good);
+    const before = await generations(system);
+    const ui = 'spec.apps.web.components.ui';
+    const cases = [
+      [oneApp({ ui: idle('new') }, { http: [{ component: 'typo' }] }), 'spec.apps.web.adapters.http[0].component'],
+      [
+        oneApp({ ui: idle('new') }, { cron: [{ schedule: '61 * * * *', component: 'ui' }] }),
+        'spec.apps.web.adapters.cron[0].schedule',
+      ],
+      [oneApp({ ui: idle('new', { resources: { limit: {} } }) }), `${ui}.resources.limit`],
+      [oneApp({ ui: idle('new', { env: [{ name: 'A', valueFrom: {} }] }) }), `${ui}.env[0].valueFrom`],
+    ];
+    await Promise.all(cases.map(([apps], index) => system.add(`bad${index}`, apps)));
+    for (const [index, [, field]] of cases.entries())
+      expect((await system.version(`bad${index}`, 'InvalidSpec')).message).toContain(field);
+    await system.add('again', oneApp({ ui: idle('new') }), { version: 'a' });
+    expect((await system.version('again', 'DuplicateVersion')).message).toMatch(/^spec.version: .* in order-a/);
+
+    const probe = { apps: { web: { components: { ui: { readinessProbe: { periodSeconds: 5 } } } } } };
+    await expect(system.editVersion('a', probe)).rejects.toThrow(/spec.apps: .*cannot be changed/);
+    await expect(system.editVersion('a', { version: 'z' })).rejects.toThrow(/spec.version: .*cannot be changed/);
+    await expect(system.add('typo', oneApp({ ui: { ...idle(), replica: 2 } }))).rejects.toThrow(`${ui}.replica`);
+    expect(await system.reason('SystemReady')).toMatchObject({ release: 'a' });
+    expect(await generations(system)).toEqual(before);
+  });
+
+  test('the release is kept from deprecation and deletion until it has moved, and the highest count wins', async ({
+    system,
+  }) => {
+    await system.add('a', oneApp({ ui: system.echo('a'), api: idle('', { replicas: 2 }) }));
+    await system.version('a', 'WaitingForSystem');
+    await system.create({ release: 'a' });
+    await system.deploy('b', oneApp({ api: idle() }));
+    await system.editVersion('a', { deprecated: true });
+    await system.version('a', 'ReleaseProtected');
+    await system.delete('a');
+    const { url, message } = await system.version('a', 'ReleaseProtected');
+    expect([message, (await ask(url)).status]).toEqual([expect.stringContaining('deleted'), 200]);
+    expect((await system.deployments()).map(({ spec }) => spec.replicas)).toEqual([2, 1]);
+
+    await system.release('b');
+    await system.gone('a');
+    expect((await ask(url)).status).toBe(404);
+    expect((await system.deployments()).map(({ spec }) => spec.replicas)).toEqual([1]);
+  });
+
+  test('a System of any name puts back its Deployments, unless it is suspended, and then has no run', async ({
+    system: { box },
+  }) => {
+    const system = new SystemBox(box, `${'x'.repeat(62)}.`.repeat(4) + 'z');
+    await system.create();
+    expect((await system.deploy('v1.2.0', oneApp({ ui: idle() }))).url).toContain('//v1-2-0.xxx');
+    const [first] = await system.deployments();
+    await system.edit({}, { annotations: { 'windlass.dev/suspend': 'true' } });
+    await system.reason('Suspended');
+    await system.kube.delete(deployments, first.metadata);
+    await system.edit({}, { annotations: { 'windlass.dev/suspend': null } });
+    const [second] = await until(
+      'a new Deployment',
+      async () => (await system.deployments()).length > 0 && system.deployments(),
+    );
+    await system.kube.merge(deployments, second.metadata, { spec: { replicas: 0 } });
+    await until('its count', async () => (await system.deployments())[0].spec.replicas === 1);
+    await system.version('v1.2.0', 'VersionReady');
+    await system.settled();
+  });
+}
