@@ -1,1 +1,1 @@
-export type AppSettings = object;
+export type { HostSettings as AppSettings } from '../../provisioners/host/settings.js';

@@ -1,0 +1,113 @@
+// From what a spec asks for to files that can run: a local folder, a bundled package, or one from the registry.
+import { fork } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import semver from 'semver';
+import type { Pin } from '../../api/app.js';
+import { allowedRanges, parseRequest, type Request } from './allow-list.js';
+import { PackageError } from './errors.js';
+import type { Fetched, FetchOrder, FetchResult } from './fetcher.js';
+import { copyFolder, findFolder, folderIntegrity } from './folders.js';
+import { findInstalled, hasDependencies, install, type Installed } from './installation.js';
+import { registryOptions } from './npmrc.js';
+import { BUNDLED, cacheOf, FETCHER, WINDLASS_VERSION } from './paths.js';
+import type { HostSettings } from './settings.js';
+
+export interface Package extends Installed {
+  pin: Pin;
+}
+
+/** With a version, it is a pin, and nothing is chosen anew. */
+export type Wanted = Pick<Pin, 'service' | 'requested'> & Partial<Pin>;
+
+type Found = Installed & Pick<Pin, 'version' | 'source' | 'integrity'>;
+
+const SCOPE = '@provisioner/';
+const FETCH_LIMIT_MS = 5 * 60_000;
+
+/** Throws a PackageError. A package that is pinned and cached needs no registry. */
+export async function obtainPackage(wanted: Wanted, settings: HostSettings, signal?: AbortSignal): Promise<Package> {
+  const request = parseRequest(wanted.requested);
+  const { version, source, integrity, ...installed } =
+    (await fromFolder(request, wanted, settings, signal)) ??
+    fromBundle(request, wanted) ??
+    (await fromRegistry(request, wanted, settings, signal));
+  const { service, requested } = wanted;
+  return { ...installed, pin: { service, requested, name: request.name, version, source, integrity } };
+}
+
+function bundledNames(): string[] {
+  const folders = existsSync(BUNDLED) ? readdirSync(BUNDLED) : [];
+  return folders.filter((name) => existsSync(join(BUNDLED, name, 'index.js'))).map((name) => SCOPE + name);
+}
+
+/** There is one version, whatever range is asked for. The registry's packages of these names are another product's. */
+function fromBundle({ name }: Request, { source }: Wanted): Found | undefined {
+  if (source === 'registry' || !bundledNames().includes(name)) return undefined;
+  const folder = join(BUNDLED, name.slice(SCOPE.length));
+  return { folder, root: folder, entry: join(folder, 'index.js'), version: WINDLASS_VERSION, source: 'bundled' };
+}
+
+async function fromFolder(
+  { name }: Request,
+  wanted: Wanted,
+  settings: HostSettings,
+  signal?: AbortSignal,
+): Promise<Found | undefined> {
+  const cache = cacheOf(settings);
+  const local = await findFolder(settings.provisionerFolders ?? [], name);
+  if (!local && wanted.source !== 'folder') return undefined;
+  const integrity = local ? await folderIntegrity(local.path) : (wanted.integrity ?? '');
+  const version = local?.manifest.version ?? wanted.version ?? '0.0.0';
+  const content = { name, integrity };
+  if (local && !(await findInstalled(cache, content))) {
+    if (hasDependencies(local.manifest))
+      await fetch(name, { version, integrity, folder: local.path }, settings, signal);
+    else await install(cache, content, (folder) => copyFolder(local.path, folder));
+  }
+  const installed = await findInstalled(cache, content);
+  if (installed) return { ...installed, version, integrity, source: 'folder' };
+  throw new PackageError('PackageNotFound', `${name} was installed from a local folder, which has not been given`);
+}
+
+async function fromRegistry(
+  { name, range }: Request,
+  { version, integrity }: Wanted,
+  settings: HostSettings,
+  signal?: AbortSignal,
+): Promise<Found> {
+  const allowed = allowedRanges(name, settings, bundledNames());
+  const pinned = version && integrity ? { version, integrity } : undefined;
+  if (pinned && !allowed.some((one) => one === '*' || semver.satisfies(pinned.version, one))) {
+    const message = `The allow-list has ${name} only at ${allowed.join(' or ')}, and ${version} is installed`;
+    throw new PackageError('PackageForbidden', message);
+  }
+  const cache = cacheOf(settings);
+  const cached = pinned && (await findInstalled(cache, { name, integrity }));
+  if (cached) return { ...cached, ...pinned, source: 'registry' };
+  const fetched = await fetch(name, pinned ?? { range, allowed }, settings, signal);
+  const installed = await findInstalled(cache, { name, ...fetched });
+  if (!installed) throw new PackageError('RegistryUnavailable', `${name} vanished from the cache ${cache}`);
+  return { ...installed, ...fetched, source: 'registry' };
+}
+
+function fetch(name: string, want: FetchOrder['want'], settings: HostSettings, signal?: AbortSignal): Promise<Fetched> {
+  const order: FetchOrder = { name, want, cache: cacheOf(settings), registry: registryOptions(settings) };
+  const child = fork(FETCHER, {
+    execArgv: [],
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    timeout: FETCH_LIMIT_MS,
+    signal,
+    killSignal: 'SIGKILL',
+  });
+  return new Promise((resolve, reject) => {
+    const giveUp = (why: string): void =>
+      reject(new PackageError('RegistryUnavailable', `Installing the package ${name} was cut short: ${why}`));
+    child.once('message', (result: FetchResult) =>
+      'reason' in result ? reject(new PackageError(result.reason, result.message)) : resolve(result),
+    );
+    child.on('error', (error) => giveUp(error.message));
+    child.once('close', (code, killedBy) => giveUp(killedBy ?? `exit code ${code}`));
+    child.send(order);
+  });
+}

@@ -1,0 +1,177 @@
+// The manager without a cluster: real processes, and a real registry.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { obtainPackage, runPackage } from '../../provisioners/host/index.js';
+import { Command, ROOT } from '../support/command.js';
+import { until } from '../support/until.js';
+import { type Registry, startRegistry } from './registry.js';
+
+const dir = mkdtempSync(join(tmpdir(), 'windlass-test-'));
+let registry: Registry;
+beforeAll(async () => void (registry = await startRegistry(join(dir, 'registry'))));
+afterAll(() => (registry.stop(), rmSync(dir, { recursive: true, force: true })));
+
+const settings = (more = {}) => ({
+  allowProvisioner: ['@acme/*'],
+  provisionerRegistry: registry.url,
+  provisionerNpmrc: registry.npmrc,
+  provisionerCache: join(dir, 'cache'),
+  provisionerFolders: [join(ROOT, 'test/app/packages/puppet')],
+  ...more,
+});
+const obtain = (requested, more = {}, pin = {}) => obtainPackage({ service: 'app', requested, ...pin }, settings(more));
+const refusal = (...args) =>
+  obtain(...args).then(
+    () => 'obtained',
+    ({ reason, message }) => `${reason}: ${message}`,
+  );
+
+const answering = (expression, imports = '') => `import { ProvisionerBase } from 'windlass/provisioner'; ${imports}
+  export class Provisioner extends ProvisionerBase { static api = ['serve']; serve() { return ${expression} } }`;
+
+const order = (provisioner = {}) => ({
+  context: { app: { metadata: { name: 'app', namespace: 'here' }, spec: { provisioner } }, secrets: {}, links: [] },
+  task: { to: 'call', method: 'serve', args: [] },
+});
+const call = (found, provisioner = {}, options = {}) =>
+  runPackage(found, { ...order(provisioner), manager: () => ({}), ...options });
+const play = async (serve, options = {}) => call(await obtain('@test/puppet'), { serve }, options);
+
+describe.concurrent('packages', () => {
+  test('one is installed with its dependencies and the host’s SDK, and none of their scripts run', async () => {
+    const scripts = { postinstall: `touch ${dir}/ran` };
+    const peerDependencies = { windlass: '*' };
+    await registry.publish({ name: 'helper', scripts, peerDependencies }, { 'index.js': 'export default 42' });
+    const files = { 'lib/index.js': answering('answer', "import answer from 'helper';") };
+    await registry.publish({ name: '@acme/full', scripts, peerDependencies, dependencies: { helper: '^1' } }, files);
+    expect(await call(await obtain('@acme/full'))).toBe(42);
+    expect(existsSync(join(dir, 'ran'))).toBe(false);
+  });
+
+  test('a range takes the newest version that is allowed, and a pin needs no registry', async () => {
+    const index = `const { ProvisionerBase } = require('windlass/provisioner');
+      exports.Provisioner = class extends ProvisionerBase { static api = ['serve']; serve() { return require('./package.json').version } }`;
+    for (const version of ['1.0.0', '1.1.0', '2.0.0'])
+      await registry.publish({ name: '@acme/many', version, type: 'commonjs' }, { 'index.js': index });
+    const { pin } = await obtain('@acme/many@^1');
+    expect(pin).toMatchObject({ version: '1.1.0', source: 'registry', integrity: expect.stringMatching(/^sha512-/) });
+    const narrow = { allowProvisioner: ['@acme/many@~1.0'] };
+    expect((await obtain('@acme/many', narrow)).pin.version).toBe('1.0.0');
+    expect(await refusal('@acme/many@2', narrow)).toMatch(/^PackageForbidden: .* only at ~1.0/);
+    expect(await refusal('@acme/many@^1', narrow, pin)).toMatch(/^PackageForbidden: .* 1.1.0 is installed/);
+    expect(await refusal('@acme/many@3')).toMatch(/^PackageNotFound: .* newest are 2.0.0, 1.1.0, 1.0.0/);
+    expect(await call(await obtain('@acme/many@^1', { provisionerNpmrc: join(dir, 'absent') }, pin))).toBe('1.1.0');
+  });
+
+  test('a tarball that is not the one published, or not the one pinned, is refused', async () => {
+    const [good, other] = await Promise.all(['@acme/good', '@acme/other'].map((name) => registry.publish({ name })));
+    const integrity = `sha512-${Buffer.alloc(64).toString('base64')}`;
+    expect(await refusal('@acme/other', {}, { version: '1.0.0', integrity })).toMatch(/^PackageInvalid: .*integrity/i);
+    copyFileSync(other, good);
+    expect(await refusal('@acme/good')).toMatch(/^PackageInvalid: .*integrity/i);
+  });
+
+  test('what cannot be had is refused with its cause', async () => {
+    expect(await refusal('@acme/absent')).toMatch(/^PackageNotFound: .*404/);
+    expect(await refusal('@acme/absent', { provisionerNpmrc: undefined })).toMatch(
+      /^PackageNotFound: .*Unable to authenticate/,
+    );
+    for (const name of ['left-pad', '@acmeish/x', '@provisioner/absent'])
+      expect(await refusal(name)).toContain(`PackageForbidden: The package ${name} is not on the allow-list`);
+    for (const text of ['', './local', '@acme/x@file:../x', '@acme/x@npm:other', 'user/repo', '@acme/../x'])
+      expect(await refusal(text, { allowProvisioner: ['*'] })).toMatch(/^PackageNotFound: .* is not a package's name/);
+    await registry.publish({ name: '@acme/linked', dependencies: { near: 'file:../near' } });
+    expect(await refusal('@acme/linked')).toMatch(/^PackageInvalid: .* near from outside a registry/);
+  });
+
+  test('one without a Provisioner cannot be loaded', async () => {
+    await registry.publish({ name: '@acme/empty' }, { 'index.js': 'export class Provisioner {}' });
+    await expect(call(await obtain('@acme/empty'))).rejects.toMatchObject({ how: 'unloadable' });
+  });
+
+  test("the example's own test passes", async () => {
+    const { folder } = await obtain('@example/noticeboard', { provisionerFolders: [`${ROOT}examples/provisioner`] });
+    const { code, output } = await new Command(process.execPath, ['test/noticeboard.js'], { cwd: folder }).result();
+    expect([code, output]).toEqual([0, expect.stringMatching(/pass 2/)]);
+  });
+});
+
+describe.concurrent('a process', () => {
+  test('has none of our environment, and can read only code', async () => {
+    writeFileSync(join(dir, 'kubeconfig'), 'credentials');
+    const attempts = [
+      `fs.readFileSync('${dir}/kubeconfig')`,
+      `fs.readFileSync('${registry.npmrc}')`,
+      `fs.readFileSync('${ROOT}README.md')`,
+      `fs.writeFileSync('index.js', '')`,
+      `(await import('node:child_process')).execSync('true')`,
+      `fs.readFileSync('package.json')`,
+    ].map((code) => `await (async () => (${code}, 'done'))().catch((error) => error.code)`);
+    const seen = await play(`const fs = await import('node:fs'); return [Object.keys(process.env), ${attempts}]`);
+    expect(seen).toEqual([
+      process.platform === 'linux' ? [] : expect.anything(),
+      ...Array(5).fill('ERR_ACCESS_DENIED'),
+      'done',
+    ]);
+  });
+
+  test.for([
+    ['throws', 'throw new Error("no")', 'threw', /^no$/],
+    ['refuses', 'throw new Refusal("no")', 'refused', /^no$/],
+    ['throws from a timer', 'setTimeout(() => { throw "late" }); await new Promise(() => {})', 'threw', /^late$/],
+    ['exits', 'console.error("last words"); process.exit(0)', 'died', /exited with code 0: last words/],
+    ['fills its heap', 'for (const all = []; ; ) all.push(Array(1e6).fill(1))', 'died', /more than 128 MiB/],
+    ['answers too much', 'return "x".repeat(5e6)', 'refused', /more than 4 MiB/],
+  ])('that %s is reported', async ([, code, how, message]) => {
+    await expect(play(code, { memoryMib: 128 })).rejects.toMatchObject({
+      how,
+      message: expect.stringMatching(message),
+    });
+  });
+
+  test.runIf(process.platform === 'linux')('that holds too much outside its heap is ended', async () => {
+    const code = 'globalThis.held = Buffer.alloc(2e8, 1); await new Promise(() => {})';
+    await expect(play(code, { memoryMib: 128 })).rejects.toThrow('more than 128 MiB');
+  });
+
+  test.for([
+    ['waits', 'await new Promise(() => {})'],
+    ['spins', 'for (;;);'],
+    ['floods its output', 'for (;;) await new Promise((go) => process.stdout.write("x".repeat(1e5), go))'],
+    ['floods the manager', 'for (;;) this.progress("again")'],
+  ])('that %s is ended at its timeout', async ([, code]) => {
+    const manager = () => ({ progress: async () => {} });
+    await expect(play(code, { timeoutMs: 1000, manager })).rejects.toThrow('did not finish within 1s');
+  });
+
+  test('is not done until what it did not wait for is', async () => {
+    const manager = () => ({ apply: () => new Promise((_, reject) => setTimeout(reject, 50, new Error('refused'))) });
+    await expect(play('this.config("x")', { manager })).rejects.toThrow('refused');
+  });
+
+  test.runIf(process.platform === 'linux')(
+    'does not outlive a parent that is killed, even while it spins',
+    async () => {
+      const serve = 'console.log(process.pid); for (;;);';
+      const parent = spawn(process.execPath, [
+        '--input-type=module',
+        '-e',
+        `import { runPackage } from '${ROOT}dist/provisioners/host/run.js';
+       const options = { ...${JSON.stringify(order({ serve }))}, manager: () => ({}), onOutput: console.log };
+       await runPackage(${JSON.stringify(await obtain('@test/puppet'))}, options);`,
+      ]);
+      const pid = Number(await once(parent.stdout, 'data'));
+      const isAlive = () => existsSync(`/proc/${pid}`) && !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+      expect(isAlive()).toBe(true);
+      parent.kill('SIGKILL');
+      await until('the orphan to end', () => !isAlive(), 5000).catch((error) => {
+        process.kill(pid, 'SIGKILL');
+        throw error;
+      });
+    },
+  );
+});
