@@ -88,19 +88,44 @@ const pin = z.object({
   integrity: z.string().optional(),
 });
 
-const link = z.object({ namespace: z.string(), name: z.string(), revision: z.string() });
+const installed = pin.extend({
+  revision: z.string().describe('The ControllerRevision of the spec with which it last ran.'),
+  created: z.boolean().optional().describe('Its create action has finished.'),
+  finished: z.string().optional().describe('The ID of the step that it has finished, if that was its last run.'),
+});
+
+const address = z.object({ namespace: z.string(), name: z.string() });
+const link = address.extend({ revision: z.string() });
+
+const entry = keptStatus.shape.inventory.unwrap().element.extend({
+  service: z.string().optional().describe('The provisioner that applied it.'),
+  step: z.string().optional().describe('The ID of the step that last applied it.'),
+  found: z.boolean().optional().describe('It was there before this App, so a failure never removes it.'),
+  linkTo: address.optional().describe('It holds the data of the link to this App.'),
+});
+
+const work = commonStatus.shape.work.unwrap().extend({
+  waitsFor: z.string().optional().describe('Why the last attempt could not be made. That counts as no failure.'),
+  waits: z.int().optional(),
+});
 
 const status = z
   .object({
     ...commonStatus.shape,
     phase: z.string().describe('Installing, Running, Error, Configuring, Degraded, Terminating or Terminated.'),
-    inventory: z
-      .array(keptStatus.shape.inventory.unwrap().element.extend({ service: z.string().optional() }))
-      .describe('What the provisioners have applied. Each object is recorded before it is created.'),
-    packages: z.array(pin).describe('The packages that last ran, in order. Removal runs exactly these.'),
+    work: work.describe('The step under way.'),
+    runner: z.string().describe('The activity that may act for this App. Any other stops.'),
+    revision: z.string().describe('The ControllerRevision of the last spec that began to be applied.'),
+    inventory: z.array(entry).describe('What the provisioners have applied. Each is recorded before it is created.'),
+    packages: z.array(installed).describe('The packages that have run, in order. Removal runs exactly these.'),
     appliedInput: z.string().describe('The digest of the spec that is in effect.'),
+    inherited: z.boolean().describe('It was restored or taken over, so a failure never removes it.'),
+    answerSecrets: z
+      .array(z.string())
+      .describe('The Secrets of answers that have been used, and not yet cleared away.'),
     warnings: z.array(z.string()).describe('What the provisioners last warned of.'),
     links: z.array(link).describe('The Apps that this one links to.'),
+    linking: z.boolean().describe('It has links. Targets select their consumers by this.'),
     linkedBy: z.array(link).describe('The Apps whose links this one has applied.'),
   })
   .partial();
@@ -112,6 +137,12 @@ export type App = Managed<z.output<typeof spec>, AppStatus>;
 export type Route = z.output<typeof route>;
 /** A package at the exact version that a request resolved to. */
 export type Pin = z.output<typeof pin>;
+export type InstalledPackage = z.output<typeof installed>;
+export type AppEntry = z.output<typeof entry>;
+export type AppWork = z.output<typeof work>;
+export type AppAddress = z.output<typeof address>;
+/** The App at the other end of a link, and the version of the link's data. */
+export type LinkState = z.output<typeof link>;
 
 /** An App as people write it. */
 export interface AppDocument {
@@ -120,6 +151,15 @@ export interface AppDocument {
   metadata: { name: string; namespace: string; labels?: Record<string, string>; annotations?: Record<string, string> };
   spec: AppSpec;
 }
+
+/** Not Secrets, because watching them would take the right to list every one in the cluster. */
+const KEPT = [
+  configMaps,
+  deployments,
+  services,
+  resource('apps/v1', 'StatefulSet'),
+  resource('networking.k8s.io/v1', 'Ingress', 'ingresses'),
+];
 
 export const apps = defineKind<App>({
   group: GROUP,
@@ -130,15 +170,28 @@ export const apps = defineKind<App>({
   description: 'An application that is installed, updated, linked and removed by npm packages.',
   spec,
   status,
-  workflows: { apply: 'createApp', remove: 'removeApp' },
-  keeps: [configMaps, deployments, services, resource('apps/v1', 'StatefulSet')],
+  crd: {
+    columns: [{ name: 'Package', type: 'string', jsonPath: '.status.packages[-1:].name', priority: 1 }],
+    selectableFields: [{ jsonPath: '.status.linking' }],
+  },
+  workflows: { apply: 'createApp', update: 'updateApp', remove: 'removeApp' },
+  owesTeardown: 'params.?status.?revision.hasValue()',
+  keeps: KEPT,
   rights: [
+    { apiGroups: [''], resources: ['serviceaccounts'], verbs: ['get', 'create', 'delete', 'impersonate'] },
     { apiGroups: [''], resources: ['serviceaccounts/token'], verbs: ['create'] },
     { apiGroups: [RBAC_GROUP], resources: ['rolebindings'], verbs: ['get', 'create', 'delete'] },
+    // To read the data of links, and to clear away answers that have been superseded.
+    { apiGroups: [''], resources: ['secrets'], verbs: ['get', 'delete'] },
+    ...KEPT.map(({ apiVersion, plural }) => ({
+      apiGroups: [apiVersion.replace(/\/?v1$/, '')],
+      resources: [plural],
+      verbs: ['get', 'list', 'watch'],
+    })),
   ],
   clusterRoles: { [APP_ROLE]: APP_ROLE_RULES },
   policies: authorPolicies(GROUP),
   inheritedFinalizers: ['finalizer.app.codezero.io'],
 });
 
-export const APP_KINDS = {};
+export const APP_KINDS = { App: apps };

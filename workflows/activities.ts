@@ -1,5 +1,13 @@
 // How workflows call activities: locally, because each is short and idempotent, and history is the cost.
-import { ActivityFailure, ApplicationFailure, isCancellation, proxyLocalActivities, sleep } from '@temporalio/workflow';
+import {
+  ActivityCancellationType,
+  ActivityFailure,
+  ApplicationFailure,
+  isCancellation,
+  proxyActivities,
+  proxyLocalActivities,
+  sleep,
+} from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
 
 const SUMMARY_LENGTH = 120;
@@ -17,6 +25,17 @@ export function activities(summary: string): Activities {
   return proxyLocalActivities<Activities>({
     summary: summarize(summary),
     startToCloseTimeout: '1 minute',
+    retry: { maximumAttempts: 1 },
+  });
+}
+
+/** For what limits its own time. Heartbeats show that its worker lives, and it has stopped by the time that it answers. */
+export function longActivities(summary: string): Activities {
+  return proxyActivities<Activities>({
+    summary: summarize(summary),
+    startToCloseTimeout: '30 days',
+    heartbeatTimeout: '8s',
+    cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
     retry: { maximumAttempts: 1 },
   });
 }

@@ -3,12 +3,13 @@ import {
   condition,
   continueAsNew,
   defineSignal,
+  isCancellation,
   setHandler,
   workflowInfo,
 } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
 import { type ObjectRef, type Progress, WAKE_SIGNAL } from '../api/workflows.js';
-import { activities, backOff, summarize } from './activities.js';
+import { activities, backOff, longActivities, summarize } from './activities.js';
 
 /** The watcher's signal is the real wake-up. This only bounds the harm of one that is lost. */
 const BACKSTOP_MS = 5 * 60_000;
@@ -18,6 +19,8 @@ const HISTORY_LIMIT = 500;
 
 /** Failures this close count as a row. Success in between does not end it: a look can work while a write never does. */
 const ROW_OF_FAILURES_MS = 60_000;
+
+type Activity = (run: Activities) => Promise<Progress>;
 
 const UNKNOWN: Progress = { state: 'waiting', on: 'A fresh look', lookAgainMs: 0 };
 
@@ -69,7 +72,7 @@ export class Run {
   }
 
   /** Runs one activity. If it fails, what it did is unknown, so the run backs off and then starts from status again. */
-  async act(summary: string, activity: (run: Activities) => Promise<Progress>): Promise<boolean> {
+  async act(summary: string, activity: Activity): Promise<boolean> {
     try {
       this.progress = await activity(activities(summary));
       return true;
@@ -80,6 +83,23 @@ export class Run {
       await backOff(error, this.#failures++);
       return false;
     }
+  }
+
+  /** Like `act`, for one that takes long. Cancelling the run may stop it, and the next look then records why. */
+  async actAtLength(summary: string, cancellable: boolean, activity: Activity): Promise<void> {
+    if (this.#cancellation === 'requested') return void (this.progress = UNKNOWN);
+    const scope = new CancellationScope();
+    let isOver = false;
+    if (cancellable) void condition(() => isOver || this.#cancellation === 'requested').then(() => scope.cancel());
+    await this.act(summary, () =>
+      scope
+        .run(() => activity(longActivities(summary)))
+        .catch((error: unknown) => {
+          if (isCancellation(error)) return UNKNOWN;
+          throw error;
+        }),
+    );
+    isOver = true;
   }
 
   async #wait(summary: string, ms = BACKSTOP_MS * (1 + Math.random() / 2)): Promise<void> {

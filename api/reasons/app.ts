@@ -1,1 +1,18 @@
-export const APP_REASONS = {} as const;
+export const APP_REASONS = {
+  Installing: 'Normal',
+  Configuring: 'Normal',
+  Running: 'Normal',
+  Unmanaged: 'Normal',
+  WaitingForLink: 'Normal',
+  WaitingForSecret: 'Warning',
+  ProvisionerWarning: 'Warning',
+  PackageForbidden: 'Warning',
+  PackageNotFound: 'Warning',
+  PackageInvalid: 'Warning',
+  RegistryUnavailable: 'Warning',
+  ValidationFailed: 'Warning',
+  InstallFailed: 'Warning',
+  UpdateFailed: 'Warning',
+  RefreshFailed: 'Warning',
+  StillLinked: 'Warning',
+} as const;

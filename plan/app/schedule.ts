@@ -1,1 +1,36 @@
-export const APP_SCHEDULES = {};
+import { type App, apps } from '../../api/app.js';
+import { describeAddress } from '../../api/app-names.js';
+import { isReported } from '../../api/conditions.js';
+import { isDeleted } from '../../api/requests.js';
+import { type Due, requestsOf, type Schedule, type Vicinity } from '../due.js';
+import { drift } from '../inventory.js';
+import { addressOf, linksTo } from './links.js';
+import { type Around, nextMove, workflowOf } from './next-move.js';
+import { watchedEntries } from './objects.js';
+import { isDirect, isSignalled, isUnmanaged } from './spec.js';
+
+/** Links cross namespaces, which the watcher's own copy of a kind is not indexed by. */
+const EVERY_APP = { resource: apps };
+
+function targetsOf({ status }: App): string[] {
+  return (status?.links ?? []).map(describeAddress);
+}
+
+function due(app: App, { lookout, ...vicinity }: Vicinity<App>): Due | undefined {
+  if (isDirect(app)) return undefined;
+  const { work, revision } = app.status ?? {};
+  const around: Around = {
+    incoming: revision ? linksTo(app, lookout.indexed(EVERY_APP, targetsOf, describeAddress(addressOf(app)))) : [],
+    drifted: work ? [] : drift(watchedEntries(app), (entry) => vicinity.kept(entry)),
+    find: (address) => lookout.find(EVERY_APP, address),
+  };
+  const move = nextMove(app, around);
+  const signalled = isSignalled(app) && !isDeleted(app) && !isUnmanaged(app);
+  if (move.to === 'rest' && isReported(app, move.report) && !signalled) return undefined;
+  const news = [around.incoming, around.drifted, move.to === 'rest' && move.report.message];
+  return { workflow: workflowOf(app), awaited: [requestsOf(app), signalled, news] };
+}
+
+const appSchedule: Schedule<App> = { due, references: () => [], wakes: () => [] };
+
+export const APP_SCHEDULES = { App: appSchedule };

@@ -1,0 +1,84 @@
+// The service account as which an App's provisioners act. It has the ClusterRole windlass-app, in its namespace only.
+import { readFile } from 'node:fs/promises';
+import type { AppAddress } from '../../api/app.js';
+import { accountName } from '../../api/app-names.js';
+import { APP_ROLE } from '../../api/app-rights.js';
+import { isMarkedFor, ownerMarks } from '../../api/names.js';
+import { configMaps, RBAC_GROUP, roleBindings, serviceAccounts } from '../../api/objects.js';
+import { Problem } from '../../plan/problem.js';
+import { type Kube, resourcePath } from '../../platform/kube/client.js';
+import { KubeError } from '../../platform/kube/errors.js';
+import { pause } from '../../platform/time.js';
+import type { Credentials } from '../../provisioners/host/index.js';
+import { remove } from '../children.js';
+
+/** Kubernetes issues none for less. */
+const SHORTEST_TOKEN_SECONDS = 600;
+const BINDING_DELAYS_MS = [20, 50, 100, 250, 500, 1000];
+
+function addressOfAccount({ namespace, name }: AppAddress): AppAddress {
+  return { namespace, name: accountName(name) };
+}
+
+export function actingAs(kube: Kube, app: AppAddress): Kube {
+  return kube.as(`system:serviceaccount:${app.namespace}:${accountName(app.name)}`);
+}
+
+/** Throws a Problem if the name is taken: someone else's account may have other rights. */
+export async function ensureAccount(kube: Kube, app: AppAddress): Promise<void> {
+  const ref = { kind: 'App', ...app };
+  const at = addressOfAccount(app);
+  const binding = {
+    roleRef: { apiGroup: RBAC_GROUP, kind: 'ClusterRole', name: APP_ROLE },
+    subjects: [{ kind: 'ServiceAccount', ...at }],
+  };
+  let isNew = false;
+  for (const [resource, content] of [[serviceAccounts, {}] as const, [roleBindings, binding] as const]) {
+    const live = await kube.get(resource, at);
+    if (live && !isMarkedFor(live, ref)) throw new Problem(`${resource.kind} ${at.name} was not made by Windlass`);
+    if (!live) await kube.create(resource, { metadata: { ...at, ...ownerMarks(ref) }, ...content });
+    isNew ||= !live;
+  }
+  // The authorizer hears of a binding a moment after it is stored.
+  for (const delay of isNew ? BINDING_DELAYS_MS : []) {
+    if (await mayRead(actingAs(kube, app), at)) return;
+    await pause(delay);
+  }
+}
+
+/** Needs no right to bindings, which a user of the command line may lack. */
+export async function hasAccount(kube: Kube, app: AppAddress): Promise<boolean> {
+  const live = await kube.get(serviceAccounts, addressOfAccount(app));
+  return live !== undefined && isMarkedFor(live, { kind: 'App', ...app });
+}
+
+async function mayRead(kube: Kube, at: AppAddress): Promise<boolean> {
+  try {
+    await kube.get(configMaps, at);
+    return true;
+  } catch (error) {
+    if (error instanceof KubeError && error.code === 403) return false;
+    throw error;
+  }
+}
+
+/** This also ends its tokens. */
+export async function removeAccount(kube: Kube, app: AppAddress): Promise<void> {
+  for (const resource of [roleBindings, serviceAccounts]) {
+    const live = await kube.get(resource, addressOfAccount(app));
+    if (live && isMarkedFor(live, { kind: 'App', ...app })) await remove(kube, resource, live);
+  }
+}
+
+export async function issueCredentials({ transport }: Kube, app: AppAddress, forMs: number): Promise<Credentials> {
+  const at = addressOfAccount(app);
+  const expirationSeconds = Math.max(SHORTEST_TOKEN_SECONDS, Math.ceil(forMs / 1000));
+  const { status } = await transport.json<{ status: { token: string } }>({
+    method: 'POST',
+    path: resourcePath(serviceAccounts, at, 'token'),
+    body: { apiVersion: 'authentication.k8s.io/v1', kind: 'TokenRequest', metadata: at, spec: { expirationSeconds } },
+  });
+  const { caData, caFile } = transport.cluster ?? {};
+  const ca = caData ? Buffer.from(caData, 'base64').toString() : caFile && (await readFile(caFile, 'utf8'));
+  return { server: transport.server, ca, token: status.token };
+}

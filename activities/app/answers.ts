@@ -1,0 +1,52 @@
+// Secret answers. Each set is a Secret of its own, so a change is an edit of the spec, and a rollback finds the old one.
+import { randomBytes } from 'node:crypto';
+import type { App, AppDocument } from '../../api/app.js';
+import { canonicalJson } from '../../api/digest.js';
+import { LABEL } from '../../api/labels.js';
+import { isMarkedFor, ownerMarks, subdomain } from '../../api/names.js';
+import { type Secret, secrets } from '../../api/objects.js';
+import type { ObjectRef } from '../../api/workflows.js';
+import type { Kube } from '../../platform/kube/client.js';
+import { remove } from '../children.js';
+
+const ROLE = 'answers';
+
+export function decodeSecret({ data = {} }: Pick<Secret, 'data'>): Record<string, string> {
+  return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, Buffer.from(value, 'base64').toString()]));
+}
+
+/** Undefined if the App names a Secret that does not exist. */
+export async function findAnswers(kube: Kube, app: App | AppDocument): Promise<Record<string, string> | undefined> {
+  const name = app.spec.answersSecret;
+  if (!name) return {};
+  const secret = await kube.get(secrets, { namespace: app.metadata.namespace, name });
+  return secret && decodeSecret(secret);
+}
+
+export async function readAnswers(kube: Kube, app: App | AppDocument): Promise<Record<string, string>> {
+  return (await findAnswers(kube, app)) ?? {};
+}
+
+/** Resolves to the value for `spec.answersSecret`: the present one if nothing has changed, and none without answers. */
+export async function saveAnswers(
+  kube: Kube,
+  app: App | AppDocument,
+  answers: Record<string, string>,
+): Promise<string | undefined> {
+  if (canonicalJson(await findAnswers(kube, app)) === canonicalJson(answers)) return app.spec.answersSecret;
+  if (Object.keys(answers).length === 0) return undefined;
+  const { namespace, name: owner } = app.metadata;
+  const { labels, annotations } = ownerMarks({ kind: 'App', name: owner });
+  const name = subdomain(owner, `-answers-${randomBytes(4).toString('hex')}`);
+  const metadata = { namespace, name, labels: { ...labels, [LABEL.role]: ROLE }, annotations };
+  await kube.create(secrets, { metadata, immutable: true, stringData: answers });
+  return name;
+}
+
+/** Only one that `saveAnswers` made. A Secret of the user's own stays. */
+export async function removeAnswers(kube: Kube, app: ObjectRef, name: string): Promise<void> {
+  const secret = await kube.get(secrets, { namespace: app.namespace, name });
+  if (secret && isMarkedFor(secret, app) && secret.metadata.labels?.[LABEL.role] === ROLE) {
+    await remove(kube, secrets, secret);
+  }
+}

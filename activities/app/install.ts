@@ -1,0 +1,104 @@
+// Applying a spec: the App's own for a create or an update, and the last good one for a rollback or a refresh.
+import type { AppDocument, InstalledPackage, LinkState, Pin } from '../../api/app.js';
+import { linksTo } from '../../plan/app/links.js';
+import { holdsData } from '../../plan/app/objects.js';
+import { documentOf, inputOf, pinnedServices, type Service } from '../../plan/app/spec.js';
+import { Problem } from '../../plan/problem.js';
+import * as host from '../../provisioners/host/index.js';
+import { loadRevision, saveRevision } from '../revisions.js';
+import { listConsumers, readLinks } from './neighbours.js';
+import type { Order, Provisioning } from './provision.js';
+import { removeObjects, removeServices } from './remove.js';
+import type { AppRevision } from './revisions.js';
+
+type Part = { service: Service; package: host.Package };
+
+/** Resolves to the change of status that records its success. */
+export async function applySpec(run: Provisioning, step: string): Promise<() => void> {
+  const { hold, stepId } = run;
+  const { owner } = hold;
+  const { kube, object, status } = owner;
+  const isRerun = step === 'rollback' || step === 'refresh';
+  const good = await hold.patiently(() => loadRevision<AppRevision>(owner, status.lastGoodRevision));
+  const app = isRerun ? lastGoodSpec(run, good) : documentOf(object);
+  const parts = await obtainAll(run, app, good?.packages ?? []);
+  const incoming = linksTo(object, await hold.patiently(() => listConsumers(kube, object)));
+  const links = await hold.patiently(() => readLinks(kube, run.address, incoming, (message) => run.warn(message)));
+
+  const installed = (part: Part): InstalledPackage | undefined =>
+    status.packages?.find(({ service }) => service === part.service.service);
+  const orderFor = (part: Part): Order => ({
+    ...part,
+    app,
+    action: installed(part)?.created || good?.packages.length === 0 ? 'update' : 'create',
+    links: part.service.index === undefined ? links : [],
+    isRerun,
+    mayDeleteData: false,
+  });
+  const pending = parts.filter((part) => installed(part)?.finished !== stepId);
+  // All are validated before the first has any effect. That one validates in the process that applies.
+  for (const part of isRerun ? [] : pending.slice(1)) await run.run(orderFor(part));
+
+  const content: AppRevision = { app, packages: parts.map((part) => part.package.pin) };
+  for (const part of pending) {
+    await run.run({ ...orderFor(part), beforeApply: () => begin(run, content, part.package.pin, isRerun) });
+    await hold.record(() => {
+      Object.assign(installed(part) ?? {}, { created: true, finished: stepId });
+      status.warnings = [...run.warnings];
+      if (part.service.index === undefined) status.linkedBy = incoming;
+    });
+  }
+  // Another spec may have begun since an earlier attempt applied all of this one.
+  if (pending.length === 0 && !isRerun)
+    await hold.change(async () => (status.revision = await saveRevision(owner, content)));
+  const names = parts.map(({ service }) => service.service);
+  await removeServices(run, ({ service }) => !names.includes(service));
+  await removeObjects(run, (entry) => entry.step !== stepId && !holdsData(run.address.name, entry));
+
+  return () => {
+    status.packages?.sort((a, b) => names.indexOf(a.service) - names.indexOf(b.service));
+    status.links = linksOf(run);
+    status.linking = status.links.length > 0;
+    if (isRerun) status.revision = status.lastGoodRevision;
+    else Object.assign(status, { lastGoodRevision: status.revision, appliedInput: inputOf(object) });
+    if (step === 'rollback' && status.failure) status.failure.undo = 'It was rolled back to the last good spec';
+  };
+}
+
+function lastGoodSpec({ hold: { owner } }: Provisioning, good: AppRevision | undefined): AppDocument {
+  if (good) return good.app;
+  if (owner.status.appliedInput === inputOf(owner.object)) return documentOf(owner.object);
+  throw new Problem(`The last good spec, ControllerRevision ${owner.status.lastGoodRevision}, is gone. Edit the App`);
+}
+
+async function obtainAll(run: Provisioning, app: AppDocument, goodPins: Pin[]): Promise<Part[]> {
+  const finished = run.hold.owner.status.packages?.filter((one) => one.finished === run.stepId) ?? [];
+  const parts: Part[] = [];
+  for (const service of pinnedServices(host.withoutUnset(app), [...finished, ...goodPins])) {
+    parts.push({ service, package: await run.obtain(service) });
+  }
+  return parts;
+}
+
+/** From here on, this provisioner is owed a removal, and this spec an undo if it fails. */
+async function begin({ hold }: Provisioning, content: AppRevision, pin: Pin, isRerun: boolean): Promise<void> {
+  const { owner } = hold;
+  const { status } = owner;
+  const revision = await hold.change(() => saveRevision(owner, content));
+  await hold.record(() => {
+    const packages = (status.packages ??= []);
+    const index = packages.findIndex(({ service }) => service === pin.service);
+    const own = packages.findIndex(({ service }) => service === owner.ref.name);
+    const entry = { ...pin, revision, created: packages[index]?.created };
+    if (index >= 0) packages[index] = entry;
+    else packages.splice(own >= 0 ? own : packages.length, 0, entry);
+    // The last good spec has a new name once a bundled package has a new version. A rollback is half done until it ends.
+    if (isRerun) status.lastGoodRevision = revision;
+    if (status.work?.step !== 'rollback') status.revision = revision;
+  });
+}
+
+function linksOf({ hold }: Provisioning): LinkState[] {
+  const entries = hold.owner.status.inventory ?? [];
+  return entries.flatMap(({ linkTo, digest = '' }) => (linkTo ? [{ ...linkTo, revision: digest }] : []));
+}

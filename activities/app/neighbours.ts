@@ -1,0 +1,75 @@
+// The other Apps that matter to one, read afresh.
+import { type App, type AppAddress, apps, type LinkState } from '../../api/app.js';
+import { describeAddress, linkSecretName } from '../../api/app-names.js';
+import { secrets } from '../../api/objects.js';
+import { addressOf, isSameApp, linksTo } from '../../plan/app/links.js';
+import type { Around } from '../../plan/app/next-move.js';
+import { watchedEntries } from '../../plan/app/objects.js';
+import { drift } from '../../plan/inventory.js';
+import type { Kube } from '../../platform/kube/client.js';
+import { KubeError } from '../../platform/kube/errors.js';
+import type { Link } from '../../provisioners/host/index.js';
+import { decodeSecret } from './answers.js';
+
+export const LINK_KEY = 'link.json';
+
+function isAnswer(error: unknown, code: number): boolean {
+  return error instanceof KubeError && error.code === code;
+}
+
+/** In every namespace, or for a user who may not look there, in this one. */
+export async function listApps(kube: Kube, namespace: string, fieldSelector?: string): Promise<App[]> {
+  try {
+    return await kube.list(apps, { fieldSelector });
+  } catch (error) {
+    // Before Kubernetes 1.31, custom resources cannot be selected by their own fields.
+    if (isAnswer(error, 400) && fieldSelector) return listApps(kube, namespace);
+    if (isAnswer(error, 403)) return kube.list(apps, { namespace });
+    throw error;
+  }
+}
+
+export function listConsumers(kube: Kube, app: App): Promise<App[]> {
+  return listApps(kube, addressOf(app).namespace, 'status.linking=true');
+}
+
+export async function lookAround(kube: Kube, app: App): Promise<Around> {
+  const { revision, work, links = [] } = app.status ?? {};
+  const watched = work ? [] : watchedEntries(app);
+  const [consumers, targets, kept] = await Promise.all([
+    revision ? listConsumers(kube, app) : [],
+    Promise.all(links.map((link) => kube.get(apps, link))),
+    Promise.all(watched.map((entry) => kube.get(apps.keeps.find(({ kind }) => kind === entry.kind) ?? apps, entry))),
+  ]);
+  return {
+    incoming: linksTo(app, consumers),
+    drifted: drift(watched, (entry) => kept[watched.indexOf(entry)]),
+    find: (address) => [...targets, ...consumers].find((other) => other && isSameApp(addressOf(other), address)),
+  };
+}
+
+/** The data of these links. One whose Secret cannot be read is left out, and `warn` is told. */
+export async function readLinks(
+  kube: Kube,
+  target: AppAddress,
+  incoming: LinkState[],
+  warn: (message: string) => void = () => {},
+): Promise<Link[]> {
+  const links: Link[] = [];
+  for (const { namespace, name } of incoming) {
+    const from = { namespace, name };
+    const secret = await kube
+      .get(secrets, { namespace, name: linkSecretName(name, target) })
+      .catch((error: unknown) => {
+        // A user of the command line may have no business in the consumer's namespace.
+        if (!isAnswer(error, 403)) throw error;
+        return undefined;
+      });
+    try {
+      links.push({ from, data: JSON.parse(decodeSecret(secret ?? {})[LINK_KEY] ?? '') });
+    } catch {
+      warn(`The link from ${describeAddress(from)} is left out, because its Secret cannot be read`);
+    }
+  }
+  return links;
+}

@@ -1,0 +1,133 @@
+// What a provisioner may ask in any phase. All that would change the cluster is refused here.
+import { pino } from 'pino';
+import { generatedSecretName } from '../../api/app-names.js';
+import { isReady } from '../../api/conditions.js';
+import { selectorOf } from '../../api/names.js';
+import { type Deployment, type KubeObject, secrets } from '../../api/objects.js';
+import { addressOf, admits, isSameApp } from '../../plan/app/links.js';
+import { isObjectReady } from '../../plan/app/objects.js';
+import { interfacesOf } from '../../plan/app/spec.js';
+import { resourcePath } from '../../platform/kube/client.js';
+import { isConflict, KubeError } from '../../platform/kube/errors.js';
+import { pause } from '../../platform/time.js';
+import {
+  type AppQuery,
+  type FoundApp,
+  type Manager,
+  type Manifest,
+  type ObjectName,
+  Refusal,
+} from '../../provisioners/host/index.js';
+import { whyUnavailable } from '../deployments.js';
+import { decodeSecret } from './answers.js';
+import { belongsTo, desiredOf, locate, refuseStranger, resourceFor } from './manifests.js';
+import { listApps } from './neighbours.js';
+import type { Session } from './session.js';
+
+const SLOWEST_POLL_MS = 1000;
+const NO_LOG = pino({ enabled: false });
+
+export function refuseChange(): Promise<never> {
+  return Promise.reject(new Refusal('Only createApply, updateApply and removeApply may change the cluster'));
+}
+
+/** All but `call`, which runs another provisioner. */
+export function readerFor(session: Session, ended: AbortSignal): Omit<Manager, 'call'> {
+  const patiently = <T>(request: () => Promise<T>): Promise<T> => session.patiently(request, ended);
+  return {
+    get: (object) => patiently(() => get(session, object)) as Promise<Manifest | undefined>,
+    list: (apiVersion, kind, labels) => patiently(() => list(session, { apiVersion, kind }, labels)),
+    dryRun: (manifest) => patiently(() => dryRun(session, manifest)),
+    waitUntilReady: (object) => waitUntilReady(session, object, ended) as Promise<never>,
+    findApps: (query) => patiently(() => findApps(session, query)),
+    generatedSecret: async (key) => (await patiently(() => readGenerated(session))).get(key) ?? refuseChange(),
+    progress: (message) => Promise.resolve(session.progress(session.secrecy.hide(message))),
+    warn: (message) => Promise.resolve(session.warn(session.secrecy.hide(message))),
+    prompt: () => Promise.resolve(undefined),
+    answered: () => Promise.resolve(),
+    validated: refuseChange,
+    apply: refuseChange,
+    delete: refuseChange,
+    link: refuseChange,
+  };
+}
+
+async function get(session: Session, object: ObjectName): Promise<KubeObject | undefined> {
+  const { resource, at } = await locate(session, object);
+  const live = await session.actor.get(resource, at);
+  session.secrecy.addObject(live);
+  return live;
+}
+
+async function list(
+  { actor, address: { namespace }, secrecy }: Session,
+  type: { apiVersion: string; kind: string },
+  labels: Record<string, string>,
+): Promise<Manifest[]> {
+  const resource = await resourceFor(actor, type.apiVersion, type.kind);
+  const found = await actor.list(resource, { namespace, labelSelector: selectorOf(labels) || undefined });
+  // The items of a list do not say what they are.
+  const typed = found.map((object) => ({ ...object, ...type }));
+  for (const object of typed) secrecy.addObject(object);
+  return typed;
+}
+
+async function dryRun(session: Session, given: Manifest): Promise<void> {
+  session.secrecy.addObject(given);
+  const { resource, manifest } = await desiredOf(session, given);
+  const live = await session.actor.get(resource, manifest.metadata);
+  if (live && !belongsTo(live, session.address.name)) refuseStranger(resource, live);
+  try {
+    await session.actor.transport.text({
+      method: 'PATCH',
+      path: resourcePath(resource, manifest.metadata),
+      query: { dryRun: 'All', fieldManager: 'windlass', fieldValidation: 'Strict', force: true },
+      contentType: 'application/apply-patch+yaml',
+      body: manifest,
+    });
+  } catch (error) {
+    // On the command line, the namespace may be yet to be made.
+    if (error instanceof KubeError && error.code === 404) return;
+    throw asRefusal(error);
+  }
+}
+
+/** The API server's verdict on an object's content. It reports a field of the wrong type as its own failure. */
+export function asRefusal(error: unknown): unknown {
+  if (!(error instanceof KubeError) || isConflict(error)) return error;
+  const isInvalid = [400, 413, 422].includes(error.code) || /failed to create typed patch object/.test(error.message);
+  return isInvalid ? new Refusal(error.message) : error;
+}
+
+async function waitUntilReady(session: Session, object: ObjectName, ended: AbortSignal): Promise<KubeObject> {
+  for (let delay = 100; ; delay = Math.min(delay * 1.5, SLOWEST_POLL_MS)) {
+    const live = await session.patiently(() => get(session, object), ended);
+    if (live && isObjectReady(live)) return live;
+    const why = live ? await session.patiently(() => obstacleOf(session, live), ended) : 'it does not exist';
+    const message = `Waiting for ${object.kind} ${object.metadata.name} to be ready${why ? `: ${why}` : ''}`;
+    session.progress(session.secrecy.hide(message));
+    await pause(delay, ended);
+    ended.throwIfAborted();
+  }
+}
+
+async function obstacleOf({ actor }: Session, live: KubeObject): Promise<string | undefined> {
+  if (!['Deployment', 'StatefulSet', 'Job'].includes(live.kind ?? '')) return undefined;
+  return whyUnavailable({ kube: actor, log: NO_LOG }, live as Deployment);
+}
+
+async function findApps({ kube, address }: Session, query: AppQuery): Promise<FoundApp[]> {
+  return (await listApps(kube, address.namespace))
+    .filter((app) => admits(app, address.namespace) && !isSameApp(addressOf(app), address))
+    .filter(({ metadata }) => !metadata.deletionTimestamp)
+    .map((app) => ({ ...addressOf(app), interfaces: interfacesOf(app), ready: isReady(app) }))
+    .filter(({ name, namespace }) => (query.name ?? name) === name && (query.namespace ?? namespace) === namespace)
+    .filter(({ interfaces }) => query.interface === undefined || interfaces.includes(query.interface));
+}
+
+export async function readGenerated({ actor, address, secrecy }: Session): Promise<Map<string, string>> {
+  const secret = await actor.get(secrets, { ...address, name: generatedSecretName(address.name) });
+  if (secret && !belongsTo(secret, address.name)) refuseStranger(secrets, secret);
+  secrecy.addObject(secret);
+  return new Map(Object.entries(decodeSecret(secret ?? {})));
+}

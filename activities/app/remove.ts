@@ -1,0 +1,111 @@
+// Removing an App, a service that it no longer lists, or what a failed create left.
+import type { AppEntry, InstalledPackage } from '../../api/app.js';
+import { generatedSecretName } from '../../api/app-names.js';
+import { isMarkedFor, ownerMarks } from '../../api/names.js';
+import { resource, secrets } from '../../api/objects.js';
+import { holdsData, isClaim } from '../../plan/app/objects.js';
+import { documentOf, removalOptions, servicesOf, withRemovalOptions } from '../../plan/app/spec.js';
+import { withoutUnset } from '../../provisioners/host/index.js';
+import { removeWhere } from '../apply-set.js';
+import { remove } from '../children.js';
+import { loadRevision } from '../revisions.js';
+import { belongsTo } from './manifests.js';
+import type { Provisioning } from './provision.js';
+import type { AppRevision } from './revisions.js';
+import { keeperOf } from './writer.js';
+
+const claims = resource('v1', 'PersistentVolumeClaim');
+
+/** Each of these resolves to the change of status that records its success. */
+export async function uninstall(run: Provisioning): Promise<() => void> {
+  const { hold } = run;
+  const { object, status } = hold.owner;
+  const { keepVolumes } = removalOptions(object);
+  await hold.record(() => Object.assign(status, { links: [], linking: false }));
+  await removeServices(run, () => true, !keepVolumes);
+  await removeObjects(run, (entry) => !keepVolumes || !holdsData(run.address.name, entry));
+  if (!keepVolumes || status.inherited) {
+    await run.ensureAccount();
+    await hold.change(() => (keepVolumes ? freeClaims(run) : removeEarlierData(run)));
+  }
+  return () => {
+    for (const field of ['inventory', 'revision', 'lastGoodRevision', 'appliedInput'] as const) delete status[field];
+  };
+}
+
+export async function compensate(run: Provisioning): Promise<() => void> {
+  const { status } = run.hold.owner;
+  await removeServices(run, () => true);
+  // Data that was there before may by now depend on a password that is new.
+  const hadData = status.inventory?.some((entry) => isClaim(entry) && entry.found);
+  const isNeeded = (entry: AppEntry): boolean =>
+    Boolean(hadData) && !isClaim(entry) && holdsData(run.address.name, entry);
+  await removeObjects(run, (entry) => !entry.found && !isNeeded(entry));
+  return () => {
+    for (const entry of status.inventory ?? []) entry.found = true;
+    delete status.revision;
+    delete status.linkedBy;
+    if (status.failure) status.failure.undo = 'What it had installed was removed';
+  };
+}
+
+/** Last first, each by the very version and spec with which it last ran, and then its objects. Data is left. */
+export async function removeServices(
+  run: Provisioning,
+  isUnwanted: (installed: InstalledPackage) => boolean,
+  mayDeleteData = false,
+): Promise<void> {
+  const { hold, stepId } = run;
+  const { status } = hold.owner;
+  const isUndoing = status.work?.step === 'compensate';
+  for (const installed of (status.packages ?? []).filter(isUnwanted).reverse()) {
+    if (installed.finished !== stepId) {
+      await runRemoval(run, installed, mayDeleteData);
+      await hold.record(() => Object.assign(installed, { finished: stepId, created: undefined }));
+    }
+    const isKept = (entry: AppEntry): boolean => holdsData(run.address.name, entry) || (isUndoing && !!entry.found);
+    await removeObjects(run, (entry) => entry.service === installed.service && !isKept(entry));
+    await hold.record(() => void (status.packages = status.packages?.filter((other) => other !== installed)));
+  }
+}
+
+async function runRemoval(run: Provisioning, installed: InstalledPackage, mayDeleteData: boolean): Promise<void> {
+  const { owner } = run.hold;
+  const revision = await run.hold.patiently(() => loadRevision<AppRevision>(owner, installed.revision));
+  const past = revision?.app ?? documentOf(owner.object);
+  // Anything but a removal keeps the data, whatever the options would have a removal do.
+  const app = withRemovalOptions(past, owner.status.work?.step === 'remove' ? owner.object : undefined);
+  const service = servicesOf(withoutUnset(app)).find((one) => one.service === installed.service);
+  if (!service) return run.warn(`The spec of ${installed.service} is gone, so its removeApply was not run`);
+  const order = { app, service, package: await run.obtain(installed), links: [], isRerun: true, mayDeleteData };
+  await run.run({ ...order, action: 'remove', beforeApply: () => Promise.resolve() });
+}
+
+export async function removeObjects(run: Provisioning, isUnwanted: (entry: AppEntry) => boolean): Promise<void> {
+  const { hold } = run;
+  if (!hold.owner.status.inventory?.some(isUnwanted)) return;
+  await run.ensureAccount();
+  await hold.change(() => removeWhere(keeperOf(hold, run.actor), isUnwanted));
+}
+
+/** What an earlier install of this name kept, and this one never used. */
+async function removeEarlierData({ actor, address: { namespace, name } }: Provisioning): Promise<void> {
+  for (const claim of await actor.list(claims, { namespace })) {
+    if (belongsTo(claim, name)) await remove(actor, claims, claim);
+  }
+  const generated = await actor.get(secrets, { namespace, name: generatedSecretName(name) });
+  if (generated && isMarkedFor(generated, { kind: 'App', name })) await remove(actor, secrets, generated);
+}
+
+/** The original makes an App the owner of its claims, which the garbage collector would then delete with it. */
+async function freeClaims({ actor, address: { namespace }, hold }: Provisioning): Promise<void> {
+  for (const { metadata } of await actor.list(claims, { namespace })) {
+    const others = metadata.ownerReferences?.filter(({ uid }) => uid !== hold.owner.ref.uid);
+    if (others?.length === metadata.ownerReferences?.length) continue;
+    const { labels, annotations } = ownerMarks(hold.owner.ref);
+    const { resourceVersion } = metadata;
+    await actor.merge(claims, metadata, {
+      metadata: { resourceVersion, ownerReferences: others, labels, annotations },
+    });
+  }
+}

@@ -1,0 +1,167 @@
+// What a provisioner may do in its apply phase. Each object is in the saved inventory before it is created.
+import { randomBytes } from 'node:crypto';
+import type { AppEntry } from '../../api/app.js';
+import { describeAddress, generatedSecretName, linkSecretName } from '../../api/app-names.js';
+import { ANNOTATION } from '../../api/labels.js';
+import { ownerMarks } from '../../api/names.js';
+import { type KubeObject, type Resource, secrets } from '../../api/objects.js';
+import { isSameApp } from '../../plan/app/links.js';
+import { holdsData, isClaim } from '../../plan/app/objects.js';
+import { type Desired, entryKey } from '../../plan/inventory.js';
+import { Problem } from '../../plan/problem.js';
+import { pause } from '../../platform/time.js';
+import * as host from '../../provisioners/host/index.js';
+import { applySet, entryFor, type Keeper } from '../apply-set.js';
+import { remove } from '../children.js';
+import { callFrom, findTarget, fullAddress, requireTarget } from './calls.js';
+import type { Hold } from './hold.js';
+import { belongsTo, desiredOf, locate, refuseStranger } from './manifests.js';
+import { LINK_KEY } from './neighbours.js';
+import { asRefusal, readGenerated } from './reader.js';
+import type { Session } from './session.js';
+
+/** Status has to stay well below the 1.5 MiB that an object may have. */
+const MOST_OBJECTS = 500;
+
+export interface Turn {
+  service: string;
+  stepId: string;
+  /** It runs a spec that has run before, so a claim that has grown since must not be shrunk. */
+  isRerun: boolean;
+  mayDeleteData: boolean;
+}
+
+/** The App's status, with the App's own account for its objects. */
+export function keeperOf({ owner }: Hold, actor: Session['actor']): Keeper {
+  const { ref, status } = owner;
+  return { kube: actor, ref, status, save: () => owner.save(), announce: (...news) => owner.announce(...news) };
+}
+
+export class Writer {
+  constructor(
+    private readonly session: Session,
+    private readonly hold: Hold,
+    private readonly turn: Turn,
+    private readonly ended: AbortSignal,
+  ) {}
+
+  async apply(manifest: host.Manifest, linkTo?: AppEntry['linkTo']): Promise<host.Manifest> {
+    const { session, hold, ended } = this;
+    session.secrecy.addObject(manifest);
+    const desired = await session.patiently(() => desiredOf(session, manifest), ended);
+    for (;;) {
+      const applied = await hold.change(() => this.#applyOnce(desired, linkTo), ended);
+      if (applied) return applied as object as host.Manifest;
+      session.progress(`Waiting for an earlier ${manifest.kind} ${manifest.metadata.name} to be deleted`);
+      await pause(250, ended);
+    }
+  }
+
+  async delete(object: host.ObjectName): Promise<void> {
+    const { session, hold, turn, ended } = this;
+    const { resource, at } = await session.patiently(() => locate(session, object), ended);
+    const key = entryKey({ ...resource, ...at });
+    if (holdsData(session.address.name, { ...resource, ...at }) && !turn.mayDeleteData) {
+      return session.warn(`${key} was not deleted. Data goes only on removal, with deprovision.keep-vol false`);
+    }
+    await hold.change(async () => {
+      const { status } = hold.owner;
+      const live = await session.actor.get(resource, at);
+      if (live && !this.#isOurs(resource, live)) refuseStranger(resource, live);
+      if (live) await remove(session.actor, resource, live);
+      status.inventory = status.inventory?.filter((entry) => entryKey(entry) !== key);
+    }, ended);
+  }
+
+  async generatedSecret(key: string, options: host.SecretOptions): Promise<string> {
+    if (!/^[-._a-zA-Z0-9]{1,253}$/.test(key)) throw new host.Refusal(`${JSON.stringify(key)} cannot be a Secret's key`);
+    const { session, hold, ended } = this;
+    const at = { ...session.address, name: generatedSecretName(session.address.name) };
+    return hold.change(async () => {
+      // Read before the values, so that one which is added in between makes the write below fail.
+      const live = await session.actor.get(secrets, at);
+      const known = (await readGenerated(session)).get(key);
+      await this.#record(secrets, at, live);
+      if (known !== undefined) return known;
+      const value = host.randomSecret(options);
+      session.secrecy.add([value]);
+      const stringData = { [key]: value };
+      const { resourceVersion } = live?.metadata ?? {};
+      if (live) await session.actor.merge(secrets, at, { metadata: { resourceVersion }, stringData });
+      else await session.actor.create(secrets, { metadata: { ...at, ...ownerMarks(hold.owner.ref) }, stringData });
+      return value;
+    }, ended);
+  }
+
+  async link(given: host.AppAddress, data: unknown): Promise<void> {
+    const { session, hold, ended } = this;
+    const to = fullAddress(session, given);
+    if (isSameApp(to, session.address)) throw new host.Refusal('An App cannot link to itself');
+    // A link outlasts its target, and is applied again when that is reinstalled.
+    const exists = hold.owner.status.links?.some((link) => isSameApp(link, to));
+    const target = await session.patiently(() => (exists ? findTarget : requireTarget)(session, to), ended);
+    if (target && !(exists && (this.turn.isRerun || !target.status?.lastGoodRevision))) {
+      session.progress(`Offering a link to ${describeAddress(to)}`);
+      await callFrom(session, target, { to: 'offerLink', link: { from: session.address, data } }, ended);
+    }
+    const metadata = { name: linkSecretName(session.address.name, to) };
+    const encoded = Buffer.from(JSON.stringify(data ?? null)).toString('base64');
+    await this.apply({ apiVersion: 'v1', kind: 'Secret', metadata, data: { [LINK_KEY]: encoded } }, to);
+  }
+
+  /** Undefined while a namesake is on its way out. */
+  async #applyOnce({ resource, manifest }: Desired, linkTo: AppEntry['linkTo']): Promise<KubeObject | undefined> {
+    const { session, hold, turn } = this;
+    const live = await session.actor.get(resource, manifest.metadata);
+    if (live?.metadata.deletionTimestamp) return undefined;
+    if (live && !this.#isOurs(resource, live)) refuseStranger(resource, live);
+    const entry = await this.#record(resource, manifest.metadata, live);
+    entry.linkTo = linkTo;
+    if (live && isClaim(resource) && turn.isRerun) return live;
+    const desired = { resource, manifest: resource.kind === 'Secret' ? salted(manifest, live) : manifest };
+    try {
+      return (await applySet(keeperOf(hold, session.actor), [desired]))[0];
+    } catch (error) {
+      throw error instanceof Problem ? new host.Refusal(error.message) : asRefusal(error);
+    }
+  }
+
+  #entryOf({ kind }: { kind: string }, name: string): AppEntry | undefined {
+    return this.hold.owner.status.inventory?.find((entry) => entryKey(entry) === entryKey({ kind, name }));
+  }
+
+  #isOurs(resource: Resource<unknown>, live: KubeObject): boolean {
+    const { name, uid } = live.metadata;
+    return this.#entryOf(resource, name)?.uid === uid || belongsTo(live, this.session.address.name);
+  }
+
+  async #record(
+    resource: Resource<unknown>,
+    at: Desired['manifest']['metadata'],
+    live?: KubeObject,
+  ): Promise<AppEntry> {
+    const { owner } = this.hold;
+    const { service, stepId } = this.turn;
+    const inventory = (owner.status.inventory ??= []);
+    let entry = this.#entryOf(resource, at.name);
+    if (!entry) {
+      if (inventory.length >= MOST_OBJECTS) throw new host.Refusal(`An App has at most ${MOST_OBJECTS} objects`);
+      entry = { ...entryFor(resource, at), plural: resource.plural, found: live ? true : undefined };
+      inventory.push(entry);
+    }
+    const isShared = holdsData(owner.ref.name, entry);
+    if (entry.step === stepId && entry.service !== service && !isShared) {
+      throw new host.Refusal(`${entryKey(entry)} is also applied by the provisioner of ${entry.service}`);
+    }
+    Object.assign(entry, { service, step: stepId, uid: live?.metadata.uid });
+    if (!live || entry.digest === undefined) await owner.save();
+    return entry;
+  }
+}
+
+/** Keeps the digests in status from being a way to guess the values. */
+function salted(manifest: Desired['manifest'], live: KubeObject | undefined): Desired['manifest'] {
+  const salt = live?.metadata.annotations?.[ANNOTATION.salt] ?? randomBytes(16).toString('hex');
+  const annotations = { ...manifest.metadata.annotations, [ANNOTATION.salt]: salt };
+  return { ...manifest, metadata: { ...manifest.metadata, annotations } };
+}

@@ -1,0 +1,97 @@
+// The whole decision of what an App needs next.
+import { type App, type AppAddress, apps, type LinkState } from '../../api/app.js';
+import type { Report } from '../../api/conditions.js';
+import { canonicalJson, digest } from '../../api/digest.js';
+import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
+import { failureStands, isUndo, type UndoStep } from '../work.js';
+import { openLinks } from './links.js';
+import * as reports from './reports.js';
+import { attemptOf, inputOf, isUnmanaged, removalOptions } from './spec.js';
+
+/** `refresh` runs the last good spec's update again, for links that have changed or objects that have drifted. */
+export type Step = 'create' | 'update' | 'refresh' | UndoStep | 'remove';
+
+export type Move =
+  | { to: 'rest'; report: Report }
+  | { to: 'run'; step: Step; input?: string }
+  /** The step under way has failed for good, and nothing can undo it. */
+  | { to: 'giveUp' }
+  | { to: 'release' };
+
+/** What the move depends on besides the App itself. */
+export interface Around {
+  /** The links that it should have applied. */
+  incoming: LinkState[];
+  drifted: string[];
+  find: (target: AppAddress) => App | undefined;
+}
+
+export const NOTHING_AROUND: Around = { incoming: [], drifted: [], find: () => undefined };
+
+export function hasFailed(app: App): boolean {
+  return failureStands(app, (input) => input === attemptOf(app));
+}
+
+/** A spec has begun to be applied, and has neither succeeded nor been undone. */
+export function isHalfDone({ status }: App): boolean {
+  return status?.revision !== status?.lastGoodRevision;
+}
+
+export function nextMove(app: App, around: Around): Move {
+  if (isAbandoned(app)) return { to: 'release' };
+  if (isUnmanaged(app)) return isDeleted(app) ? { to: 'release' } : { to: 'rest', report: reports.unmanaged(app) };
+  const move = dueMove(app, around);
+  return isSuspended(app) && move.to === 'run' ? { to: 'rest', report: reports.suspended(app) } : move;
+}
+
+/** Whether the step under way is still wanted. Suspension lets it finish. */
+export function isStillDue(app: App): boolean {
+  const work = app.status?.work;
+  const move = isAbandoned(app) || isUnmanaged(app) ? undefined : dueMove(app, NOTHING_AROUND);
+  return move?.to === 'run' && move.step === work?.step && (move.step === 'refresh' || move.input === work.input);
+}
+
+function dueMove(app: App, around: Around): Move {
+  if (isDeleted(app)) return removalMove(app, around);
+  const { work, failure, appliedInput, lastGoodRevision, linkedBy = [] } = app.status ?? {};
+  const failed = hasFailed(app) ? failure : undefined;
+  if (!failed && (isHalfDone(app) || appliedInput !== inputOf(app))) {
+    return { to: 'run', step: lastGoodRevision ? 'update' : 'create', input: inputOf(app) };
+  }
+  if (failed && work && work.step !== 'refresh') {
+    const undo = isUndo(work.step) ? work.step : undoFor(app);
+    return undo ? { to: 'run', step: undo } : { to: 'giveUp' };
+  }
+  const isStale = around.drifted.length > 0 || canonicalJson(linkedBy) !== canonicalJson(around.incoming);
+  if (lastGoodRevision && !isHalfDone(app) && (isStale || work?.step === 'refresh')) {
+    return { to: 'run', step: 'refresh', input: digest(around.incoming) };
+  }
+  if (failed) return { to: 'rest', report: reports.failed(app, failed) };
+  return { to: 'rest', report: reports.running(app, openLinks(app, around.find)) };
+}
+
+export function undoFor(app: App): UndoStep | undefined {
+  if (app.spec.onFailure === 'Keep' || !isHalfDone(app)) return undefined;
+  if (app.status?.lastGoodRevision) return 'rollback';
+  return app.status?.inherited ? undefined : 'compensate';
+}
+
+function removalMove(app: App, { incoming, find }: Around): Move {
+  const { work, failure, revision, inventory = [] } = app.status ?? {};
+  if (failure?.step === apps.workflows.remove && hasFailed(app)) {
+    return { to: 'rest', report: reports.failed(app, failure) };
+  }
+  if (!revision && inventory.length === 0) return { to: 'release' };
+  // A consumer that is being removed too holds nothing up, or two that link to each other would wait for ever.
+  const consumers = incoming.filter((link) => !find(link)?.metadata.deletionTimestamp);
+  if (consumers.length > 0 && work?.step !== 'remove' && !removalOptions(app).force) {
+    return { to: 'rest', report: reports.stillLinked(app, consumers) };
+  }
+  return { to: 'run', step: 'remove' };
+}
+
+/** The type of workflow in which a move is made. */
+export function workflowOf(app: App): string {
+  if (isDeleted(app)) return 'removeApp';
+  return app.status?.lastGoodRevision ? 'updateApp' : 'createApp';
+}

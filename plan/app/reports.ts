@@ -1,0 +1,88 @@
+// What an App's status says, in each situation. Its phases are the original's words.
+import type { App, LinkState } from '../../api/app.js';
+import { describeAddress } from '../../api/app-names.js';
+import type { Reason, Report } from '../../api/conditions.js';
+import { isDeleted } from '../../api/requests.js';
+import type { Failure } from '../../api/schema.js';
+import { listSome } from '../problem.js';
+import { describeBackoff, isUndo } from '../work.js';
+import type { OpenLink } from './links.js';
+
+/** The reasons of a stalled App whose spec was refused before it had any effect. */
+export const REFUSALS: Reason[] = [
+  'InvalidSpec',
+  'PackageForbidden',
+  'PackageNotFound',
+  'PackageInvalid',
+  'ValidationFailed',
+];
+
+function report(app: App, state: Report['state'], reason: Reason, message: string): Report {
+  const isNew = !app.status?.lastGoodRevision && !isDeleted(app);
+  const underWay = isDeleted(app) ? 'Terminating' : isNew ? 'Installing' : 'Configuring';
+  const phase = state === 'ready' ? 'Running' : state === 'stalled' ? (isNew ? 'Error' : 'Degraded') : underWay;
+  return { phase, state, reason, message };
+}
+
+export function running(app: App, open: OpenLink[]): Report {
+  const awaited = open.filter(({ because }) => !because).map(({ to }) => to);
+  if (awaited.length > 0) {
+    return report(app, 'reconciling', 'WaitingForLink', `Waiting for ${listSome(awaited)} to apply the link`);
+  }
+  const packages = (app.status?.packages ?? []).map(({ name, version }) => `${name}@${version}`);
+  const installed = packages.length > 0 ? `Installed by ${listSome(packages)}` : 'Taken over as it was';
+  const notes = open.map(({ to, because }) => `The link to ${to} is not in effect, because that App ${because}`);
+  return report(app, 'ready', 'Running', [installed, ...notes].join('. '));
+}
+
+export function unmanaged(app: App): Report {
+  return report(app, 'ready', 'Unmanaged', 'spec.provisioner is ignore, so nothing is run for it');
+}
+
+export function failed(app: App, { reason, message, undo }: Failure): Report {
+  return report(app, 'stalled', reason as Reason, undo ? `${message.replace(/\.$/, '')}. ${undo}` : message);
+}
+
+export function suspended(app: App): Report {
+  return report(app, 'idle', 'Suspended', 'Suspended. Remove the annotation windlass.dev/suspend to go on');
+}
+
+export function stillLinked(app: App, consumers: LinkState[]): Report {
+  const message =
+    `It is still linked to by ${listSome(consumers.map(describeAddress))}. ` +
+    'Remove those links, or set spec.provisioner.deprovision.force to true';
+  return report(app, 'stalled', 'StillLinked', message);
+}
+
+export function removed(reason: 'TornDown' | 'Abandoned', message: string): Report {
+  return { phase: 'Terminated', state: 'idle', reason, message };
+}
+
+const STEPS: Record<string, { going: Reason; says: string; stuck?: Reason }> = {
+  create: { going: 'Installing', says: 'Installing' },
+  update: { going: 'Configuring', says: 'Updating' },
+  refresh: { going: 'Configuring', says: 'Applying changed links, and putting objects back', stuck: 'RefreshFailed' },
+  rollback: { going: 'RollingBack', says: 'Putting the last good spec back', stuck: 'UndoFailed' },
+  compensate: { going: 'Compensating', says: 'Removing what was installed', stuck: 'UndoFailed' },
+  remove: { going: 'TearingDown', says: 'Removing', stuck: 'TeardownFailed' },
+};
+
+/** A step under way. One that is retried for ever is Stalled once it has failed as often as another would be tried. */
+export function working(app: App, message?: string, reason?: Reason): Report {
+  const { work, failure } = app.status ?? {};
+  const { going = 'Installing', says = '', stuck } = STEPS[work?.step ?? ''] ?? {};
+  const text = isUndo(work?.step)
+    ? `${message ?? says}. This undoes a failure: ${failure?.message}`
+    : (message ?? says);
+  if (stuck && work && work.failures >= app.spec.retry.attempts) {
+    return report(app, 'stalled', stuck, message && reason ? text : `${text}. The last failure: ${work.lastFailure}`);
+  }
+  return report(app, 'reconciling', reason ?? going, text);
+}
+
+/** Between two attempts. */
+export function backingOff(app: App): Report {
+  const work = app.status?.work;
+  if (work?.waitsFor) return working(app, work.lastFailure, work.waitsFor as Reason);
+  return working(app, work && describeBackoff(work, app.spec), 'AttemptFailed');
+}

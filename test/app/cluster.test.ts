@@ -1,0 +1,6 @@
+// One file, so that these share one cluster and run side by side. The longest come first.
+import './cluster/example.js';
+import './cluster/links.js';
+import './cluster/failure.js';
+import './cluster/lifecycle.js';
+import './cluster/identity.js';

@@ -1,0 +1,58 @@
+import { expect } from 'vitest';
+import { apps as appKind } from '../../../api/app.js';
+import { APP_ROLE_RULES } from '../../../api/app-rights.js';
+import { RBAC_GROUP, roleBindings, roles, serviceAccounts } from '../../../api/objects.js';
+import { until } from '../../support/until.js';
+import { puppet } from '../app-box.js';
+import { appTest as test } from '../fixture.js';
+
+test("a provisioner's token is short-lived, and it and the helpers reach only the App's namespace", async ({
+  apps,
+}) => {
+  const apply = `const { server, ca, token } = this.credentials;
+    const { get } = await import('node:https');
+    const status = (path) => new Promise((resolve) =>
+      get(server + path, { ca, headers: { authorization: 'Bearer ' + token } }, (answer) => resolve(answer.statusCode)));
+    const { iat, exp, sub } = JSON.parse(Buffer.from(token.split('.')[1], 'base64url'));
+    const tried = (apiVersion, kind, namespace) =>
+      this.apply({ apiVersion, kind, metadata: { name: 'x', namespace } }).catch((error) => error.message);
+    await this.config('seen', { seen: JSON.stringify([
+      sub, exp - iat,
+      await status('/api/v1/namespaces/${apps.namespace}/configmaps'), await status('/api/v1/namespaces/default/configmaps'),
+      await tried('v1', 'ConfigMap', 'default'), await tried('${RBAC_GROUP}/v1', 'Role')]) })`;
+  await apps.install('app', puppet({ apply }));
+  expect(JSON.parse((await apps.config('seen')).seen)).toEqual([
+    `system:serviceaccount:${apps.namespace}:windlass-app-app`,
+    600,
+    200,
+    403,
+    expect.stringContaining("outside the App's namespace"),
+    expect.stringContaining('forbidden'),
+  ]);
+});
+
+test("an account that is someone else's is not used", async ({ apps }) => {
+  await apps.kube.create(serviceAccounts, { metadata: apps.box.at('windlass-app-app') });
+  await apps.add('app', puppet());
+  expect((await apps.reason('app', 'InvalidSpec')).message).toContain('windlass-app-app was not made by Windlass');
+  await apps.remove('app');
+  expect(await apps.objects()).toEqual(['ServiceAccount/windlass-app-app']);
+});
+
+test('an author needs every right that the provisioner gets', async ({ apps }) => {
+  const own = { apiGroups: [appKind.group], resources: ['apps'], verbs: ['create'] };
+  const tryAs = async (user, rules) => {
+    const metadata = apps.box.at(user);
+    await apps.kube.create(roles, { metadata, rules: [own, ...rules] });
+    const roleRef = { apiGroup: RBAC_GROUP, kind: 'Role', name: user };
+    await apps.kube.create(roleBindings, { metadata, roleRef, subjects: [{ kind: 'User', name: user }] });
+    return until(`the rights of ${user}`, async () => {
+      const create = apps.kube.as(user).create(appKind, apps.manifest(user, 'ignore'), { dryRun: true });
+      const answer = await create.then(() => 'allowed', String);
+      return !answer.includes('cannot create resource') && answer;
+    });
+  };
+  expect(await tryAs('full', APP_ROLE_RULES)).toBe('allowed');
+  expect(await tryAs('first', APP_ROLE_RULES.slice(1))).toContain('first may not get configmaps');
+  expect(await tryAs('last', APP_ROLE_RULES.slice(0, -1))).toContain('last may not get pods');
+});

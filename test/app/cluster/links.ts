@@ -1,0 +1,75 @@
+import { expect } from 'vitest';
+import { until } from '../../support/until.js';
+import { AppBox, puppet } from '../app-box.js';
+import { appTest as test } from '../fixture.js';
+
+const target = puppet({
+  apply: `await this.note(this.spec.version ?? 'first');
+    await this.config('links', { all: this.links.map(({ from, data }) => from.name + '=' + data).join() })`,
+  accept: `if (argument.data === 'bad') throw new Error('that will not do')`,
+  serve: `return [argument, this.caller.namespace, (await this.get('v1', 'ConfigMap', 'links')).metadata.namespace]`,
+});
+const consumer = (data) =>
+  puppet({ data, apply: `if (this.spec.data) await this.link({ name: 'hub' }, this.spec.data)` });
+
+test("a link replaces its own consumer's contribution only, and waits its turn behind an update", async ({ apps }) => {
+  await Promise.all([
+    apps.install('hub', target),
+    apps.install('app', consumer('a')),
+    apps.install('app2', consumer('b')),
+  ]);
+  expect(await apps.config('links')).toEqual({ all: 'app=a,app2=b' });
+
+  const release = apps.hold('second');
+  await apps.edit('hub', { version: 'second' });
+  await apps.noted('second');
+  await apps.edit('app', { data: 'c' });
+  await apps.reason('app', 'WaitingForLink');
+  release();
+  await apps.reason('app', 'Running');
+  expect([await apps.config('links'), apps.overlap]).toEqual([{ all: 'app=c,app2=b' }, 1]);
+
+  await apps.edit('app2', { data: 'bad' });
+  expect((await apps.reason('app2', 'UpdateFailed')).message).toMatch(
+    /refuses the link: that will not do.*rolled back/,
+  );
+  await apps.edit('app', { data: '$unset' });
+  await until('one link', async () => (await apps.config('links')).all === 'app2=b');
+
+  await apps.delete('hub');
+  await apps.reason('hub', 'StillLinked');
+  await apps.remove('app2');
+  await apps.gone('hub');
+});
+
+test('another namespace finds and calls an App only once that has opted in, and the call runs as it', async ({
+  apps,
+  site,
+}) => {
+  const other = await AppBox.create(site.stack);
+  const labels = { 'system.codezero.io/interface-hub': 'true' };
+  await apps.install('hub', target, {}, { labels });
+  const apply = `const hub = { namespace: '${apps.namespace}', name: 'hub' };
+    const tried = (method) => this.call(hub, method, 'hello').catch((error) => error.message);
+    const found = await this.findApps({ interface: 'hub', namespace: hub.namespace });
+    await this.config('seen', { seen: JSON.stringify([found, await tried('serve'), await tried('claim')]) });
+    if (found.length > 0) await this.link(hub, 'far')`;
+  const seen = async () => JSON.parse((await other.config('seen')).seen);
+  await other.install('caller', puppet({ apply }));
+  expect((await seen()).slice(0, 2)).toEqual([[], expect.stringContaining('allowCallsFrom')]);
+
+  await apps.edit('hub', {}, { allowCallsFrom: [other.namespace] });
+  await apps.reason('hub', 'Running');
+  await other.annotate('caller', { 'system.codezero.io/update-signal': 'true' });
+  await other.status('caller', 'linked', ({ reason, links }) => reason === 'Running' && links.length > 0);
+  expect(await seen()).toEqual([
+    [{ namespace: apps.namespace, name: 'hub', interfaces: ['hub'], ready: true }],
+    ['hello', other.namespace, apps.namespace],
+    expect.stringContaining('declares no method claim'),
+  ]);
+  expect(await apps.config('links')).toEqual({ all: 'caller=far' });
+
+  await apps.edit('hub', {}, { allowCallsFrom: [] });
+  await until('the link to go', async () => (await apps.config('links')).all === '');
+  other.close();
+});

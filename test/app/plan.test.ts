@@ -1,0 +1,84 @@
+import { expect, test } from 'vitest';
+import { recordSetback } from '../../plan/app/attempts.js';
+import { isStillDue, nextMove, NOTHING_AROUND } from '../../plan/app/next-move.js';
+import { inputOf, interfacesOf, removalOptions, servicesOf } from '../../plan/app/spec.js';
+import { newWork } from '../../plan/work.js';
+
+const retry = { attempts: 2, initialBackoff: '1s', maxBackoff: '1m' };
+const app = (provisioner, spec = {}, metadata = {}) => ({
+  metadata: { name: 'app', namespace: 'here', uid: 'uid', generation: 1, ...metadata },
+  spec: { provisioner, retry, timeout: '10m', onFailure: 'Compensate', ...spec },
+  status: {},
+});
+
+test('services come in order before the App’s own, with the default package of their name', () => {
+  expect(servicesOf(app({ services: [{ db: null }, { cache: { package: 'x@1' } }] }))).toEqual([
+    { service: 'db', requested: '@provisioner/db', index: 0 },
+    { service: 'cache', requested: 'x@1', index: 1 },
+    { service: 'app', requested: '@provisioner/app' },
+  ]);
+});
+
+test.for([
+  ['skip', /must be a map, or the word ignore/],
+  [[], /must be a map/],
+  [{ package: 7 }, /spec.provisioner.package must be/],
+  [{ services: ['db'] }, /services\[0\] must have one key/],
+  [{ services: [{ a: {}, b: {} }] }, /services\[0\] must have one key/],
+  [{ services: [{ db: 'yes' }] }, /whose value is a map/],
+  [{ services: [{ db: { services: [] } }] }, /services of its own/],
+  [{ services: [{ app: {} }] }, /given to two/],
+  [{ services: Array(21).fill({ db: {} }) }, /at most 20/],
+])('%j is refused, and still has a digest', ([provisioner, cause]) => {
+  expect(() => servicesOf(app(provisioner))).toThrow(cause);
+  expect(inputOf(app(provisioner))).toHaveLength(16);
+});
+
+test('removal options, retries and callers are no reason to run a provisioner', () => {
+  const plain = inputOf(app({ services: [{ db: {} }] }));
+  const deprovision = { force: true };
+  const dressed = app({ deprovision, services: [{ db: { deprovision } }] }, { timeout: '1h', allowCallsFrom: ['*'] });
+  expect(inputOf(dressed)).toBe(plain);
+  expect(inputOf(app({ services: [{ db: { size: 1 } }] }))).not.toBe(plain);
+  expect(inputOf(app({ deprovision }))).toBe(inputOf(app(undefined)));
+});
+
+test('only a clear no gives the volumes up, and only a clear yes forces', () => {
+  const read = (value) => removalOptions(app({ deprovision: { 'keep-vol': value, force: value } }));
+  for (const no of [false, 'false', 'No', 0]) expect(read(no)).toEqual({ keepVolumes: false, force: false });
+  for (const yes of [true, 'yes']) expect(read(yes)).toEqual({ keepVolumes: true, force: true });
+  for (const odd of [null, '', 'nope', {}, [false]]) expect(read(odd)).toEqual({ keepVolumes: true, force: false });
+});
+
+test('interfaces come from labels, and from services as a map or a list', () => {
+  const labels = { 'system.codezero.io/interface-a': 'true', 'system.codezero.io/interface-off': 'false' };
+  expect(interfacesOf(app({}, { services: { b: {} } }, { labels }))).toEqual(['a', 'b']);
+  expect(interfacesOf(app({}, { services: [{ c: {} }] }))).toEqual(['c']);
+});
+
+function failing(status, spec = {}) {
+  const failed = app({}, spec);
+  failed.status = { revision: 'new', ...status };
+  failed.status.work = newWork(failed, status.lastGoodRevision ? 'update' : 'create', inputOf(failed));
+  recordSetback(failed, failed.status.work, { message: 'no' }, 0);
+  recordSetback(failed, failed.status.work, { message: 'not yet', waitsFor: 'RegistryUnavailable' }, 0);
+  expect(isStillDue(failed)).toBe(true);
+  recordSetback(failed, failed.status.work, { message: 'no' }, 0);
+  return nextMove(failed, NOTHING_AROUND);
+}
+
+test('only a first create by this very object is compensated', () => {
+  expect(failing({})).toEqual({ to: 'run', step: 'compensate' });
+  expect(failing({ lastGoodRevision: 'old' })).toEqual({ to: 'run', step: 'rollback' });
+  expect(failing({ inherited: true })).toEqual({ to: 'giveUp' });
+  expect(failing({}, { onFailure: 'Keep' })).toEqual({ to: 'giveUp' });
+});
+
+test('a consumer that is being deleted too does not hold its target up', () => {
+  const deletionTimestamp = '2026-01-01T00:00:00Z';
+  const target = { ...app({}, {}, { deletionTimestamp }), status: { revision: 'good' } };
+  const incoming = [{ namespace: 'here', name: 'other', revision: '1' }];
+  const move = (metadata) => nextMove(target, { incoming, drifted: [], find: () => app({}, {}, metadata) });
+  expect(move({})).toMatchObject({ report: { reason: 'StillLinked' } });
+  expect(move({ deletionTimestamp })).toEqual({ to: 'run', step: 'remove' });
+});
