@@ -1,6 +1,7 @@
 import type { Client } from '@temporalio/client';
 import { alreadySays, clipMessage, conditionsFor, type Report } from '../api/conditions.js';
 import { canonicalJson } from '../api/digest.js';
+import type { Reach } from '../api/families.js';
 import { homeOf, type Kind, type Managed } from '../api/kind.js';
 import { FINALIZER } from '../api/labels.js';
 import { contentName } from '../api/names.js';
@@ -14,7 +15,7 @@ import type { Logger } from '../platform/log.js';
 import type { AppSettings } from './app/settings.js';
 import type { SystemSettings } from './system/settings.js';
 
-export interface ActivitySettings extends AppSettings, SystemSettings {
+export interface ActivitySettings extends Reach, AppSettings, SystemSettings {
   providers: ProviderSettings;
   /** Whether applyResource and deleteResource accept cluster-scoped kinds. */
   allowClusterScoped: boolean;

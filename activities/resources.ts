@@ -3,7 +3,7 @@ import { ApplicationFailure } from '@temporalio/common';
 import { z } from 'zod';
 import { isObserved, isReady, isStalled, leadingCondition } from '../api/conditions.js';
 import type { Kind, Managed } from '../api/kind.js';
-import { ALL_KINDS } from '../api/kinds.js';
+import { ALL_KINDS, within } from '../api/kinds.js';
 import { NAME_PATTERN } from '../api/names.js';
 import { isDeleted } from '../api/requests.js';
 import { describeRef, type ObjectRef, type ResourceProgress } from '../api/workflows.js';
@@ -31,7 +31,7 @@ const manifestSchema = z.object({
 export async function writeResource({ kube, settings }: Surroundings, input: unknown): Promise<ObjectRef> {
   const manifest = parse(manifestSchema, input, 'a manifest');
   const kind = servedKind(manifest, settings);
-  const ref = refTo(kind, manifest.metadata);
+  const ref = refTo(kind, manifest.metadata, settings);
   const existing = await kube.get(kind, ref);
   if (existing && isDeleted(existing)) throw refuse('Deleted', `${describeRef(ref)} is being deleted`);
   // A field manager of its own, or this would remove the finalizer and annotations that Windlass has set.
@@ -44,7 +44,7 @@ export async function writeResource({ kube, settings }: Surroundings, input: unk
 export async function findResource({ kube, settings }: Surroundings, input: unknown): Promise<ObjectRef> {
   const address = parse(addressSchema, input, '{apiVersion, kind, namespace, name}');
   const kind = servedKind(address, settings);
-  const ref = refTo(kind, address);
+  const ref = refTo(kind, address, settings);
   return { ...ref, uid: (await kube.get(kind, ref))?.metadata.uid };
 }
 
@@ -77,15 +77,23 @@ async function read({ kube, settings }: Surroundings, ref: ObjectRef): Promise<M
   return object?.metadata.uid === ref.uid ? object : undefined;
 }
 
-function refTo({ kind, scope }: Kind, at: { namespace?: string | null; name: string }): ObjectRef {
-  return { kind, namespace: scope === 'Cluster' ? undefined : (at.namespace ?? 'default'), name: at.name };
+function refTo(
+  { kind, scope }: Kind,
+  at: { namespace?: string | null; name: string },
+  { namespaces }: ActivitySettings,
+): ObjectRef {
+  const place = scope === 'Cluster' ? undefined : (at.namespace ?? 'default');
+  if (place && namespaces && !namespaces.includes(place))
+    throw refuse('Refused', `Windlass does not serve the namespace ${place}`);
+  return { kind, namespace: place, name: at.name };
 }
 
 function servedKind({ apiVersion, kind }: { apiVersion?: string; kind: string }, settings: ActivitySettings): Kind {
-  const served = ALL_KINDS.filter(({ scope }) => scope === 'Namespaced' || settings.allowClusterScoped);
+  const kinds = within(settings, ALL_KINDS);
+  const served = kinds.filter(({ scope }) => scope === 'Namespaced' || settings.allowClusterScoped);
   const match = served.find((known) => known.kind === kind && known.apiVersion === (apiVersion ?? known.apiVersion));
   if (match) return match;
-  if (ALL_KINDS.some((known) => known.kind === kind && known.apiVersion === apiVersion)) {
+  if (kinds.some((known) => known.kind === kind && known.apiVersion === apiVersion)) {
     throw refuse('UnsupportedKind', `${kind} is cluster-scoped, and this worker runs without --allow-cluster-scoped`);
   }
   const list = served.map((known) => `${known.kind} (${known.apiVersion})`).join(', ');

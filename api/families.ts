@@ -9,3 +9,7 @@ export interface Reach {
   families?: Family[];
   namespaces?: string[];
 }
+
+export function isOn({ families }: Reach, family: Family): boolean {
+  return families?.includes(family) ?? true;
+}

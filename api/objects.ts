@@ -18,6 +18,8 @@ export interface Resource<T> {
   apiVersion: string;
   kind: string;
   plural: string;
+  /** Namespaced unless it says otherwise. */
+  scope?: 'Namespaced' | 'Cluster';
   /** Never set. It carries the object's type. */
   object?: T;
 }
@@ -47,13 +49,17 @@ export function resource<T = KubeObject>(apiVersion: string, kind: string, plura
   return { apiVersion, kind, plural: plural ?? `${kind.toLowerCase()}s` };
 }
 
+export function clusterResource<T = KubeObject>(apiVersion: string, kind: string, plural?: string): Resource<T> {
+  return { ...resource<T>(apiVersion, kind, plural), scope: 'Cluster' };
+}
+
 export const configMaps = resource<ConfigMap>('v1', 'ConfigMap');
 export const controllerRevisions = resource<ControllerRevision>('apps/v1', 'ControllerRevision');
 export const deployments = resource<Deployment>('apps/v1', 'Deployment');
 export const events = resource<Event>('v1', 'Event');
 export const jobs = resource<Job>('batch/v1', 'Job');
 export const leases = resource<Lease>('coordination.k8s.io/v1', 'Lease');
-export const namespaces = resource<Namespace>('v1', 'Namespace');
+export const namespaces = clusterResource<Namespace>('v1', 'Namespace');
 export const pods = resource<Pod>('v1', 'Pod');
 export const secrets = resource<Secret>('v1', 'Secret');
 export const serviceAccounts = resource('v1', 'ServiceAccount');
@@ -62,5 +68,5 @@ export const services = resource<Service>('v1', 'Service');
 export const RBAC_GROUP = 'rbac.authorization.k8s.io';
 export const roles = resource(`${RBAC_GROUP}/v1`, 'Role');
 export const roleBindings = resource(`${RBAC_GROUP}/v1`, 'RoleBinding');
-export const clusterRoles = resource(`${RBAC_GROUP}/v1`, 'ClusterRole');
-export const clusterRoleBindings = resource(`${RBAC_GROUP}/v1`, 'ClusterRoleBinding');
+export const clusterRoles = clusterResource(`${RBAC_GROUP}/v1`, 'ClusterRole');
+export const clusterRoleBindings = clusterResource(`${RBAC_GROUP}/v1`, 'ClusterRoleBinding');

@@ -1,5 +1,6 @@
+import type { Reach } from '../api/families.js';
 import type { Definition } from '../api/kind.js';
-import { DEFINITIONS } from '../api/kinds.js';
+import { DEFINITIONS, within } from '../api/kinds.js';
 import { type Crd, crdFor, crdName, crds, isEstablished, isOurCrd } from '../api/manifests/crds.js';
 import { GUARDED_KINDS, guardFor } from '../api/manifests/namespace-guard.js';
 import { policiesFor } from '../api/manifests/policies.js';
@@ -10,7 +11,7 @@ import type { KubeSettings } from '../platform/kube/config.js';
 import { isNotFound } from '../platform/kube/errors.js';
 import { pause } from '../platform/time.js';
 
-export interface InstallSettings extends KubeSettings {
+export interface InstallSettings extends KubeSettings, Reach {
   replaceCrds?: boolean;
   rbac?: boolean;
   /** On unless false. */
@@ -26,15 +27,17 @@ export async function installCommand(settings: InstallSettings): Promise<void> {
 
 /** Changes nothing if it would have to replace another operator's CRD and was not told to. */
 export async function install(kube: Kube, settings: InstallSettings, tell?: (line: string) => void): Promise<void> {
-  const foreign = await findForeignCrds(kube);
+  const kinds = within(settings, DEFINITIONS);
+  const foreign = await findForeignCrds(kube, kinds);
   if (foreign.length > 0 && !settings.replaceCrds) {
     throw new UserError(
       `Another operator installed ${foreign.map(({ crd }) => crd.metadata.name).join(', ')}. ` +
-        'Stop that operator, then run `windlass install --replace-crds`. Existing objects are kept.',
+        'Stop that operator, then run `windlass install --replace-crds`. Existing objects are kept. ' +
+        'To run beside it, leave its kinds out of --families.',
     );
   }
   // Policies first, so that no object can be written unchecked.
-  for (const { resource, object } of DEFINITIONS.flatMap(policiesFor)) {
+  for (const { resource, object } of kinds.flatMap(policiesFor)) {
     await kube.apply(resource, object).catch((error: unknown) => {
       throw isNotFound(error)
         ? new UserError('Windlass needs Kubernetes 1.30 or later, for admission policies.')
@@ -44,19 +47,20 @@ export async function install(kube: Kube, settings: InstallSettings, tell?: (lin
   }
   for (const { kind, crd } of foreign) await overwriteSpec(kube, kind, crd);
   const account = settings.rbac
-    ? rbacFor(DEFINITIONS, settings.providerClusterRole ? [settings.providerClusterRole] : [])
+    ? rbacFor(kinds, settings.providerClusterRole ? [settings.providerClusterRole] : [], settings.namespaces)
     : [];
-  for (const { resource, object } of [...DEFINITIONS.map(crdFor), ...rolesFor(DEFINITIONS), ...account]) {
+  for (const { resource, object } of [...kinds.map(crdFor), ...rolesFor(kinds), ...account]) {
     await kube.apply(resource, object);
     tell?.(`${object.kind} ${object.metadata.name} applied`);
   }
-  await Promise.all(DEFINITIONS.map((kind) => awaitEstablished(kube, kind)));
+  await Promise.all(kinds.map((kind) => awaitEstablished(kube, kind)));
   // Last, because an API server that does not know a policy's paramKind looks for it again only after 30 seconds.
-  await setGuard(kube, settings.namespaceGuard ?? true, tell);
+  await setGuard(kube, settings, tell);
 }
 
-async function setGuard(kube: Kube, wanted: boolean, tell?: (line: string) => void): Promise<void> {
-  for (const { resource, object } of GUARDED_KINDS.flatMap(guardFor)) {
+async function setGuard(kube: Kube, settings: InstallSettings, tell?: (line: string) => void): Promise<void> {
+  const wanted = settings.namespaceGuard ?? true;
+  for (const { resource, object } of within(settings, GUARDED_KINDS).flatMap(guardFor)) {
     if (wanted) await kube.apply(resource, object);
     else if (await kube.exists(resource, object.metadata)) await kube.delete(resource, object.metadata);
     else continue;
@@ -64,9 +68,9 @@ async function setGuard(kube: Kube, wanted: boolean, tell?: (line: string) => vo
   }
 }
 
-async function findForeignCrds(kube: Kube): Promise<{ kind: Definition; crd: Crd }[]> {
-  const found = await Promise.all(DEFINITIONS.map((kind) => kube.get(crds, { name: crdName(kind) })));
-  return DEFINITIONS.flatMap((kind, index) => {
+async function findForeignCrds(kube: Kube, kinds: Definition[]): Promise<{ kind: Definition; crd: Crd }[]> {
+  const found = await Promise.all(kinds.map((kind) => kube.get(crds, { name: crdName(kind) })));
+  return kinds.flatMap((kind, index) => {
     const crd = found[index];
     return crd && !isOurCrd(crd) ? [{ kind, crd }] : [];
   });

@@ -15,7 +15,10 @@ import type { Part, ServeSettings } from './serve/index.js';
 import {
   clusterOptions,
   clusterRoleOption,
+  electionOptions,
+  healthOption,
   logLevelOption,
+  reachOptions,
   temporalOptions,
   temporalUiOption,
   workerOptions,
@@ -61,6 +64,7 @@ command('dev', 'Start a local cluster with Temporal and Windlass, and apply the 
 
 command('install', 'Apply the CRDs, admission policies and the roles that providers get.', [
   ...clusterOptions(),
+  ...reachOptions(),
   new Option('--replace-crds', 'replace CRDs that another operator installed; their objects are kept'),
   new Option('--no-namespace-guard', 'let a namespace be deleted while something in it owes a teardown'),
   new Option('--rbac', 'also create the service account windlass/windlass, with the rights it needs'),
@@ -76,13 +80,19 @@ for (const [name, description, parts] of servers) {
   const own = parts.includes('worker')
     ? [...workerOptions(), temporalUiOption(), ...systemOptions(), ...appOptions()]
     : [];
-  command(name, description, [...clusterOptions(), ...temporalOptions(), ...own, logLevelOption()]).action(
-    async (settings: ServeSettings) => {
-      const signal = stopSignal();
-      keepHeapsSmall();
-      await (await import('./serve/index.js')).serveCommand(parts, settings, signal);
-    },
-  );
+  command(name, description, [
+    ...clusterOptions(),
+    ...temporalOptions(),
+    ...reachOptions(),
+    ...own,
+    ...(parts.includes('watcher') ? electionOptions() : []),
+    healthOption(),
+    logLevelOption(),
+  ]).action(async (settings: ServeSettings) => {
+    const signal = stopSignal();
+    keepHeapsSmall();
+    await (await import('./serve/index.js')).serveCommand(parts, settings, signal);
+  });
 }
 
 addSystemCommands(program);

@@ -1,5 +1,6 @@
 // Settings that commands share. Each is a flag or an environment variable.
 import { InvalidArgumentError, Option } from 'commander';
+import { FAMILY_NAMES } from '../api/families.js';
 import { LOG_LEVELS, TEMPORAL_DEFAULTS } from '../platform/settings.js';
 
 export const namespaceName = matching(
@@ -45,12 +46,11 @@ export function workerOptions(): Option[] {
       .default('windlass-system')
       .argParser(namespaceName),
     clusterRoleOption('a ClusterRole to give every provider, beyond leader election'),
-    new Option('--allow-cluster-scoped', 'let applyResource and deleteResource write cluster-scoped kinds')
-      .env('WINDLASS_ALLOW_CLUSTER_SCOPED')
-      // Commander takes any value of a switch's variable for yes, even "false".
-      .argParser(
-        () => isSwitchedOn('WINDLASS_ALLOW_CLUSTER_SCOPED') || process.argv.includes('--allow-cluster-scoped'),
-      ),
+    toggle(
+      '--allow-cluster-scoped',
+      'WINDLASS_ALLOW_CLUSTER_SCOPED',
+      'let applyResource and deleteResource write cluster-scoped kinds',
+    ),
   ];
 }
 
@@ -66,8 +66,51 @@ export function clusterRoleOption(description: string): Option {
     .argParser(matching(/^[^\s/%]*$/, 'the name of a ClusterRole'));
 }
 
-function isSwitchedOn(variable: string): boolean {
-  return /^(true|1)$/i.test(process.env[variable] ?? '');
+/** Commander takes any value of a switch's variable for yes, even "false". */
+export function toggle(flag: string, variable: string, description: string): Option {
+  const isOn = (): boolean => /^(true|1)$/i.test(process.env[variable] ?? '') || process.argv.includes(flag);
+  return new Option(flag, description).env(variable).argParser(isOn);
+}
+
+export function reachOptions(): Option[] {
+  const family = matching(new RegExp(`^(${FAMILY_NAMES.join('|')})$`), `some of ${FAMILY_NAMES.join(', ')}`);
+  // An empty value is how a chart or a script says that there is no limit.
+  const list = (one: (value: string) => string) => (text: string) =>
+    text.trim() ? [...new Set(text.split(',').map((value) => one(value.trim())))] : undefined;
+  return [
+    new Option('--families <list>', `the kinds to serve, if not all: ${FAMILY_NAMES.join(', ')}`)
+      .env('WINDLASS_FAMILIES')
+      .argParser(list(family)),
+    new Option('--namespaces <list>', 'the namespaces to serve, if not all')
+      .env('WINDLASS_NAMESPACES')
+      .argParser(list(namespaceName)),
+  ];
+}
+
+export interface ServerFlags {
+  healthAddress?: string;
+  leaderElection?: boolean;
+  leaseNamespace?: string;
+}
+
+export function healthOption(): Option {
+  return new Option('--health-address <host:port>', 'serve /healthz, /readyz and /metrics here')
+    .env('WINDLASS_HEALTH_ADDRESS')
+    .argParser(matching(/^((\[[0-9a-f:]+\]|[\w.-]+):\d{1,5})?$/i, 'a host and a port, such as 127.0.0.1:9090'));
+}
+
+export function electionOptions(): Option[] {
+  return [
+    toggle(
+      '--leader-election',
+      'WINDLASS_LEADER_ELECTION',
+      'of several watchers, let one work and the others stand by',
+    ),
+    new Option('--lease-namespace <name>', "where the election's Lease is")
+      .env('WINDLASS_LEASE_NAMESPACE')
+      .default('windlass')
+      .argParser(namespaceName),
+  ];
 }
 
 export function matching(pattern: RegExp, expected: string): (value: string) => string {

@@ -18,6 +18,8 @@ const REMINDER_MS = 30_000;
 
 /** Reports an outage when it starts, now and then while it lasts, and when it ends, instead of at every failure. */
 export class Outage {
+  /** The last failure, until it has recovered. */
+  trouble: string | undefined;
   readonly #log: Logger;
   readonly #subject: string;
   #reportedAt: number | undefined;
@@ -28,12 +30,14 @@ export class Outage {
   }
 
   failed(error: unknown): void {
+    this.trouble = messageOf(error);
     if (this.#reportedAt !== undefined && Date.now() - this.#reportedAt < REMINDER_MS) return;
     this.#reportedAt = Date.now();
     this.#log.warn(`Waiting for ${this.#subject}: ${messageOf(error)}`);
   }
 
   recovered(): void {
+    this.trouble = undefined;
     if (this.#reportedAt !== undefined) this.#log.info(`Reached ${this.#subject} again`);
     this.#reportedAt = undefined;
   }

@@ -1,4 +1,6 @@
-// The settings of the outside world. This file imports nothing, so that `--help` can use it and stay quick.
+// The settings of the outside world. This file loads nothing, so that `--help` can use it and stay quick.
+
+import type { TemporalSecurity } from './temporal-security.js';
 
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'silent'] as const;
 
@@ -9,6 +11,7 @@ export interface LogSettings {
 export interface TemporalSettings {
   temporalAddress: string;
   temporalNamespace: string;
+  temporalSecurity?: TemporalSecurity;
 }
 
 export const TEMPORAL_DEFAULTS: TemporalSettings = { temporalAddress: 'localhost:7233', temporalNamespace: 'default' };

@@ -1,18 +1,31 @@
 import { Client, Connection } from '@temporalio/client';
 import { messageOf } from './errors.js';
 import type { TemporalSettings } from './settings.js';
+import type { TemporalSecurity } from './temporal-security.js';
 
 const CALL_TIMEOUT_MS = 10_000;
 
+export function connectionOptions(
+  settings: TemporalSettings,
+): TemporalSecurity & { address: string; metadata: Record<string, string> } {
+  // Temporal Cloud routes a call with an API key by this header.
+  const metadata = { 'temporal-namespace': settings.temporalNamespace };
+  return {
+    address: settings.temporalAddress,
+    ...settings.temporalSecurity,
+    metadata: settings.temporalSecurity?.apiKey ? metadata : {},
+  };
+}
+
 /** A client for long-running processes. It connects when first used, and leaves retries to its callers. */
-export function temporalClient({ temporalAddress, temporalNamespace }: TemporalSettings): Client {
+export function temporalClient(settings: TemporalSettings): Client {
   const connection = Connection.lazy({
-    address: temporalAddress,
+    ...connectionOptions(settings),
     interceptors: [],
     // gRPC would otherwise wait up to two minutes before it notices that Temporal is back.
     channelArgs: { 'grpc.max_reconnect_backoff_ms': 2000 },
   });
-  return new Client({ connection, namespace: temporalNamespace });
+  return new Client({ connection, namespace: settings.temporalNamespace });
 }
 
 export function withDeadline<R>(client: Client, call: () => Promise<R>): Promise<R> {

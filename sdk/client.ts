@@ -8,6 +8,8 @@ import {
   TASK_QUEUE,
 } from '../api/workflows.js';
 import { TEMPORAL_DEFAULTS } from '../platform/settings.js';
+import { connectionOptions } from '../platform/temporal.js';
+import { temporalSecurity } from '../platform/temporal-security.js';
 import { pause } from '../platform/time.js';
 import type { Manifest, StatusOf } from './manifests.js';
 
@@ -35,14 +37,20 @@ const PROGRESS_POLL_MS = 300;
 
 /** Applies and deletes Windlass resources through Temporal. It needs no access to the cluster. */
 export class Windlass {
-  /** Takes a Temporal client that you have set up yourself, for TLS, an API key or a codec. */
+  /** Takes a Temporal client that you have set up yourself, such as one with a codec. */
   constructor(readonly temporal: Client) {}
 
-  /** Connects as TEMPORAL_ADDRESS and TEMPORAL_NAMESPACE say, unless told otherwise. */
+  /** Connects as TEMPORAL_ADDRESS, TEMPORAL_NAMESPACE, TEMPORAL_API_KEY and TEMPORAL_TLS_* say, unless told otherwise. */
   static async connect(options: { address?: string; namespace?: string } = {}): Promise<Windlass> {
     const address = options.address ?? (process.env.TEMPORAL_ADDRESS || TEMPORAL_DEFAULTS.temporalAddress);
     const namespace = options.namespace ?? (process.env.TEMPORAL_NAMESPACE || TEMPORAL_DEFAULTS.temporalNamespace);
-    const connection = await Connection.connect({ address }).catch((cause: unknown) => {
+    const connection = await Connection.connect(
+      connectionOptions({
+        temporalAddress: address,
+        temporalNamespace: namespace,
+        temporalSecurity: temporalSecurity(),
+      }),
+    ).catch((cause: unknown) => {
       throw new Error(`Cannot reach Temporal at ${address}. Is TEMPORAL_ADDRESS set?`, { cause });
     });
     return new Windlass(new Client({ connection, namespace }));

@@ -1,5 +1,6 @@
-import { homeOf } from '../api/kind.js';
-import { ALL_KINDS, DATA_KINDS, isKindName, KINDS } from '../api/kinds.js';
+import type { Reach } from '../api/families.js';
+import { homeOf, type Managed } from '../api/kind.js';
+import { ALL_KINDS, DATA_KINDS, isKindName, KINDS, within } from '../api/kinds.js';
 import type { CommonStatus } from '../api/schema.js';
 import type { ObjectRef } from '../api/workflows.js';
 import type { JobState } from '../plan/jobs/observe.js';
@@ -8,6 +9,7 @@ import type { Kube } from '../platform/kube/client.js';
 import { JobCache } from './job-cache.js';
 import { KeptCache } from './kept-cache.js';
 import { type CacheEvents, KindCache } from './kind-cache.js';
+import type { Sight } from './metrics.js';
 import { SecretPoll, type WantedSecret } from './secret-poll.js';
 import { Sources } from './sources.js';
 
@@ -24,7 +26,7 @@ export interface Demand {
 }
 
 /** Everything that the watcher has seen, and what follows from it for one object. */
-export class ClusterView {
+export class ClusterView implements Sight {
   readonly synced: Promise<unknown>;
   readonly #kinds = new Map<string, KindCache>();
   readonly #jobs: JobCache;
@@ -33,21 +35,22 @@ export class ClusterView {
   readonly #sources: Sources;
   readonly #reflectors: JobCache['reflectors'];
 
-  constructor(kube: Kube, events: CacheEvents) {
-    for (const name of Object.keys(KINDS).filter(isKindName)) {
+  constructor(kube: Kube, reach: Reach, events: CacheEvents) {
+    const kinds = within(reach, ALL_KINDS);
+    for (const name of kinds.map(({ kind }) => kind).filter(isKindName)) {
       this.#kinds.set(name, new KindCache(kube, KINDS[name], SCHEDULES[name], events));
     }
     this.#jobs = new JobCache(kube, events);
     this.#kept = new KeptCache(
       kube,
-      ALL_KINDS.flatMap(({ keeps }) => keeps),
+      kinds.flatMap(({ keeps }) => keeps),
       events,
     );
     this.#secrets = new SecretPoll(kube, events);
-    this.#sources = new Sources(kube, DATA_KINDS, events);
+    this.#sources = new Sources(kube, within(reach, DATA_KINDS), events);
     this.#reflectors = [
       ...[...this.#kinds.values()].map(({ reflector }) => reflector),
-      ...this.#jobs.reflectors,
+      ...(kinds.some(({ jobName }) => jobName) ? this.#jobs.reflectors : []),
       ...this.#kept.reflectors.values(),
       ...this.#sources.standing,
     ];
@@ -57,6 +60,14 @@ export class ClusterView {
   async run(signal: AbortSignal): Promise<void> {
     const watches = this.#reflectors.map((reflector) => reflector.run(signal));
     await Promise.all([...watches, this.#sources.run(signal), this.#secrets.run(() => this.#wantedSecrets(), signal)]);
+  }
+
+  *objects(): Iterable<Managed> {
+    for (const { reflector } of this.#kinds.values()) yield* reflector.values();
+  }
+
+  silences(): { resource: string; ms: number }[] {
+    return this.#reflectors.map(({ resource, silenceMs }) => ({ resource: resource.plural, ms: silenceMs }));
   }
 
   #wantedSecrets(): WantedSecret[] {

@@ -1,5 +1,5 @@
 import { LABEL } from '../api/labels.js';
-import { type Event, events, type Job, jobs, type Pod, pods } from '../api/objects.js';
+import { type Event, events, type Job, jobs, type KubeObject, type Pod, pods } from '../api/objects.js';
 import type { Work } from '../api/schema.js';
 import { type ObjectRef, workflowId } from '../api/workflows.js';
 import { isOfStep, isOver, type JobState, observeJob, OBSTACLE_EVENTS } from '../plan/jobs/observe.js';
@@ -12,7 +12,7 @@ import { ownerOf } from './owners.js';
 
 /** Windlass's own Jobs and pods, and the Events that say why one cannot start. */
 export class JobCache {
-  readonly reflectors: Pick<Reflector<Job>, 'run' | 'synced'>[];
+  readonly reflectors: Pick<Reflector<KubeObject>, 'run' | 'synced' | 'silenceMs' | 'resource'>[];
   readonly #jobs: Reflector<Job>;
   readonly #pods: Reflector<Pod>;
   readonly #podsByOwner = new MultiMap<Pod>();

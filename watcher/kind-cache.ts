@@ -9,6 +9,8 @@ import { MultiMap } from './multi-map.js';
 export interface CacheEvents {
   /** Something that matters to this object has changed. `urgent` wakes its workflow whatever else is the case. */
   changed: (ref: ObjectRef, urgent?: boolean) => void;
+  /** An object of one of our kinds has changed. */
+  observed: (before: Managed | undefined, after: Managed | undefined) => void;
   trouble: (watched: string) => (error: unknown) => void;
 }
 
@@ -48,6 +50,7 @@ export class KindCache {
   }
 
   #onChange(before: Managed | undefined, after: Managed | undefined): void {
+    this.events.observed(before, after);
     const { namespace, name = '' } = (after ?? before)?.metadata ?? {};
     const keys = (object: Managed): string[] =>
       this.schedule.references(object).map((to) => keyOf({ namespace, name: to }));

@@ -12,7 +12,7 @@ import {
 import type { Logger } from '../platform/log.js';
 import { temporalMessage, withDeadline } from '../platform/temporal.js';
 
-const TYPES = ALL_KINDS.flatMap(({ workflows }) => [workflows.apply, workflows.remove]);
+const TYPES = ALL_KINDS.flatMap(({ workflows }) => Object.values(workflows));
 const RUNNING = `ExecutionStatus = 'Running' AND TaskQueue = '${TASK_QUEUE}' AND WorkflowType IN ('${[...new Set(TYPES)].join("', '")}')`;
 
 const SUMMARY_LENGTH = 200;

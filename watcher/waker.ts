@@ -127,7 +127,9 @@ function update(entry: Entry, demand: Demand | undefined): void {
   if (demand?.resourceVersion !== before?.resourceVersion) entry.restarts = 0;
   if (demand?.awaited === undefined) {
     if (before?.awaited !== undefined || Boolean(before) !== Boolean(demand)) entry.since = Date.now();
-    if (!demand || entry.owed === 'signal') entry.owed = undefined;
+    // A run that waits for the Job of an object which has vanished would hear nothing more.
+    if (demand && before?.job && !demand.ref.uid) entry.owed = 'signal';
+    else if (!demand || entry.owed === 'signal') entry.owed = undefined;
   } else if (hasNews(before, demand)) {
     entry.since = Date.now();
     entry.owed = 'signal';

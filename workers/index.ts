@@ -1,31 +1,43 @@
 import { NativeConnection, Runtime, Worker } from '@temporalio/worker';
 import { type ActivitySettings, createActivities } from '../activities/index.js';
 import { TASK_QUEUE } from '../api/workflows.js';
+import type { Health } from '../platform/health.js';
 import type { Kube } from '../platform/kube/client.js';
 import { type Logger, Outage } from '../platform/log.js';
 import { untilReached } from '../platform/retry.js';
 import type { TemporalSettings } from '../platform/settings.js';
-import { temporalClient } from '../platform/temporal.js';
+import { connectionOptions, temporalClient } from '../platform/temporal.js';
 import { WORKFLOW_BUNDLE } from './bundle.js';
 import { sdkLogger } from './sdk-logger.js';
+import { sdkMetrics } from './sdk-metrics.js';
 
 export interface WorkerSettings extends TemporalSettings, ActivitySettings {
   /** How this worker is listed among the task queue's pollers. */
   identity: string;
+  health: Health;
+  /** Whether the SDK's metrics are wanted. */
+  scraped: boolean;
 }
 
 /** Runs workflows and their activities until the signal is aborted. Once per process. */
 export async function runWorker(kube: Kube, settings: WorkerSettings, log: Logger, signal: AbortSignal): Promise<void> {
+  const { health } = settings;
   Runtime.install({
     logger: sdkLogger(log),
     shutdownSignals: [],
-    telemetryOptions: { logging: { filter: { core: 'WARN', other: 'ERROR' }, forward: {} } },
+    telemetryOptions: {
+      logging: { filter: { core: 'WARN', other: 'ERROR' }, forward: {} },
+      metrics: settings.scraped ? await sdkMetrics(health) : undefined,
+    },
   });
   // The SDK rides out an outage by itself, but stops on errors such as a namespace that is briefly missing.
   await untilReached(new Outage(log, 'Temporal'), signal, async () => {
-    const connection = await NativeConnection.connect({ address: settings.temporalAddress });
+    const connection = await NativeConnection.connect(connectionOptions(settings));
     try {
       const worker = await createWorker(connection, kube, settings, log);
+      health.set('Worker', () =>
+        ['INITIALIZED', 'RUNNING'].includes(worker.getState()) ? undefined : 'it is not polling',
+      );
       log.info('Worker ready');
       await runUntilAborted(worker, signal);
     } finally {
@@ -49,6 +61,10 @@ function createWorker(
     activities: createActivities({ kube, temporal: temporalClient(settings), settings, log }),
     // Nearly all activities are local.
     maxConcurrentActivityTaskPolls: 2,
+    // Each may have a provisioner's process.
+    maxConcurrentActivityTaskExecutions: 32,
+    // An activity hears of its cancellation only in the answer to a heartbeat.
+    maxHeartbeatThrottleInterval: '2s',
     maxCachedWorkflows: 600,
     maxConcurrentWorkflowTaskExecutions: 32,
     // How long a task waits for a worker that has died before any other may take it.

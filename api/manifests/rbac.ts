@@ -19,6 +19,9 @@ export const ACCOUNT = { namespace: 'windlass', name: 'windlass' };
 /** The Lease that says which Temporal namespace serves this cluster. */
 export const BINDING_LEASE = { namespace: 'kube-system', name: 'windlass-temporal' };
 
+/** In the watchers' own namespace. */
+export const WATCHER_LEASE = 'windlass-watcher';
+
 const JOB_RIGHTS: PolicyRule[] = [
   { apiGroups: ['batch'], resources: ['jobs'], verbs: ['get', 'list', 'watch', 'create', 'patch', 'delete'] },
   // Pods are created only as a dry run, which needs the same right.
@@ -48,14 +51,24 @@ function rightsFor(kind: Definition): PolicyRule[] {
   ];
 }
 
-/** Windlass's service account, with the rights that the given kinds need and no others. It may also grant `grantable`. */
-export function rbacFor(kinds: Definition[], grantable: string[] = []): Manifest[] {
-  const { name } = ACCOUNT;
-  const grant = (kind: string): object => ({
-    roleRef: { apiGroup: RBAC_GROUP, kind, name },
-    subjects: [{ kind: 'ServiceAccount', ...ACCOUNT }],
-  });
-  const clusterRules: PolicyRule[] = [
+const CLUSTER_SCOPED = ['namespaces', 'customresourcedefinitions', 'clusterroles', 'clusterrolebindings'];
+
+/** The rules, as those that need the whole cluster and those that can be given in each namespace. */
+export function byScope(kinds: Definition[], rules: PolicyRule[]): { cluster: PolicyRule[]; namespaced: PolicyRule[] } {
+  const wide = [...CLUSTER_SCOPED, ...kinds.filter(({ scope }) => scope === 'Cluster').map(({ plural }) => plural)];
+  const part = (isWide: boolean): PolicyRule[] =>
+    rules
+      .map((rule) => ({
+        ...rule,
+        resources: rule.resources?.filter((name) => wide.includes(name.split('/')[0] ?? '') === isWide),
+      }))
+      .filter(({ resources }) => resources?.length);
+  return { cluster: part(true), namespaced: part(false) };
+}
+
+function rulesFor(kinds: Definition[], grantable: string[]): PolicyRule[] {
+  const bindable = [...grantedRoles(kinds).keys(), ...grantable];
+  return [
     { apiGroups: [''], resources: ['namespaces'], verbs: ['get'] },
     { apiGroups: [''], resources: ['events'], verbs: ['list', 'watch', 'create'] },
     {
@@ -64,32 +77,49 @@ export function rbacFor(kinds: Definition[], grantable: string[] = []): Manifest
       resourceNames: kinds.map(crdName),
       verbs: ['get'],
     },
-    {
-      apiGroups: [RBAC_GROUP],
-      resources: ['clusterroles'],
-      resourceNames: [...grantedRoles(kinds).keys(), ...grantable],
-      verbs: ['bind'],
-    },
+    // A rule without names would be for every role.
+    ...(bindable.length > 0
+      ? [{ apiGroups: [RBAC_GROUP], resources: ['clusterroles'], resourceNames: bindable, verbs: ['bind'] }]
+      : []),
     ...JOB_RIGHTS,
     // Kinds of one family need the same rights.
     ...new Map(kinds.flatMap(rightsFor).map((rule) => [JSON.stringify(rule), rule])).values(),
   ];
-  const leaseRules: PolicyRule[] = [
-    { apiGroups: ['coordination.k8s.io'], resources: ['leases'], verbs: ['create'] },
-    {
-      apiGroups: ['coordination.k8s.io'],
-      resources: ['leases'],
-      resourceNames: [BINDING_LEASE.name],
-      verbs: ['get', 'update'],
-    },
+}
+
+function leaseRules(name: string): PolicyRule[] {
+  const leases = { apiGroups: ['coordination.k8s.io'], resources: ['leases'] };
+  return [
+    { ...leases, verbs: ['create'] },
+    { ...leases, resourceNames: [name], verbs: ['get', 'update'] },
   ];
+}
+
+/** A role and its binding to Windlass's account, in a namespace or in the whole cluster. */
+function granted(rules: PolicyRule[], at: { name: string; namespace?: string }): Manifest[] {
+  const [role, binding] = at.namespace ? [roles, roleBindings] : [clusterRoles, clusterRoleBindings];
+  const roleRef = { apiGroup: RBAC_GROUP, kind: role.kind, name: at.name };
+  return [
+    manifest(role, at, { rules }),
+    manifest(binding, at, { roleRef, subjects: [{ kind: 'ServiceAccount', ...ACCOUNT }] }),
+  ];
+}
+
+/**
+ * Windlass's service account, with the rights that the given kinds need and no others. It may also grant `grantable`.
+ * With `only`, what it may do in namespaces is limited to those.
+ */
+export function rbacFor(kinds: Definition[], grantable: string[] = [], only?: string[]): Manifest[] {
+  const { name } = ACCOUNT;
+  const rules = rulesFor(kinds, grantable);
+  const { cluster, namespaced } = byScope(kinds, rules);
   return [
     manifest(namespaces, { name: ACCOUNT.namespace }),
     manifest(serviceAccounts, ACCOUNT),
-    manifest(clusterRoles, { name }, { rules: clusterRules }),
-    manifest(clusterRoleBindings, { name }, grant('ClusterRole')),
-    manifest(roles, { name, namespace: BINDING_LEASE.namespace }, { rules: leaseRules }),
-    manifest(roleBindings, { name, namespace: BINDING_LEASE.namespace }, grant('Role')),
-    ...gatewayRbac(ACCOUNT),
+    ...granted(only ? cluster : rules, { name }),
+    ...(only ?? []).flatMap((namespace) => granted(namespaced, { name: `${name}-work`, namespace })),
+    ...granted(leaseRules(BINDING_LEASE.name), { name, namespace: BINDING_LEASE.namespace }),
+    ...granted(leaseRules(WATCHER_LEASE), { name: WATCHER_LEASE, namespace: ACCOUNT.namespace }),
+    ...(kinds.some(({ group }) => group === 'windlass.dev') || !only ? gatewayRbac(ACCOUNT) : []),
   ];
 }

@@ -1,7 +1,9 @@
 import { isObserved } from '../../api/conditions.js';
 import { canonicalJson } from '../../api/digest.js';
-import { ALL_KINDS, DEFINITIONS } from '../../api/kinds.js';
+import type { Reach } from '../../api/families.js';
+import { ALL_KINDS, DEFINITIONS, within } from '../../api/kinds.js';
 import { crdFor, crdName, crds, isEstablished, isOurCrd } from '../../api/manifests/crds.js';
+import { GATEWAY_ACCOUNT } from '../../api/manifests/gateway-rbac.js';
 import { policiesFor } from '../../api/manifests/policies.js';
 import { ACCOUNT, rbacFor } from '../../api/manifests/rbac.js';
 import { type PolicyRule, resource, serviceAccounts } from '../../api/objects.js';
@@ -28,9 +30,9 @@ export async function checkVersion(kube: Kube): Promise<Verdict> {
     : ok(message);
 }
 
-export async function checkCrds(kube: Kube): Promise<Verdict> {
+export async function checkCrds(kube: Kube, reach: Reach): Promise<Verdict> {
   const all = await Promise.all(
-    DEFINITIONS.map(async (kind) => ({ kind, crd: await kube.get(crds, { name: crdName(kind) }) })),
+    within(reach, DEFINITIONS).map(async (kind) => ({ kind, crd: await kube.get(crds, { name: crdName(kind) }) })),
   );
   const those = (test: (one: (typeof all)[number]) => unknown): string =>
     listSome(all.filter(test).map(({ kind }) => crdName(kind)));
@@ -60,8 +62,8 @@ function withoutEmpty(schema: unknown): unknown {
   return JSON.parse(JSON.stringify(schema), (_key, value: unknown) => (isEmpty(value) ? undefined : value));
 }
 
-export async function checkPolicies(kube: Kube): Promise<Verdict> {
-  const wanted = DEFINITIONS.flatMap(policiesFor);
+export async function checkPolicies(kube: Kube, reach: Reach): Promise<Verdict> {
+  const wanted = within(reach, DEFINITIONS).flatMap(policiesFor);
   const present = await Promise.all(wanted.map(({ resource: served, object }) => kube.exists(served, object.metadata)));
   const missing = new Set(wanted.filter((_, index) => !present[index]).map(({ object }) => object.metadata.name));
   return missing.size > 0
@@ -78,33 +80,36 @@ interface Right {
   namespace?: string;
 }
 
-function neededRights(): Right[] {
-  const rights = rbacFor(DEFINITIONS).flatMap(({ object }) =>
-    ((object as { rules?: PolicyRule[] }).rules ?? []).flatMap(
-      ({ apiGroups = [], resources = [], verbs, resourceNames }) =>
-        apiGroups.flatMap((group) =>
-          resources.flatMap((path) => {
-            const [plural = '', subresource] = path.split('/');
-            const { namespace } = object.metadata;
-            return verbs.flatMap((verb) =>
-              (resourceNames ?? [undefined]).map((name) => ({
-                group,
-                resource: plural,
-                subresource,
-                verb,
-                name,
-                namespace,
-              })),
-            );
-          }),
-        ),
-    ),
-  );
+function neededRights(reach: Reach): Right[] {
+  const all = rbacFor(within(reach, DEFINITIONS), [], reach.namespaces);
+  const rights = all
+    .filter(({ object }) => object.metadata.name !== GATEWAY_ACCOUNT.name)
+    .flatMap(({ object }) =>
+      ((object as { rules?: PolicyRule[] }).rules ?? []).flatMap(
+        ({ apiGroups = [], resources = [], verbs, resourceNames }) =>
+          apiGroups.flatMap((group) =>
+            resources.flatMap((path) => {
+              const [plural = '', subresource] = path.split('/');
+              const { namespace } = object.metadata;
+              return verbs.flatMap((verb) =>
+                (resourceNames ?? [undefined]).map((name) => ({
+                  group,
+                  resource: plural,
+                  subresource,
+                  verb,
+                  name,
+                  namespace,
+                })),
+              );
+            }),
+          ),
+      ),
+    );
   return [...new Map(rights.map((right) => [JSON.stringify(right), right])).values()];
 }
 
 /** Those of Windlass's own account, or without one, those of whoever runs this, as `windlass run` would have them. */
-export async function checkRights(kube: Kube): Promise<Verdict> {
+export async function checkRights(kube: Kube, reach: Reach): Promise<Verdict> {
   const { namespace, name } = ACCOUNT;
   const hasAccount = await kube.exists(serviceAccounts, ACCOUNT).catch(() => false);
   const who = hasAccount ? `The account ${namespace}/${name}` : 'Your own user';
@@ -116,7 +121,7 @@ export async function checkRights(kube: Kube): Promise<Verdict> {
     'authorization.k8s.io/v1',
     `${hasAccount ? '' : 'Self'}SubjectAccessReview`,
   );
-  const needed = neededRights();
+  const needed = neededRights(reach);
   const answers = await Promise.all(
     needed.map((resourceAttributes) =>
       kube.create(reviews, { metadata: { name: '' }, spec: { ...subject, resourceAttributes } }),
@@ -133,9 +138,9 @@ export async function checkRights(kube: Kube): Promise<Verdict> {
 }
 
 /** A watcher leaves no trace while all is settled, so it shows only by what it fails to pick up. */
-export async function checkWatcher(kube: Kube): Promise<Verdict> {
+export async function checkWatcher(kube: Kube, reach: Reach): Promise<Verdict> {
   const unseen = async (): Promise<Map<string, string>> => {
-    const { objects } = await survey(kube, ALL_KINDS);
+    const { objects } = await survey(kube, within(reach, ALL_KINDS));
     const waiting = objects.filter(({ object }) => !isObserved(object) && !isDeleted(object));
     return new Map(waiting.map((one) => [`${one.uid} ${one.object.metadata.resourceVersion}`, label(one)]));
   };

@@ -1,9 +1,11 @@
+import type { Reach } from '../../api/families.js';
 import { messageOf } from '../../platform/errors.js';
 import { Kube } from '../../platform/kube/client.js';
 import type { KubeSettings } from '../../platform/kube/config.js';
 import { KubeError } from '../../platform/kube/errors.js';
 import type { TemporalSettings } from '../../platform/settings.js';
 import { temporalClient } from '../../platform/temporal.js';
+import { temporalSecurity } from '../../platform/temporal-security.js';
 import type { OutputFlags } from '../objects/options.js';
 import { EXIT } from '../objects/outcomes.js';
 import { type Colour, paint, printAs, safeLine } from '../objects/terminal.js';
@@ -13,7 +15,7 @@ import { checkSearchAttributes, checkTemporal, checkWorkers } from './temporal.j
 
 const COLOURS: Record<Finding['result'], Colour> = { ok: 'green', warning: 'yellow', failed: 'red', skipped: 'dim' };
 
-export async function doctor(flags: KubeSettings & TemporalSettings & OutputFlags): Promise<void> {
+export async function doctor(flags: KubeSettings & Reach & TemporalSettings & OutputFlags): Promise<void> {
   const findings: Finding[] = [];
   const note = async (check: string, verdict: Promise<Verdict> | undefined): Promise<boolean> => {
     const finding: Finding = {
@@ -38,16 +40,16 @@ export async function doctor(flags: KubeSettings & TemporalSettings & OutputFlag
       failed(messageOf(error), 'Check KUBECONFIG and --context, and that `kubectl version` works.'),
     ),
   );
-  await note('CRDs', kube && checkCrds(kube).catch(explain));
-  await note('Admission policies', kube && checkPolicies(kube).catch(explain));
-  await note('Rights', kube && checkRights(kube).catch(explain));
+  await note('CRDs', kube && checkCrds(kube, flags).catch(explain));
+  await note('Admission policies', kube && checkPolicies(kube, flags).catch(explain));
+  await note('Rights', kube && checkRights(kube, flags).catch(explain));
 
-  const temporal = temporalClient(flags);
+  const temporal = temporalClient({ ...flags, temporalSecurity: temporalSecurity() });
   const reached = (await note('Temporal', checkTemporal(temporal, flags, kube))) ? temporal : undefined;
   const [attributes, workers, watcher] = [
     reached && checkSearchAttributes(reached).catch(explain),
-    reached && checkWorkers(reached).catch(explain),
-    kube && checkWatcher(kube).catch(explain),
+    reached && checkWorkers(reached, flags).catch(explain),
+    kube && checkWatcher(kube, flags).catch(explain),
   ];
   await note('Search attributes', attributes);
   await note('Workers', workers);

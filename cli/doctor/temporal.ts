@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Client, TimeoutFailure, WorkflowFailedError } from '@temporalio/client';
-import { appDeployments } from '../../api/app-deployment.js';
+import type { Reach } from '../../api/families.js';
+import { ALL_KINDS, within } from '../../api/kinds.js';
 import { BINDING_LEASE } from '../../api/manifests/rbac.js';
 import { leases } from '../../api/objects.js';
 import { SEARCH_ATTRIBUTE, TASK_QUEUE } from '../../api/workflows.js';
@@ -53,20 +54,23 @@ export async function checkSearchAttributes(temporal: Client): Promise<Verdict> 
 }
 
 /** Temporal lists a worker for minutes after it has died, so one is given something to do: a name that nothing has. */
-export async function checkWorkers(temporal: Client): Promise<Verdict> {
+export async function checkWorkers(temporal: Client, reach: Reach): Promise<Verdict> {
   const name = `doctor-${randomUUID()}`;
+  const kinds = within(reach, ALL_KINDS);
+  const { apiVersion, kind } = kinds.find(({ scope }) => scope === 'Namespaced') ?? kinds[0] ?? {};
   const began = Date.now();
   try {
     await temporal.workflow.execute('deleteResource', {
       taskQueue: TASK_QUEUE,
       workflowId: name,
-      args: [{ apiVersion: appDeployments.apiVersion, kind: appDeployments.kind, name }],
+      args: [{ apiVersion, kind, namespace: reach.namespaces?.[0], name }],
       workflowExecutionTimeout: ANSWER_WITHIN_S * 1000,
       staticSummary: 'windlass doctor: does a worker answer?',
     });
     return ok(`A worker read the cluster and answered in ${Date.now() - began} ms`);
   } catch (error) {
-    if (!(error instanceof WorkflowFailedError && error.cause instanceof TimeoutFailure)) throw error;
+    if (!(error instanceof WorkflowFailedError)) throw error;
+    if (!(error.cause instanceof TimeoutFailure)) return ok(`A worker answered: ${error.cause?.message}`);
     return failed(
       `No worker answered within ${ANSWER_WITHIN_S} s`,
       'Start `windlass worker` or `windlass run`. If one is running, its log says what it waits for.',

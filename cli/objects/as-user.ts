@@ -5,6 +5,7 @@ import { workflowId } from '../../api/workflows.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { TEMPORAL_DEFAULTS } from '../../platform/settings.js';
 import { temporalClient } from '../../platform/temporal.js';
+import { temporalSecurity } from '../../platform/temporal-security.js';
 
 /** Lets a command run the activities' own code, with the user's rights and outside any workflow. */
 export function surroundingsFor(kube: Kube, kind: Kind, { metadata, status }: Managed): Surroundings {
@@ -14,7 +15,7 @@ export function surroundingsFor(kube: Kube, kind: Kind, { metadata, status }: Ma
   const temporalNamespace = process.env.TEMPORAL_NAMESPACE || TEMPORAL_DEFAULTS.temporalNamespace;
   return {
     kube,
-    temporal: temporalClient({ temporalAddress, temporalNamespace }),
+    temporal: temporalClient({ temporalAddress, temporalNamespace, temporalSecurity: temporalSecurity() }),
     settings: { providers, allowClusterScoped: false } as Surroundings['settings'],
     log: pino({ level: 'silent' }),
     run: { runId: '', ...status?.workflow, id, type: kind.workflows.remove },

@@ -1,6 +1,6 @@
 // The commands that work on objects of every kind. Each is imported when it runs.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { clusterOptions, temporalOptions } from '../settings.js';
+import { clusterOptions, reachOptions, temporalOptions } from '../settings.js';
 import { fileOptions, namespacedOptions, outputOption, waitOptions } from './options.js';
 
 interface Spec {
@@ -100,7 +100,7 @@ const COMMANDS: Spec[] = [
   {
     usage: 'doctor',
     description: 'Check the cluster, CRDs, rights, Temporal and workers, and say how to mend what is wrong.',
-    options: [outputOption(), ...clusterOptions(), ...temporalOptions()],
+    options: [outputOption(), ...clusterOptions(), ...temporalOptions(), ...reachOptions()],
     examples: ['doctor', 'doctor --context production --temporal-address temporal.example.com:7233'],
     load: async () => (await import('../doctor/index.js')).doctor,
   },

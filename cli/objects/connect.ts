@@ -12,5 +12,5 @@ export interface Connection {
 export function connect(flags: ClusterFlags): Connection {
   const config = loadKubeConfig(flags);
   const namespace = flags.namespace ?? (config.getContextObject(config.currentContext)?.namespace || 'default');
-  return { kube: new Kube(new Transport(config)), namespace };
+  return { kube: new Kube(new Transport(() => loadKubeConfig(flags))), namespace };
 }

@@ -6,6 +6,7 @@ import { BINDING_LEASE } from '../../api/manifests/rbac.js';
 import { type Lease, leases } from '../../api/objects.js';
 import { TASK_QUEUE } from '../../api/workflows.js';
 import { UserError } from '../../platform/errors.js';
+import type { Health } from '../../platform/health.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { isAlreadyExists, isConflict } from '../../platform/kube/errors.js';
 import { type Logger, Outage } from '../../platform/log.js';
@@ -44,11 +45,13 @@ export class Binding {
     private readonly kube: Kube,
     private readonly temporal: Client,
     private readonly settings: TemporalSettings,
-    log: Logger,
+    { log, health }: { log: Logger; health: Health },
   ) {
     this.#where = `namespace ${settings.temporalNamespace} at ${settings.temporalAddress}`;
     this.#temporalOutage = new Outage(log, `Temporal at ${settings.temporalAddress}`);
     this.#kubeOutage = new Outage(log, 'the API server');
+    health.set('Temporal', () => this.#temporalOutage.trouble);
+    health.set('API server', () => this.#kubeOutage.trouble);
   }
 
   /** Throws a UserError if either side is in live use with another partner. */

@@ -4,54 +4,75 @@ import type { ActivitySettings } from '../../activities/index.js';
 import { publishSettings } from '../../activities/provider/settings.js';
 import type { SystemSettings } from '../../activities/system/settings.js';
 import { watchOverSystems } from '../../activities/system/warden.js';
-import { DEFINITIONS } from '../../api/kinds.js';
+import { isOn, type Reach } from '../../api/families.js';
+import { DEFINITIONS, within } from '../../api/kinds.js';
 import { crdName, crds, isEstablished, isOurCrd } from '../../api/manifests/crds.js';
+import { ACCOUNT, WATCHER_LEASE } from '../../api/manifests/rbac.js';
 import { namespaces } from '../../api/objects.js';
+import { Election } from '../../platform/election.js';
 import { UserError } from '../../platform/errors.js';
+import { Health } from '../../platform/health.js';
 import { Kube } from '../../platform/kube/client.js';
 import type { KubeSettings } from '../../platform/kube/config.js';
 import { createLogger, type Logger, Outage } from '../../platform/log.js';
 import { untilReached } from '../../platform/retry.js';
 import type { LogSettings, TemporalSettings } from '../../platform/settings.js';
 import { temporalClient } from '../../platform/temporal.js';
+import { temporalSecurity } from '../../platform/temporal-security.js';
 import { aborted, pause } from '../../platform/time.js';
-import { runWatcher } from '../../watcher/index.js';
-import type { WorkerFlags } from '../settings.js';
+import { Watcher } from '../../watcher/index.js';
+import type { ServerFlags, WorkerFlags } from '../settings.js';
 import { Binding, workerIdentity } from './binding.js';
 
 export type Part = 'watcher' | 'worker';
 
-export type ServeSettings = KubeSettings & TemporalSettings & LogSettings & WorkerFlags & AppSettings & SystemSettings;
+export type ServeSettings = KubeSettings &
+  TemporalSettings &
+  LogSettings &
+  Reach &
+  ServerFlags &
+  WorkerFlags &
+  AppSettings &
+  SystemSettings;
+
+/** What the parts of one process share. */
+interface Process {
+  kube: Kube;
+  temporal: ReturnType<typeof temporalClient>;
+  settings: ServeSettings;
+  health: Health;
+  log: Logger;
+}
 
 /** Whatever is cut off after this is carried on by the next worker. */
 const DRAIN_MS = 10_000;
 
-export function serveCommand(parts: Part[], settings: ServeSettings, signal: AbortSignal): Promise<void> {
-  return serve(parts, settings, createLogger(settings), signal);
+export function serveCommand(parts: Part[], flags: ServeSettings, signal: AbortSignal): Promise<void> {
+  return serve(parts, { ...flags, temporalSecurity: temporalSecurity() }, createLogger(flags), signal);
 }
 
 /** Runs the parts until the signal is aborted, or one of them fails. It waits out any outage. */
 export async function serve(parts: Part[], settings: ServeSettings, log: Logger, signal: AbortSignal): Promise<void> {
-  const kube = Kube.connect(settings);
-  const temporal = temporalClient(settings);
+  if (parts.includes('worker')) requireProviderNamespace(settings);
+  const [kube, temporal, health] = [Kube.connect(settings), temporalClient(settings), new Health()];
+  const shared = { kube, temporal, settings, health, log };
   const stopping = new AbortController();
   void aborted(signal).then(() => stopping.abort());
   const stop = stopping.signal;
-  // Every watch and every pause listens to it.
   setMaxListeners(0, stop);
+  const cluster = new Outage(log, 'the cluster');
+  health.set('Start', () => cluster.trouble ?? 'not done');
+  const probes = settings.healthAddress ? await health.listen(settings.healthAddress) : undefined;
+  if (probes) log.info(`Serving health and metrics at ${probes.address}`);
   try {
-    const clusterId = await untilReached(new Outage(log, 'the cluster'), stop, () => checkCluster(kube));
-    const binding = new Binding(kube, temporal, settings, log);
+    const clusterId = await untilReached(cluster, stop, () => checkCluster(kube, settings));
+    const binding = new Binding(kube, temporal, settings, shared);
     await binding.establish(clusterId, stop);
 
     const tasks = [binding.keep(stop)];
-    if (parts.includes('watcher')) tasks.push(runWatcher(kube, temporal, log, stop));
-    if (parts.includes('worker')) {
-      const worker = { ...settings, ...activitySettings(settings), identity: workerIdentity(clusterId) };
-      await untilReached(new Outage(log, 'the cluster'), stop, () => publishSettings(kube, worker.providers));
-      tasks.push(watchOverSystems({ kube, temporal, settings: worker, log }, stop));
-      tasks.push(import('../../workers/index.js').then(({ runWorker }) => runWorker(kube, worker, log, stop)));
-    }
+    if (parts.includes('watcher')) tasks.push(watch(shared, stop));
+    if (parts.includes('worker')) tasks.push(work(shared, clusterId, stop));
+    health.set('Start', () => (stop.aborted ? 'it is stopping' : undefined));
     await Promise.race([...tasks, aborted(stop)]).finally(() => {
       stopping.abort();
       return Promise.race([Promise.allSettled(tasks), pause(DRAIN_MS)]);
@@ -59,8 +80,37 @@ export async function serve(parts: Part[], settings: ServeSettings, log: Logger,
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {
+    probes?.close();
     kube.close();
   }
+}
+
+/** Two watchers at once do no harm. An election only saves the API server and Temporal the double load. */
+function watch({ settings, ...shared }: Process, stop: AbortSignal): Promise<void> {
+  const watcher = new Watcher({ ...shared, reach: settings });
+  if (!settings.leaderElection) return watcher.run(stop);
+  const lease = { namespace: settings.leaseNamespace ?? ACCOUNT.namespace, name: WATCHER_LEASE };
+  const election = new Election(shared.kube, lease, shared.log);
+  shared.health.set('Election', () => election.outage.trouble);
+  return election.run((term) => watcher.run(term), stop);
+}
+
+async function work(
+  { kube, temporal, settings, health, log }: Process,
+  clusterId: string,
+  stop: AbortSignal,
+): Promise<void> {
+  health.set('Worker', () => 'it has not started');
+  const own = { identity: workerIdentity(clusterId), health, scraped: Boolean(settings.healthAddress) };
+  const worker = { ...settings, ...activitySettings(settings), ...own };
+  if (isOn(settings, 'providers')) {
+    await untilReached(new Outage(log, 'the cluster'), stop, () => publishSettings(kube, worker.providers));
+  }
+  const { runWorker } = await import('../../workers/index.js');
+  await Promise.all([
+    runWorker(kube, worker, log, stop),
+    isOn(settings, 'systems') && watchOverSystems({ kube, temporal, settings: worker, log }, stop),
+  ]);
 }
 
 function activitySettings(flags: WorkerFlags): Pick<ActivitySettings, 'providers' | 'allowClusterScoped'> {
@@ -68,13 +118,21 @@ function activitySettings(flags: WorkerFlags): Pick<ActivitySettings, 'providers
   return { providers: { environment, namespace, clusterRole: providerClusterRole || undefined }, allowClusterScoped };
 }
 
+function requireProviderNamespace(settings: ServeSettings): void {
+  if (!isOn(settings, 'providers') || (settings.namespaces?.includes(settings.providerNamespace) ?? true)) return;
+  throw new UserError(
+    `Add ${settings.providerNamespace}, where providers run, to --namespaces, or leave providers out of --families.`,
+  );
+}
+
 /** Resolves to the cluster's identity once its CRDs are ours. */
-async function checkCluster(kube: Kube): Promise<string> {
-  for (const name of DEFINITIONS.map(crdName)) {
+async function checkCluster(kube: Kube, reach: Reach): Promise<string> {
+  for (const name of within(reach, DEFINITIONS).map(crdName)) {
     const crd = await kube.get(crds, { name });
     if (crd && !isOurCrd(crd)) {
       throw new UserError(
-        `Another operator installed the CRD ${name}. Stop it, then run \`windlass install --replace-crds\`.`,
+        `Another operator installed the CRD ${name}. Stop it, then run \`windlass install --replace-crds\`. ` +
+          'To run beside it, leave its kinds out of --families.',
       );
     }
     if (!isEstablished(crd)) throw new Error(`the CRD ${name} is missing. Run \`windlass install\``);

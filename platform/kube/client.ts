@@ -12,6 +12,8 @@ export interface Resource<T> {
   apiVersion: string;
   kind: string;
   plural: string;
+  /** Namespaced unless it says otherwise. */
+  scope?: 'Namespaced' | 'Cluster';
   /** Never set. It carries the object's type to the client's methods. */
   object?: T;
 }
@@ -66,15 +68,24 @@ export function resourcePath(resource: Resource<unknown>, at: Partial<Address>, 
 
 /** The Kubernetes API, for any kind. It never retries: callers know whether that is safe, and when. */
 export class Kube {
-  constructor(readonly transport: Transport) {}
+  constructor(
+    readonly transport: Transport,
+    /** What "all namespaces" means, if not the whole cluster. */
+    readonly namespaces?: string[],
+  ) {}
 
   static connect(settings: KubeSettings): Kube {
-    return new Kube(new Transport(loadKubeConfig(settings)));
+    return new Kube(new Transport(() => loadKubeConfig(settings)), settings.namespaces);
   }
 
   /** The same connections, with each request made as this user. */
   as(user: string): Kube {
-    return new Kube(this.transport.with({ 'impersonate-user': user }));
+    return new Kube(this.transport.with({ 'impersonate-user': user }), this.namespaces);
+  }
+
+  /** The namespaces to list or watch in. Undefined stands for the whole cluster. */
+  placesOf({ scope }: Resource<unknown>, namespace?: string): (string | undefined)[] {
+    return namespace || scope === 'Cluster' || !this.namespaces ? [namespace || undefined] : this.namespaces;
   }
 
   get<T>(resource: Resource<T>, at: Address): Promise<T | undefined> {
@@ -95,7 +106,15 @@ export class Kube {
     const path = `${apiVersion.includes('/') ? '/apis' : '/api'}/${apiVersion}`;
     const served = await ifFound(this.transport.json<{ resources?: ServedResource[] }>({ method: 'GET', path }));
     const found = served?.resources?.find((resource) => resource.kind === kind && !resource.name.includes('/'));
-    return found && { apiVersion, kind, plural: found.name, namespaced: found.namespaced };
+    return (
+      found && {
+        apiVersion,
+        kind,
+        plural: found.name,
+        namespaced: found.namespaced,
+        scope: found.namespaced ? 'Namespaced' : 'Cluster',
+      }
+    );
   }
 
   /** Undefined if the cluster does not serve the kind. */
@@ -112,7 +131,9 @@ export class Kube {
   }
 
   async list<T>(resource: Resource<T>, options: ListOptions = {}): Promise<T[]> {
-    return (await this.snapshot(resource, options)).items;
+    const places = this.placesOf(resource, options.namespace);
+    const lists = await Promise.all(places.map((namespace) => this.snapshot(resource, { ...options, namespace })));
+    return lists.flatMap(({ items }) => items);
   }
 
   /** Every page of a list, and the version to watch from. */

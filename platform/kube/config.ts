@@ -8,6 +8,8 @@ export interface KubeSettings {
   /** One path, or several joined as in KUBECONFIG. */
   kubeconfig?: string;
   context?: string;
+  /** Limits lists and watches to these. */
+  namespaces?: string[];
 }
 
 /** Finds the cluster as kubectl does, except that with no configuration it fails instead of trying localhost:8080. */

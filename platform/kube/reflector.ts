@@ -1,168 +1,48 @@
-import type { IncomingMessage } from 'node:http';
-import { pause, reconnectDelay } from '../time.js';
-import { type Address, type Kube, type Resource, resourcePath, type Stored } from './client.js';
-import { type ApiStatus, KubeError } from './errors.js';
+import type { Address, Kube, Resource, Stored } from './client.js';
+import { keyOf, type ReflectorOptions, Watch } from './watch.js';
 
-export interface ReflectorOptions<T> {
-  namespace?: string;
-  labelSelector?: string;
-  fieldSelector?: string;
-  /**
-   * For Events, whose watches get no bookmarks. Behind a selector that rarely matches, each watch would start from the
-   * same old version, and the server would read every Event since then again. With this, a watch that stayed open and
-   * silent to its end counts as having reached the version at which it was opened. One that lagged by its whole length
-   * would miss something, so use it only for hints.
-   */
-  skipsAhead?: boolean;
-  /** Cuts an object down to what is worth keeping in memory. */
-  trim?: (object: T) => T;
-  /** An object was added, changed or removed. One that was replaced under its name is removed, then added. */
-  onChange: (before: T | undefined, after: T | undefined) => void;
-  /** Told whenever the server has accepted a watch. */
-  onWatching?: () => void;
-  /** Told of each failure to list or watch, and with undefined when it works again. */
-  onTrouble?: (error: unknown) => void;
-}
+export { keyOf, type ReflectorOptions };
 
-type WatchEvent<T> =
-  { type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK'; object: T } | { type: 'ERROR'; object: ApiStatus };
-
-// The server ends each watch after this long. One that stays silent for longer has stalled, which nothing else reveals.
-const WATCH_SECONDS = 10;
-const SILENCE_LIMIT_MS = (WATCH_SECONDS + 3) * 1000;
-
-export function keyOf({ namespace, name }: Address): string {
-  return namespace ? `${namespace}/${name}` : name;
-}
-
-/** Keeps a copy of one kind's objects by list and watch, through any failure, until its signal is aborted. */
+/** Keeps a copy of one kind's objects, as far as the client reaches, through any failure, until its signal is aborted. */
 export class Reflector<T extends Stored> {
   /** Resolves after the first complete list. */
   readonly synced: Promise<void>;
-  readonly #kube: Kube;
-  readonly #resource: Resource<T>;
-  readonly #options: ReflectorOptions<T>;
-  readonly #objects = new Map<string, T>();
-  #markSynced: () => void = () => undefined;
-  #resourceVersion: string | undefined;
-  #failures = 0;
+  readonly #watches: Map<string | undefined, Watch<T>>;
 
-  constructor(kube: Kube, resource: Resource<T>, options: ReflectorOptions<T>) {
-    this.#kube = kube;
-    this.#resource = resource;
-    this.#options = options;
-    this.synced = new Promise((resolve) => (this.#markSynced = resolve));
+  constructor(
+    kube: Kube,
+    readonly resource: Resource<T>,
+    options: ReflectorOptions<T>,
+  ) {
+    const places = kube.placesOf(resource, options.namespace);
+    const unwatched = new Set(places);
+    const watchIn = (namespace: string | undefined): Watch<T> =>
+      new Watch(kube, resource, {
+        ...options,
+        namespace,
+        onWatching: () => {
+          unwatched.delete(namespace);
+          if (unwatched.size === 0) options.onWatching?.();
+        },
+      });
+    this.#watches = new Map(places.map((namespace) => [namespace, watchIn(namespace)]));
+    this.synced = Promise.all([...this.#watches.values()].map(({ synced }) => synced)).then(() => undefined);
+  }
+
+  /** How long the API server has not been heard from. */
+  get silenceMs(): number {
+    return Date.now() - Math.min(...[...this.#watches.values()].map(({ heardAt }) => heardAt));
   }
 
   get(at: Address): T | undefined {
-    return this.#objects.get(keyOf(at));
+    return (this.#watches.get(undefined) ?? this.#watches.get(at.namespace))?.get(at);
   }
 
-  values(): IterableIterator<T> {
-    return this.#objects.values();
+  *values(): IterableIterator<T> {
+    for (const watch of this.#watches.values()) yield* watch.values();
   }
 
   async run(signal: AbortSignal): Promise<void> {
-    while (!signal.aborted) {
-      try {
-        if (this.#resourceVersion === undefined) await this.#list(signal);
-        const from = this.#resourceVersion;
-        const present = this.#options.skipsAhead ? await this.#presentVersion(signal) : undefined;
-        const opened = Date.now();
-        await this.#watch(signal);
-        const silent = this.#resourceVersion === from && Date.now() - opened >= (WATCH_SECONDS - 1) * 1000;
-        if (present && silent) this.#resourceVersion = present;
-        // A proxy that closes every watch at once must not cause a busy loop.
-        await pause(Math.max(0, opened + 500 - Date.now()), signal);
-      } catch (error) {
-        if (!signal.aborted) await pause(this.#delayAfter(error), signal);
-      }
-    }
-  }
-
-  #delayAfter(error: unknown): number {
-    const refusal = error instanceof KubeError ? error : undefined;
-    // Only a broken connection or throttling leaves the version known to be good.
-    if (refusal && refusal.code !== 429) this.#resourceVersion = undefined;
-    const routine = refusal?.code === 410 && this.#failures === 0;
-    if (!routine) this.#options.onTrouble?.(error);
-    return Math.max(reconnectDelay(this.#failures++), refusal?.retryAfterMs ?? 0);
-  }
-
-  async #list(signal: AbortSignal): Promise<void> {
-    const { namespace, labelSelector, fieldSelector } = this.#options;
-    const listed = await this.#kube.snapshot(this.#resource, { namespace, labelSelector, fieldSelector, signal });
-    const present = new Set(listed.items.map(({ metadata }) => keyOf(metadata)));
-    for (const key of this.#objects.keys()) if (!present.has(key)) this.#remove(key);
-    for (const object of listed.items) this.#store(object);
-    this.#resourceVersion = listed.resourceVersion;
-    this.#markSynced();
-  }
-
-  /** A list of one name, which the server answers with a single read. */
-  async #presentVersion(signal: AbortSignal): Promise<string> {
-    const one = { namespace: this.#options.namespace ?? 'default', fieldSelector: 'metadata.name=none', signal };
-    return (await this.#kube.snapshot(this.#resource, one)).resourceVersion;
-  }
-
-  async #watch(signal: AbortSignal): Promise<void> {
-    const { namespace, labelSelector, fieldSelector } = this.#options;
-    const stream = await this.#kube.transport.stream({
-      method: 'GET',
-      path: resourcePath(this.#resource, { namespace }),
-      query: {
-        watch: true,
-        allowWatchBookmarks: true,
-        timeoutSeconds: WATCH_SECONDS,
-        resourceVersion: this.#resourceVersion,
-        labelSelector,
-        fieldSelector,
-      },
-      timeoutMs: SILENCE_LIMIT_MS,
-      signal,
-    });
-    this.#options.onWatching?.();
-    for await (const line of lines(stream)) {
-      this.#handle(JSON.parse(line) as WatchEvent<T>);
-      this.#recovered();
-    }
-    this.#recovered();
-  }
-
-  #recovered(): void {
-    if (this.#failures > 0) this.#options.onTrouble?.(undefined);
-    this.#failures = 0;
-  }
-
-  #handle(event: WatchEvent<T>): void {
-    if (event.type === 'ERROR') throw new KubeError(event.object);
-    const { metadata } = event.object;
-    if (event.type === 'DELETED') this.#remove(keyOf(metadata));
-    else if (event.type !== 'BOOKMARK') this.#store(event.object);
-    this.#resourceVersion = metadata.resourceVersion;
-  }
-
-  #store(received: T): void {
-    const key = keyOf(received.metadata);
-    if (this.#objects.get(key)?.metadata.uid !== received.metadata.uid) this.#remove(key);
-    const before = this.#objects.get(key);
-    if (before?.metadata.resourceVersion === received.metadata.resourceVersion) return;
-    const after = this.#options.trim?.(received) ?? received;
-    this.#objects.set(key, after);
-    this.#options.onChange(before, after);
-  }
-
-  #remove(key: string): void {
-    const before = this.#objects.get(key);
-    if (this.#objects.delete(key)) this.#options.onChange(before, undefined);
-  }
-}
-
-async function* lines(stream: IncomingMessage): AsyncGenerator<string> {
-  let unfinished = '';
-  for await (const chunk of stream.setEncoding('utf8')) {
-    const parts = (unfinished + (chunk as string)).split('\n');
-    unfinished = parts.pop() ?? '';
-    yield* parts.filter(Boolean);
+    await Promise.all([...this.#watches.values()].map((watch) => watch.run(signal)));
   }
 }

@@ -19,6 +19,9 @@ export interface ApiRequest {
 }
 
 interface Connections {
+  config: KubeConfig;
+  /** The API server has refused what the config gives. */
+  refused?: boolean;
   pool: http.Agent;
   /** A watch holds its connection, so any number of them must leave the other requests theirs. */
   watchPool: http.Agent;
@@ -34,31 +37,32 @@ const CREDENTIALS_LIFETIME_MS = 10_000;
  */
 export class Transport {
   readonly server: string;
-  readonly #config: KubeConfig;
+  readonly #load: () => KubeConfig;
   readonly #url: URL;
   readonly #protocol: typeof http | typeof https;
   readonly #headers: Record<string, string>;
   readonly #shared: Connections;
 
-  constructor(config: KubeConfig, headers: Record<string, string> = {}, shared?: Connections) {
-    this.#config = config;
+  constructor(load: () => KubeConfig, headers: Record<string, string> = {}, shared?: Connections) {
+    this.#load = load;
+    const config = shared?.config ?? load();
     this.server = (config.getCurrentCluster()?.server ?? '').replace(/\/$/, '');
     this.#url = new URL(this.server);
     this.#protocol = this.#url.protocol === 'http:' ? http : https;
     this.#headers = headers;
     const agent = (maxSockets?: number): http.Agent =>
       new this.#protocol.Agent({ keepAlive: true, maxSockets, timeout: 60_000 });
-    this.#shared = shared ?? { pool: agent(64), watchPool: agent() };
+    this.#shared = shared ?? { config, pool: agent(64), watchPool: agent() };
   }
 
   /** The server and how it is verified, without any credentials. */
   get cluster(): Cluster | null {
-    return this.#config.getCurrentCluster();
+    return this.#shared.config.getCurrentCluster();
   }
 
   /** The same connections and credentials, with these headers on each request. */
   with(headers: Record<string, string>): Transport {
-    return new Transport(this.#config, { ...this.#headers, ...headers }, this.#shared);
+    return new Transport(this.#load, { ...this.#headers, ...headers }, this.#shared);
   }
 
   async text(request: ApiRequest): Promise<string> {
@@ -77,7 +81,7 @@ export class Transport {
     const response = await this.#send(request, await this.#authenticate());
     const code = response.statusCode ?? 500;
     if (code >= 200 && code < 300) return response;
-    if (code === 401) this.#shared.credentials = undefined;
+    if (code === 401) Object.assign(this.#shared, { credentials: undefined, refused: true });
     const status = parseStatus(await text(response).catch(() => ''));
     const retryAfterSeconds = Number(response.headers['retry-after']) || undefined;
     throw new KubeError({ ...status, code, details: { retryAfterSeconds, ...status.details } });
@@ -94,7 +98,7 @@ export class Transport {
     const { pool, watchPool } = this.#shared;
     const options: RequestOptions = {
       ...credentials,
-      ...(!this.#config.getCurrentCluster()?.proxyUrl && { agent: request.query?.watch ? watchPool : pool }),
+      ...(!this.#shared.config.getCurrentCluster()?.proxyUrl && { agent: request.query?.watch ? watchPool : pool }),
       hostname: this.#url.hostname.replace(/^\[|\]$/g, ''),
       port: this.#url.port,
       method: request.method,
@@ -125,9 +129,25 @@ export class Transport {
     return this.#shared.credentials.options;
   }
 
+  /** Credentials for another server must not be sent to this one, so a file that has changed that much is not used. */
+  #reload(): KubeConfig {
+    const { config } = this.#shared;
+    try {
+      const fresh = this.#load();
+      return fresh.getCurrentCluster()?.server === config.getCurrentCluster()?.server &&
+        fresh.currentContext === config.currentContext
+        ? fresh
+        : config;
+    } catch {
+      return config;
+    }
+  }
+
   async #readCredentials(): Promise<RequestOptions> {
+    // The library keeps a token for a minute, or for ever, whatever the server says of it.
+    if (this.#shared.refused) Object.assign(this.#shared, { refused: false, config: this.#reload() });
     const options: RequestOptions = {};
-    await this.#config.applyToHTTPSOptions(options);
+    await this.#shared.config.applyToHTTPSOptions(options);
     return options;
   }
 }

@@ -32,7 +32,7 @@ test('every kind has a scenario, or shares its workflows with one that has', () 
 const TOLD = STORIES.filter(({ story }) => LONG || !story.costly);
 
 test.for(TOLD)('$title survives a crash at each of its writes', async ({ title, scenario, story }, { rig }) => {
-  const writes = await recordWrites(rig, scenario, story);
+  const writes = (await recordWrites(rig, scenario, story)).filter((write) => scenario.isOwnWrite?.(write) ?? true);
   console.log(`${title} makes ${writes.length} writes: ${writes.join(', ')}`);
   const cases = writes.flatMap((write) => Object.keys(FAULTS).map((fault) => ({ write, fault })));
 

@@ -45,6 +45,8 @@ export interface Scenario {
   runsOverlap?: boolean;
   /** Other objects that the wish needs. They are applied first. One for each edit means that none is skipped. */
   companions?(trial: Trial, name: string, wish: Wish): { resource: Resource<unknown>; manifest: object }[];
+  /** Which writes to crash at, if not all: those of another kind's workflows are covered by its own stories. */
+  isOwnWrite?(write: string): boolean;
   /** What its pods run comes from `trial.ledger`. */
   spec(trial: Trial, name: string, wish: Wish): object;
   stories: Record<string, Story>;

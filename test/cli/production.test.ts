@@ -1,0 +1,203 @@
+// What a production installation adds: TLS to Temporal, a leader among watchers, probes, metrics and limits.
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { connect, createSecureServer } from 'node:http2';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { parse } from 'yaml';
+import { FAMILIES } from '../../api/kinds.js';
+import { crdName, crds } from '../../api/manifests/crds.js';
+import { ACCOUNT } from '../../api/manifests/rbac.js';
+import { clusterRoles, namespaces } from '../../api/objects.js';
+import { issueCertificates } from '../../cli/dev/cluster/certificates.js';
+import { Kube } from '../../platform/kube/client.js';
+import { temporalSecurity } from '../../platform/temporal-security.js';
+import { Sandbox } from '../support/sandbox.js';
+import { type Stack, startStack } from '../support/stack.js';
+import { until } from '../support/until.js';
+
+let stack: Stack;
+let box: Sandbox;
+let env;
+
+beforeAll(async () => {
+  stack = await startStack({ installed: false });
+  box = await Sandbox.create(stack);
+  const reach = { WINDLASS_FAMILIES: 'appDeployments', WINDLASS_NAMESPACES: box.namespace };
+  expect(await stack.launch(['install', '--rbac'], reach).result()).toMatchObject({ code: 0 });
+  env = { ...reach, KUBECONFIG: await stack.cluster.serviceAccountKubeconfig(ACCOUNT.namespace, ACCOUNT.name) };
+});
+afterEach(() => Promise.all(stack.processes.map((command) => command.stop('SIGKILL'))));
+afterAll(() => stack?.stop());
+
+/** Temporal behind TLS that demands a client certificate. It notes the authorization of each call. */
+async function secureTemporal() {
+  const { ca, server, client } = await issueCertificates('windlass');
+  const authorizations = new Set();
+  const upstream = connect(`http://${stack.cluster.temporal.address}`).on('error', () => {});
+  const endpoint = createSecureServer({ ...server, ca, requestCert: true, rejectUnauthorized: true });
+  endpoint.on('stream', (stream, headers) => {
+    authorizations.add(headers.authorization);
+    const call = upstream.request({ ...headers, ':scheme': 'http' }).on('error', () => stream.destroy());
+    let trailers = {};
+    call.on('trailers', (received) => (trailers = received));
+    call.on('response', (response) => {
+      if (stream.destroyed) return;
+      const isWhole = 'grpc-status' in response;
+      stream.respond(response, { endStream: isWhole, waitForTrailers: !isWhole });
+      if (!isWhole) call.pipe(stream.on('wantTrailers', () => stream.sendTrailers(trailers)));
+    });
+    stream
+      .on('error', () => {})
+      .on('close', () => call.destroy())
+      .pipe(call);
+  });
+  await once(endpoint.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void (upstream.destroy(), endpoint.close()));
+  const file = (name, text) => (writeFileSync(join(box.dir, name), text), join(box.dir, name));
+  const settings = {
+    TEMPORAL_ADDRESS: `127.0.0.1:${endpoint.address().port}`,
+    TEMPORAL_TLS_SERVER_NAME: 'localhost',
+    TEMPORAL_TLS_SERVER_CA_CERT_DATA: ca,
+    TEMPORAL_TLS_CLIENT_CERT_PATH: file('client.crt', client.cert),
+    TEMPORAL_TLS_CLIENT_KEY_PATH: file('client.key', client.key),
+    TEMPORAL_API_KEY: 'the-api-key',
+  };
+  return { settings, authorizations };
+}
+
+async function probed(part: string, settings = {}) {
+  const command = stack.launch([part], { ...env, WINDLASS_HEALTH_ADDRESS: '127.0.0.1:0', ...settings });
+  const [, address] = await command.says(/health and metrics at ([\d.:]+)/);
+  const get = async (path) => {
+    const response = await fetch(`http://${address}${path}`);
+    return `${response.status} ${await response.text()}`.trim();
+  };
+  const answers = (path, pattern) => {
+    let last;
+    return until(
+      () => `${pattern} in ${last}`,
+      async () => pattern.test((last = await get(path))),
+    );
+  };
+  return { command, get, answers };
+}
+
+test('a family that is switched off has no CRDs and no rights, and other namespaces have none either', async () => {
+  const installed = (await stack.kube.list(crds)).map(({ metadata }) => metadata.name);
+  expect(installed.sort()).toEqual(FAMILIES.appDeployments.map(crdName).sort());
+  const { rules } = await stack.kube.get(clusterRoles, { name: ACCOUNT.name });
+  expect(rules.flatMap(({ resources }) => resources).sort()).toEqual(['customresourcedefinitions', 'namespaces']);
+  const may = async (...args) =>
+    (await stack.kubectl(['auth', 'can-i', ...args, '--as=system:serviceaccount:windlass:windlass'])).stdout.trim();
+  const answers = [
+    may('create', 'jobs', '-n', box.namespace),
+    may('create', 'jobs', '-n', 'default'),
+    may('create', 'deployments', '-n', box.namespace),
+  ];
+  expect(await Promise.all(answers)).toEqual(['yes', 'no', 'no']);
+});
+
+test('so limited, and over mTLS with an API key, it provisions, reports metrics, and leaves the rest alone', async () => {
+  const { settings, authorizations } = await secureTemporal();
+  const outside = await Sandbox.create(stack);
+  await outside.create('outside');
+  const run = await probed('run', settings);
+  await run.answers('/readyz', /^200/);
+  await Promise.all([
+    box.create('bad', { provision: box.job('+bad', 'exit 1') }),
+    box.provisioned('stuck', { teardown: box.job('-', 'exit 1') }),
+  ]);
+  await box.delete('stuck');
+  await box.reason('bad', 'ProvisionFailed');
+  await run.answers('/metrics', /^windlass_teardowns_failing\{kind="AppDeployment"\} 1$/m);
+  await run.answers('/metrics', /^windlass_step_duration_seconds_count\{kind="AppDeployment",step="compensate"\} 1$/m);
+
+  const metrics = (await run.get('/metrics')).split('\n');
+  expect(metrics).toEqual(
+    expect.arrayContaining([
+      'windlass_objects{kind="AppDeployment",state="failed"} 1',
+      'windlass_retries_total{kind="AppDeployment",step="provision"} 1',
+      'windlass_compensations_total{kind="AppDeployment"} 1',
+      'windlass_step_duration_seconds_count{kind="AppDeployment",step="provision"} 2',
+      expect.stringMatching(/^windlass_watch_age_seconds\{resource="appdeployments"\} \d/),
+      expect.stringMatching(/^temporal_workflow_completed_total\{.*\} \d/),
+    ]),
+  );
+  expect([...authorizations]).toEqual(['Bearer the-api-key']);
+  expect(run.command.output).not.toMatch(/forbidden|the-api-key/i);
+  expect([outside.ledger(), (await outside.get('outside')).metadata.finalizers]).toEqual([[], undefined]);
+  await box.annotate('stuck', 'abandon', 'true');
+  await box.gone('stuck');
+});
+
+test('without its client certificate a process is alive and not ready, and says why', async () => {
+  const { settings } = await secureTemporal();
+  const watcher = await probed('watcher', {
+    ...settings,
+    TEMPORAL_TLS_CLIENT_CERT_PATH: '',
+    TEMPORAL_TLS_CLIENT_KEY_PATH: '',
+  });
+  await watcher.answers('/readyz', /^503 [^]*Temporal: .*UNAVAILABLE/);
+  expect(await watcher.get('/healthz')).toBe('200 ok');
+});
+
+test('one watcher leads, another takes over after SIGKILL, and SIGTERM hands over', async () => {
+  const elected = { WINDLASS_LEADER_ELECTION: 'true' };
+  const [first] = await Promise.all([probed('watcher', elected), stack.serve('worker', env)]);
+  await first.command.says(/Watcher ready/);
+  const standbys = await Promise.all([probed('watcher', elected), probed('watcher', elected)]);
+  for (const standby of standbys) await standby.answers('/readyz', /^200/);
+  const leaders = () => standbys.filter(({ command }) => command.output.includes('"Leading"'));
+  expect(leaders()).toEqual([]);
+  expect(await first.get('/metrics')).toMatch(/^windlass_leader 1$/m);
+  expect(await standbys[0].get('/metrics')).not.toMatch(/^windlass_(leader 1|objects)/m);
+
+  await first.command.stop('SIGKILL');
+  const killedAt = Date.now();
+  await box.create('meanwhile');
+  await box.noted('+meanwhile');
+  console.log(`leading watcher killed: work resumed in ${Date.now() - killedAt} ms`);
+  expect(leaders()).toHaveLength(1);
+
+  expect(await leaders()[0].command.stop()).toBe(0);
+  await box.provisioned('after');
+  expect(leaders()).toHaveLength(2);
+
+  await stack.cluster.temporal.stop('SIGKILL');
+  await standbys.find(({ command }) => command.running).answers('/readyz', /^503 [^]*Temporal/);
+});
+
+test("a pod's token is read again once the API server refuses the old one", async () => {
+  const config = parse(readFileSync(env.KUBECONFIG, 'utf8'));
+  const [token, kubeconfig, good] = [join(box.dir, 'token'), join(box.dir, 'kubeconfig'), config.users[0].user.token];
+  // As the library describes a pod's own account.
+  config.users[0].user = { 'auth-provider': { name: 'tokenFile', config: { tokenFile: token } } };
+  writeFileSync(kubeconfig, JSON.stringify(config));
+  writeFileSync(token, 'expired');
+
+  const kube = Kube.connect({ kubeconfig });
+  await expect(kube.get(namespaces, { name: 'default' })).rejects.toMatchObject({ code: 401 });
+  writeFileSync(token, good);
+  expect((await kube.get(namespaces, { name: 'default' })).metadata.name).toBe('default');
+  kube.close();
+});
+
+test.for([
+  [{ TEMPORAL_TLS: 'maybe' }, 'TEMPORAL_TLS must be true or false'],
+  [{ TEMPORAL_TLS_CA: '/nonexistent' }, 'The file that TEMPORAL_TLS_CA names cannot be read'],
+  [{ TEMPORAL_TLS_CLIENT_KEY_DATA: 'hunter2' }, 'TEMPORAL_TLS_CLIENT_KEY_DATA is not in PEM format'],
+  [{ TEMPORAL_TLS_CLIENT_KEY_DATA: '-----BEGIN ' }, 'Set both'],
+  [{ TEMPORAL_TLS_KEY_DATA: '-----BEGIN ', TEMPORAL_TLS_CERT_DATA: '-----BEGIN ' }, 'not a certificate and its key'],
+])('%o is refused', ([variables, message]) => {
+  expect(() => temporalSecurity(variables)).toThrow(message);
+});
+
+test('an API key implies TLS, unless that is switched off', () => {
+  const tls = (variables) => Boolean(temporalSecurity(variables).tls);
+  expect([{}, { TEMPORAL_API_KEY: 'k' }, { TEMPORAL_API_KEY: 'k', TEMPORAL_TLS: 'false' }].map(tls)).toEqual([
+    false,
+    true,
+    false,
+  ]);
+});
