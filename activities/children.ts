@@ -82,10 +82,11 @@ export async function removeFinishedJobs(owner: Owner): Promise<void> {
 }
 
 export async function removeChildren(owner: Owner): Promise<void> {
-  for (const resource of [jobs, controllerRevisions] as Resource<KubeObject>[]) {
+  const runsJobs = owner.kind.jobName !== undefined;
+  for (const resource of [...(runsJobs ? [jobs] : []), controllerRevisions] as Resource<KubeObject>[]) {
     await Promise.all((await listChildren(owner, resource)).map((child) => remove(owner.kube, resource, child)));
   }
-  const left = await listChildren(owner, pods);
+  const left = runsJobs ? await listChildren(owner, pods) : [];
   await Promise.all(left.map((pod) => remove(owner.kube, pods, pod)));
   await releasePods(owner.kube, left);
 }

@@ -20,7 +20,10 @@ export async function saveRevision(owner: Owner, content: object): Promise<strin
 }
 
 /** Whoever may write revisions need not be allowed to run Jobs, so content that does not match its name is ignored. */
-export async function loadRevision<T extends object>(owner: Owner, name: string | undefined): Promise<T | undefined> {
+export async function loadRevision<T extends object>(
+  owner: Pick<Owner, 'kube' | 'ref' | 'beside'>,
+  name: string | undefined,
+): Promise<T | undefined> {
   const revision = name ? await owner.kube.get(controllerRevisions, owner.beside(name)) : undefined;
   const stored = (revision?.data as { json?: string } | undefined)?.json;
   try {

@@ -44,6 +44,12 @@ function command(name: string, description: string, options: Option[]): Command 
   return withExamples(built, EXAMPLES[name] ?? [`${name} --temporal-address temporal.example.com:7233`]);
 }
 
+// An empty value is how a chart or a script says that there is no limit.
+program.hook('preAction', (_program, chosen) => {
+  for (const key of ['families', 'namespaces'])
+    if (chosen.getOptionValue(key) === '') chosen.setOptionValue(key, undefined);
+});
+
 addObjectCommands(program);
 
 command('dev', 'Start a local cluster with Temporal and Windlass, and apply the quick start.', [

@@ -74,7 +74,6 @@ export function toggle(flag: string, variable: string, description: string): Opt
 
 export function reachOptions(): Option[] {
   const family = matching(new RegExp(`^(${FAMILY_NAMES.join('|')})$`), `some of ${FAMILY_NAMES.join(', ')}`);
-  // An empty value is how a chart or a script says that there is no limit.
   const list = (one: (value: string) => string) => (text: string) =>
     text.trim() ? [...new Set(text.split(',').map((value) => one(value.trim())))] : undefined;
   return [

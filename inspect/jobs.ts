@@ -35,16 +35,16 @@ export async function jobsOf(kube: Kube, target: Found, step?: string): Promise<
 /** While an object reports a failure, the Job that failed says more than the undo that followed it. */
 export function mostTelling(
   all: Job[],
-  { status }: Managed,
+  object: Managed,
   { follow, step }: { follow?: boolean; step?: string } = {},
 ): Job | undefined {
+  const hasFailed = Boolean(object.status?.failure) || standingOf(object).state === 'failed';
   const running = all.findLast((job) => !isOver(job));
-  const failing = status?.failure ?? status?.work?.failures;
-  const failed = failing
-    ? all.findLast((job) => job.status?.conditions?.some(({ type }) => type === 'Failed'))
-    : undefined;
-  if (running && (follow || !status?.failure)) return running;
-  return failed ?? (status?.failure && !step ? undefined : all.at(-1));
+  if (running && (follow || !hasFailed)) return running;
+  const isRetrying = standingOf(object).state !== 'ready';
+  const failed = all.findLast((job) => job.status?.conditions?.some(({ type }) => type === 'Failed'));
+  if (failed && (hasFailed || isRetrying)) return failed;
+  return hasFailed && !step ? undefined : all.at(-1);
 }
 
 /** The account of a failure in status, which has the end of the log and outlasts the pods. */

@@ -16,6 +16,8 @@ export interface Node extends Standing {
   type: string;
   name: string;
   namespace?: string;
+  /** For a step: those that come before it. */
+  after?: string[];
   suspended?: boolean;
   outputs?: unknown;
   workflow?: CommonStatus['workflow'];
@@ -33,11 +35,11 @@ export class TreeReader {
     const { kind: type, metadata, status } = object;
     const steps = stepsOf(object).map(async ({ objects, after, ...step }): Promise<Node> => {
       const children = await Promise.all(objects.map((pointer) => this.#follow(pointer, depth)));
-      // A step that is one of Windlass's own objects is shown as that object.
+      // Where a step is one of Windlass's own objects, that says it all, and what it needs is in `after`.
       const [only] = children;
-      if (children.length === 1 && only?.workflow)
-        return { ...only, children: only.children.filter((child) => child.type !== 'needs') };
-      return { type: 'step', ...step, children };
+      if (!only?.workflow) return { type: 'step', ...step, after, children };
+      const own = { ...only, children: only.children.filter(({ type }) => type !== 'needs') };
+      return { type: 'step', ...step, message: undefined, after, children: [own] };
     });
     const needs = needsOf(object).map((names) => this.#need(object, names));
     const { outputs, workflow } = (status ?? {}) as CommonStatus & { outputs?: unknown };
@@ -78,7 +80,7 @@ export class TreeReader {
       if (resource && pointer.kind === 'Secret')
         return leaf((await this.kube.exists(resource, pointer)) ? PRESENT : ABSENT);
       const object = resource && (await this.kube.get(resource, pointer));
-      if (!object) return leaf(ABSENT);
+      if (!object) return leaf(pointer.kind === 'Job' ? REMOVED : ABSENT);
       if (definitionOf(pointer)?.status && depth < DEPTH) return await this.read(object as Managed, depth + 1);
       return leaf(standingOfAny(pointer.kind, object), pointer.kind === 'Job' ? await this.#podsOf(pointer) : []);
     } catch (error) {
@@ -102,6 +104,11 @@ export class TreeReader {
 }
 
 const PRESENT: Standing = { state: 'idle', phase: 'Present' };
+const REMOVED: Standing = {
+  state: 'idle',
+  phase: 'Removed',
+  message: 'A Job goes after its TTL, or at once if it reported secrets',
+};
 const ABSENT: Standing = { state: 'idle', phase: 'Absent' };
 
 function standingOfAny(kind: string, object: KubeObject): Standing {

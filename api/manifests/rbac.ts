@@ -22,7 +22,7 @@ export const BINDING_LEASE = { namespace: 'kube-system', name: 'windlass-tempora
 /** In the watchers' own namespace. */
 export const WATCHER_LEASE = 'windlass-watcher';
 
-const JOB_RIGHTS: PolicyRule[] = [
+export const JOB_RIGHTS: PolicyRule[] = [
   { apiGroups: ['batch'], resources: ['jobs'], verbs: ['get', 'list', 'watch', 'create', 'patch', 'delete'] },
   // Pods are created only as a dry run, which needs the same right.
   { apiGroups: [''], resources: ['pods'], verbs: ['list', 'watch', 'create', 'patch', 'delete'] },
@@ -41,7 +41,7 @@ export function rolesFor(kinds: Definition[]): Manifest[] {
   return [...grantedRoles(kinds)].map(([name, rules]) => manifest(clusterRoles, { name }, { rules }));
 }
 
-function rightsFor(kind: Definition): PolicyRule[] {
+export function rightsFor(kind: Definition): PolicyRule[] {
   const apiGroups = [kind.group];
   return [
     // `create` and `delete` are for the workflows applyResource and deleteResource.
@@ -87,7 +87,7 @@ function rulesFor(kinds: Definition[], grantable: string[]): PolicyRule[] {
   ];
 }
 
-function leaseRules(name: string): PolicyRule[] {
+export function leaseRules(name: string): PolicyRule[] {
   const leases = { apiGroups: ['coordination.k8s.io'], resources: ['leases'] };
   return [
     { ...leases, verbs: ['create'] },
@@ -120,6 +120,6 @@ export function rbacFor(kinds: Definition[], grantable: string[] = [], only?: st
     ...(only ?? []).flatMap((namespace) => granted(namespaced, { name: `${name}-work`, namespace })),
     ...granted(leaseRules(BINDING_LEASE.name), { name, namespace: BINDING_LEASE.namespace }),
     ...granted(leaseRules(WATCHER_LEASE), { name: WATCHER_LEASE, namespace: ACCOUNT.namespace }),
-    ...(kinds.some(({ group }) => group === 'windlass.dev') || !only ? gatewayRbac(ACCOUNT) : []),
+    ...(kinds.some(({ group }) => group === 'windlass.dev') ? gatewayRbac(ACCOUNT) : []),
   ];
 }

@@ -1,15 +1,17 @@
 import { isObserved } from '../../api/conditions.js';
 import { canonicalJson } from '../../api/digest.js';
 import type { Reach } from '../../api/families.js';
-import { ALL_KINDS, DEFINITIONS, within } from '../../api/kinds.js';
+import { ALL_KINDS, DEFINITIONS, isDriven, within } from '../../api/kinds.js';
 import { crdFor, crdName, crds, isEstablished, isOurCrd } from '../../api/manifests/crds.js';
 import { GATEWAY_ACCOUNT } from '../../api/manifests/gateway-rbac.js';
+import type { Manifest } from '../../api/manifests/manifest.js';
+import { GUARDED_KINDS, guardFor } from '../../api/manifests/namespace-guard.js';
 import { policiesFor } from '../../api/manifests/policies.js';
 import { ACCOUNT, rbacFor } from '../../api/manifests/rbac.js';
 import { type PolicyRule, resource, serviceAccounts } from '../../api/objects.js';
-import { isDeleted } from '../../api/requests.js';
 import { survey } from '../../inspect/survey.js';
 import { label } from '../../inspect/target.js';
+import { isReleased } from '../../plan/due.js';
 import { listSome } from '../../plan/problem.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { pause } from '../../platform/time.js';
@@ -63,12 +65,22 @@ function withoutEmpty(schema: unknown): unknown {
 }
 
 export async function checkPolicies(kube: Kube, reach: Reach): Promise<Verdict> {
-  const wanted = within(reach, DEFINITIONS).flatMap(policiesFor);
-  const present = await Promise.all(wanted.map(({ resource: served, object }) => kube.exists(served, object.metadata)));
-  const missing = new Set(wanted.filter((_, index) => !present[index]).map(({ object }) => object.metadata.name));
-  return missing.size > 0
-    ? failed(`Missing: ${listSome([...missing])}`, 'Run `windlass install`.')
-    : ok('All are installed');
+  const missingOf = async (wanted: Manifest[]): Promise<string> => {
+    const present = await Promise.all(
+      wanted.map(({ resource: served, object }) => kube.exists(served, object.metadata)),
+    );
+    return listSome([
+      ...new Set(wanted.filter((_, index) => !present[index]).map(({ object }) => object.metadata.name)),
+    ]);
+  };
+  const missing = await missingOf(within(reach, DEFINITIONS).flatMap(policiesFor));
+  if (missing) return failed(`Missing: ${missing}`, 'Run `windlass install`.');
+  const unguarded = await missingOf(within(reach, GUARDED_KINDS).flatMap(guardFor));
+  if (!unguarded) return ok('All are installed');
+  return warning(
+    `Deleting a namespace can skip teardowns, without ${unguarded}`,
+    'Run `windlass install`, unless you chose that.',
+  );
 }
 
 interface Right {
@@ -141,7 +153,9 @@ export async function checkRights(kube: Kube, reach: Reach): Promise<Verdict> {
 export async function checkWatcher(kube: Kube, reach: Reach): Promise<Verdict> {
   const unseen = async (): Promise<Map<string, string>> => {
     const { objects } = await survey(kube, within(reach, ALL_KINDS));
-    const waiting = objects.filter(({ object }) => !isObserved(object) && !isDeleted(object));
+    const waiting = objects.filter(
+      ({ kind, object }) => isDriven(kind) && !isObserved(object) && !isReleased(kind, object),
+    );
     return new Map(waiting.map((one) => [`${one.uid} ${one.object.metadata.resourceVersion}`, label(one)]));
   };
   let stuck = [...(await unseen())];

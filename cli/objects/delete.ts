@@ -1,5 +1,5 @@
 import type { Managed } from '../../api/kind.js';
-import { definitionOf, DEFINITIONS, isDriven } from '../../api/kinds.js';
+import { definitionOf, ALL_KINDS, isDriven } from '../../api/kinds.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { type KubeObject, namespaces, type Resource } from '../../api/objects.js';
 import { isOwnedBy, survey } from '../../inspect/survey.js';
@@ -36,48 +36,56 @@ class Removal {
     return this.outcomes.every(({ result }) => result === 'succeeded');
   }
 
-  /** Windlass's own objects. Those in `awaited` are deleted by their owners, and only waited for. */
-  async tearDown(doomed: Found[], awaited: Found[] = []): Promise<void> {
+  /** Windlass's own objects. */
+  async tearDown(doomed: Found[]): Promise<void> {
     const { kube, flags } = this;
     for (const one of doomed) await this.#request(one.kind, one.object, label(one));
     for (const one of doomed) await this.#hurryIfAbandoned(one);
     if (flags.wait === false) return;
     const timeoutMs = flags.timeout && Math.max(1, this.#deadline - Date.now());
-    const options = { until: 'gone', timeoutMs, aside: !!flags.output } as const;
-    this.outcomes.push(...(await follow(kube, [...doomed, ...awaited], options)));
+    this.outcomes.push(...(await follow(kube, doomed, { until: 'gone', timeoutMs, aside: !!flags.output })));
   }
 
   async namespace(name: string): Promise<void> {
-    const namespace = await this.kube.get(namespaces, { name });
+    const namespace = await this.#empty(name);
     if (!namespace) return this.missing(`namespace/${name}`);
-    // Before anything is torn down. The guard's own refusal is the one that is expected.
-    await this.kube.delete(namespaces, namespace.metadata, { dryRun: ['All'] }).catch((error: unknown) => {
-      if (!isGuard(error) && !namespace.metadata.deletionTimestamp) throw error;
-    });
-    const kinds = DEFINITIONS.filter((kind) => kind.scope === 'Namespaced' && isDriven(kind));
-    // Until none is left, since a GitOps tool or a person may add one meanwhile.
-    for (;;) {
-      const { objects, forbidden } = await survey(this.kube, kinds, name);
-      if (forbidden[0])
-        throw new UserError(`You may not list ${forbidden[0].plural} in ${name}, so it is not known what they owe.`);
-      if (objects.length === 0) break;
-      const owned = objects.filter((one) => isOwnedBy(one, objects));
-      await this.tearDown(
-        objects.filter((one) => !owned.includes(one)),
-        owned,
-      );
-      if (!this.isClear) return warn(`The namespace ${name} was not deleted.`);
-    }
+    if (!this.isClear) return warn(`The namespace ${name} was not deleted.`);
     if (!namespace.metadata.deletionTimestamp) await this.#passGuard(namespace);
     while (await this.kube.get(namespaces, { name })) {
-      if (Date.now() > this.#deadline)
+      if (Date.now() > this.#deadline) {
         throw Object.assign(new UserError(`The namespace ${name} is still terminating.`), { exitCode: EXIT.timedOut });
+      }
       await pause(250);
     }
     teller(this.flags)(`namespace/${name} is gone`);
   }
 
+  /** Tears down all of Windlass's objects in a namespace, if there is one of that name. */
+  async #empty(name: string): Promise<KubeObject | undefined> {
+    const namespace = await this.kube.get(namespaces, { name });
+    if (!namespace) return undefined;
+    // Before anything is torn down. The guard's own refusal is the one that is expected.
+    await this.kube.delete(namespaces, namespace.metadata, { dryRun: ['All'] }).catch((error: unknown) => {
+      if (!isGuard(error) && !namespace.metadata.deletionTimestamp) throw error;
+    });
+    const kinds = ALL_KINDS.filter(({ scope }) => scope === 'Namespaced');
+    // Until none is left, since a GitOps tool or a person may add one meanwhile.
+    while (this.isClear) {
+      const { objects, forbidden } = await survey(this.kube, kinds, name);
+      if (forbidden[0]) {
+        throw new UserError(`You may not list ${forbidden[0].plural} in ${name}, so it is not known what they owe.`);
+      }
+      if (objects.length === 0) break;
+      // Owners delete what they own, in the right order.
+      const owners = objects.filter((one) => !isOwnedBy(one, objects));
+      await this.tearDown(owners.length > 0 ? owners : objects);
+    }
+    return namespace;
+  }
+
   async entries(entries: Entry[]): Promise<void> {
+    // What is in them may come from other files, and need these files' Secrets all the same.
+    for (const { manifest } of entries) if (manifest.kind === 'Namespace') await this.#empty(manifest.metadata.name);
     for (const stage of [...new Set(entries.map(stageOf))].sort().reverse()) {
       const ours: Found[] = [];
       for (const entry of entries.filter((one) => stageOf(one) === stage).reverse()) {
@@ -135,10 +143,7 @@ export async function remove(words: string[], flags: Flags): Promise<void> {
   const names = namespacesIn(words);
   if (flags.filename) {
     const entries = await readEntries(connection, flags);
-    const needed = entries.find((entry) => !isDriven(entry.resource));
-    if (flags.wait === false && needed && entries.some((entry) => isDriven(entry.resource))) {
-      throw new UserError(`--no-wait would delete ${describeEntry(needed)} while a teardown may still need it.`);
-    }
+    if (flags.wait === false) requireNoOrder(entries);
     await removal.entries(entries);
   } else if (names) {
     if (names.length === 0) throw new UserError('Name the namespace to delete.');
@@ -153,7 +158,14 @@ export async function remove(words: string[], flags: Flags): Promise<void> {
 
 /** `namespace NAME…` or `namespace/NAME…`. */
 function namespacesIn(words: string[]): string[] | undefined {
-  if (/^(ns|namespaces?)$/.test(words[0] ?? '')) return words.slice(1);
-  const names = words.flatMap((word) => /^(?:ns|namespaces?)\/(.+)/.exec(word)?.[1] ?? []);
+  if (/^(ns|namespaces?)$/i.test(words[0] ?? '')) return words.slice(1);
+  const names = words.flatMap((word) => /^(?:ns|namespaces?)\/(.+)/i.exec(word)?.[1] ?? []);
   return names.length > 0 && names.length === words.length ? names : undefined;
+}
+
+function requireNoOrder(entries: Entry[]): void {
+  const needed = entries.find((entry) => !isDriven(entry.resource));
+  if (needed && entries.some((entry) => isDriven(entry.resource) || entry.manifest.kind === 'Namespace')) {
+    throw new UserError(`--no-wait would delete ${describeEntry(needed)} while a teardown may still need it.`);
+  }
 }

@@ -25,6 +25,7 @@ export interface FollowOptions {
 }
 
 const GONE: Standing = { state: 'idle', phase: 'Gone' };
+const LOST: Standing = { ...GONE, message: 'It was deleted, or it expired, before it was Ready' };
 const UNSEEN_HINT_MS = 15_000;
 
 /** Call it after the write that is to be followed. It waits out an outage of the API server. */
@@ -80,7 +81,12 @@ function isRefusal(error: unknown): boolean {
 function outcomeOf(one: Target, watch: Reflector<Managed>, until: FollowOptions['until']): Outcome {
   const found = watch.get(one);
   const object = found && (!one.uid || found.metadata.uid === one.uid) ? found : undefined;
-  if (!object) return { ...one, standing: GONE, result: until === 'gone' ? 'succeeded' : 'failed' };
+  if (!object)
+    return {
+      ...one,
+      object,
+      ...(until === 'gone' ? { standing: GONE, result: 'succeeded' } : { standing: LOST, result: 'failed' }),
+    };
   const standing = standingOf(object);
   const { state } = standing;
   if (until === 'gone') {

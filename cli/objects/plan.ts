@@ -52,11 +52,14 @@ export async function plan(flags: ClusterFlags & FileFlags & OutputFlags): Promi
     const change = changeOf(entry.before, entry.after);
     say(`${describeEntry(entry)} ${change === 'unchanged' ? 'is' : 'would be'} ${change}`);
   }
-  if (steps.length > 0) console.log(`\n${table([['ORDER', 'ACTION', 'OBJECT', 'STEP', 'WHY'], ...steps.map(row)])}`);
+  const spansNamespaces = new Set(steps.flatMap(({ object }) => object.metadata.namespace ?? [])).size > 1;
+  const rows = steps.map((step) => row(step, spansNamespaces));
+  if (steps.length > 0) console.log(`\n${table([['ORDER', 'ACTION', 'OBJECT', 'STEP', 'WHY'], ...rows])}`);
 }
 
-function row({ order, action, object, what, why = '' }: Planned): Cell[] {
-  return [String(order ?? '-'), WORDS[action], `${object.kind.toLowerCase()}/${object.metadata.name}`, what, why];
+function row({ order, action, object: { kind, metadata }, what, why = '' }: Planned, withNamespace: boolean): Cell[] {
+  const name = `${(withNamespace && metadata.namespace) || ''} ${kind.toLowerCase()}/${metadata.name}`;
+  return [String(order ?? '-'), WORDS[action], name, what, why];
 }
 
 /** The workflow's own dry run. What only holds a Job up, such as a Secret that is still to come, is no fault here. */

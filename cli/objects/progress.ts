@@ -12,28 +12,37 @@ export const COLOURS: Record<State, Colour | undefined> = {
   idle: undefined,
 };
 
+const NAME_WIDTH = 48;
 const PHASE_WIDTH = 12;
 
 /** One line for each change, so that a terminal and a CI log read alike. */
 export class Progress {
   readonly #said = new Map<string, string>();
   readonly #began = Date.now();
-  readonly #width: number;
+  readonly #spansNamespaces: boolean;
+  #width: number;
   #inTrouble = false;
 
   constructor(
     followed: Target[],
     private readonly aside = false,
   ) {
-    this.#width = Math.min(40, Math.max(...followed.map((one) => label(one).length)));
+    this.#spansNamespaces = new Set(followed.flatMap(({ namespace }) => namespace ?? [])).size > 1;
+    this.#width = Math.min(NAME_WIDTH, Math.max(...followed.map((one) => this.#nameOf(one).length)));
   }
 
   show(outcome: Outcome, steps: Step[]): void {
     const key = `${outcome.namespace}/${label(outcome)}`;
     if (outcome.standing.reason === 'Unobserved') return;
-    // The steps of a kind that runs one at a time say nothing that the object does not.
-    for (const step of steps.filter(({ after }) => after)) this.#line(`${key} ${step.name}`, `  ${step.name}`, step);
-    this.#line(key, label(outcome), outcome.standing);
+    const name = this.#nameOf(outcome);
+    // The steps of a kind that runs one at a time say nothing that the object does not, and the others say it all.
+    const parts = steps.filter(({ after }) => after);
+    const widest = Math.max(0, ...parts.map((step) => `${name}/${step.name}`.length));
+    this.#width = Math.min(NAME_WIDTH, Math.max(this.#width, widest));
+    for (const step of parts) this.#line(`${key} ${step.name}`, `${name}/${step.name}`, step);
+    const { standing } = outcome;
+    const isSummary = parts.length > 0 && outcome.result === 'timedOut' && standing.state === 'working';
+    this.#line(key, name, standing, isSummary ? `${standing.phase} ${standing.reason}` : undefined);
   }
 
   trouble(error: unknown): void {
@@ -47,9 +56,14 @@ export class Progress {
       warn(`Windlass has not picked up ${label(unseen)} yet. \`windlass doctor\` says whether it is running.`);
   }
 
-  #line(key: string, name: string, { state, phase, message = '' }: Standing): void {
-    if (this.#said.get(key) === `${phase} ${message}`) return;
-    this.#said.set(key, `${phase} ${message}`);
+  #nameOf(target: Target): string {
+    return this.#spansNamespaces && target.namespace ? `${target.namespace} ${label(target)}` : label(target);
+  }
+
+  /** Prints it unless its `gist` is the same as last time. */
+  #line(key: string, name: string, { state, phase, message = '' }: Standing, gist = `${phase} ${message}`): void {
+    if (this.#said.get(key) === gist) return;
+    this.#said.set(key, gist);
     const elapsed = `${((Date.now() - this.#began) / 1000).toFixed(0)}s`.padStart(4);
     const word = paint(this.aside ? undefined : COLOURS[state], safeLine(phase).padEnd(PHASE_WIDTH));
     const text = safe(message).trimEnd().replaceAll('\n', '\n        ');

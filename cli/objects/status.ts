@@ -1,5 +1,6 @@
 import { formatDuration } from '../../api/duration.js';
 import { DEFINITIONS } from '../../api/kinds.js';
+import { namespaces } from '../../api/objects.js';
 import { isSuspended } from '../../api/requests.js';
 import { survey } from '../../inspect/survey.js';
 import { type Found, label } from '../../inspect/target.js';
@@ -40,7 +41,12 @@ async function list({ kube, namespace }: Connection, word: string | undefined, f
     }));
     return printAs(flags.output, { items });
   }
-  if (objects.length === 0) return warn(`There is nothing of Windlass's in ${where}.`);
+  if (objects.length === 0) {
+    const exists = await kube.exists(namespaces, { name: namespace }).catch(() => true);
+    return warn(
+      exists || flags.allNamespaces ? `There is nothing of Windlass's in ${where}.` : `There is no ${where}.`,
+    );
+  }
   const rows = [['NAMESPACE', 'OBJECT', 'PHASE', 'AGE', 'MESSAGE'], ...objects.map(row)];
   console.log(table(rows.map((cells) => cells.slice(flags.allNamespaces ? 0 : 1))));
 }
@@ -55,8 +61,10 @@ function row(one: Found): Cell[] {
 }
 
 function draw(node: Node, branch: string, stem: string): string[] {
-  const { type, name, state, phase, message = '', suspended, outputs, children } = node;
-  const title = { step: name, needs: `needs ${name}` }[type] ?? `${type.toLowerCase()}/${name}`;
+  const { type, name, state, phase, message = '', suspended, outputs, after, children } = node;
+  const title =
+    { step: after?.length ? `${name} (after ${after.join(', ')})` : name, needs: `needs ${name}` }[type] ??
+    `${type.toLowerCase()}/${name}`;
   const [first = '', ...more] = safe(message).trimEnd().split('\n');
   const values = Object.entries(outputs ?? {}).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
   const notes = [...more, ...(values.length > 0 ? [safeLine(`outputs: ${values.join(' ')}`)] : [])];

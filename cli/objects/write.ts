@@ -46,7 +46,7 @@ export async function check(kube: Kube, entries: Entry[]): Promise<Checked[]> {
       else checked.push(result);
     }
   }
-  if (refusals.length > 0) throw new UserError(`${refusals.join('\n')}\nNothing was applied.`);
+  if (refusals.length > 0) throw new UserError(`${refusals.join('\n')}\nNothing was changed.`);
   return checked;
 }
 
@@ -97,7 +97,9 @@ async function checkElsewhere(kube: Kube, entry: Entry): Promise<Checked | strin
 /** Throws what is no verdict on the object. */
 export function refusal(entry: Entry, error: unknown): string {
   if (!(error instanceof KubeError) || error.code === 401) throw error;
-  const message = error.message.replace(/^failed to create typed patch object \(.*?\): (errors:\s*)?/s, '');
+  const message = error.message
+    .replace(/^failed to create typed patch object \(.*?\): (errors:\s*)?/s, '')
+    .replace(/, <nil>: Invalid value: [^\]]*some validation rules were not checked[^\]]*/, '');
   return `${entry.locate(fieldIn(message))}: ${describeEntry(entry)}: ${message}`;
 }
 

@@ -1,9 +1,11 @@
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
 import type { Operation } from '../../api/operation.js';
+import { pendingRetry } from '../../api/requests.js';
 import type { Lookout } from '../lookout.js';
+import { childrenOf } from '../operation/children.js';
 import { expiryOf } from '../operation/expiry.js';
 import { nextMove } from '../operation/next-move.js';
-import { type Planned as Change, planWaves } from '../operation/waves.js';
+import { type Planned as Change, planWaves, removalWaves } from '../operation/waves.js';
 import type { Planned } from '../preview.js';
 import { Problem } from '../problem.js';
 import { acceptRetry } from '../work.js';
@@ -11,14 +13,18 @@ import { rehearse } from './app-deployment.js';
 
 function preview(applied: Operation, world: Lookout): Planned[] {
   const object = structuredClone(applied);
+  const isRetried = pendingRetry(object) !== undefined;
   acceptRetry(object, (object.status ??= {}));
   const present = world.all({ resource: appDeployments, namespace: object.metadata.namespace });
   const expired = world.hasPassed(expiryOf(object) ?? Infinity);
-  if (expired) return [{ object, action: 'remove', what: 'everything', why: 'it has expired', order: 1 }];
+  if (expired) {
+    const removals = removalsOf(object, removalWaves(childrenOf(object, present)), 0, 'the Operation has expired');
+    return [...removals, { object, action: 'stall', what: '-', why: 'It has expired. Move its ttl or expireAt' }];
+  }
   try {
     const waves = planWaves(object, present);
     const move = nextMove(object, { appDeployments: present, expired });
-    if (move.to !== 'rest' || move.report.state === 'ready') return stepsOf(object, waves);
+    if (move.to !== 'rest' || move.report.state === 'ready') return stepsOf(object, waves, isRetried);
     return [
       { object, action: move.report.state === 'stalled' ? 'stall' : 'wait', what: '-', why: move.report.message },
     ];
@@ -28,12 +34,12 @@ function preview(applied: Operation, world: Lookout): Planned[] {
   }
 }
 
-function stepsOf(object: Operation, waves: Change[][]): Planned[] {
+function stepsOf(object: Operation, waves: Change[][], isRetried: boolean): Planned[] {
   const staying = waves.flat().filter(({ action }) => action !== 'remove');
   const inTermsOfApplications = (text = ''): string =>
     staying.reduce((said, { appDeployment, name }) => said.replaceAll(appDeployment, name), text);
   const provisions = rehearse(
-    staying.map((change) => asWritten(object, change)),
+    staying.map((change) => asWritten(object, change, isRetried)),
     [],
   ).map((planned, index): Planned => {
     const what = staying[index]?.name ?? '';
@@ -45,33 +51,29 @@ function stepsOf(object: Operation, waves: Change[][]): Planned[] {
     return { ...planned, object, what, why: inTermsOfApplications(planned.why), jobs };
   });
   const last = Math.max(0, ...provisions.map(({ order = 0 }) => order));
-  const removals = waves
-    .filter((wave) => wave[0]?.action === 'remove')
-    .flatMap((wave, index) =>
-      wave.map(({ name }): Planned => ({
-        object,
-        action: 'remove',
-        what: name,
-        why: 'it is no longer listed',
-        order: last + index + 1,
-      })),
-    );
-  return [...provisions, ...removals];
+  return [...provisions, ...removalsOf(object, waves, last, 'it is no longer listed')];
 }
 
-/** The Operation goes on, so it will ask an application that has failed to try again. */
+function removalsOf(object: Operation, waves: Change[][], after: number, why: string): Planned[] {
+  return waves
+    .filter((wave) => wave[0]?.action === 'remove')
+    .flatMap((wave, index) =>
+      wave.map(({ name }): Planned => ({ object, action: 'remove', what: name, why, order: after + index + 1 })),
+    );
+}
+
+/** A retry of the Operation is passed on to the applications that have failed. */
 function asWritten(
   { metadata: { namespace } }: Operation,
   { action, present, spec, appDeployment: name }: Change,
+  isRetried: boolean,
 ): AppDeployment {
   const { apiVersion, kind } = appDeployments;
   if (action === 'add' || !present)
     return { apiVersion, kind, metadata: { namespace, name, uid: '', resourceVersion: '', generation: 1 }, spec };
-  return {
-    ...present,
-    spec: action === 'keep' ? present.spec : spec,
-    status: { ...present.status, failure: undefined },
-  };
+  const status = { ...present.status, ...(isRetried && { failure: undefined }) };
+  if (action === 'keep') return { ...present, status };
+  return { ...present, metadata: { ...present.metadata, generation: present.metadata.generation + 1 }, spec, status };
 }
 
 export function previewOperations(applied: Operation[], world: Lookout): Planned[] {

@@ -25,7 +25,7 @@ export interface Contender {
 }
 
 /** Creations in flight. More only queue in the client's connection pool. */
-const CREATORS = 32;
+export const CREATORS = 32;
 
 export const floor: Contender = {
   name: 'floor',
@@ -111,13 +111,17 @@ function nameOf(index: number): string {
   return `app-${index}`;
 }
 
-async function timed(work: () => Promise<unknown>): Promise<number> {
+export async function timed(work: () => Promise<unknown>): Promise<number> {
   const began = performance.now();
   await work();
   return (performance.now() - began) / 1000;
 }
 
-async function inParallel(count: number, atOnce: number, each: (index: number) => Promise<unknown>): Promise<void> {
+export async function inParallel(
+  count: number,
+  atOnce: number,
+  each: (index: number) => Promise<unknown>,
+): Promise<void> {
   let next = 0;
   const lane = async () => {
     while (next < count) await each(next++);

@@ -208,6 +208,69 @@ test('a file can bring its own namespace', async ({ box, expect }) => {
   expect(box.ledger()).toEqual(['+app']);
 });
 
+test("delete -f tears down what is in the file's namespace before it deletes the file's Secret", async ({
+  box,
+  expect,
+}) => {
+  const base = file(
+    box,
+    'base.yaml',
+    { apiVersion: 'v1', kind: 'Namespace', metadata: { name: box.namespace } },
+    secret('token'),
+  );
+  await cli(box, `apply -f ${base}`).result();
+  await box.provisioned('app', {
+    teardown: box.job('-app $key', '', { container: { envFrom: [{ secretRef: { name: 'token' } }] } }),
+  });
+  expect(await cli(box, `delete -f ${base} --no-wait`).result()).toMatchObject({
+    code: 1,
+    output: expect.stringContaining('--no-wait'),
+  });
+  const { code, stdout } = await cli(box, `delete -f ${base} -o json`).result();
+  expect([code, box.ledger()]).toEqual([0, ['+app', '-app value']]);
+  expect(JSON.parse(stdout).items).toEqual([expect.not.objectContaining({ status: expect.anything() })]);
+});
+
+test('an Operation is planned, followed and shown by its applications, and its log is that of the failure', async ({
+  box,
+  expect,
+}) => {
+  const application = (name, script = '', dependencies = []) => ({
+    name,
+    dependencies,
+    provision: box.job(`+${name}`, script),
+    retry: { attempts: 1 },
+  });
+  const operation = (...applications) =>
+    file(box, 'env.yaml', {
+      apiVersion: appDeployments.apiVersion,
+      kind: 'Operation',
+      metadata: { name: 'env' },
+      spec: { onFailure: 'Keep', applications },
+    });
+  const plan = async (name) =>
+    JSON.parse((await cli(box, `plan -f ${name} -o json`).result()).stdout).steps.map(
+      ({ order = '-', action, what }) => `${order} ${action} ${what}`,
+    );
+  const broken = application('web', 'echo broken; exit 1', ['db']);
+
+  expect(await plan(operation(application('db'), broken))).toEqual(['1 run db', '2 run web']);
+  expect(await cli(box, 'apply -f env.yaml').result()).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/operation\/env\/db +Ready[^]*operation\/env\/web +Failed/),
+  });
+  const [logs, status] = await Promise.all(
+    ['logs', 'status'].map((name) => cli(box, `${name} operation/env`).result()),
+  );
+  expect(logs.stdout).toBe('broken\n');
+  expect(status.stdout).toMatch(/├─ db {2}Ready[^]*└─ web \(after db\) {2}Failed[^]*job\/provision-/);
+  expect(await plan(operation(application('db'), application('cache')))).toEqual([
+    '1 run cache',
+    '2 remove web',
+    '- reuse db',
+  ]);
+});
+
 test('doctor finds nothing wrong with a working installation', async ({ box, expect }) => {
   const { code, stdout } = await cli(box, 'doctor -o json').result();
   // Other tests' objects may be waiting their turn on a busy machine.

@@ -113,7 +113,9 @@ test('so limited, and over mTLS with an API key, it provisions, reports metrics,
   await run.answers('/metrics', /^windlass_teardowns_failing\{kind="AppDeployment"\} 1$/m);
   await run.answers('/metrics', /^windlass_step_duration_seconds_count\{kind="AppDeployment",step="compensate"\} 1$/m);
 
-  const metrics = (await run.get('/metrics')).split('\n');
+  const metrics = (await run.get('/metrics'))
+    .split('\n')
+    .filter((line) => /^(windlass|temporal_workflow_completed)/.test(line) && !line.includes('_bucket'));
   expect(metrics).toEqual(
     expect.arrayContaining([
       'windlass_objects{kind="AppDeployment",state="failed"} 1',

@@ -79,7 +79,15 @@ test("it waits for missing CRDs, and will neither run on nor replace another ope
 });
 
 test('the manifests in deploy/ are what install applies', async () => {
-  const diff = await stack.kubectl(['diff', '--server-side', '--field-manager=windlass', '-R', '-f', 'deploy']);
+  const diff = await stack.kubectl([
+    'diff',
+    '--server-side',
+    '--field-manager=windlass',
+    '-f',
+    'deploy',
+    '-f',
+    'deploy/crds',
+  ]);
   expect(diff).toMatchObject({ code: 0, stdout: '' });
 });
 

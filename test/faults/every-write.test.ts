@@ -5,7 +5,7 @@ import { SCENARIOS, STORIES } from './kinds/index.js';
 import type { Fault } from './rig/proxy.js';
 import { faultTest as test } from './rig/fault-test.js';
 import { runTrial, sideBySide } from './rig/run.js';
-import { LONG } from './rig/seed.js';
+import { Dice, LONG } from './rig/seed.js';
 import type { Trial } from './rig/trial.js';
 import { playWatched, recordWrites } from './rig/writes.js';
 
@@ -23,6 +23,9 @@ const FAULTS: Record<string, (trial: Trial) => Fault> = {
 /** A race can spare a run one of the recorded writes. A fault that never strikes is a failure, not a pass. */
 const TRIES = 4;
 
+/** The kinds that run Jobs meet every crash in every run. The others meet this many, drawn by the seed, unless it is long. */
+const SAMPLE = 6;
+
 test('every kind has a scenario, or shares its workflows with one that has', () => {
   const family = ({ workflows }) => `${workflows.apply} ${workflows.remove}`;
   const covered = Object.values(SCENARIOS).map(({ kind }) => family(kind));
@@ -31,10 +34,12 @@ test('every kind has a scenario, or shares its workflows with one that has', () 
 
 const TOLD = STORIES.filter(({ story }) => LONG || !story.costly);
 
-test.for(TOLD)('$title survives a crash at each of its writes', async ({ title, scenario, story }, { rig }) => {
+test.for(TOLD)('$title survives a crash at its writes', async ({ title, scenario, story }, { rig }) => {
   const writes = (await recordWrites(rig, scenario, story)).filter((write) => scenario.isOwnWrite?.(write) ?? true);
   console.log(`${title} makes ${writes.length} writes: ${writes.join(', ')}`);
-  const cases = writes.flatMap((write) => Object.keys(FAULTS).map((fault) => ({ write, fault })));
+  const all = writes.flatMap((write) => Object.keys(FAULTS).map((fault) => ({ write, fault })));
+  const isWhole = LONG || scenario.kind.jobName;
+  const cases = isWhole ? all : new Dice(`writes/${title}`).shuffle(all).slice(0, SAMPLE);
 
   await sideBySide(cases, async ({ write, fault }) => {
     let struck = false;

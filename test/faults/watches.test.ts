@@ -75,7 +75,10 @@ test('watches that get 429 wait for as long as Retry-After says', async ({ rig }
     for (const { url } of watches) asked.set(url.pathname + url.searchParams.get('fieldSelector'), []);
     for (const watch of watches) watch.end('');
   }).finally(lift);
-  for (const [refused, next] of asked.values()) expect(next - refused).toBeGreaterThan(1950);
+  // A watch that was started on demand may have been given up meanwhile.
+  const waits = [...asked.values()].filter((times) => times.length > 1).map(([refused, next]) => next - refused);
+  expect(waits).not.toEqual([]);
+  expect(Math.min(...waits)).toBeGreaterThan(1950);
 });
 
 test('a Job that fails while only the watch on pods is stalled is seen to its end', ({ rig }) =>

@@ -47,6 +47,7 @@ export interface Scenario {
   companions?(trial: Trial, name: string, wish: Wish): { resource: Resource<unknown>; manifest: object }[];
   /** Which writes to crash at, if not all: those of another kind's workflows are covered by its own stories. */
   isOwnWrite?(write: string): boolean;
+  labels?(trial: Trial): Record<string, string>;
   /** What its pods run comes from `trial.ledger`. */
   spec(trial: Trial, name: string, wish: Wish): object;
   stories: Record<string, Story>;

@@ -41,7 +41,7 @@ export class Trial {
       await this.box.kube.apply(resource, manifest, 'faults');
     }
     const manifest = {
-      metadata: { ...this.at(name), ...metadata },
+      metadata: { ...this.at(name), labels: this.scenario.labels?.(this), ...metadata },
       spec: { ...this.scenario.spec(this, name, wish), ...spec },
     };
     return this.box.kube.apply(this.scenario.kind, manifest, 'faults');
