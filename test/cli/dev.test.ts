@@ -39,10 +39,19 @@ test('dev brings the quick start up, stops on Ctrl-C, and with --once finds it a
   const web = await kube.get(appDeployments, { namespace: 'default', name: 'web' });
   kube.close();
   expect(web.status.outputs).toEqual({ url: 'https://www.shop.internal' });
+  const gateway = await fetch(`http://127.0.0.1:${(await dev.says(/Gateway: +\S+:(\d+)/))[1]}`);
+  expect([gateway.status, await gateway.text()]).toEqual([404, 'No System has this host.\n']);
+  expect(readFileSync(join(state, 'logs', 'valkey.log'), 'utf8')).toContain('Ready to accept connections');
   expect(processesUsing(state).length).toBeGreaterThan(3);
   expect(await dev.stop('SIGINT')).toBe(0);
   expect(processesUsing(state)).toEqual([]);
 
+  // As the first release left it, which had neither Valkey nor a gateway.
+  rmSync(join(state, 'valkey'), { recursive: true });
+  const saved = JSON.parse(readFileSync(join(state, 'cluster.json'), 'utf8'), (key, value) =>
+    /^(valkey|gateway)/.test(key) ? undefined : value,
+  );
+  writeFileSync(join(state, 'cluster.json'), JSON.stringify({ ...saved, format: 1 }));
   const { code, output } = await windlass(['dev', '--once', '--dir', state], { env }).result();
   expect(output).not.toMatch(/Job provision-|Warning/);
   expect(order(output, /Running Job teardown-(\w+)/g)).toEqual(['web', 'database', 'network']);

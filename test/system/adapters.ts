@@ -4,9 +4,10 @@ import { events, secrets } from '../../api/objects.js';
 import { scheduleId } from '../../plan/system/cron.js';
 import { Sandbox } from '../support/sandbox.js';
 import { until } from '../support/until.js';
+import { systemTest as test } from './fixture.js';
 import { ask } from './http.js';
 import { oneApp } from './manifests.js';
-import { idle, SystemBox, systemTest as test } from './support.js';
+import { idle, SystemBox } from './support.js';
 
 /** Calls the internal listener as the component behind this URL would. */
 async function asComponent(url: string, app = 'web') {

@@ -1,14 +1,13 @@
-// A stack with Valkey and two gateways under their own account, and one System in a namespace of its own.
+// Gateways under their own account, one System in a namespace of its own, and load.
 import { Agent } from 'node:http';
-import { test } from 'vitest';
 import { isObserved, leadingCondition } from '../../api/conditions.js';
 import { GATEWAY_ACCOUNT } from '../../api/manifests/gateway-rbac.js';
 import { deployments, pods } from '../../api/objects.js';
 import { systems } from '../../api/system.js';
 import { systemDeployments } from '../../api/system-deployment.js';
 import { workflowId } from '../../api/workflows.js';
-import { Sandbox } from '../support/sandbox.js';
-import { type Stack, startStack } from '../support/stack.js';
+import type { Sandbox } from '../support/sandbox.js';
+import type { Stack } from '../support/stack.js';
 import { until } from '../support/until.js';
 import { ask } from './http.js';
 
@@ -189,33 +188,3 @@ export function steadyLoad(url: string, { connections = 4, pauseMs = 0 } = {}) {
     },
   };
 }
-
-export const systemTest = test.extend<{ stack: Stack & { gateways }; system: SystemBox }>({
-  stack: [
-    // eslint-disable-next-line no-empty-pattern -- vitest reads a fixture's needs from this pattern
-    async ({}, use) => {
-      const stack = await startStack({ valkey: true });
-      try {
-        const gateways = await Promise.all([startGateway(stack), startGateway(stack)]);
-        await stack.serve('run', gatewayEnv(...gateways));
-        await use({ ...stack, gateways });
-      } finally {
-        await stack.stop();
-      }
-    },
-    { scope: 'file' },
-  ],
-  system: async ({ stack, onTestFailed }, use) => {
-    const box = await Sandbox.create(stack);
-    onTestFailed(() => {
-      const lines = stack.processes.flatMap(({ output }) => output.split('\n'));
-      console.error(
-        lines
-          .filter((line) => line.includes(box.namespace) || /"level":[56]0/.test(line))
-          .slice(-8)
-          .join('\n'),
-      );
-    });
-    await use(new SystemBox(box));
-  },
-});

@@ -3,9 +3,9 @@ import { describe, expect } from 'vitest';
 import { GATEWAY_ACCOUNT } from '../../api/manifests/gateway-rbac.js';
 import { leases } from '../../api/objects.js';
 import { adapterTests } from './adapters.js';
+import { systemTest as test } from './fixture.js';
 import { ask } from './http.js';
 import { oneApp } from './manifests.js';
-import { systemTest as test } from './support.js';
 import { trafficTests } from './traffic.js';
 import { versionTests } from './versions.js';
 

@@ -7,10 +7,11 @@ import { systems } from '../../api/system.js';
 import { Command } from '../support/command.js';
 import { Sandbox } from '../support/sandbox.js';
 import { until } from '../support/until.js';
+import { systemTest as test } from './fixture.js';
 import { ask, serve } from './http.js';
 import { oneApp } from './manifests.js';
 import { ANSWERS, changeUnderLoad, EXAMPLE } from './order-system.js';
-import { idle, SystemBox, systemTest as test } from './support.js';
+import { idle, SystemBox } from './support.js';
 
 export function trafficTests() {
   test('the walk-through of the example comes out exactly, and restarts no pod', async ({ stack }) => {

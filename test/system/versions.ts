@@ -1,14 +1,39 @@
 import { expect } from 'vitest';
-import { deployments } from '../../api/objects.js';
+import { deployments, namespaces } from '../../api/objects.js';
 import { until } from '../support/until.js';
+import { systemTest as test } from './fixture.js';
 import { ask } from './http.js';
 import { oneApp } from './manifests.js';
-import { idle, neverReady, SystemBox, systemTest as test } from './support.js';
+import { idle, neverReady, SystemBox } from './support.js';
 
 const generations = async (system: SystemBox) =>
   (await system.deployments()).map(({ metadata }) => `${metadata.uid} ${metadata.generation}`);
 
 export function versionTests() {
+  test('a namespace goes with its released System, and an abandoned System takes its Deployments along', async ({
+    system,
+  }) => {
+    const abandoned = new SystemBox(system.box, 'abandoned');
+    for (const one of [system, abandoned])
+      await one.create({ release: 'a' }).then(() => one.add('a', oneApp({ ui: idle() })));
+    await Promise.all([system.reason('SystemReady'), abandoned.reason('SystemReady')]);
+    await abandoned.edit({}, { annotations: { 'windlass.dev/abandon': 'true' } });
+    await abandoned.delete();
+    await abandoned.version('a', 'WaitingForSystem');
+    expect(await system.deployments()).toHaveLength(1);
+    await system.kube.delete(namespaces, { name: system.box.namespace });
+    await Promise.all([system.gone(), system.gone('a'), abandoned.gone('a')]);
+  });
+
+  test('an author who may not create Deployments can write neither kind', async ({ system: { box } }) => {
+    await box.kubectl(['create', 'role', 'author', '--verb=create', '--resource=systems,systemdeployments']);
+    await box.kubectl(['create', 'rolebinding', 'author', '--role=author', '--user=author']);
+    const author = Object.create(box, { kube: { value: box.kube.as('author') } });
+    const system = new SystemBox(author);
+    await expect(system.create()).rejects.toThrow('may not create deployments');
+    await expect(system.add('a', oneApp({ ui: idle() }))).rejects.toThrow('may not create deployments');
+  });
+
   test('a version that misses its deadline is Failed, undone and not released, until a retry', async ({ system }) => {
     await system.create({ release: 'a' });
     await system.deploy('a', oneApp({ ui: idle(), api: idle() }));
