@@ -3,15 +3,7 @@ import type { KubeObject } from '../../api/objects.js';
 import type { RunRecord } from '../../api/stamping-status.js';
 import { RUN_ANNOTATION } from '../../api/stamping.js';
 import { read, type Reading, sighting } from '../../plan/stamping/reading.js';
-import {
-  annotationsOf,
-  expiredRuns,
-  findRun,
-  hasSucceeded,
-  newRun,
-  passedOn,
-  runsOf,
-} from '../../plan/stamping/runs.js';
+import { annotationsOf, dueRun, expiredRuns, hasSucceeded, passedOn, runsOf } from '../../plan/stamping/runs.js';
 import { labelsFor, otherOwner, refTo, stampOf } from '../../plan/stamping/stamp.js';
 import { runSelector } from '../../plan/stamping/watch.js';
 import { isAlreadyExists, KubeError } from '../../platform/kube/errors.js';
@@ -25,7 +17,7 @@ export async function stampImmutable(site: Site, order: Order): Promise<Stamped>
   const earlier = before?.templateRef?.name === template.metadata.name ? before.passed : undefined;
   const liveOf = ({ name }: RunRecord): KubeObject | undefined => runs.find(({ metadata }) => metadata.name === name);
 
-  let run = dueRun(site, order, runs);
+  let run = dueRun(site.commission, order, runs);
   if (!run.result && !liveOf(run)) runs.unshift(await createRun(site, order, run));
   const live = liveOf(run);
   const reading: Reading = live ? read(template, live) : { health: run.result as Reading['health'] };
@@ -55,22 +47,6 @@ async function listRuns({ kube, namespace, commission }: Site, { step, resource 
     const { message, pollMs } = refusalOf(error, 'its runs cannot be listed', false);
     throw new StepFault('FailedToListCreatedObjects', message, pollMs);
   }
-}
-
-/** The run that answers the input and the retry annotation. It may not exist yet. */
-function dueRun(
-  { commission, owner }: Site,
-  { step, template, rendered, before }: Order,
-  runs: KubeObject[],
-): RunRecord {
-  const retry = owner.status.handledRetry;
-  const found = findRun(rendered, runs, before?.run);
-  const live = runs.find(({ metadata }) => metadata.name === found?.name);
-  const hasFailed = (live ? read(template, live).health : found?.result)?.status === 'False';
-  const lostOutputs = !live && found?.result !== undefined && !before?.passed?.values;
-  const isAsked = retry !== found?.retry && retry !== before?.run?.retry;
-  if (found && !(isAsked && (hasFailed || lostOutputs))) return { ...found, retry };
-  return { ...newRun(commission, step.name, rendered, (found?.attempt ?? 0) + 1), retry };
 }
 
 async function createRun(

@@ -4,7 +4,7 @@ import type { KubeObject, Resource } from '../../api/objects.js';
 import { isAutoscaled } from '../../plan/field-owners.js';
 import { isFields } from '../../plan/stamping/limits.js';
 import { contentOf, read, sighting } from '../../plan/stamping/reading.js';
-import { generatedName, labelsFor, otherOwner, refTo, type Stamp, stampOf } from '../../plan/stamping/stamp.js';
+import { mutableStamp, otherOwner, refTo, type Stamp } from '../../plan/stamping/stamp.js';
 import { KubeError } from '../../platform/kube/errors.js';
 import { type Order, type Site, type Stamped, takenBy } from './site.js';
 
@@ -18,8 +18,8 @@ export async function stampMutable(
   known: (record: Stamped['record']) => void,
 ): Promise<Stamped> {
   const { commission, kube, owner } = site;
-  const { step, template, rendered, resource, before } = order;
-  const stamp = stampOf(commission, rendered, nameOf(site, order), labelsFor(commission, step, template));
+  const { step, template, resource, before } = order;
+  const stamp = mutableStamp(commission, order);
   const stampedRef = refTo(resource, stamp.metadata);
   site.claim(step, stampedRef);
 
@@ -50,14 +50,6 @@ export async function stampMutable(
   const applied = { digest: wanted, fingerprint: contentOf(live), replicas };
   const record = { stampedRef, applied, seen: sighting(template, [live]), run: undefined, passed: undefined };
   return { ...read(template, live), record };
-}
-
-/** With generateName, the object that the step already has keeps its name. */
-function nameOf({ owner }: Site, { step, rendered, before }: Order): string {
-  const { name, generateName = '' } = rendered.metadata;
-  const earlier = before?.run || before?.stampedRef?.kind !== rendered.kind ? undefined : before.stampedRef.name;
-  if (name) return name;
-  return earlier?.startsWith(generateName) ? earlier : generatedName(generateName, [owner.ref.name, step.name]);
 }
 
 /** A create drops a null where a CRD's schema allows none, and an apply refuses it. Only the server knows where that is. */

@@ -1,13 +1,13 @@
 // What the steps of one look share: the account's view of the cluster, and the owner's record of what is made.
 import type { KubeObject, Resource } from '../../api/objects.js';
-import type { StampedRef, StepStatus, Stray } from '../../api/stamping-status.js';
-import type { Step, Template } from '../../api/stamping.js';
+import type { StampedRef, Stray } from '../../api/stamping-status.js';
+import type { Step } from '../../api/stamping.js';
 import { Problem } from '../../plan/problem.js';
 import type { Commission, StampOwner } from '../../plan/stamping/commission.js';
 import { excerpt } from '../../plan/stamping/limits.js';
 import type { Outcome } from '../../plan/stamping/outcome.js';
 import type { Reading } from '../../plan/stamping/reading.js';
-import { objectKey, type Rendered, unserved } from '../../plan/stamping/stamp.js';
+import { objectKey, type Rendered, type RenderedStep, unserved } from '../../plan/stamping/stamp.js';
 import { isReferredTo, withoutRepeats } from '../../plan/stamping/strays.js';
 import { STAMPED } from '../../plan/stamping/watch.js';
 import type { Discovered, Kube } from '../../platform/kube/client.js';
@@ -16,13 +16,8 @@ import type { Owner } from '../owner.js';
 import { StepFault } from './fault.js';
 import { Recent } from './recent.js';
 
-/** One step, rendered. */
-export interface Order {
-  step: Step;
-  template: Template;
-  rendered: Rendered;
+export interface Order extends RenderedStep {
   resource: Resource<KubeObject>;
-  before: StepStatus | undefined;
 }
 
 /** A step's object as it was left, or for an immutable step, its present run. */

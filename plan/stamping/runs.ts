@@ -7,7 +7,7 @@ import { CARTO_LABEL, RUN_ANNOTATION, type Template } from '../../api/stamping.j
 import type { Commission } from './commission.js';
 import { isFields } from './limits.js';
 import { read, type Reading } from './reading.js';
-import { generatedName, otherOwner, type Rendered } from './stamp.js';
+import { generatedName, otherOwner, type Rendered, type RenderedStep } from './stamp.js';
 
 const DEFAULT_RETENTION = { maxFailedRuns: 10, maxSuccessfulRuns: 10 };
 
@@ -62,7 +62,27 @@ function contains(live: unknown, wanted: unknown): boolean {
   return items.length === wanted.length && wanted.every((part, index) => contains(items[index], part));
 }
 
-export function newRun({ owner }: Commission, step: string, rendered: Rendered, attempt: number): RunRecord {
+/** The run that answers the input and the retry annotation. It may not exist yet. */
+export function dueRun(
+  commission: Commission,
+  { step, template, rendered, before }: RenderedStep,
+  runs: KubeObject[],
+): RunRecord {
+  const retry = commission.owner.status?.handledRetry;
+  const { run: known, passed } = before ?? {};
+  const found = findRun(rendered, runs, known);
+  if (!found) return { ...newRun(commission, step.name, rendered, 1), retry };
+  const live = runs.find(({ metadata }) => metadata.name === found.name);
+  const hasFailed = (live ? read(template, live).health : found.result)?.status === 'False';
+  const lostOutputs = !live && found.result !== undefined && !passed?.values;
+  const isAsked = retry !== found.retry && retry !== known?.retry;
+  return {
+    ...(isAsked && (hasFailed || lostOutputs) ? newRun(commission, step.name, rendered, found.attempt + 1) : found),
+    retry,
+  };
+}
+
+function newRun({ owner }: Commission, step: string, rendered: Rendered, attempt: number): RunRecord {
   const input = digest(rendered);
   const { name, generateName = `${name}-` } = rendered.metadata;
   const generated = generatedName(generateName, [owner.metadata.uid, step, input, attempt]);

@@ -2,7 +2,7 @@
 import { digest } from '../../api/digest.js';
 import { labelValue, NAME_PATTERN } from '../../api/names.js';
 import type { KubeObject, Metadata, Resource } from '../../api/objects.js';
-import type { StampedRef } from '../../api/stamping-status.js';
+import type { StampedRef, StepStatus } from '../../api/stamping-status.js';
 import { CARTO, CARTO_LABEL, type Step, type Template } from '../../api/stamping.js';
 import { Problem } from '../problem.js';
 import type { Commission } from './commission.js';
@@ -19,6 +19,14 @@ export interface Rendered extends Fields {
 
 export interface Stamp extends Rendered {
   metadata: Rendered['metadata'] & Pick<Metadata, 'name' | 'namespace' | 'ownerReferences'>;
+}
+
+/** One step, rendered. */
+export interface RenderedStep {
+  step: Step;
+  template: Template;
+  rendered: Rendered;
+  before: StepStatus | undefined;
 }
 
 export function labelsFor(commission: Commission, step: Step, { kind, metadata, spec }: Template): Labels {
@@ -82,6 +90,17 @@ export function stampOf({ owner }: Commission, rendered: Rendered, name: string,
     ...rendered,
     metadata: { ...metadata, name, namespace, labels: { ...metadata.labels, ...labels }, ownerReferences },
   };
+}
+
+/** With generateName, the object that the step already has keeps its name. */
+export function mutableStamp(commission: Commission, { step, template, rendered, before }: RenderedStep): Stamp {
+  const { name, generateName = '' } = rendered.metadata;
+  const earlier = before?.run || before?.stampedRef?.kind !== rendered.kind ? undefined : before.stampedRef.name;
+  const generated = (): string =>
+    earlier?.startsWith(generateName)
+      ? earlier
+      : generatedName(generateName, [commission.owner.metadata.name, step.name]);
+  return stampOf(commission, rendered, name ?? generated(), labelsFor(commission, step, template));
 }
 
 /** Whose it is, if it is not this owner's or a predecessor's of the same name. A restore can drop the reference. */

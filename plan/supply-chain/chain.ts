@@ -1,7 +1,8 @@
 // Whether a chain can be used, and what its status says.
 import type { Report } from '../../api/conditions.js';
-import type { Selector, Step, Template } from '../../api/stamping.js';
+import { type Selector, type Step, type Template, TEMPLATE_KINDS } from '../../api/stamping.js';
 import type { SupplyChain } from '../../api/supply-chain.js';
+import type { Lookout } from '../lookout.js';
 import { listSome, Problem } from '../problem.js';
 import { attempt } from '../stamping/limits.js';
 import { unserved } from '../stamping/stamp.js';
@@ -13,6 +14,10 @@ export type FindTemplate = (name: TemplateName) => Template | undefined;
 export interface Fault {
   reason: Report['reason'];
   message: string;
+}
+
+export function templatesIn(lookout: Lookout): FindTemplate {
+  return ({ kind, name }) => lookout.find({ resource: TEMPLATE_KINDS[kind] }, { name });
 }
 
 export function stepsOf({ spec }: SupplyChain): Step[] {

@@ -1,17 +1,12 @@
 import { isObserved, isReported } from '../../api/conditions.js';
 import { serviceAccounts } from '../../api/objects.js';
-import { TEMPLATE_KINDS } from '../../api/stamping.js';
 import { RUN_SUPPLY_CHAIN, type SupplyChain, supplyChains, type Workload } from '../../api/supply-chain.js';
 import { requestsOf, type Schedule } from '../due.js';
 import type { Lookout } from '../lookout.js';
 import { firstChange } from '../stamping/watch.js';
-import { chainReport, type FindTemplate } from './chain.js';
+import { chainReport, templatesIn } from './chain.js';
 import { haltReport } from './reports.js';
 import { routeOf } from './route.js';
-
-function templatesIn(lookout: Lookout): FindTemplate {
-  return ({ kind, name }) => lookout.find({ resource: TEMPLATE_KINDS[kind] }, { name });
-}
 
 /** How the cluster differs from what status answers, if it does. */
 function changeOf(workload: Workload, lookout: Lookout): string | undefined {
