@@ -2,9 +2,10 @@
 import { ApplicationFailure } from '@temporalio/common';
 import { z } from 'zod';
 import { isObserved, isReady, isStalled, leadingCondition } from '../api/conditions.js';
-import type { Kind, Managed } from '../api/kind.js';
-import { ALL_KINDS, within } from '../api/kinds.js';
+import type { Definition, Managed } from '../api/kind.js';
+import { DEFINITIONS, within } from '../api/kinds.js';
 import { NAME_PATTERN } from '../api/names.js';
+import type { Resource } from '../api/objects.js';
 import { isDeleted } from '../api/requests.js';
 import { describeRef, type ObjectRef, type ResourceProgress } from '../api/workflows.js';
 import { KubeError } from '../platform/kube/errors.js';
@@ -16,6 +17,8 @@ export interface Observation extends ResourceProgress {
   /** Only once Ready. */
   status?: object;
 }
+
+type Writable = Omit<Definition, 'object'> & Resource<Managed>;
 
 const name = z.string().max(253).regex(NAME_PATTERN, 'must be a Kubernetes name: lower-case letters, digits, - and .');
 const namespace = name.nullish();
@@ -78,7 +81,7 @@ async function read({ kube, settings }: Surroundings, ref: ObjectRef): Promise<M
 }
 
 function refTo(
-  { kind, scope }: Kind,
+  { kind, scope }: Writable,
   at: { namespace?: string | null; name: string },
   { namespaces }: ActivitySettings,
 ): ObjectRef {
@@ -88,8 +91,9 @@ function refTo(
   return { kind, namespace: place, name: at.name };
 }
 
-function servedKind({ apiVersion, kind }: { apiVersion?: string; kind: string }, settings: ActivitySettings): Kind {
-  const kinds = within(settings, ALL_KINDS);
+function servedKind({ apiVersion, kind }: { apiVersion?: string; kind: string }, settings: ActivitySettings): Writable {
+  // Without a status, nothing would say when it is Ready.
+  const kinds = within(settings, DEFINITIONS).filter(({ status }) => status) as Writable[];
   const served = kinds.filter(({ scope }) => scope === 'Namespaced' || settings.allowClusterScoped);
   const match = served.find((known) => known.kind === kind && known.apiVersion === (apiVersion ?? known.apiVersion));
   if (match) return match;

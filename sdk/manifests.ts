@@ -1,31 +1,44 @@
+import type { AppSpec, AppStatus } from '../api/app.js';
 import type { AppDeploymentSpec, AppDeploymentStatus } from '../api/app-deployment.js';
+import type { KindName } from '../api/kinds.js';
 import type { OperationSpec, OperationStatus } from '../api/operation.js';
 import type { ProviderSpec, ProviderStatus } from '../api/provider.js';
+import type { SupplyChain, Workload, WorkloadStatus } from '../api/supply-chain.js';
+import type { SystemSpec, SystemStatus } from '../api/system.js';
+import type { SystemDeploymentSpec, SystemDeploymentStatus } from '../api/system-deployment.js';
 import type { ResourceManifest } from '../api/workflows.js';
 
-export interface AppDeploymentManifest extends ResourceManifest {
-  apiVersion: 'controller.azure.github.com/v1alpha1';
-  kind: 'AppDeployment';
-  spec: AppDeploymentSpec;
+interface ManifestOf<ApiVersion extends string, Kind extends string, Spec> extends ResourceManifest {
+  apiVersion: ApiVersion;
+  kind: Kind;
+  spec: Spec;
 }
 
-export interface OperationManifest extends ResourceManifest {
-  apiVersion: 'controller.azure.github.com/v1alpha1';
-  kind: 'Operation';
-  spec: OperationSpec;
-}
+type ProviderKind = 'ClusterProvider' | 'ServiceProvider' | 'PlatformService';
 
-export interface ProviderManifest extends ResourceManifest {
-  apiVersion: 'openmcp.cloud/v1alpha1';
-  kind: 'ClusterProvider' | 'ServiceProvider' | 'PlatformService';
-  spec: ProviderSpec;
-}
+export type AppDeploymentManifest = ManifestOf<
+  'controller.azure.github.com/v1alpha1',
+  'AppDeployment',
+  AppDeploymentSpec
+>;
+export type OperationManifest = ManifestOf<'controller.azure.github.com/v1alpha1', 'Operation', OperationSpec>;
+export type ProviderManifest = ManifestOf<'openmcp.cloud/v1alpha1', ProviderKind, ProviderSpec>;
+export type SystemManifest = ManifestOf<'windlass.dev/v1alpha1', 'System', SystemSpec>;
+export type SystemDeploymentManifest = ManifestOf<'windlass.dev/v1alpha1', 'SystemDeployment', SystemDeploymentSpec>;
+export type WorkloadManifest = ManifestOf<'carto.run/v1alpha1', 'Workload', Workload['spec']>;
+export type SupplyChainManifest = ManifestOf<'carto.run/v1alpha1', 'ClusterSupplyChain', SupplyChain['spec']>;
+export type AppManifest = ManifestOf<'system.codezero.io/v1', 'App', AppSpec>;
 
-interface Kinds extends Record<ProviderManifest['kind'], { manifest: ProviderManifest; status: ProviderStatus }> {
+interface Kinds extends Record<ProviderKind, { manifest: ProviderManifest; status: ProviderStatus }> {
   AppDeployment: { manifest: AppDeploymentManifest; status: AppDeploymentStatus };
   Operation: { manifest: OperationManifest; status: OperationStatus };
+  System: { manifest: SystemManifest; status: SystemStatus };
+  SystemDeployment: { manifest: SystemDeploymentManifest; status: SystemDeploymentStatus };
+  Workload: { manifest: WorkloadManifest; status: WorkloadStatus };
+  ClusterSupplyChain: { manifest: SupplyChainManifest; status: NonNullable<SupplyChain['status']> };
+  App: { manifest: AppManifest; status: AppStatus };
 }
 
-export type Manifest = Kinds[keyof Kinds]['manifest'];
+export type Manifest = Kinds[KindName | 'SystemDeployment']['manifest'];
 
 export type StatusOf<M extends Manifest> = Kinds[M['kind']]['status'];

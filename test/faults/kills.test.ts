@@ -4,8 +4,8 @@ import { until } from '../support/until.js';
 import { SCENARIOS, STORIES } from './kinds/index.js';
 import { applyFleet, countDone, timeToResume } from './rig/fleet.js';
 import { faultTest as test } from './rig/fault-test.js';
-import { type Part, PARTS, RESUME_MS } from './rig/rig.js';
-import { play, runTrial, sideBySide } from './rig/run.js';
+import { type Part, PARTS, RESUME_MS, type Rig } from './rig/rig.js';
+import { play, runTrial, sideBySide, together } from './rig/run.js';
 import { Dice, EACH_ROUND } from './rig/seed.js';
 import type { Trial } from './rig/trial.js';
 
@@ -15,42 +15,61 @@ const LATE = 'late';
 const reachesDone = (trial: Trial, deleting: boolean, count: number) =>
   until(`${count} objects to be done`, async () => (await countDone(trial, deleting)) >= count, 120_000);
 
-async function killMidway(trial: Trial, dice: Dice, part: Part, deleting: boolean) {
-  const [done, downMs] = [dice.below(trial.scenario.fleet / 2), dice.below(3000)];
-  await reachesDone(trial, deleting, done);
-  await trial.rig.kill(part);
-  // The length of the outage is part of the fault.
-  await setTimeout(downMs);
-  const addWork = () => (deleting ? trial.delete(LATE) : trial.apply(LATE));
-  if (part !== 'apiServer') await addWork();
-  await trial.rig.start(part);
-  if (part === 'apiServer') await addWork();
-  const ms = await timeToResume(trial);
-  console.log(`${part} killed after ${done} ${deleting ? 'teardowns' : 'provisions'}: work resumed in ${ms} ms`);
-  expect.soft(ms, `the time to resume after ${part} was back`).toBeLessThan(RESUME_MS);
+type Meet = () => Promise<unknown>;
+
+/** The two halves of an outage, for `together`. Its length is part of the fault. */
+function outage(rig: Rig, part: Part, dice: Dice): Meet[] {
+  return [() => rig.kill(part).then(() => setTimeout(dice.below(3000))), () => rig.start(part)];
 }
 
+async function rideOut(trial: Trial, dice: Dice, { part, deleting }, [killed, back]: Meet[]) {
+  const done = dice.below(Math.ceil(trial.scenario.fleet / 2));
+  await reachesDone(trial, deleting, done);
+  await killed();
+  const addWork = () => (deleting ? trial.delete(LATE) : trial.apply(LATE));
+  if (part !== 'apiServer') await addWork();
+  await back();
+  if (part === 'apiServer') await addWork();
+  const ms = await timeToResume(trial);
+  const { kind } = trial.scenario.kind;
+  console.log(
+    `${part} killed after ${done} ${deleting ? 'teardowns' : 'provisions'} of ${kind}: work resumed in ${ms} ms`,
+  );
+  expect.soft(ms, `the time for ${kind} to resume after ${part} was back`).toBeLessThan(RESUME_MS);
+}
+
+// The large fleet has the machine to itself, and the small ones share their outages.
+const { AppDeployment, ...others } = SCENARIOS;
+const GROUPS = { AppDeployment: [AppDeployment], 'the other kinds': Object.values(others) };
+
 // Each part is killed once a round. Successive rounds swap which are killed on the way up and which on the way down.
-const RUNS = Object.entries(SCENARIOS).flatMap(([kind, scenario]) =>
+const RUNS = Object.entries(GROUPS).flatMap(([kinds, scenarios]) =>
   EACH_ROUND.flatMap((round) => {
-    const order = new Dice(`parts/${kind}/${Math.ceil(round / 2)}`).shuffle([...PARTS]);
+    const order = new Dice(`parts/${kinds}/${Math.ceil(round / 2)}`).shuffle([...PARTS]);
     if (round % 2 === 0) order.reverse();
-    return [0, 2].map((index) => ({ kind, scenario, round, up: order[index], down: order[index + 1] }));
+    return [0, 2].map((index) => ({ kinds, scenarios, round, up: order[index], down: order[index + 1] }));
   }),
 );
 
 test.for(RUNS)(
-  '$scenario.fleet of $kind survive SIGKILL of $up while provisioning and of $down while tearing down (round $round)',
-  ({ kind, scenario, round, up, down }, { rig }) =>
-    runTrial(rig, scenario, async (trial) => {
-      const dice = new Dice(`kills/${kind}/${round}/${up}`);
-      await applyFleet(trial, dice, scenario.fleet);
-      await killMidway(trial, dice, up, false);
-      await reachesDone(trial, false, scenario.fleet + 1);
-      expect(trial.ledger.results()).toHaveLength(scenario.fleet + 1);
-      for (const name of trial.needs.keys()) if (name !== LATE) await trial.delete(name);
-      await killMidway(trial, dice, down, true);
-    }),
+  'fleets of $kinds survive SIGKILL of $up while provisioning and of $down while tearing down (round $round)',
+  ({ kinds, scenarios, round, up, down }, { rig }) => {
+    const outages = [up, down].flatMap((part) => outage(rig, part, new Dice(`outage/${kinds}/${round}/${part}`)));
+    // All are up before any is deleted, or the first would be gone long before the second outage.
+    outages.splice(2, 0, async () => {});
+    return together(scenarios, outages, (scenario, ...meet) =>
+      runTrial(rig, scenario, async (trial) => {
+        const dice = new Dice(`kills/${scenario.kind.kind}/${round}/${up}`);
+        await applyFleet(trial, dice, scenario.fleet);
+        await rideOut(trial, dice, { part: up, deleting: false }, meet.slice(0, 2));
+        await reachesDone(trial, false, scenario.fleet + 1);
+        expect(trial.ledger.results()).toHaveLength(scenario.fleet + 1);
+        await meet[2]();
+        for (const name of trial.needs.keys()) if (name !== LATE) await trial.delete(name);
+        await rideOut(trial, dice, { part: down, deleting: true }, meet.slice(3));
+      }),
+    );
+  },
 );
 
 test.for(EACH_ROUND)('two watchers and two workers do each step once (round %i)', async (round, { rig }) => {
