@@ -4,6 +4,7 @@ import { type Outliner, type Standing, type Step, usualStanding } from '../outli
 import { appDeploymentOutliner } from './app-deployment.js';
 import { operationOutliner } from './operation.js';
 import { providerOutliner } from './provider.js';
+import { supplyChainOutliner, workloadOutliner } from './supply-chain.js';
 
 const OUTLINERS: Record<string, Outliner | undefined> = {
   AppDeployment: appDeploymentOutliner,
@@ -11,6 +12,8 @@ const OUTLINERS: Record<string, Outliner | undefined> = {
   ClusterProvider: providerOutliner(PROVIDER_KINDS.ClusterProvider),
   ServiceProvider: providerOutliner(PROVIDER_KINDS.ServiceProvider),
   PlatformService: providerOutliner(PROVIDER_KINDS.PlatformService),
+  Workload: workloadOutliner,
+  ClusterSupplyChain: supplyChainOutliner,
 };
 
 export function standingOf(object: Managed): Standing {

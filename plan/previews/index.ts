@@ -1,9 +1,11 @@
+import { FAMILIES } from '../../api/kinds.js';
 import type { KubeObject } from '../../api/objects.js';
 import type { Lookout } from '../lookout.js';
 import type { Planned, Previewer } from '../preview.js';
 import { previewAppDeployments } from './app-deployment.js';
 import { previewOperations } from './operation.js';
 import { previewProviders } from './provider.js';
+import { previewSupplyChains } from './supply-chain.js';
 
 /** Kinds that share a previewer are given to it together. */
 const PREVIEWERS: Record<string, Previewer<never> | undefined> = {
@@ -12,6 +14,7 @@ const PREVIEWERS: Record<string, Previewer<never> | undefined> = {
   ClusterProvider: previewProviders,
   ServiceProvider: previewProviders,
   PlatformService: previewProviders,
+  ...Object.fromEntries(FAMILIES.supplyChains.map(({ kind }) => [kind, previewSupplyChains])),
 };
 
 /** Takes objects of Windlass's kinds, as the API server would store them. */
