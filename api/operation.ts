@@ -52,6 +52,9 @@ const status = z
     applications: z.array(applicationStatus),
     expiresAt: z.string().describe('The earlier of what expireAt and ttl say.'),
     appliedInput: z.string().describe('The digest of the last set of applications that succeeded.'),
+    teardowns: z
+      .record(z.string(), z.string())
+      .describe("The digest of each application's teardown when the step under way began."),
     owesTeardown: z.boolean().describe('Something may have been provisioned.'),
     inherited: z.boolean().describe('Restored or taken over, so a failure never tears it down.'),
   })

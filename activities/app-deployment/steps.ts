@@ -9,10 +9,10 @@ import {
   teardownInputs,
   teardownOrder,
 } from '../../plan/app-deployment/orders.js';
-import { working } from '../../plan/app-deployment/reports.js';
+import { namespaceTerminating, secretMissing, working } from '../../plan/app-deployment/reports.js';
 import { provisionMarks } from '../../plan/restore.js';
 import type { JobOrder } from '../../plan/jobs/manifest.js';
-import type { Refusal } from '../../plan/jobs/refusal.js';
+import { NAMESPACE_TERMINATING, type Refusal } from '../../plan/jobs/refusal.js';
 import { resume } from '../../plan/work.js';
 import type { JobDriver } from '../driver.js';
 import { awaitBackoff, awaitEarlierJobs, dryRun, manifestFor, waitForCluster } from '../jobs/preflight.js';
@@ -148,11 +148,7 @@ export async function checkTeardown(pass: Pass, step: 'compensate' | 'teardown')
 /** A Job without its Secret would only sit until its timeout, and then count as a failure. */
 async function awaitSecrets(owner: AppOwner, order: JobOrder): Promise<Progress | undefined> {
   const missing = await findMissingSecret(owner, manifestFor(owner, order, 0, '').spec);
-  if (!missing) return undefined;
-  const message =
-    `The teardown needs ${missing}, which is gone. Create it again, or edit the teardown to do without it. ` +
-    'Or remove by hand whatever was provisioned, then delete this object with the annotation windlass.dev/abandon=true';
-  return waiting(owner, working(owner.object, message, 'SecretMissing'), POLL_MS);
+  return missing ? waiting(owner, secretMissing(owner.object, missing), POLL_MS) : undefined;
 }
 
 async function readTeardown(
@@ -173,6 +169,8 @@ async function readTeardown(
 
 /** An undo or a teardown is never given up. */
 function holdUp({ owner, driver }: Pass, refusal: Refusal): Promise<Progress> {
+  // Nothing but abandoning can end this, and that wakes the workflow.
+  if (refusal.message === NAMESPACE_TERMINATING) return waiting(owner, namespaceTerminating(owner.object));
   return refusal.verdict === 'invalid'
     ? waiting(owner, working(owner.object, `Cannot start: ${refusal.message}`, 'InvalidSpec'), RECHECK_INVALID_MS)
     : waitForCluster(owner, driver, refusal);

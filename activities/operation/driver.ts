@@ -3,19 +3,17 @@ import type { Report } from '../../api/conditions.js';
 import { type Operation, operations } from '../../api/operation.js';
 import { isAbandoned, isDeleted, pendingRetry } from '../../api/requests.js';
 import type { Progress } from '../../api/workflows.js';
-import { inputOf } from '../../plan/operation/applications.js';
 import { childrenOf } from '../../plan/operation/children.js';
 import { describeExpiry, expiryOf } from '../../plan/operation/expiry.js';
 import { identityMarks } from '../../plan/operation/identity.js';
 import { type Facts, type Move, nextMove } from '../../plan/operation/next-move.js';
 import { overviewOf } from '../../plan/operation/overview.js';
 import * as reports from '../../plan/operation/reports.js';
-import { newWork } from '../../plan/work.js';
 import { remove } from '../children.js';
 import type { Driver } from '../driver.js';
 import { due, lookAgain, POLL_MS, restWith, waiting } from '../progress.js';
 import { listMarked, loadLastGood, type OperationOwner, retryChildren } from './children.js';
-import { cancelRuns, checkProvision, commit, endStep, forget, retryRollback, writeAll } from './steps.js';
+import { cancelRuns, checkProvision, commit, endStep, forget, recordStep, retryRollback, writeAll } from './steps.js';
 import { adopt } from './takeover.js';
 
 async function gather(owner: OperationOwner): Promise<Facts> {
@@ -31,7 +29,7 @@ async function move(owner: OperationOwner): Promise<Progress | undefined> {
   await owner.guard(identityMarks(object));
   const facts = await gather(owner);
   const next = nextMove(object, facts);
-  if (next.to === 'rest' && next.report.reason !== 'Suspended') delete status.work;
+  if (next.to === 'rest' && next.report.reason !== 'Suspended' && status.work) endStep(owner);
   if (next.to === 'rest' && next.report.state === 'ready') delete status.failure;
   Object.assign(status, overviewOf(object, childrenOf(object, facts.appDeployments)));
   return make(owner, next, facts);
@@ -57,7 +55,8 @@ async function make(owner: OperationOwner, next: Move, facts: Facts): Promise<Pr
       return undefined;
     case 'giveUp':
       status.failure = { ...next.failure, undo: next.undo.step ? undefined : next.undo.because };
-      status.work = next.undo.step && newWork(object, next.undo.step, inputOf(object));
+      if (next.undo.step) recordStep(owner, next.undo.step);
+      else endStep(owner);
       return undefined;
     case 'cancel':
       await cancelRuns(owner, next.children);
@@ -88,9 +87,8 @@ async function deleteItself(owner: OperationOwner): Promise<Progress> {
 }
 
 function beginStep(owner: OperationOwner, step: string): Promise<void> {
-  const { object, status } = owner;
-  status.work = newWork(object, step, step === 'provision' ? inputOf(object) : undefined);
-  delete status.failure;
+  recordStep(owner, step);
+  delete owner.status.failure;
   return Promise.resolve();
 }
 

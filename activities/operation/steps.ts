@@ -7,16 +7,16 @@ import { controllerRevisions } from '../../api/objects.js';
 import { type Progress, workflowId } from '../../api/workflows.js';
 import type { JobOrder } from '../../plan/jobs/manifest.js';
 import { inputOf } from '../../plan/operation/applications.js';
-import type { Children } from '../../plan/operation/children.js';
+import { type Children, childrenOf } from '../../plan/operation/children.js';
 import { underWay, working } from '../../plan/operation/reports.js';
 import { planWaves } from '../../plan/operation/waves.js';
-import type { Write } from '../../plan/operation/writes.js';
-import { backoffMs, remainingBackoffMs } from '../../plan/work.js';
+import { teardownDigests, type Write } from '../../plan/operation/writes.js';
+import { backoffMs, newWork, remainingBackoffMs } from '../../plan/work.js';
 import { isAlreadyExists } from '../../platform/kube/errors.js';
 import { listChildren, remove } from '../children.js';
 import { dryRun, isAnswer } from '../jobs/preflight.js';
 import { due, POLL_MS, waiting } from '../progress.js';
-import { type OperationOwner, retryChildren, writeChild } from './children.js';
+import { listMarked, type OperationOwner, retryChildren, writeChild } from './children.js';
 import { keepAsGood } from './takeover.js';
 
 /** Undefined means that something else is due now. */
@@ -60,6 +60,8 @@ export async function writeAll(owner: OperationOwner, writes: Write[]): Made {
 async function refused(owner: OperationOwner, { name, spec }: Write, error: unknown): Made {
   const { object, status } = owner;
   if (isAlreadyExists(error)) {
+    // An activity that was overtaken may have got there first.
+    if (childrenOf(object, await listMarked(owner)).has(name)) return undefined;
     const message = `Application ${name} needs the name ${spec?.opId}-${name}, which another AppDeployment has. Delete that one`;
     return waiting(owner, { ...working(object, message, 'ObjectConflict'), state: 'stalled' }, POLL_MS);
   }
@@ -88,8 +90,13 @@ export async function forget(owner: OperationOwner): Promise<void> {
   await dropOldRevisions(owner);
 }
 
+export function recordStep({ object, status }: OperationOwner, step: string): void {
+  status.work = newWork(object, step, inputOf(object));
+  status.teardowns = step === 'provision' ? undefined : teardownDigests(object);
+}
+
 export function endStep({ status }: OperationOwner): void {
-  delete status.work;
+  status.work = status.teardowns = undefined;
   status.finishedSteps = (status.finishedSteps ?? 0) + 1;
 }
 

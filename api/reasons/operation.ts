@@ -3,5 +3,6 @@ export const OPERATION_REASONS = {
   Pruning: 'Normal',
   Expiring: 'Normal',
   Expired: 'Normal',
+  NamespaceTerminating: 'Warning',
   SecretMissing: 'Warning',
 } as const;

@@ -4,7 +4,7 @@ import type { Reason, Report } from '../../api/conditions.js';
 import type { Managed } from '../../api/kind.js';
 import { isAbandoned, isDeleted } from '../../api/requests.js';
 import type { Failure } from '../../api/schema.js';
-import type { Hold } from './holds.js';
+import { type Hold, operationOf } from './holds.js';
 
 export function ready(): Report {
   return { phase: 'Ready', state: 'ready', reason: 'Provisioned', message: 'Provisioned' };
@@ -60,6 +60,31 @@ export function notUndone({ spec, status = {} }: AppDeployment): string {
   return 'Nothing was undone, because there is no teardown';
 }
 
+/** A step cannot start for these reasons until a person acts. */
+const NEEDS_A_PERSON: (Reason | undefined)[] = ['InvalidSpec', 'SecretMissing', 'NamespaceTerminating'];
+
+export function secretMissing(app: AppDeployment, missing: string): Report {
+  const mend = 'Create it again, or edit the teardown to do without it';
+  const giveUp = `Or remove by hand whatever was provisioned, and ${abandoning(app, `appdeployment/${app.metadata.name}`)}`;
+  return working(app, `The teardown needs ${missing}, which is gone. ${mend}. ${giveUp}`, 'SecretMissing');
+}
+
+export function namespaceTerminating(app: AppDeployment): Report {
+  const operation = operationOf(app);
+  const whole = operation ? `operation/${operation.name}` : `appdeployment/${app.metadata.name}`;
+  const cause = 'The namespace is being deleted, so no Job can run in it';
+  return working(
+    app,
+    `${cause}. Remove by hand whatever was provisioned, and ${abandoning(app, whole)}`,
+    'NamespaceTerminating',
+  );
+}
+
+function abandoning(app: AppDeployment, object: string): string {
+  const command = `run \`windlass abandon ${object} -n ${app.metadata.namespace}\`, which sets windlass.dev/abandon=true`;
+  return isDeleted(app) ? command : `${command}. Then delete it`;
+}
+
 const STEP_REASON: Record<string, Reason> = {
   provision: 'Provisioning',
   rollback: 'RollingBack',
@@ -73,14 +98,14 @@ export function working(app: AppDeployment, message: string, reason?: Reason): R
   const usual = reason ?? STEP_REASON[work?.step ?? ''] ?? 'Provisioning';
   if (isDeleted(app)) {
     const failing = work?.step === 'teardown' && reason === 'AttemptFailed';
-    const state = reason === 'InvalidSpec' ? 'stalled' : 'reconciling';
+    const state = NEEDS_A_PERSON.includes(reason) ? 'stalled' : 'reconciling';
     return { phase: 'Deleting', state, reason: failing ? 'TeardownFailed' : usual, message };
   }
   if (!work) return { phase: 'Pending', state: 'reconciling', reason: usual, message };
   if (work.step === 'provision') return { phase: 'Deploying', state: 'reconciling', reason: usual, message };
   // Failed is shown once the undo is over, or has itself failed, so whoever sees it need not wonder what still runs.
   const withCause = `Undoing a failure. ${message}. The failure: ${failure?.message}`;
-  return work.lastFailure || reason === 'InvalidSpec'
+  return work.lastFailure || NEEDS_A_PERSON.includes(reason)
     ? { phase: 'Failed', state: 'stalled', reason: 'UndoFailed', message: withCause }
     : { phase: 'Deploying', state: 'reconciling', reason: usual, message: withCause };
 }

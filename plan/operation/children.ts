@@ -1,9 +1,10 @@
 // Which AppDeployments are an Operation's, and where each stands.
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
-import { isObserved, isReady, isStalled } from '../../api/conditions.js';
+import { isObserved, isReady, isStalled, leadingCondition } from '../../api/conditions.js';
 import { canonicalJson, digest } from '../../api/digest.js';
 import { ANNOTATION } from '../../api/labels.js';
 import type { Operation } from '../../api/operation.js';
+import { type Reason, REASONS } from '../../api/reasons/index.js';
 import { isDeleted } from '../../api/requests.js';
 import { type Lookup, namesFor } from '../app-deployment/dependencies.js';
 import { operationOf } from '../app-deployment/holds.js';
@@ -81,12 +82,11 @@ export function standingOf(child: AppDeployment, lookup: Lookup): 'ready' | 'fai
   return move.to === 'giveUp' || isUndo(move.to) ? 'failing' : 'working';
 }
 
-/** Its teardown has failed, or cannot start. */
-export function isStuck(child: AppDeployment): boolean {
-  const { work, conditions = [] } = child.status ?? {};
-  const held = conditions.some(({ reason }) =>
-    ['SecretMissing', 'PodBlocked', 'PodFailed', 'WaitingForCluster'].includes(reason),
-  );
-  const failed = work?.step === 'teardown' && work.lastFailure !== undefined;
-  return isDeleted(child) && isObserved(child) && (held || failed || isStalled(child));
+/** Why its teardown has failed, or cannot start. */
+export function troubleOf(child: AppDeployment): Reason | undefined {
+  if (!isDeleted(child) || !isObserved(child)) return undefined;
+  const reason = leadingCondition(child)?.reason as Reason;
+  if (REASONS[reason] === 'Warning') return reason;
+  const work = child.status?.work;
+  return work?.step === 'teardown' && work.lastFailure ? 'TeardownFailed' : undefined;
 }

@@ -48,8 +48,10 @@ function phaseOf(child: AppDeployment): string {
 
 /** The middle is what goes: a failure's message has the Job at its start, and the end of the log last. */
 export function messageOf(child: AppDeployment | undefined, limit = 600): string {
-  const message = child && isObserved(child) ? leadingCondition(child)?.message : undefined;
-  const characters = [...(message ?? 'Starting')];
+  const said = child && isObserved(child) ? leadingCondition(child) : undefined;
+  const namesSiblings = said?.reason.startsWith('WaitingForDepend');
+  const message = namesSiblings ? said?.message.replaceAll(`${child?.spec.opId}-`, '') : said?.message;
+  const characters = [...(message ?? (child && isDeleted(child) ? 'Being deleted' : 'Starting'))];
   if (characters.length > limit) characters.splice(limit / 2, characters.length - limit, '…');
   return characters.join('');
 }

@@ -7,7 +7,7 @@ import type { Failure } from '../../api/schema.js';
 import * as single from '../app-deployment/reports.js';
 import { listSome, NAMED_AT_MOST } from '../problem.js';
 import { isUndo } from '../work.js';
-import { type Children, isStuck } from './children.js';
+import { type Children, troubleOf } from './children.js';
 import { describeExpiry } from './expiry.js';
 import { countReady, messageOf } from './overview.js';
 
@@ -22,15 +22,19 @@ export function suspended(operation: Operation): Report {
 
 export const { failed } = single;
 
+/** What an AppDeployment says of its own undo that the Operation's account makes needless. */
+const ROUTINE_UNDO =
+  /\. (It was undone by [\w ]+|Nothing ran, [\w ]+|Nothing was undone, because (onFailure|this object) [\w ]+)$/;
+
 export function failureOf(children: Children, [name = '', ...others]: string[], input: string): Failure {
   const also = others.length > 0 ? ` (as did ${listSome(others)})` : '';
-  const message = `Application ${name} failed${also}: ${messageOf(children.get(name), 2000)}`;
+  const message = `Application ${name} failed${also}: ${messageOf(children.get(name), 2000).replace(ROUTINE_UNDO, '')}`;
   return { step: 'provision', reason: 'ProvisionFailed', message, input };
 }
 
 export function undone(how: string, spared: Children): string {
   const but = `. These remain, as kept, restored or needed by one that is: ${listSome([...spared.keys()])}`;
-  return `The Operation was undone: ${how}${spared.size > 0 ? but : ''}`;
+  return `It was undone: ${how}${spared.size > 0 ? but : ''}`;
 }
 
 export function expired(operation: Operation): Report {
@@ -60,14 +64,20 @@ export function underWay(operation: Operation, children: Children, names: string
 }
 
 export function removing(operation: Operation, children: Children, leaving: Children): Report {
-  const named = (wanted: (child: AppDeployment) => boolean): string[] =>
-    [...leaving].flatMap(([name, child]) => (wanted(child) ? [name] : []));
-  const stuck = named(isStuck);
-  const active = named(({ status }) => status?.work !== undefined);
-  const shown = [stuck, active].find((names) => names.length > 0) ?? [...leaving.keys()];
-  const message = `${leaving.size} left to tear down. ${quote(children, shown)}`;
-  const report = working(operation, message, stuck.length > 0 ? 'TeardownFailed' : undefined);
-  return named((child) => isStuck(child) && isStalled(child)).length > 0 ? { ...report, state: 'stalled' } : report;
+  // One whose provision is still ending has no trouble with its teardown.
+  const active = [...leaving].filter(([, child]) => child.status?.work);
+  const stuck = [...leaving].filter(([, child]) => child.status?.work?.step !== 'provision' && troubleOf(child));
+  const shown = [stuck, active].find((some) => some.length > 0) ?? [...leaving];
+  const message = `${leaving.size} left to tear down. ${quote(
+    children,
+    shown.map(([name]) => name),
+  )}`;
+  const [, worst] = stuck.find(([, child]) => isStalled(child)) ?? stuck[0] ?? [];
+  if (!worst) return working(operation, message);
+  // A wait for the cluster can pass by itself, so an undo has not failed for that.
+  const failing = troubleOf(worst) !== 'WaitingForCluster' && isUndo(operation.status?.work?.step);
+  if (failing) return working(operation, message, 'UndoFailed');
+  return { ...working(operation, message, troubleOf(worst)), state: isStalled(worst) ? 'stalled' : 'reconciling' };
 }
 
 const STEP_REASON: Record<string, Reason> = {
@@ -87,7 +97,7 @@ export function working(operation: Operation, message: string, reason?: Reason):
   if (!isUndo(work?.step)) return { ...usual, phase: 'Reconciling', message };
   // Failed is shown once the undo is over, or has itself failed.
   const withCause = `Undoing a failure. ${message}. The failure: ${failure?.message}`;
-  return work.lastFailure || reason === 'TeardownFailed'
+  return work.lastFailure || reason === 'UndoFailed'
     ? { phase: 'Failed', state: 'stalled', reason: 'UndoFailed', message: withCause }
     : { ...usual, phase: 'Reconciling', message: withCause };
 }

@@ -1,6 +1,6 @@
 // What an Operation writes into its AppDeployments.
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
-import { canonicalJson } from '../../api/digest.js';
+import { canonicalJson, digest } from '../../api/digest.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { ownerMarks } from '../../api/names.js';
 import { type Operation, operations } from '../../api/operation.js';
@@ -9,7 +9,7 @@ import { holdsOn, operationOf } from '../app-deployment/holds.js';
 import { inheritedLabels } from '../jobs/manifest.js';
 import { failureStands } from '../work.js';
 import { specFor } from './applications.js';
-import { type Children, hasSpec, isStuck } from './children.js';
+import { type Children, hasSpec, troubleOf } from './children.js';
 import { refOf } from './identity.js';
 
 /** What is left out stays as it is. */
@@ -71,9 +71,13 @@ export function upkeep(operation: Operation, children: Children): Write[] {
     .filter((write) => changesAnything(operation, write));
 }
 
+export function teardownDigests({ spec }: Operation): Record<string, string> {
+  return Object.fromEntries(spec.applications.map(({ name, teardown }) => [name, digest(teardown)]));
+}
+
 /**
- * One that is on its way out gets the spec's teardown if that goes with the provision that it ran, or if its own is
- * stuck. After a rollback, the spec's may be for something that was never made.
+ * One that is on its way out gets the spec's teardown if that goes with the provision that it ran. Otherwise, as after a
+ * rollback, the spec's is for something that was never made, unless someone has edited it to mend this very removal.
  */
 export function lastWrite(operation: Operation, name: string, present: AppDeployment): Write {
   const application = operation.spec.applications.find((one) => one.name === name);
@@ -81,6 +85,9 @@ export function lastWrite(operation: Operation, name: string, present: AppDeploy
     return { name, present };
   const { provision, teardown, retry, timeout } = application;
   const spec = { ...present.spec, teardown, retry, timeout };
-  const fits = canonicalJson(provision) === canonicalJson(present.spec.provision) || isStuck(present);
+  const { work, teardowns } = operation.status ?? {};
+  const before = work && teardowns?.[name];
+  const corrected = before !== undefined && before !== digest(teardown) && troubleOf(present) !== undefined;
+  const fits = canonicalJson(provision) === canonicalJson(present.spec.provision) || corrected;
   return { name, present, spec: fits && !hasSpec(present, spec) ? spec : undefined };
 }

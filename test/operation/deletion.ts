@@ -47,7 +47,11 @@ export function deletion() {
     await env.provisioned([env.app('db', [], { teardown: box.job('-db $KEY', '', { container }) })]);
     const name = await env.child('db');
     await env.delete();
-    await env.says(/db: The teardown needs the Secret cloud, which is gone\. Create it again.*abandon=true/);
+    const { message, conditions } = await env.reason('SecretMissing');
+    expect(message).toMatch(
+      /db: The teardown needs the Secret cloud, which is gone\. Create it again.*windlass abandon/,
+    );
+    expect(conditions.map(({ type }) => type)).toContain('Stalled');
     await box.kube.create(secrets, { metadata: box.at('cloud'), stringData: { other: 'x' } });
     expect((await box.says(name, /the key key of the Secret cloud/)).work.failures).toBe(0);
     await box.kube.merge(secrets, box.at('cloud'), { stringData: { key: 'found' } });

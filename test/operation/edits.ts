@@ -37,6 +37,18 @@ export function edits() {
     expect(box.ledger()).toHaveLength(9);
   });
 
+  test('what was rolled back to is removed by its own teardown, also if that fails at first', async ({
+    box,
+    expect,
+  }) => {
+    const env = new Environment(box);
+    await env.provisioned([env.app('db', [], { teardown: box.job('-db', '[ -e once ] || { : > once; exit 1; }') })]);
+    await env.edit({ applications: [env.running('db', '+db2', 'exit 1', [], { teardown: box.job('-db2') })] });
+    await env.reason('ProvisionFailed');
+    await env.deleted();
+    expect(box.ledger()).toEqual(['+db', '+db2', '+db', '-db', '-db']);
+  });
+
   test('a rollback that fails is reported, and retried until it works', async ({ box, expect }) => {
     const env = new Environment(box);
     await env.provisioned([env.running('db', '+db', '[ ! -e migrated ] || [ -e mended ]')]);

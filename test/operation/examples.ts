@@ -52,7 +52,7 @@ export function examples() {
     const env = new Environment(box, 'broken');
     await box.kubectl(['apply', '-f', `${DIR}/failure.yaml`]);
     const { message, operationId } = await env.reason('ProvisionFailed');
-    expect(message).toMatch(/^Application api failed: .*exit code 3: Migration 42 failed.*was torn down$/);
+    expect(message).toMatch(/^Application api failed: .*exit code 3: Migration 42 failed[^.]*\. It was undone: [^.]*$/);
     expect(await env.children()).toEqual([]);
     const involved = (await box.list(events)).map(({ involvedObject }) => involvedObject.name);
     expect(involved).toContain(`${operationId}-database`);

@@ -47,7 +47,9 @@ export function guard() {
     await tryDeleting(box, 'refused');
     await box.kube.merge(namespaces, { name: box.namespace }, { metadata: { labels: { [LABEL.guard]: 'off' } } });
     await box.kube.delete(namespaces, { name: box.namespace });
-    await env.says(/namespace is being deleted.*windlass\.dev\/abandon=true/);
+    expect((await env.reason('NamespaceTerminating')).message).toContain(
+      `windlass abandon operation/env -n ${box.namespace}`,
+    );
     expect((await box.get(name)).status.work.failures).toBe(0);
     await env.annotate('abandon', 'true');
     await env.gone();

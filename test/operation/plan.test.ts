@@ -7,7 +7,7 @@ import { describeExpiry } from '../../plan/operation/expiry.js';
 import { overviewOf } from '../../plan/operation/overview.js';
 import { undoFor, withoutSpared } from '../../plan/operation/undo.js';
 import { planWaves } from '../../plan/operation/waves.js';
-import { lastWrite, written } from '../../plan/operation/writes.js';
+import { lastWrite, teardownDigests, written } from '../../plan/operation/writes.js';
 import { seeded } from '../properties/seed.js';
 
 const ID = 'a'.repeat(32);
@@ -124,6 +124,18 @@ test('the teardown of an update that was rolled back is not used on what it neve
   const teardownFrom = (fields) => lastWrite(operation([app('db', [], fields)]), 'db', child).spec?.teardown;
   expect(teardownFrom({ teardown: 'corrected' })).toBe('corrected');
   expect(teardownFrom({ provision: 'v2', teardown: 'v2' })).toBeUndefined();
+});
+
+test('a stuck teardown is replaced by that of another provision only if that was edited meanwhile', () => {
+  const [child] = carriedOut(operation([app('db', [], { teardown: 'v1' })]));
+  Object.assign(child.metadata, { deletionTimestamp: 'now', generation: 2 });
+  child.status = { observedGeneration: 2, work: { step: 'teardown', lastFailure: 'it failed' } };
+  const withTeardown = (teardown, status) => operation([app('db', [], { provision: 'v2', teardown })], {}, status);
+  const sent = (atFirst, now) => {
+    const status = { work: { step: 'teardown' }, teardowns: teardownDigests(withTeardown(atFirst)) };
+    return (lastWrite(withTeardown(now, status), 'db', child).spec ?? child.spec).teardown;
+  };
+  expect([sent('v2', 'v2'), sent(undefined, undefined), sent('v2', 'mended')]).toEqual(['v1', 'v1', 'mended']);
 });
 
 test('the largest outputs of the most applications keep status small', () => {

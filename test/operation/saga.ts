@@ -34,7 +34,9 @@ export function saga() {
   test('with onFailure: Keep nothing is undone, and a retry runs only what failed', async ({ box, expect }) => {
     const env = new Environment(box);
     await env.create([env.app('db'), env.running('api', '+api', '[ -e mended ]', ['db'])], { onFailure: 'Keep' });
-    expect((await env.reason('ProvisionFailed')).message).toMatch(/Nothing was undone, because onFailure is Keep$/);
+    expect((await env.reason('ProvisionFailed')).message).toMatch(
+      /exit code 1\. Nothing was undone, because onFailure is Keep$/,
+    );
     box.open('mended');
     await env.annotate('retry', '1');
     await env.phase('Reconciled');
