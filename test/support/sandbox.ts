@@ -28,8 +28,7 @@ export class Sandbox {
     writeFileSync(join(this.dir, 'ledger'), '');
   }
 
-  static async create(stack: Stack) {
-    const name = `test-${randomBytes(4).toString('hex')}`;
+  static async create(stack: Stack, name = `test-${randomBytes(4).toString('hex')}`) {
     await stack.kube.create(namespaces, { metadata: { name } });
     await until('the default account', () => stack.kube.get(serviceAccounts, { namespace: name, name: 'default' }));
     return new Sandbox(stack, name);
