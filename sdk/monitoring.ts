@@ -38,8 +38,14 @@ export interface Monitoring {
 type Consumer = ProvisionerBase<object>;
 export type Monitor = 'prometheus' | 'grafana';
 
+export interface Monitored {
+  address: Required<AppAddress>;
+  /** Why it cannot be linked to now, if that is so. The address is then where it would be. */
+  absence?: string;
+}
+
 /** The App that `<monitor>-link` names, as `namespace` or `namespace/name`. Undefined if that field is not set. */
-export async function findMonitor(consumer: Consumer, monitor: Monitor): Promise<AppAddress | undefined> {
+export async function findMonitor(consumer: Consumer, monitor: Monitor): Promise<Monitored | undefined> {
   const field = `${monitor}-link`;
   const written = consumer.spec[field];
   if (written === undefined || written === null || written === '') return undefined;
@@ -53,24 +59,41 @@ export async function findMonitor(consumer: Consumer, monitor: Monitor): Promise
     const names = found.map((app) => `${namespace}/${app.name}`).join(' or ');
     throw new Refusal(`${field} is ambiguous. Set it to ${names}.`);
   }
-  if (found[0]) return { namespace, name: found[0].name };
+  if (found[0]) return { address: { namespace, name: found[0].name } };
   const own = consumer.serviceNamespace;
   const optIn = namespace === own ? '' : ` whose spec.allowCallsFrom has ${own}`;
-  // Not a refusal: the two may have been applied together.
-  throw new Error(`${field}: namespace ${namespace} has no ${name ? `App ${name}` : `${monitor} App`}${optIn}.`);
+  const absence = `${field}: namespace ${namespace} has no ${name ? `App ${name}` : `${monitor} App`}${optIn}.`;
+  return { address: { namespace, name: name ?? monitor }, absence };
+}
+
+/** A link that was made before outlasts its target, so that removing a monitor does not block the App's updates. */
+async function linkTo(consumer: Consumer, { address, absence }: Monitored, data: unknown): Promise<void> {
+  try {
+    await consumer.link(address, data);
+  } catch (error) {
+    // Not a refusal, so it is retried: the two may have been applied together.
+    throw absence ? new Error(absence, { cause: error }) : error;
+  }
+  if (absence) consumer.warn(absence);
+}
+
+/** None, if there is no Prometheus to ask for its address. */
+export async function dataSourcesOf(consumer: Consumer, prometheus: Monitored | undefined): Promise<DataSource[]> {
+  if (!prometheus || prometheus.absence) return [];
+  return [{ name: 'prometheus', type: 'prometheus', url: await consumer.call<string>(prometheus.address, 'url') }];
 }
 
 /** Call it from createApply. It links to whichever of the two the spec names, and so unlinks from any other. */
 export async function linkMonitoring(consumer: Consumer, { jobs, dashboards }: Monitoring): Promise<void> {
   const prometheus = await findMonitor(consumer, 'prometheus');
   const grafana = await findMonitor(consumer, 'grafana');
-  if (prometheus) await consumer.link(prometheus, { jobs } satisfies PrometheusLink);
+  if (prometheus) await linkTo(consumer, prometheus, { jobs } satisfies PrometheusLink);
   if (!grafana) return;
-  const source = prometheus ?? (await consumer.findApps({ namespace: grafana.namespace, interface: 'prometheus' }))[0];
   if (!prometheus) consumer.warn('grafana-link is set without prometheus-link, so nothing scrapes this App.');
-  const url = source && (await consumer.call<string>({ namespace: source.namespace, name: source.name }, 'url'));
-  await consumer.link(grafana, {
-    dataSources: url ? [{ name: 'prometheus', type: 'prometheus', url }] : [],
+  const { namespace } = grafana.address;
+  const [beside] = prometheus ? [] : await consumer.findApps({ namespace, interface: 'prometheus' });
+  await linkTo(consumer, grafana, {
+    dataSources: await dataSourcesOf(consumer, beside ? { address: { namespace, name: beside.name } } : prometheus),
     dashboards: dashboards ?? { overview: overview(consumer.app.metadata) },
   } satisfies GrafanaLink);
 }

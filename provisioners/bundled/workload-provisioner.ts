@@ -2,7 +2,7 @@ import { Fields, suggestion } from '../../sdk/flow/fields.js';
 import { setAt, typedValue } from '../../sdk/flow/settings.js';
 import { findMonitor } from '../../sdk/monitoring.js';
 import { digest, objectName } from '../../sdk/names.js';
-import { type Manifest, ProvisionerBase } from '../../sdk/provisioner/index.js';
+import { type Manifest, ProvisionerBase, Refusal } from '../../sdk/provisioner/index.js';
 import { readSite, routeObjects, type Site, SITE_KEYS } from './routes.js';
 import {
   type Claim,
@@ -60,7 +60,8 @@ export abstract class WorkloadProvisioner extends ProvisionerBase {
     }
     // Apply waits for a target that is missing. A person who has just named it is told at once.
     for (const monitor of ['prometheus', 'grafana'] as const) {
-      if (`${monitor}-link` in this.answers) await findMonitor(this, monitor);
+      const named = `${monitor}-link` in this.answers ? await findMonitor(this, monitor) : undefined;
+      if (named?.absence) throw new Refusal(named.absence);
     }
   }
 

@@ -1,5 +1,5 @@
 // @provisioner/grafana: one Grafana server, with the data sources and dashboards of the Apps that link to it.
-import { findMonitor, linkMonitoring } from '../../../sdk/monitoring.js';
+import { dataSourcesOf, findMonitor, linkMonitoring } from '../../../sdk/monitoring.js';
 import { objectName } from '../../../sdk/names.js';
 import type { Link, ProvisionerBase } from '../../../sdk/provisioner/index.js';
 import { configMap, type Design, secret, WorkloadProvisioner } from '../workload-provisioner.js';
@@ -80,11 +80,8 @@ export class Provisioner extends WorkloadProvisioner {
 
   /** The Prometheus that it links to is a data source, as if it had contributed that to itself. */
   async #contributions(): Promise<Link[]> {
-    // A Prometheus that has not been applied yet is apply's to wait for.
-    const prometheus = await findMonitor(this, 'prometheus').catch(() => undefined);
-    if (!prometheus) return this.links;
-    const url = await this.call<string>(prometheus, 'url');
+    const dataSources = await dataSourcesOf(this, await findMonitor(this, 'prometheus'));
     const from = { namespace: this.serviceNamespace, name: this.app.metadata.name };
-    return [{ from, data: { dataSources: [{ name: 'prometheus', type: 'prometheus', url }] } }, ...this.links];
+    return [{ from, data: { dataSources } }, ...this.links];
   }
 }
