@@ -1,0 +1,120 @@
+// Sees a written App through, by following the cluster's work or, with --direct, by doing it.
+import { addressOf, asDocument, isDirect, rewrite, setRemovalOptions } from '../../activities/app/store.js';
+import { type App, APP_ANNOTATION, apps } from '../../api/app.js';
+import { REFUSALS } from '../../plan/app/reports.js';
+import { UserError } from '../../platform/errors.js';
+import type { Kube } from '../../platform/kube/client.js';
+import { follow, type Outcome } from '../objects/follow.js';
+import { say, warn } from '../objects/terminal.js';
+import type { ActionFlags } from './flags.js';
+import { type Inquiry, showOutput } from './inquiry.js';
+
+export interface Session {
+  kube: Kube;
+  flags: ActionFlags;
+  inquiry: Inquiry;
+}
+
+interface Result {
+  result: Outcome['result'];
+  reason?: string;
+  message?: string;
+}
+
+const WITHDRAWAL_MS = 30_000;
+
+export function requireWaitable({ direct, wait }: ActionFlags): void {
+  if (direct && wait === false) throw new UserError('--direct does the work itself, so it cannot take --no-wait.');
+}
+
+/** An App is run either by the watcher or by these commands, so that the two never work on it at once. */
+export function requireSameManager(app: App, { direct = false }: ActionFlags): void {
+  if (isDirect(app) === direct) return;
+  const { name } = app.metadata;
+  throw new UserError(
+    direct
+      ? `${name} belongs to the watcher. To take it over, annotate it with ${APP_ANNOTATION.direct}=true.`
+      : `${name} was installed with --direct. Pass that, or hand it over: remove its annotation ${APP_ANNOTATION.direct}.`,
+  );
+}
+
+async function attend({ kube, flags }: Session, app: App, until: 'ready' | 'gone'): Promise<Result> {
+  if (flags.direct) return doDirectly(kube, app, flags);
+  const followed = { kind: apps, ...addressOf(app), uid: app.metadata.uid };
+  const [outcome] = await follow(kube, [followed], { until, timeoutMs: flags.timeout });
+  return { result: outcome?.result ?? 'timedOut', ...outcome?.standing };
+}
+
+async function doDirectly(kube: Kube, app: App, flags: ActionFlags): Promise<Result> {
+  const { runDirect } = await import('../../activities/app/direct.js');
+  const { createLogger } = await import('../../platform/log.js');
+  const signal = flags.timeout ? AbortSignal.timeout(flags.timeout) : undefined;
+  try {
+    const { failed, reason, message } = await runDirect({
+      kube,
+      settings: flags,
+      log: createLogger({ logLevel: 'error' }),
+      app: addressOf(app),
+      signal,
+      onProgress: say,
+      onOutput: showOutput,
+    });
+    return { result: signal?.aborted ? 'timedOut' : failed ? 'failed' : 'succeeded', reason, message };
+  } catch (error) {
+    if (signal?.aborted) return { result: 'timedOut' };
+    throw error;
+  }
+}
+
+function timedOut({ flags }: Session, { metadata }: App): false {
+  const next = flags.direct ? 'Run the command again to go on' : 'The work goes on; `windlass app list` shows it';
+  warn(`error: Timed out waiting for ${metadata.name}. ${next}.`);
+  process.exitCode = 2;
+  return false;
+}
+
+/** Resolves to false after a timeout. `before` is the App as it was, if there was one. */
+export async function untilRunning(session: Session, app: App, before: App | undefined): Promise<boolean> {
+  const { kube, flags, inquiry } = session;
+  const { name, namespace } = addressOf(app);
+  if (flags.wait === false) {
+    say(`${name} is ${before ? 'saved' : 'created'} in namespace ${namespace}.`);
+    return true;
+  }
+  const { result, reason = '', message = 'It was deleted' } = await attend(session, app, 'ready');
+  if (result === 'timedOut') return timedOut(session, app);
+  if (result === 'succeeded') {
+    inquiry.warn((await kube.get(apps, addressOf(app)))?.status?.warnings);
+    say(`${name} is Running in namespace ${namespace}.`);
+    return true;
+  }
+  if (![...REFUSALS].some((refusal) => refusal === reason)) throw new UserError(`${name} failed: ${message}`);
+  await withdraw(session, app, before);
+  throw new UserError(`The cluster refused ${name}, and nothing was changed: ${message}`);
+}
+
+/** The cluster may refuse what passed here, since it has its own allow-list and registry. */
+async function withdraw(session: Session, app: App, before: App | undefined): Promise<void> {
+  const { kube, flags } = session;
+  const briefly = { ...session, flags: { ...flags, timeout: WITHDRAWAL_MS } };
+  if (before) {
+    if (before.metadata.generation === app.metadata.generation) return;
+    await attend(briefly, await rewrite(kube, app, asDocument(before)), 'ready');
+    return;
+  }
+  // Whatever the manifest says, volumes that an earlier install left must stay.
+  if (typeof app.spec.provisioner === 'object' && app.spec.provisioner.deprovision) {
+    await setRemovalOptions(kube, app, { 'keep-vol': true });
+  }
+  await kube.delete(apps, { ...addressOf(app), uid: app.metadata.uid });
+  await attend(briefly, app, 'gone');
+}
+
+export async function untilGone(session: Session, app: App, farewell: string): Promise<void> {
+  const { name } = app.metadata;
+  if (session.flags.wait === false) return say(`${name} is being removed.`);
+  const { result, message } = await attend(session, app, 'gone');
+  if (result === 'failed') throw new UserError(`${name} is not removed: ${message}`);
+  if (result === 'timedOut') timedOut(session, app);
+  else say(farewell);
+}

@@ -1,0 +1,33 @@
+import { readAnswers } from '../../activities/app/answers.js';
+import { asDocument, requireApp, requireNotRemoving, save } from '../../activities/app/store.js';
+import { UserError } from '../../platform/errors.js';
+import { setAt } from '../../sdk/flow/settings.js';
+import { connect } from '../objects/connect.js';
+import { requireSameManager, requireWaitable, untilRunning } from './carry-out.js';
+import type { ActionFlags } from './flags.js';
+import { Inquiry } from './inquiry.js';
+import { hasTerminal } from './prompts.js';
+
+export interface ConfigureFlags extends ActionFlags {
+  package?: string;
+}
+
+/** With no change on the command line it asks every question again, offering the present answers. */
+export async function configure(name: string, flags: ConfigureFlags): Promise<void> {
+  requireWaitable(flags);
+  const { kube, namespace } = connect(flags);
+  const inquiry = new Inquiry(kube, flags);
+  const live = await requireApp(kube, { namespace, name });
+  requireNotRemoving(live);
+  requireSameManager(live, flags);
+  const isScripted = flags.yes || inquiry.hasSettings || flags.package !== undefined;
+  if (!isScripted && !hasTerminal()) {
+    throw new UserError('There is no terminal to ask on. Say what to change with --set key=value, or pass --yes.');
+  }
+  const app = inquiry.withFields(asDocument(live));
+  if (flags.package !== undefined) setAt(app.spec, ['provisioner', 'package'], flags.package);
+  const secrets = await readAnswers(kube, app);
+  const draft = await inquiry.run('update', { app, secrets }, isScripted ? 'defaults' : 'terminal');
+  inquiry.requireAllUsed();
+  await untilRunning({ kube, flags, inquiry }, await save(kube, draft, live), live);
+}

@@ -1,0 +1,88 @@
+import { readAnswers } from '../../activities/app/answers.js';
+import { type Draft, requireCreatable, requireNotRemoving, save } from '../../activities/app/store.js';
+import { type App, APP_ANNOTATION, type AppDocument, apps } from '../../api/app.js';
+import { isReady } from '../../api/conditions.js';
+import { UserError } from '../../platform/errors.js';
+import { type AppManifest, type Edition, editionOf, offeredEditions, toApp } from '../../sdk/catalog/index.js';
+import { connect } from '../objects/connect.js';
+import { warn } from '../objects/terminal.js';
+import { requireSameManager, requireWaitable, type Session, untilRunning } from './carry-out.js';
+import type { ActionFlags, CatalogFlags } from './flags.js';
+import { Inquiry } from './inquiry.js';
+import { hasTerminal, promptOnTerminal } from './prompts.js';
+import { readSource } from './source.js';
+
+export interface InstallFlags extends ActionFlags, CatalogFlags {
+  edition?: string;
+  name?: string;
+}
+
+interface Prepared {
+  draft: Draft;
+  /** An earlier attempt at the same install, which this one replaces. */
+  live: App | undefined;
+}
+
+/** Every App of the source is asked about and validated before the first is written. */
+export async function install(source: string, given: InstallFlags): Promise<void> {
+  requireWaitable(given);
+  const { manifests, packageFolder } = await readSource(source, given);
+  if (manifests.length === 0) throw new UserError(`${source}: it holds no manifest.`);
+  if (given.name && manifests.length > 1) throw new UserError(`--name takes one app, and ${source} has several.`);
+  const own = given.direct && packageFolder ? [packageFolder] : [];
+  const flags = { ...given, provisionerFolders: [...own, ...(given.provisionerFolders ?? [])] };
+  const { kube, namespace } = connect(flags);
+  const session = { kube, flags, inquiry: new Inquiry(kube, flags) };
+
+  const prepared = new Map<string, Prepared>();
+  for (const manifest of manifests) {
+    const placement = { namespace: namespaceOf(manifest, flags) ?? namespace, name: flags.name };
+    const { app, warnings } = toApp(manifest, await chooseEdition(manifest, flags), placement);
+    const key = `${app.metadata.namespace}/${app.metadata.name}`;
+    if (prepared.has(key)) throw new UserError(`${manifest.origin}: the App ${key} appears twice.`);
+    session.inquiry.warn(warnings);
+    prepared.set(key, await prepare(session, session.inquiry.withFields(app)));
+  }
+  session.inquiry.requireAllUsed();
+  for (const { draft, live } of prepared.values()) {
+    if (!(await untilRunning(session, await save(kube, draft, live), live))) return;
+  }
+}
+
+function namespaceOf({ metadata, origin }: AppManifest, { namespace }: InstallFlags): string | undefined {
+  if (!metadata?.namespace || !namespace || metadata.namespace === namespace) return metadata?.namespace;
+  throw new UserError(`${origin}: the App is in namespace ${metadata.namespace}, but -n says ${namespace}.`);
+}
+
+async function chooseEdition(manifest: AppManifest, { edition, yes }: InstallFlags): Promise<Edition> {
+  const names = offeredEditions(manifest).map(({ name }) => name);
+  if (edition !== undefined || names.length === 1) return editionOf(manifest, edition);
+  if (yes || !hasTerminal()) {
+    warn(`Taking the edition ${names[0]} of ${manifest.appId}. --edition also takes ${names.slice(1).join(', ')}.`);
+    return editionOf(manifest);
+  }
+  const choices = names.map((value) => ({ value }));
+  const message = `Which edition of ${manifest.title}?`;
+  return editionOf(manifest, String(await promptOnTerminal({ name: 'edition', type: 'list', message, choices })));
+}
+
+async function prepare({ kube, flags, inquiry }: Session, app: AppDocument): Promise<Prepared> {
+  if (flags.direct) app.metadata.annotations = { ...app.metadata.annotations, [APP_ANNOTATION.direct]: 'true' };
+  const live = await kube.get(apps, app.metadata);
+  if (live) requireUnfinished(live, flags);
+  else await requireCreatable(kube, app);
+  app.spec.answersSecret ??= live?.spec.answersSecret;
+  const secrets = await readAnswers(kube, app);
+  const asking = flags.yes ? 'defaults' : hasTerminal() ? 'terminal' : 'refuse';
+  return { draft: await inquiry.run('create', { app, secrets }, asking), live };
+}
+
+function requireUnfinished(live: App, flags: ActionFlags): void {
+  const { name, namespace } = live.metadata;
+  requireNotRemoving(live);
+  if (isReady(live) || !['Installing', 'Error', undefined].includes(live.status?.phase)) {
+    const advice = `Change it with \`windlass app configure ${name}\`, or install another with --name.`;
+    throw new UserError(`${name} is already installed in namespace ${namespace}. ${advice}`);
+  }
+  requireSameManager(live, flags);
+}

@@ -1,0 +1,67 @@
+import { readAnswers } from '../../activities/app/answers.js';
+import { asDocument, cannotRunHere, requireApp, rewrite } from '../../activities/app/store.js';
+import { type App, type AppDocument, apps, type ProvisionerSpec } from '../../api/app.js';
+import { canonicalJson } from '../../api/digest.js';
+import { messageOf, UserError } from '../../platform/errors.js';
+import { setAt } from '../../sdk/flow/settings.js';
+import { readBoolean } from '../../sdk/provisioner/questions.js';
+import { connect } from '../objects/connect.js';
+import { confirm, warn } from '../objects/terminal.js';
+import { requireSameManager, requireWaitable, type Session, untilGone } from './carry-out.js';
+import type { ActionFlags } from './flags.js';
+import { Inquiry } from './inquiry.js';
+import { hasTerminal } from './prompts.js';
+
+export interface RemoveFlags extends ActionFlags {
+  deleteData?: boolean;
+  force?: boolean;
+}
+
+export async function remove(name: string, flags: RemoveFlags): Promise<void> {
+  requireWaitable(flags);
+  const { kube, namespace } = connect(flags);
+  const session = { kube, flags, inquiry: new Inquiry(kube, flags) };
+  const live = await requireApp(kube, { namespace, name });
+  requireSameManager(live, flags);
+  const wanted = session.inquiry.withFields(asDocument(live));
+  if (wanted.spec.provisioner !== 'ignore') {
+    if (flags.deleteData) setAt(wanted.spec, ['provisioner', 'deprovision', 'keep-vol'], false);
+    if (flags.force) setAt(wanted.spec, ['provisioner', 'deprovision', 'force'], true);
+  }
+  const app = await inquired(session, live, wanted);
+  session.inquiry.requireAllUsed();
+  requireUnlinked(live, app);
+  const keepsData = option(app, 'keep-vol') ?? true;
+  if (!keepsData && !flags.yes) await confirm(`Remove ${name} and delete its volumes and passwords for good?`);
+
+  if (canonicalJson(app.spec) !== canonicalJson(live.spec)) await rewrite(kube, live, app);
+  await kube.delete(apps, { namespace, name, uid: live.metadata.uid });
+  const claims = live.status?.inventory?.filter(({ kind }) => kind === 'PersistentVolumeClaim') ?? [];
+  const kept = keepsData && claims.length > 0 ? ` Its data stays in ${claims.map(({ name }) => name).join(', ')}.` : '';
+  await untilGone(session, live, `${name} is removed from namespace ${namespace}.${kept}`);
+}
+
+function option({ spec }: AppDocument, name: string): boolean | undefined {
+  return readBoolean((spec.provisioner as ProvisionerSpec | undefined)?.deprovision?.[name]);
+}
+
+/** Removal needs no package on this machine: the cluster has the one that installed. */
+async function inquired({ kube, flags, inquiry }: Session, live: App, app: AppDocument): Promise<AppDocument> {
+  if (!live.status?.packages?.length) return app;
+  const asking = flags.yes || !hasTerminal() ? 'defaults' : 'terminal';
+  try {
+    const secrets = await readAnswers(kube, app).catch(() => ({}));
+    return (await inquiry.run('remove', { app, secrets }, asking)).app;
+  } catch (error) {
+    if (flags.direct || !cannotRunHere(error)) throw error;
+    warn(`Its questions on removal, if it has any, are not asked: ${messageOf(error).split('\n')[0]}`);
+    return app;
+  }
+}
+
+/** The cluster would refuse too, but by then the deletion could not be taken back. */
+function requireUnlinked(live: App, app: AppDocument): void {
+  const consumers = live.status?.linkedBy?.map(({ namespace, name }) => `${namespace}/${name}`) ?? [];
+  if (consumers.length === 0 || option(app, 'force')) return;
+  throw new UserError(`${live.metadata.name} is linked to by ${consumers.join(', ')}. Unlink first, or pass --force.`);
+}
