@@ -94,7 +94,7 @@ async function installedProvisioner({
   if (!lastGoodRevision && failure && !work) throw new Error(`${title} has failed to install`);
   if (!lastGoodRevision) throw new Unavailable('WaitingForDependencies', `${title} is not installed yet`);
   const holder = { kube, ref: { kind: apps.kind, namespace, name }, beside: (name: string) => ({ namespace, name }) };
-  const revision = await loadRevision<AppRevision>(holder as Parameters<typeof loadRevision>[0], lastGoodRevision);
+  const revision = await loadRevision<AppRevision>(holder, lastGoodRevision);
   const app = host.withoutUnset(revision?.app ?? documentOf(target));
   const all = pinnedServices(app, revision?.packages ?? target.status?.packages);
   const wanted = all.find((one) => one.service === (service ?? name));

@@ -11,6 +11,7 @@ import { pause } from '../../platform/time.js';
 import { prepare, release } from '../lifecycle.js';
 import type { ActivitySettings } from '../owner.js';
 import { attemptStep } from './attempt.js';
+import { DIRECT_RUN } from './driver.js';
 import type { Listeners } from './provision.js';
 import type { AppSettings } from './settings.js';
 
@@ -54,7 +55,9 @@ async function settle(options: DirectOptions): Promise<DirectResult> {
     const app = await options.kube.get(apps, options.app);
     if (!app) return { failed: false, reason: 'TornDown', message: 'Removed' };
     const progress = await advance(options, app);
-    if (progress.state === 'ended' && progress.reason !== 'HandedOver') return progress;
+    if (progress.state === 'ended' && progress.reason !== 'HandedOver') {
+      return { ...progress, failed: progress.failed || progress.reason === 'Ignored' };
+    }
     if (progress.state !== 'waiting' || !progress.lookAgainMs) continue;
     const stalled = (await options.kube.get(apps, options.app))?.status?.conditions?.find(
       (one) => one.type === 'Stalled',
@@ -68,7 +71,7 @@ async function settle(options: DirectOptions): Promise<DirectResult> {
 async function advance({ kube, settings, log, ...listeners }: DirectOptions, app: App): Promise<Progress> {
   const { namespace, name, uid } = app.metadata;
   const ref = { kind: apps.kind, namespace, name, uid };
-  const run = { id: workflowId(ref), runId: 'direct', type: workflowOf(app) };
+  const run = { id: workflowId(ref), runId: DIRECT_RUN, type: workflowOf(app) };
   // An App's driver uses neither Temporal nor the settings of other kinds.
   const around = { kube, log, run, settings: settings as ActivitySettings, temporal: undefined as unknown as Client };
   const progress = await prepare(around, ref);

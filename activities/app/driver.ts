@@ -7,7 +7,7 @@ import type { Progress } from '../../api/workflows.js';
 import { addressOf } from '../../plan/app/links.js';
 import { hasFailed, isHalfDone, nextMove, type Step, workflowOf } from '../../plan/app/next-move.js';
 import * as reports from '../../plan/app/reports.js';
-import { documentOf, inputOf, isSignalled, isUnmanaged } from '../../plan/app/spec.js';
+import { documentOf, inputOf, isDirect, isSignalled, isUnmanaged } from '../../plan/app/spec.js';
 import { isRestored, provisionMarks } from '../../plan/restore.js';
 import { isUndo, remainingBackoffMs, resume } from '../../plan/work.js';
 import type { Driver } from '../driver.js';
@@ -17,6 +17,9 @@ import { removeAccount } from './account.js';
 import { removeAnswers } from './answers.js';
 import { lookAround } from './neighbours.js';
 import { type AppOwner, type AppRevision, noteAnswers, tidyRevisions } from './revisions.js';
+
+/** In place of a run's ID, when the command line drives an App itself. */
+export const DIRECT_RUN = 'direct';
 
 /** An App that the original controller left Running stays as it is. One that it had begun is never compensated. */
 async function adopt(owner: AppOwner): Promise<void> {
@@ -36,6 +39,9 @@ async function adopt(owner: AppOwner): Promise<void> {
 
 async function move(owner: AppOwner): Promise<Progress | undefined> {
   const { object: app, status } = owner;
+  if (isDirect(app) !== (owner.run.runId === DIRECT_RUN) && !isAbandoned(app)) {
+    return ended('Ignored', `Whether the watcher or --direct attends to it is for ${APP_ANNOTATION.direct} to say`);
+  }
   if (isDeleted(app) && (await isNamespaceGoing(owner))) return due(owner, 'release');
   if (!isUnmanaged(app)) await owner.guard(provisionMarks(app));
   if (isSignalled(app) && !isDeleted(app) && !isUnmanaged(app)) await acceptSignal(owner);

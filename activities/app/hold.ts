@@ -21,7 +21,7 @@ const LAPSE_MS = 6000;
 
 const PROCESS = randomBytes(6).toString('hex');
 /** This process's holds, each with its end. */
-const holds = new Map<string, { hold: Hold; ended: Promise<unknown> }>();
+const holds = new Map<Hold, Promise<unknown>>();
 /** This process's holds that have not waited out another's. Their successors have to. */
 const unsure = new Set<string>();
 let taken = 0;
@@ -54,11 +54,15 @@ export class Hold {
     outer?.addEventListener('abort', interrupt);
     if (outer?.aborted) interrupt();
     const ended = hold.#take().then(() => act(hold));
-    holds.set(hold.#id, { hold, ended: ended.catch(() => {}) });
-    return ended.finally(() => {
+    holds.set(
+      hold,
+      ended.catch(() => {}),
+    );
+    return ended.finally(async () => {
       outer?.removeEventListener('abort', interrupt);
       interrupt();
-      holds.delete(hold.#id);
+      holds.delete(hold);
+      await hold.#giveUp().catch(() => {});
     });
   }
 
@@ -104,21 +108,31 @@ export class Hold {
   }
 
   async #take(): Promise<void> {
-    const { status } = this.owner;
+    const { status, run } = this.owner;
     const previous = status.runner;
-    const alone = previous === undefined || (previous.startsWith(PROCESS) && !unsure.has(previous));
-    if (!alone) unsure.add(this.#id);
+    const isAlone = previous === undefined || (previous.startsWith(PROCESS) && !unsure.has(previous));
+    if (!isAlone) unsure.add(this.#id);
+    const earlier = [...holds].filter(([other]) => other.owner.run.id === run.id);
     status.runner = this.#id;
-    await this.owner.save();
     this.#confirmedAt = Date.now();
+    await this.owner.save();
     void this.#keep();
     void this.#tell();
-    const local = previous === undefined ? undefined : holds.get(previous);
-    if (local) local.hold.#lose('another run has taken over');
-    await (alone ? local?.ended : pause(LAPSE_MS + LOOK_MS / 2, this.signal));
+    for (const [other] of earlier) other.#lose('another run has taken over');
+    await Promise.all(earlier.map(([, ended]) => ended));
+    if (!isAlone) await pause(LAPSE_MS + LOOK_MS / 2, this.signal);
     this.signal.throwIfAborted();
     unsure.delete(this.#id);
     unsure.delete(previous ?? '');
+  }
+
+  /** After an interruption, spares a successor in another process its wait. */
+  async #giveUp(): Promise<void> {
+    const { kube, ref, status } = this.owner;
+    const live = status.runner && !unsure.has(this.#id) ? await kube.get(apps, ref) : undefined;
+    if (live?.status?.runner !== this.#id) return;
+    const { resourceVersion } = live.metadata;
+    await kube.merge(apps, ref, { metadata: { resourceVersion }, status: { runner: null } }, 'status');
   }
 
   #inTurn<T>(act: () => Promise<T>): Promise<T> {

@@ -10,7 +10,7 @@ import { removeWhere } from '../apply-set.js';
 import { remove } from '../children.js';
 import { loadRevision } from '../revisions.js';
 import { belongsTo } from './manifests.js';
-import type { Provisioning } from './provision.js';
+import type { Order, Provisioning } from './provision.js';
 import type { AppRevision } from './revisions.js';
 import { keeperOf } from './writer.js';
 
@@ -21,7 +21,6 @@ export async function uninstall(run: Provisioning): Promise<() => void> {
   const { hold } = run;
   const { object, status } = hold.owner;
   const { keepVolumes } = removalOptions(object);
-  await hold.record(() => Object.assign(status, { links: [], linking: false }));
   await removeServices(run, () => true, !keepVolumes);
   await removeObjects(run, (entry) => !keepVolumes || !holdsData(run.address.name, entry));
   if (!keepVolumes || status.inherited) {
@@ -58,9 +57,15 @@ export async function removeServices(
   const { hold, stepId } = run;
   const { status } = hold.owner;
   const isUndoing = status.work?.step === 'compensate';
-  for (const installed of (status.packages ?? []).filter(isUnwanted).reverse()) {
+  const isRemoval = status.work?.step === 'remove';
+  const unwanted = (status.packages ?? []).filter(isUnwanted).reverse();
+  // As on the way in, any of them can refuse before the first has had an effect.
+  for (const later of isRemoval ? unwanted.slice(1) : []) await runRemoval(run, later, { mayDeleteData });
+  const beforeApply = (): Promise<void> =>
+    hold.record(() => isRemoval && Object.assign(status, { links: [], linking: false }));
+  for (const installed of unwanted) {
     if (installed.finished !== stepId) {
-      await runRemoval(run, installed, mayDeleteData);
+      await runRemoval(run, installed, { mayDeleteData, beforeApply });
       await hold.record(() => Object.assign(installed, { finished: stepId, created: undefined }));
     }
     const isKept = (entry: AppEntry): boolean => holdsData(run.address.name, entry) || (isUndoing && !!entry.found);
@@ -69,7 +74,11 @@ export async function removeServices(
   }
 }
 
-async function runRemoval(run: Provisioning, installed: InstalledPackage, mayDeleteData: boolean): Promise<void> {
+async function runRemoval(
+  run: Provisioning,
+  installed: InstalledPackage,
+  how: Pick<Order, 'mayDeleteData' | 'beforeApply'>,
+): Promise<void> {
   const { owner } = run.hold;
   const revision = await run.hold.patiently(() => loadRevision<AppRevision>(owner, installed.revision));
   const past = revision?.app ?? documentOf(owner.object);
@@ -77,8 +86,15 @@ async function runRemoval(run: Provisioning, installed: InstalledPackage, mayDel
   const app = withRemovalOptions(past, owner.status.work?.step === 'remove' ? owner.object : undefined);
   const service = servicesOf(withoutUnset(app)).find((one) => one.service === installed.service);
   if (!service) return run.warn(`The spec of ${installed.service} is gone, so its removeApply was not run`);
-  const order = { app, service, package: await run.obtain(installed), links: [], isRerun: true, mayDeleteData };
-  await run.run({ ...order, action: 'remove', beforeApply: () => Promise.resolve() });
+  await run.run({
+    ...how,
+    app,
+    service,
+    package: await run.obtain(installed),
+    action: 'remove',
+    links: [],
+    isRerun: true,
+  });
 }
 
 export async function removeObjects(run: Provisioning, isUnwanted: (entry: AppEntry) => boolean): Promise<void> {

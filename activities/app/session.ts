@@ -28,7 +28,7 @@ export class Secrecy {
     if (kind !== 'Secret') return;
     const encoded = Object.values(data ?? {}).map(String);
     this.add([...encoded, ...encoded.map((value) => Buffer.from(value, 'base64').toString())]);
-    this.add(Object.values(stringData ?? {}));
+    this.add(Object.values(stringData ?? {}).map(String));
   }
 
   hide(text: unknown): string {

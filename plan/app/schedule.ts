@@ -1,7 +1,7 @@
 import { type App, apps } from '../../api/app.js';
 import { describeAddress } from '../../api/app-names.js';
 import { isReported } from '../../api/conditions.js';
-import { isDeleted } from '../../api/requests.js';
+import { isAbandoned, isDeleted } from '../../api/requests.js';
 import { type Due, requestsOf, type Schedule, type Vicinity } from '../due.js';
 import { drift } from '../inventory.js';
 import { addressOf, linksTo } from './links.js';
@@ -17,7 +17,7 @@ function targetsOf({ status }: App): string[] {
 }
 
 function due(app: App, { lookout, ...vicinity }: Vicinity<App>): Due | undefined {
-  if (isDirect(app)) return undefined;
+  if (isDirect(app) && !isAbandoned(app)) return undefined;
   const { work, revision } = app.status ?? {};
   const around: Around = {
     incoming: revision ? linksTo(app, lookout.indexed(EVERY_APP, targetsOf, describeAddress(addressOf(app)))) : [],

@@ -8,7 +8,7 @@ import { allowedRanges, parseRequest, type Request } from './allow-list.js';
 import { PackageError } from './errors.js';
 import type { Fetched, FetchOrder, FetchResult } from './fetcher.js';
 import { copyFolder, findFolder, folderIntegrity } from './folders.js';
-import { findInstalled, hasDependencies, install, type Installed } from './installation.js';
+import { type Content, findInstalled, hasDependencies, install, type Installed } from './installation.js';
 import { registryOptions } from './npmrc.js';
 import { BUNDLED, cacheOf, FETCHER, WINDLASS_VERSION } from './paths.js';
 import type { HostSettings } from './settings.js';
@@ -28,12 +28,12 @@ const FETCH_LIMIT_MS = 5 * 60_000;
 /** Throws a PackageError. A package that is pinned and cached needs no registry. */
 export async function obtainPackage(wanted: Wanted, settings: HostSettings, signal?: AbortSignal): Promise<Package> {
   const request = parseRequest(wanted.requested);
-  const { version, source, integrity, ...installed } =
+  const { version, source, integrity, folder, entry, root } =
     (await fromFolder(request, wanted, settings, signal)) ??
     fromBundle(request, wanted) ??
     (await fromRegistry(request, wanted, settings, signal));
   const { service, requested } = wanted;
-  return { ...installed, pin: { service, requested, name: request.name, version, source, integrity } };
+  return { folder, entry, root, pin: { service, requested, name: request.name, version, source, integrity } };
 }
 
 function bundledNames(): string[] {
@@ -56,18 +56,26 @@ async function fromFolder(
 ): Promise<Found | undefined> {
   const cache = cacheOf(settings);
   const local = await findFolder(settings.provisionerFolders ?? [], name);
-  if (!local && wanted.source !== 'folder') return undefined;
-  const integrity = local ? await folderIntegrity(local.path) : (wanted.integrity ?? '');
-  const version = local?.manifest.version ?? wanted.version ?? '0.0.0';
-  const content = { name, integrity };
-  if (local && !(await findInstalled(cache, content))) {
-    if (hasDependencies(local.manifest))
-      await fetch(name, { version, integrity, folder: local.path }, settings, signal);
-    else await install(cache, content, (folder) => copyFolder(local.path, folder));
+  if (!local && wanted.source === 'folder') {
+    throw new PackageError(
+      'PackageNotFound',
+      `${name} was installed from a folder. Give it with --provisioner-folders`,
+    );
   }
+  if (!local) return undefined;
+  const { path: folder, manifest } = local;
+  const content = { name, version: manifest.version ?? '0.0.0', integrity: await folderIntegrity(folder) };
+  if (!(await findInstalled(cache, content))) {
+    if (hasDependencies(manifest)) await fetch(name, { ...content, folder }, settings, signal);
+    else await install(cache, content, (to) => copyFolder(folder, to));
+  }
+  return { ...(await justInstalled(cache, content)), ...content, source: 'folder' };
+}
+
+async function justInstalled(cache: string, content: Content): Promise<Installed> {
   const installed = await findInstalled(cache, content);
-  if (installed) return { ...installed, version, integrity, source: 'folder' };
-  throw new PackageError('PackageNotFound', `${name} was installed from a local folder, which has not been given`);
+  if (installed) return installed;
+  throw new PackageError('RegistryUnavailable', `${content.name} has vanished from the cache ${cache}`);
 }
 
 async function fromRegistry(
@@ -86,9 +94,7 @@ async function fromRegistry(
   const cached = pinned && (await findInstalled(cache, { name, integrity }));
   if (cached) return { ...cached, ...pinned, source: 'registry' };
   const fetched = await fetch(name, pinned ?? { range, allowed }, settings, signal);
-  const installed = await findInstalled(cache, { name, ...fetched });
-  if (!installed) throw new PackageError('RegistryUnavailable', `${name} vanished from the cache ${cache}`);
-  return { ...installed, ...fetched, source: 'registry' };
+  return { ...(await justInstalled(cache, { name, ...fetched })), ...fetched, source: 'registry' };
 }
 
 function fetch(name: string, want: FetchOrder['want'], settings: HostSettings, signal?: AbortSignal): Promise<Fetched> {

@@ -19,6 +19,7 @@ export class Provisioner extends ProvisionerBase {
   }
 
   async runJob(spec) {
+    spec.template.spec.restartPolicy = 'Never';
     const name = `step-${this.stepId}`;
     const labels = { of: this.serviceName };
     const isOver = ({ status }) => status.conditions?.some(({ type }) => type === 'Complete' || type === 'Failed');
