@@ -1,0 +1,47 @@
+import { type App, apps } from '../../api/app.js';
+import { isDeleted } from '../../api/requests.js';
+import { documentOf, isUnmanaged, servicesOf } from '../app/spec.js';
+import { type Outliner, pointerTo, type Standing, type Step, usualStanding } from '../outline.js';
+import { Problem } from '../problem.js';
+
+/** In the order in which they run, followed by those that are still to be removed. */
+function namesOf(app: App): string[] {
+  const installed = (app.status?.packages ?? []).map(({ service }) => service);
+  if (isUnmanaged(app) || isDeleted(app)) return installed;
+  try {
+    return [...new Set([...servicesOf(documentOf(app)).map(({ service }) => service), ...installed])];
+  } catch (error) {
+    if (error instanceof Problem) return installed;
+    throw error;
+  }
+}
+
+function steps(app: App): Step[] {
+  const { packages = [], inventory = [], links = [], work, failure, lastGoodRevision } = app.status ?? {};
+  const names = namesOf(app);
+  const installed = (name: string): (typeof packages)[number] | undefined =>
+    packages.find(({ service }) => service === name);
+  const isRemoving = work?.step === 'remove' || work?.step === 'compensate';
+  const current = isRemoving
+    ? packages.at(-1)?.service
+    : names.find((name) => (work ? installed(name)?.finished !== work.id : failure && !installed(name)?.finished));
+
+  const standingOf = (name: string): Standing => {
+    if (name === current) return usualStanding(app);
+    const pin = installed(name);
+    if (pin?.created) return { state: 'ready', phase: 'Installed', message: `${pin.name}@${pin.version}` };
+    const isTakenOver = lastGoodRevision && packages.length === 0;
+    return isTakenOver ? { state: 'ready', phase: 'TakenOver' } : { state: 'waiting', phase: 'NotStarted' };
+  };
+  return names.map((name, index) => ({
+    name,
+    ...standingOf(name),
+    after: names.slice(Math.max(0, index - 1), index),
+    objects: [
+      ...inventory.filter(({ service }) => service === name).map((entry) => pointerTo(entry, entry)),
+      ...(name === app.metadata.name ? links.map((link) => pointerTo(apps, link)) : []),
+    ],
+  }));
+}
+
+export const appOutliner: Outliner<App> = { steps };
