@@ -1,0 +1,46 @@
+import { readAnswers } from '../../activities/app/answers.js';
+import { inquire, type InquireOptions, type Inquiry } from '../../activities/app/inquire.js';
+import { cannotRunHere } from '../../activities/app/store.js';
+import type { Kube } from '../../platform/kube/client.js';
+import type { HostSettings } from '../../provisioners/host/settings.js';
+import type { Action, Draft } from '../contract.js';
+
+/** What it takes to work on an App for one request. */
+export interface Desk {
+  kube: Kube;
+  settings: HostSettings;
+  signal: AbortSignal;
+}
+
+export interface Consultation extends Pick<Inquiry, 'warnings' | 'unusedAnswers'> {
+  draft: Draft;
+}
+
+type Asking = Partial<Pick<InquireOptions, 'answers' | 'prompt' | 'only' | 'validateOnly'>>;
+
+/**
+ * Runs the packages' inquire and validate over a draft, as the command line does. The secret answers that the cluster
+ * has are added here and taken out again, so that they never reach the browser. A package that may not run on this
+ * machine leaves the draft as it is, for the cluster to validate.
+ */
+export async function consult(desk: Desk, action: Action, draft: Draft, asking: Asking): Promise<Consultation> {
+  const { answers = {} } = asking;
+  const stored = await readAnswers(desk.kube, draft.app);
+  try {
+    const given = { app: draft.app, secrets: { ...stored, ...draft.secrets } };
+    const { app, secrets, warnings, unusedAnswers } = await inquire({ ...desk, ...given, ...asking, action, answers });
+    const typed = Object.entries(secrets).filter(([key, value]) => stored[key] !== value);
+    const dropped = Object.keys(stored).filter((key) => !Object.hasOwn(secrets, key));
+    const whole = { ...draft.app, metadata: { ...draft.app.metadata, ...app.metadata }, spec: app.spec };
+    return { draft: { app: whole, secrets: Object.fromEntries(typed), dropped }, warnings, unusedAnswers };
+  } catch (error) {
+    if (!cannotRunHere(error)) throw error;
+    return { draft, warnings: [], unusedAnswers: Object.keys(answers) };
+  }
+}
+
+/** Every secret answer that the App is to have. */
+export async function secretsOf({ kube }: Desk, { app, secrets, dropped = [] }: Draft): Promise<Draft['secrets']> {
+  const kept = Object.entries(await readAnswers(kube, app)).filter(([key]) => !dropped.includes(key));
+  return { ...Object.fromEntries(kept), ...secrets };
+}

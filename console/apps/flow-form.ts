@@ -1,0 +1,89 @@
+// A form made from a manifest's `flow`. Its conditions are judged here, by the interpreter that the cluster uses.
+import type { ProvisionerSpec } from '../../api/app.js';
+import { UserError } from '../../platform/errors.js';
+import {
+  answerText,
+  isMapping,
+  isScalar,
+  own,
+  type Question,
+  questionsOf,
+  readFlow,
+  runFlow,
+} from '../../sdk/flow/index.js';
+import { coerce } from '../../sdk/flow/check.js';
+import type { Answer, Draft, Field } from '../contract.js';
+
+export interface FlowForm {
+  fields: Field[];
+  /** As `--set` would give them. A secret that stays as it is has none. */
+  answers: Record<string, string>;
+}
+
+export async function flowForm(
+  spec: ProvisionerSpec,
+  secrets: Draft['secrets'],
+  values: Record<string, Answer>,
+): Promise<FlowForm> {
+  const form: FlowForm = { fields: [], answers: {} };
+  const flow = readFlow(spec.flow, () => {});
+  await runFlow(flow, (turn) => {
+    const { question } = turn;
+    const typed = own(values, question.name);
+    const stored = storedAnswer(question, spec, secrets);
+    const keeps = question.secret && Boolean(stored) && !typed;
+    const given = keeps ? stored : (typed ?? stored ?? question.default);
+    if (!keeps && given !== undefined) form.answers[question.name] = answerText(given);
+    const value = keeps || given === undefined ? undefined : (coerce(question, given) ?? given);
+    form.fields.push({
+      ...fieldOf(question, question.secret && Boolean(stored)),
+      value,
+      problem: turn.check(given).problem,
+    });
+    return given;
+  }).catch((error: unknown) => {
+    // The fields already say what is wrong with the answers.
+    if (!(error instanceof UserError) || !form.fields.some(({ problem }) => problem)) throw error;
+  });
+  return form;
+}
+
+function fieldOf(question: Question, isSet: boolean): Field {
+  const { name, type, message, section, choices, min, max, maxLength, generate, secret } = question;
+  const hint = isSet
+    ? 'Leave it empty to keep the present value.'
+    : generate && 'Leave it empty to have one generated.';
+  const shown = secret && type === 'input' ? 'password' : type;
+  return {
+    name,
+    type: shown,
+    message,
+    section,
+    choices,
+    min,
+    max,
+    maxLength,
+    hint,
+    required: question.required && !hint,
+  };
+}
+
+function storedAnswer(
+  { name, secret, target }: Question,
+  spec: ProvisionerSpec,
+  secrets: Draft['secrets'],
+): string | undefined {
+  const part = spec[target];
+  const stored = (secret ? own(secrets, name) : undefined) ?? (isMapping(part) ? own(part, name) : undefined);
+  return isScalar(stored) ? String(stored) : undefined;
+}
+
+/** For a package that has a flow and does not ask it: the answers go where the format has them. */
+export function storeAnswers(spec: ProvisionerSpec, secrets: Draft['secrets'], answers: FlowForm['answers']): void {
+  for (const { name, secret, target } of questionsOf(readFlow(spec.flow, () => {}))) {
+    const text = own(answers, name);
+    if (text === undefined) continue;
+    if (secret) secrets[name] = text;
+    else spec[target] = { ...(isMapping(spec[target]) && spec[target]), [name]: text };
+  }
+}

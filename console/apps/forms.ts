@@ -1,0 +1,73 @@
+// The page of a provisioner that brings no component: its manifest's flow, or else the questions that its code asks.
+import type { Prompt } from '../../activities/app/inquire.js';
+import type { Service } from '../../plan/app/spec.js';
+import { UserError } from '../../platform/errors.js';
+import { isSet, own } from '../../sdk/flow/index.js';
+import type { Action, Answer, Draft, Field, Form } from '../contract.js';
+import { HttpError } from '../server/problems.js';
+import { consult, type Desk, secretsOf } from './desk.js';
+import { flowForm, storeAnswers } from './flow-form.js';
+import { provisionersOf, specOf } from './pages.js';
+
+export interface FormRequest {
+  action: Action;
+  draft: Draft;
+  service: string;
+  /** What the person has entered. */
+  values: Record<string, Answer>;
+  submit: boolean;
+}
+
+export function formOf(desk: Desk, request: FormRequest): Promise<Form> {
+  const { app } = request.draft;
+  const service = provisionersOf(app).find((one) => one.service === request.service);
+  if (!service) throw new HttpError(404, `${app.metadata.name} has no provisioner ${request.service}.`);
+  const hasFlow = request.action !== 'remove' && isSet(specOf(app, service).flow);
+  return hasFlow ? fromFlow(desk, request, service) : fromQuestions(desk, request);
+}
+
+async function fromFlow(desk: Desk, { action, draft, values, submit }: FormRequest, service: Service): Promise<Form> {
+  const { fields, answers } = await flowForm(specOf(draft.app, service), await secretsOf(desk, draft), values);
+  if (!submit || fields.some(({ problem }) => problem)) return { fields, reactive: true, warnings: [] };
+  const { unusedAnswers, ...result } = await consult(desk, action, draft, { only: service.service, answers });
+  const unused = Object.entries(answers).filter(([name]) => unusedAnswers.includes(name));
+  storeAnswers(specOf(result.draft.app, service), result.draft.secrets, Object.fromEntries(unused));
+  return { fields, reactive: true, ...result };
+}
+
+/** Inquire runs with the form in place of a terminal. */
+async function fromQuestions(desk: Desk, { action, draft, service, values, submit }: FormRequest): Promise<Form> {
+  const fields = new Map<string, Field>();
+  const prompt = (question: Prompt): Promise<Answer | undefined> => {
+    const { name, problem, choices } = question;
+    const given = own(values, name) ?? question.default;
+    if (fields.get(name)?.problem) return Promise.reject(new UserError(problem));
+    fields.set(name, fieldOf(question, own(values, name)));
+    // A stand-in for a refused answer lets the later questions be found too.
+    return Promise.resolve(problem ? (question.default ?? choices?.[0]?.value ?? '1') : given);
+  };
+  const isRefused = (): boolean => [...fields.values()].some(({ problem }) => problem);
+  const result = await consult(desk, action, draft, { only: service, prompt }).catch((error: unknown) => {
+    // Validate may well refuse a form that has not been filled in yet.
+    if (error instanceof UserError && (isRefused() || (!submit && fields.size > 0))) return undefined;
+    throw error;
+  });
+  const accepted = submit && !isRefused() ? result?.draft : undefined;
+  return { fields: [...fields.values()], reactive: false, draft: accepted, warnings: result?.warnings ?? [] };
+}
+
+function fieldOf(question: Prompt, typed: Answer | undefined): Field {
+  const { name, type = 'input', message = name, required = false, choices, problem } = question;
+  // The default of a password may be the one that is in use.
+  const isHidden = type === 'password' && Boolean(question.default);
+  return {
+    name,
+    type,
+    message,
+    required: required && !isHidden,
+    choices: choices?.map(({ name, value }) => ({ label: name ?? String(value), value })),
+    hint: isHidden ? 'Leave it untouched to keep the present value.' : undefined,
+    value: typed ?? (isHidden ? undefined : question.default),
+    problem: problem?.replace(/(?<![.!?])$/, '.'),
+  };
+}

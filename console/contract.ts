@@ -1,0 +1,175 @@
+// What the server and the page say to each other. Types only, so that the page can import it.
+import type { App, AppDocument } from '../api/app.js';
+import type { Node } from '../inspect/tree.js';
+import type { Standing, State } from '../plan/outline.js';
+import type { Answer, Choice, Question } from '../sdk/flow/model.js';
+import type { Action } from '../sdk/provisioner/types.js';
+
+export type { Action, Answer, App, AppDocument, Node, Standing, State };
+
+/** The body of every answer that is not a success. */
+export interface Problem {
+  cause: 'token' | 'away' | 'forbidden' | 'missing' | 'refused' | 'fault';
+  message: string;
+}
+
+export interface Session {
+  server: string;
+  /** Where an App is installed unless another namespace is chosen. */
+  namespace: string;
+}
+
+export interface Ref {
+  kind: string;
+  namespace?: string;
+  name: string;
+}
+
+/** One object in the overview. */
+export interface Row extends Ref, Standing {
+  uid: string;
+  resourceVersion: string;
+  created?: string;
+  suspended?: boolean;
+  deleting?: boolean;
+  owner?: Ref;
+  /** Objects of its kind that it depends on or links to, each by the addresses that it may have. */
+  needs?: Ref[][];
+  app?: { title: string; description?: string; interfaces: string[]; allowCallsFrom: string[] };
+}
+
+export interface Health {
+  /** Every kind has been listed, or has been refused. */
+  loaded: boolean;
+  /** Why the cluster does not answer. The rows are then the last that were seen. */
+  away?: string;
+  /** Kinds that the user may watch nowhere, and only in the session's namespace. */
+  forbidden: string[];
+  confined: string[];
+  notInstalled: string[];
+}
+
+/** One line of the overview's stream. */
+export interface News {
+  /** `rows` is everything there is. */
+  whole: boolean;
+  rows: Row[];
+  gone: Ref[];
+  health: Health;
+}
+
+export interface Step extends Standing {
+  name: string;
+  after: string[];
+  /** The Windlass object that the step is, if it is one. */
+  link?: Ref;
+}
+
+export interface Happening {
+  warning: boolean;
+  reason: string;
+  message: string;
+  time?: string;
+  count: number;
+}
+
+/** A part of a page that the user's rights may not cover. */
+export type Partly<T> = { value: T; refusal?: undefined } | { value?: undefined; refusal: string };
+
+export interface Detail {
+  row: Row;
+  message?: string;
+  failure?: { message: string; undo?: string };
+  warnings: string[];
+  steps: Step[];
+  tree: Partly<Node>;
+  events: Partly<Happening[]>;
+  versions: Partly<Versions | undefined>;
+  workflow?: Node['workflow'];
+  url?: string;
+  actions: ('retry' | 'suspend' | 'resume')[];
+  mayChange: boolean;
+}
+
+export interface Log {
+  job?: string;
+  parts: { pod: string; container: string; text: string }[];
+}
+
+export interface Versions {
+  system: Ref & { uid: string };
+  mayRelease: boolean;
+  /** Oldest first. */
+  versions: (Standing & { version: string; ref: Ref; url?: string; released: boolean; requested: boolean })[];
+  /** How many older versions are left out. */
+  omitted: number;
+  /** Each has one cell for each version. Cells with one Deployment are one running component. */
+  components: { apps: string[]; name: string; cells: (Cell | null)[] }[];
+}
+
+export interface Cell {
+  deployment: string;
+  image: string;
+  /** The version that brought it. Absent if it does not run for this version. */
+  from?: string;
+  /** The live versions that use it. */
+  users: number;
+}
+
+export interface Catalog {
+  entries: {
+    appId: string;
+    title: string;
+    summary?: string;
+    description?: string;
+    category?: string;
+    keywords: string[];
+    /** The first is the default. */
+    editions: { name: string; unlisted: boolean }[];
+  }[];
+  problems: string[];
+}
+
+/** An App as it is to be written. `secrets` holds only what was typed in this page, never what the cluster has. */
+export interface Draft {
+  app: AppDocument;
+  secrets: Record<string, string>;
+  /** The secret answers in the cluster that no question asks for any more. */
+  dropped?: string[];
+}
+
+/** One provisioner's part of a wizard, or of the settings. */
+export interface Page {
+  service: string;
+  package: string;
+  /** Where its browser code runs, and the tags that its component may have. */
+  component?: { frame: string; tags: string[] };
+  /** Why the package cannot be loaded on this machine. */
+  unavailable?: string;
+}
+
+export interface Field extends Pick<Question, 'name' | 'type' | 'message' | 'section' | 'min' | 'max' | 'maxLength'> {
+  required: boolean;
+  choices?: Choice[];
+  hint?: string;
+  value?: Answer;
+  problem?: string;
+}
+
+export interface Form {
+  fields: Field[];
+  /** Which fields there are depends on the answers, and is cheap to ask again. */
+  reactive: boolean;
+  /** With the answers in it, once they were submitted and accepted. */
+  draft?: Draft;
+  warnings: string[];
+}
+
+export interface Installed {
+  app: App;
+  row: Row;
+  /** Where its Ingresses answer. */
+  urls: string[];
+  mayChange: boolean;
+  mayRemove: boolean;
+}

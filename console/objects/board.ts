@@ -1,0 +1,97 @@
+import { setMaxListeners } from 'node:events';
+import { DEFINITIONS } from '../../api/kinds.js';
+import { describeRef } from '../../api/workflows.js';
+import type { Kube } from '../../platform/kube/client.js';
+import type { Health, News, Ref } from '../contract.js';
+import { KindWatch } from './kind-watch.js';
+
+const BATCH_MS = 100;
+/** A page that is reloaded, or comes back to the front, finds the rows still there. */
+const LINGER_MS = 5 * 60_000;
+
+/** The overview, for any number of pages. It watches the cluster only while it has readers. */
+export class Board {
+  readonly #readers = new Set<(news: News) => void>();
+  readonly #changed = new Map<string, Ref>();
+  #whole = false;
+  #watches: KindWatch[] = [];
+  #running: AbortController | undefined;
+  #batch: NodeJS.Timeout | undefined;
+  #linger: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly kube: Kube,
+    private readonly namespace: string,
+  ) {}
+
+  /** Tells everything, and then what changes, until the signal is aborted. */
+  follow(reader: (news: News) => void, signal: AbortSignal): void {
+    clearTimeout(this.#linger);
+    if (!this.#running) this.#start();
+    this.#readers.add(reader);
+    reader(this.#everything());
+    signal.addEventListener('abort', () => {
+      this.#readers.delete(reader);
+      if (this.#readers.size === 0) this.#linger = setTimeout(() => this.stop(), LINGER_MS).unref();
+    });
+  }
+
+  stop(): void {
+    this.#running?.abort();
+    this.#running = undefined;
+    this.#watches = [];
+  }
+
+  #start(): void {
+    const { signal } = (this.#running = new AbortController());
+    setMaxListeners(0, signal);
+    const listener = {
+      changed: ({ kind, namespace, name }: Ref) => {
+        this.#changed.set(describeRef({ kind, namespace, name }), { kind, namespace, name });
+        this.#schedule();
+      },
+      healthChanged: (whole: boolean) => {
+        this.#whole ||= whole;
+        this.#schedule();
+      },
+    };
+    this.#watches = DEFINITIONS.map((kind) => new KindWatch(this.kube, kind, this.namespace, listener));
+    for (const watch of this.#watches) void watch.run(signal);
+  }
+
+  #schedule(): void {
+    this.#batch ??= setTimeout(() => {
+      const news = this.#whole ? this.#everything() : this.#changes();
+      this.#changed.clear();
+      this.#whole = false;
+      this.#batch = undefined;
+      for (const reader of this.#readers) reader(news);
+    }, BATCH_MS).unref();
+  }
+
+  #everything(): News {
+    return { whole: true, rows: this.#watches.flatMap((watch) => watch.rows()), gone: [], health: this.#health() };
+  }
+
+  #changes(): News {
+    const news: News = { whole: false, rows: [], gone: [], health: this.#health() };
+    for (const ref of this.#changed.values()) {
+      const row = this.#watches.find(({ kind }) => kind.kind === ref.kind)?.get(ref);
+      if (row) news.rows.push(row);
+      else news.gone.push(ref);
+    }
+    return news;
+  }
+
+  #health(): Health {
+    const kinds = (test: (watch: KindWatch) => boolean): string[] =>
+      this.#watches.filter(test).map(({ kind }) => kind.kind);
+    return {
+      loaded: this.#watches.every(({ access }) => access),
+      away: this.#watches.find(({ away }) => away)?.away,
+      forbidden: kinds(({ access }) => access === 'forbidden'),
+      confined: kinds(({ isConfined }) => isConfined),
+      notInstalled: kinds(({ access }) => access === 'notInstalled'),
+    };
+  }
+}

@@ -1,0 +1,57 @@
+import { definitionOf, isDriven } from '../../api/kinds.js';
+import { keptFailure } from '../../inspect/jobs.js';
+import type { Found } from '../../inspect/target.js';
+import { TreeReader } from '../../inspect/tree.js';
+import { standingOf, stepsOf } from '../../plan/outlines/index.js';
+import type { Kube } from '../../platform/kube/client.js';
+import type { Detail, Row, Step } from '../contract.js';
+import { partly } from '../server/problems.js';
+import { eventsOf } from './evidence.js';
+import { may } from './rights.js';
+import { rowOf } from './rows.js';
+import { versionsOf } from './versions.js';
+
+export async function detailOf(kube: Kube, target: Found): Promise<Detail> {
+  const { kind, object } = target;
+  const row = rowOf(kind, object);
+  const [tree, events, versions, mayChange] = await Promise.all([
+    partly(new TreeReader(kube).read(object)),
+    partly(eventsOf(kube, target)),
+    partly(versionsOf(kube, target)),
+    may(kube, 'patch', kind, target),
+  ]);
+  const { workflow, failure } = object.status ?? {};
+  const { warnings = [], url } = (object.status ?? {}) as { warnings?: string[]; url?: string };
+  const cause = keptFailure(object);
+  return {
+    row,
+    message: kind.status && standingOf(object).message,
+    failure: cause ? { message: cause, undo: failure?.undo } : undefined,
+    warnings,
+    steps: graphOf(target),
+    tree,
+    events,
+    versions,
+    workflow,
+    url,
+    actions: actionsFor(target, row, cause !== undefined),
+    mayChange,
+  };
+}
+
+/** Steps that do not say what they follow run one after another. */
+function graphOf({ object }: Found): Step[] {
+  const steps = stepsOf(object);
+  const isChain = steps.every(({ after }) => after === undefined);
+  return steps.map(({ objects, after = [], ...step }, index) => ({
+    ...step,
+    after: isChain ? steps.slice(Math.max(0, index - 1), index).map(({ name }) => name) : after,
+    link: objects.length === 1 ? objects.find((pointer) => definitionOf(pointer)) : undefined,
+  }));
+}
+
+/** A retry also replaces a Job that hangs. */
+function actionsFor({ kind, object }: Found, { suspended }: Row, hasFailed: boolean): Detail['actions'] {
+  const retry = kind.status && (hasFailed || object.status?.work?.job) ? (['retry'] as const) : [];
+  return isDriven(kind) ? [...retry, suspended ? 'resume' : 'suspend'] : [...retry];
+}

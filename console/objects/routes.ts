@@ -1,0 +1,62 @@
+// The overview and the detail page, which are the same for every kind.
+import { z } from 'zod';
+import type { Managed } from '../../api/kind.js';
+import { DEFINITIONS, isDriven } from '../../api/kinds.js';
+import { ANNOTATION } from '../../api/labels.js';
+import type { Resource } from '../../api/objects.js';
+import { describeRef } from '../../api/workflows.js';
+import { annotate } from '../../inspect/annotate.js';
+import { found, type Found } from '../../inspect/target.js';
+import type { Kube } from '../../platform/kube/client.js';
+import type { Ref, Session } from '../contract.js';
+import { HttpError } from '../server/problems.js';
+import { type Exchange, route, type Route } from '../server/router.js';
+import type { Board } from './board.js';
+import { detailOf } from './detail.js';
+import { logOf } from './evidence.js';
+import { release } from './versions.js';
+
+/** A page that has stopped reading is dropped. It starts afresh when it comes back. */
+const BACKLOG_LIMIT = 32 * 2 ** 20;
+
+const ref = z.object({ kind: z.string(), namespace: z.string().optional(), name: z.string() });
+const request = ref.extend({ uid: z.string(), action: z.enum(['retry', 'suspend', 'resume']) });
+const releasing = ref.omit({ kind: true }).extend({ uid: z.string(), version: z.string().min(1) });
+
+export function objectRoutes(kube: Kube, namespace: string, board: Board): Route[] {
+  return [
+    route('GET /api/session', z.object({}), (): Session => ({ server: kube.transport.server, namespace })),
+    route('GET /api/overview', z.object({}), (_, exchange) => stream(board, exchange)),
+    route('GET /api/objects/:kind/:name', ref, async (at) => detailOf(kube, await find(kube, at))),
+    route('GET /api/objects/:kind/:name/log', ref, async (at) => logOf(kube, await find(kube, at))),
+    route('POST /api/objects/System/:name/release', releasing, async (at) =>
+      release(kube, await find(kube, { ...at, kind: 'System' }), at.version),
+    ),
+    route('POST /api/objects/:kind/:name/:action', request, async (at) => ask(kube, await find(kube, at), at.action)),
+  ];
+}
+
+function stream(board: Board, { response, signal }: Exchange): void {
+  response.writeHead(200, { 'content-type': 'application/x-ndjson' });
+  board.follow((news) => {
+    if (response.writableLength > BACKLOG_LIMIT) response.destroy();
+    else response.write(`${JSON.stringify(news)}\n`);
+  }, signal);
+}
+
+async function find(kube: Kube, at: Ref & { uid?: string }): Promise<Found> {
+  const kind = DEFINITIONS.find((known) => known.kind === at.kind);
+  if (!kind) throw new HttpError(404, `${at.kind} is not one of Windlass's kinds.`);
+  const object = await kube.get(kind as Resource<Managed>, at);
+  if (!object) throw new HttpError(404, `There is no ${describeRef(at)}.`);
+  if (at.uid && at.uid !== object.metadata.uid) throw new HttpError(409, `${describeRef(at)} has been replaced.`);
+  return found(kind, object);
+}
+
+async function ask(kube: Kube, target: Found, action: z.output<typeof request>['action']): Promise<void> {
+  if (!(action === 'retry' ? target.kind.status : isDriven(target.kind))) {
+    throw new HttpError(400, `A ${target.kind.kind} has no workflow of its own to ${action}.`);
+  }
+  if (action === 'retry') await annotate(kube, target, ANNOTATION.retry, new Date().toISOString());
+  else await annotate(kube, target, ANNOTATION.suspend, action === 'suspend' ? 'true' : null);
+}

@@ -1,0 +1,57 @@
+// An object cut down to what the overview shows.
+import { type App, APP_ANNOTATION, apps } from '../../api/app.js';
+import type { Definition, Managed } from '../../api/kind.js';
+import { DATA_KINDS, definitionOf } from '../../api/kinds.js';
+import { isDeleted, isSuspended } from '../../api/requests.js';
+import { interfacesOf } from '../../plan/app/spec.js';
+import { needsOf, standingOf } from '../../plan/outlines/index.js';
+import type { Ref, Row, Standing } from '../contract.js';
+
+const MESSAGE_LIMIT = 300;
+
+/** A kind without a status, such as a template. */
+const PASSIVE: Standing = { state: 'idle', phase: 'Defined' };
+
+export function rowOf(kind: Definition, object: Managed): Row {
+  const { namespace, name, uid, resourceVersion, creationTimestamp } = object.metadata;
+  const { state, phase, reason, message } = kind.status ? standingOf(object) : PASSIVE;
+  const needs = needsOf(object).map((names) => names.map((name) => ({ kind: kind.kind, namespace, name })));
+  return {
+    kind: kind.kind,
+    namespace,
+    name,
+    uid,
+    resourceVersion,
+    state,
+    phase,
+    reason,
+    message: message?.trimStart().split('\n')[0]?.slice(0, MESSAGE_LIMIT),
+    created: creationTimestamp,
+    suspended: isSuspended(object) || undefined,
+    deleting: isDeleted(object) || undefined,
+    owner: ownerOf(kind, object),
+    needs: needs.length > 0 ? needs : undefined,
+    ...(kind.kind === apps.kind && appParts(object as App)),
+  };
+}
+
+function ownerOf(kind: Definition, object: Managed): Ref | undefined {
+  const { namespace, ownerReferences = [] } = object.metadata;
+  const owner = ownerReferences.find((reference) => definitionOf(reference));
+  if (owner) return { kind: owner.kind, namespace, name: owner.name };
+  return DATA_KINDS.find((data) => data === kind)?.belongsTo?.(object);
+}
+
+function appParts(app: App): Partial<Row> {
+  const { metadata, spec, status } = app;
+  const { name, annotations = {} } = metadata;
+  return {
+    needs: status?.links?.map(({ namespace, name }) => [{ kind: apps.kind, namespace, name }]),
+    app: {
+      title: annotations[APP_ANNOTATION.display]?.slice(0, MESSAGE_LIMIT) || name,
+      description: annotations[APP_ANNOTATION.description]?.slice(0, MESSAGE_LIMIT),
+      interfaces: interfacesOf(app),
+      allowCallsFrom: spec.allowCallsFrom ?? [],
+    },
+  };
+}

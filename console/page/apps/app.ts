@@ -1,0 +1,111 @@
+// An installed App: its settings, its links, and the way to its removal.
+import { html, nothing } from 'lit';
+import { customElement, property } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import type { Installed, Page, Ref } from '../../contract.js';
+import { facts } from '../detail/panels.js';
+import { to } from '../shared/addresses.js';
+import { appPath, get } from '../shared/api.js';
+import { icon } from '../shared/icons.js';
+import { Loader } from '../shared/loader.js';
+import { age, badge, card, crumbs, monogram, notice, outLink, pending, warnings } from '../shared/parts.js';
+import { type Content, View } from '../shared/view.js';
+import './links.js';
+import './settings.js';
+
+@customElement('wl-app')
+export class AppView extends View {
+  @property({ attribute: false }) accessor ref!: Ref;
+  readonly #installed = new Loader(
+    this,
+    () => get<Installed>(appPath(this.ref)),
+    () => this.ref,
+  );
+  readonly #pages = new Loader(this, () => get<Page[]>(`${appPath(this.ref, 'pages')}?action=update`));
+  #packages: string | undefined;
+
+  /** After an upgrade, the pages are those of the new packages. */
+  protected override willUpdate(): void {
+    const packages = JSON.stringify(this.#installed.value?.app.status?.packages);
+    if (this.#packages !== undefined && packages !== this.#packages) void this.#pages.refresh();
+    this.#packages = packages;
+  }
+
+  protected override render(): Content {
+    const { value, problem } = this.#installed;
+    const { name } = this.ref;
+    const back = html`<a class="button" href=${to.installed}>See what is installed</a>`;
+    return html`${crumbs(['Installed', to.installed])}
+      <div class="heading">
+        <div class="identity">
+          ${monogram(value?.row.app?.title ?? name)}
+          <div>
+            <div class="title">
+              <h1>${name}</h1>
+              <span role="status">${value && badge(value.row)}</span>
+            </div>
+            <p class="soft">
+              ${value?.row.state === 'ready' ? value.row.app?.description : value?.row.state === 'failed' ? nothing : value?.row.message}
+            </p>
+          </div>
+        </div>
+        ${value && this.#actions(value)}
+      </div>
+      ${value ? this.#body(value) : html`<div class="card">${pending(problem, back)}</div>`}`;
+  }
+
+  #actions({ urls, mayRemove }: Installed): Content {
+    return html`<div class="actions">
+      ${outLink(urls[0], 'Open', 'button')}
+      <a class="button" href=${to.object(this.ref)}>Details</a>
+      ${mayRemove ? html`<a class="button" href=${to.removal(this.ref)}>Remove</a>` : nothing}
+    </div>`;
+  }
+
+  #body({ app, row, urls, mayChange }: Installed): Content {
+    const { packages = [], warnings: said = [] } = app.status ?? {};
+    const why = html`${row.message} <a href=${to.object(row)}>See why, and retry</a>`;
+    const editable = mayChange && !row.deleting;
+    const locked = row.deleting ? 'It is being removed.' : 'Settings are for those who may update this App.';
+    const about = facts([
+      ['Namespace', row.namespace],
+      ['Edition', app.metadata.labels?.['system.codezero.io/edition']],
+      ['Created', age(row.created)],
+      [
+        'Address',
+        urls.length > 0 ? urls.map((url) => html`<div>${outLink(url, url.replace(/^https?:../, ''))}</div>`) : nothing,
+      ],
+      [
+        'Packages',
+        packages.length > 0
+          ? packages.map(({ name, version }) => html`<div>${name} <small>${version}</small></div>`)
+          : nothing,
+      ],
+    ]);
+    return html`${row.state === 'failed' ? notice('failed', `${row.phase}.`, why) : nothing} ${warnings(said)}
+      <div class="columns">
+        <div>
+          ${editable ? this.#settings(app) : card('Settings', html`<p class="aside">${icon('lock')} ${locked}</p>`)}
+        </div>
+        <div>
+          ${card('Links', html`<wl-links .app=${app} ?editable=${editable}></wl-links>`)} ${card('About', about)}
+        </div>
+      </div>`;
+  }
+
+  #settings(app: Installed['app']): Content {
+    const { value: pages, problem } = this.#pages;
+    if (!pages?.length)
+      return card('Settings', pages ? html`<p class="aside">It has no settings.</p>` : pending(problem));
+    return html`${repeat(
+      pages,
+      ({ service, component }) => `${service} ${component?.frame}`,
+      (page) =>
+        card(
+          pages.length > 1 ? `Settings of ${page.service}` : 'Settings',
+          html`<wl-settings .app=${app} .page=${page}></wl-settings>`,
+          html`<small><code>${page.package}</code></small>`,
+        ),
+    )}`;
+  }
+}

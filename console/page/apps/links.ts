@@ -1,0 +1,100 @@
+// The Apps that one links to and is linked from, and the format's two link fields.
+import { html, nothing } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import type { ProvisionerSpec } from '../../../api/app.js';
+import type { App, Field, Ref } from '../../contract.js';
+import { to } from '../shared/addresses.js';
+import { appPath, send } from '../shared/api.js';
+import { cluster } from '../shared/cluster.js';
+import { icon } from '../shared/icons.js';
+import { Errand } from '../shared/loader.js';
+import { badge, refusal } from '../shared/parts.js';
+import { type Content, View } from '../shared/view.js';
+import { input } from './inputs.js';
+
+const MONITORS = { prometheus: 'Prometheus', grafana: 'Grafana' };
+
+@customElement('wl-links')
+export class Links extends View {
+  @property({ attribute: false }) accessor app!: App;
+  @property({ type: Boolean }) accessor editable = false;
+  /** By field. Empty unlinks. */
+  @state() private accessor chosen: Record<string, string> = {};
+  readonly #cluster = cluster.watch(this);
+  readonly #errand = new Errand(this);
+
+  protected override render(): Content {
+    const { links = [], linkedBy = [] } = this.app.status ?? {};
+    const fields = this.editable ? this.#fields() : [];
+    const lines = [...links.map((one) => this.#line('To', one)), ...linkedBy.map((one) => this.#line('From', one))];
+    return html`${
+      lines.length > 0
+        ? html`<ul class="list links">
+            ${lines}
+          </ul>`
+        : html`<p class="aside">It links to no App, and none links to it.</p>`
+    }
+    ${fields.length > 0 ? this.#form(fields) : nothing}`;
+  }
+
+  #line(direction: string, { namespace, name }: Omit<Ref, 'kind'>): Content {
+    const row = this.#cluster.find({ kind: 'App', namespace, name });
+    const text = namespace === this.app.metadata.namespace ? name : `${namespace}/${name}`;
+    return html`<li>
+      <small>${direction}</small> <a class="grow" href=${to.app({ namespace, name })}>${text}</a> ${row && badge(row)}
+    </li>`;
+  }
+
+  /** The bundled appengine reads both. Another package is taken to read those that its spec has. */
+  #fields(): Field[] {
+    const { metadata, spec, status } = this.app;
+    const own = (typeof spec.provisioner === 'object' ? spec.provisioner : {}) satisfies ProvisionerSpec;
+    const isEngine = status?.packages?.at(-1)?.name === '@provisioner/appengine';
+    return Object.entries(MONITORS).flatMap(([monitor, message]): Field[] => {
+      const name = `${monitor}-link`;
+      const targets = this.#cluster.rows.filter(
+        ({ app, namespace, uid, deleting }) =>
+          app?.interfaces.includes(monitor) &&
+          uid !== metadata.uid &&
+          !deleting &&
+          [namespace, ...app.allowCallsFrom].some((open) => open === '*' || open === metadata.namespace),
+      );
+      const written = typeof own[name] === 'string' ? own[name] : '';
+      if (!written && !(targets.length > 0 && (isEngine || name in own))) return [];
+      const choices = targets
+        .map(({ namespace, name }) => `${namespace}/${name}`)
+        .map((value) => ({ label: value, value }));
+      const value = this.chosen[name] ?? written;
+      return [
+        {
+          name,
+          type: 'list',
+          message,
+          required: false,
+          value,
+          choices: [{ label: 'Not linked', value: '' }, ...choices],
+        },
+      ];
+    });
+  }
+
+  #form(fields: Field[]): Content {
+    const save = (event: Event): void => {
+      event.preventDefault();
+      const { metadata } = this.app;
+      const provisioner = Object.fromEntries(Object.entries(this.chosen).map(([name, value]) => [name, value || null]));
+      void this.#errand.run(async () => {
+        this.app = await send(appPath(metadata), { uid: metadata.uid, spec: { provisioner } }, 'PATCH');
+        this.chosen = {};
+      });
+    };
+    const { busy, problem } = this.#errand;
+    return html`<form class="body fields ruled" @submit=${save}>
+      ${fields.map((field) => input(field.name, field, (value) => (this.chosen = { ...this.chosen, [field.name]: String(value) })))}
+      ${refusal(problem)}
+      <div class="actions">
+        <button class="button" aria-busy=${busy}>${busy ? icon('working') : nothing}Save links</button>
+      </div>
+    </form>`;
+  }
+}

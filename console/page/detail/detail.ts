@@ -1,0 +1,124 @@
+import { html, nothing } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import type { Detail, Ref, Row, Step } from '../../contract.js';
+import { to } from '../shared/addresses.js';
+import { get, objectPath, send } from '../shared/api.js';
+import { icon } from '../shared/icons.js';
+import { Errand, Loader } from '../shared/loader.js';
+import { badge, card, crumbs, outLink, pending, refusal, warnings } from '../shared/parts.js';
+import { type Content, View } from '../shared/view.js';
+import './graph.js';
+import './log.js';
+import { neighboursOf } from './neighbours.js';
+import { aboutPanel, failurePanel, objectsPanel, permitted, timeline } from './panels.js';
+import './versions.js';
+
+const ACTIONS = { retry: 'Retry', suspend: 'Suspend', resume: 'Resume' };
+
+@customElement('wl-detail')
+export class DetailView extends View {
+  @property({ attribute: false }) accessor ref!: Ref;
+  @state() private accessor showsLog = false;
+  readonly #detail = new Loader(
+    this,
+    () => get<Detail>(objectPath(this.ref)),
+    () => this.ref,
+  );
+  readonly #errand = new Errand(this);
+
+  protected override render(): Content {
+    const { value: detail, problem } = this.#detail;
+    const { kind, namespace, name } = this.ref;
+    const within = (field: string, value: string): [string, string] => [
+      value,
+      `${to.overview}?${field}=${encodeURIComponent(value)}`,
+    ];
+    const back = html`<a class="button" href=${to.overview}>Go to the overview</a>`;
+    return html`
+      ${crumbs(['Overview', to.overview], ...(namespace ? [within('namespace', namespace)] : []), within('kind', kind))}
+      <div class="heading">
+        <div class="title">
+          <h1>${name}</h1>
+          <span role="status">${detail && badge(detail.row)}</span>
+          ${detail?.row.suspended ? html`<span class="tag">Suspended</span>` : nothing}
+        </div>
+        ${detail && this.#actions(detail)}
+      </div>
+      ${detail ? this.#body(detail) : html`<div class="card">${pending(problem, back)}</div>`}
+    `;
+  }
+
+  #actions({ row, actions, mayChange, workflow }: Detail): Content {
+    const act = (action: string): Promise<void> =>
+      this.#errand.run(async () => {
+        await send(objectPath(row, action), { uid: row.uid });
+        await this.#detail.refresh();
+      });
+    return html`<div class="actions">
+      ${row.app ? html`<a class="button" href=${to.app(row)}>Settings</a>` : nothing}
+      ${outLink(workflow?.url, 'Workflow', 'button')}
+      ${actions
+        .toReversed()
+        .map(
+          (action) =>
+            html`<button
+              class="button ${action === 'retry' && row.state === 'failed' ? 'primary' : ''}"
+              ?disabled=${!mayChange}
+              @click=${() => act(action)}
+            >
+              ${icon(action)}${ACTIONS[action]}
+            </button>`,
+        )}
+    </div>`;
+  }
+
+  #body(detail: Detail): Content {
+    const { row, failure, message, versions, actions, mayChange } = detail;
+    const matrix = permitted(versions, (value) => html`<wl-versions .matrix=${value}></wl-versions>`);
+    const graph = dependencies(row);
+    const isSystem = Boolean(versions.value ?? versions.refusal);
+    const readOnly = html`<p class="lead">${icon('lock')} You may look at this ${row.kind}, and not change it.</p>`;
+    return html`
+      ${failure && row.state === 'failed' ? nothing : html`<p class="lead prose">${message?.split('\n')[0]}</p>`}
+      ${mayChange || actions.length === 0 ? nothing : readOnly} ${refusal(this.#errand.problem)}
+      ${warnings(detail.warnings)} ${failurePanel(detail)} ${isSystem ? card('Versions', matrix) : nothing}
+      <div class="columns">
+        <div>
+          ${graph} ${isSystem || (graph !== nothing && detail.steps.length === 1) ? nothing : steps(detail.steps)}
+          ${objectsPanel(detail)} ${failure ? nothing : this.#log(detail)}
+          ${card('Events', permitted(detail.events, timeline))}
+        </div>
+        <div>${aboutPanel(detail)}</div>
+      </div>
+    `;
+  }
+
+  #log({ row, tree }: Detail): Content {
+    const hasJob = (node = tree.value): boolean => node?.type === 'Job' || Boolean(node?.children.some(hasJob));
+    if (!hasJob()) return nothing;
+    const toggle = html`<button
+      class="button small"
+      aria-expanded=${this.showsLog}
+      @click=${() => (this.showsLog = !this.showsLog)}
+    >
+      ${this.showsLog ? 'Hide' : 'Show'} the log
+    </button>`;
+    return card('Log', this.showsLog ? html`<div class="body"><wl-log .ref=${row}></wl-log></div>` : nothing, toggle);
+  }
+}
+
+function dependencies(row: Row): Content {
+  const { nodes, omitted } = neighboursOf(row);
+  if (nodes.length < 2) return nothing;
+  const title = row.app ? 'Links' : 'Dependencies';
+  const rest = omitted > 0 ? html`<small>${omitted} more are not drawn</small>` : nothing;
+  return card(title, html`<wl-graph label=${title} .nodes=${nodes}></wl-graph>`, rest);
+}
+
+function steps(all: Step[]): Content {
+  if (all.length === 0) return nothing;
+  const nodes = all.map((step) => ({ ...step, id: step.name, href: step.link && to.object(step.link) }));
+  const done = all.filter(({ state }) => state === 'ready').length;
+  const progress = html`<small>${done} of ${all.length} ready</small>`;
+  return card('Steps', html`<wl-graph label="Steps" .nodes=${nodes}></wl-graph>`, progress);
+}

@@ -1,0 +1,104 @@
+// The parts of the detail page that only show.
+import { html, nothing } from 'lit';
+import type { Detail, Happening, Node, Partly, Ref } from '../../contract.js';
+import { to } from '../shared/addresses.js';
+import { cluster } from '../shared/cluster.js';
+import { icon } from '../shared/icons.js';
+import { age, badge, card, outLink, sentence, words } from '../shared/parts.js';
+import type { Content } from '../shared/view.js';
+import './log.js';
+
+const OBJECT_LIMIT = 200;
+
+export function permitted<T>(part: Partly<T>, show: (value: T) => Content): Content {
+  if (part.refusal === undefined) return show(part.value);
+  return html`<p class="aside">${icon('lock')} <span>You may not see this. ${sentence(part.refusal)}</span></p>`;
+}
+
+/** A message from status is a line for people, and then perhaps the end of a log. */
+export function failurePanel({ failure, row }: Detail): Content {
+  if (!failure) return nothing;
+  const [first = '', ...rest] = failure.message.trim().split('\n');
+  return html`<section class="card failure">
+    <header>
+      <h2>${icon('failed')} ${row.state === 'failed' ? 'Why it failed' : 'The last failure'}</h2>
+      <small>${row.reason}</small>
+    </header>
+    <div class="body">
+      <p class="prose">${first}</p>
+      ${rest.length > 0 ? html`<pre class="kept" tabindex="0">${rest.join('\n')}</pre>` : nothing}
+      ${failure.undo ? html`<p class="prose soft">${sentence(failure.undo)}</p>` : nothing}
+      <wl-log quiet .ref=${row}></wl-log>
+    </div>
+  </section>`;
+}
+
+export function timeline(events: Happening[]): Content {
+  if (events.length === 0) return html`<p class="aside">None. Kubernetes keeps Events for about an hour.</p>`;
+  return html`<ol class="timeline">
+    ${events.map(
+      ({ warning, reason, message, time, count }) =>
+        html`<li class=${warning ? 'failed' : ''}>
+          <div><b>${words(reason)}${count > 1 ? ` ×${count}` : ''}</b> ${age(time)}</div>
+          <p class="prose">${message.split('\n')[0]}</p>
+        </li>`,
+    )}
+  </ol>`;
+}
+
+/** The tree without its steps and dependencies, which the graphs show. */
+function objectsIn({ children }: Node, depth = 0): { node: Node; depth: number }[] {
+  return children.flatMap((node) => {
+    if (node.type === 'needs') return [];
+    return node.type === 'step' ? objectsIn(node, depth) : [{ node, depth }, ...objectsIn(node, depth + 1)];
+  });
+}
+
+export function objectsPanel({ tree }: Detail): Content {
+  if (tree.value && objectsIn(tree.value).length === 0) return nothing;
+  const line = ({ node, depth }: { node: Node; depth: number }): Content => {
+    const ref: Ref = { kind: node.type, namespace: node.namespace, name: node.name };
+    return html`<li .style=${`--depth: ${depth}`}>
+      <small>${node.type}</small>
+      <span class="grow">${cluster.find(ref) ? html`<a href=${to.object(ref)}>${node.name}</a>` : node.name}</span>
+      ${badge(node)}
+    </li>`;
+  };
+  const list = (root: Node): Content => {
+    const all = objectsIn(root);
+    return html`<ul class="list objects">
+        ${all.slice(0, OBJECT_LIMIT).map(line)}
+      </ul>
+      ${all.length > OBJECT_LIMIT ? html`<p class="aside">And ${all.length - OBJECT_LIMIT} more.</p>` : nothing}`;
+  };
+  return card('Objects', permitted(tree, list));
+}
+
+export function facts(entries: [term: string, value: Content][]): Content {
+  return html`<dl class="facts">
+    ${entries.map(([term, value]) =>
+      value && value !== nothing
+        ? html`<dt>${term}</dt>
+            <dd>${value}</dd>`
+        : nothing,
+    )}
+  </dl>`;
+}
+
+export function aboutPanel({ row, workflow, url, tree }: Detail): Content {
+  const { owner } = row;
+  const outputs = Object.entries(tree.value?.outputs ?? {}).map(([name, value]): [string, Content] => [
+    name,
+    html`<code>${typeof value === 'string' ? value : JSON.stringify(value)}</code>`,
+  ]);
+  const about = facts([
+    ['Kind', row.kind],
+    ['Namespace', row.namespace],
+    ['Part of', owner && html`<a href=${to.object(owner)}>${owner.kind} ${owner.name}</a>`],
+    ['Created', age(row.created)],
+    ['Address', outLink(url)],
+    ['Workflow', workflow?.type],
+    ['Workflow ID', workflow && html`<code>${workflow.id.split(/(?<=\/)/).map((part) => html`${part}<wbr />`)}</code>`],
+  ]);
+  return [card('About', about), outputs.length > 0 ? card('Outputs', facts(outputs)) : nothing];
+}

@@ -1,0 +1,113 @@
+// A System's versions against its components. A component that versions share is one bar across them.
+import { html, nothing } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import type { Cell, Versions } from '../../contract.js';
+import { to } from '../shared/addresses.js';
+import { objectPath, send } from '../shared/api.js';
+import { icon } from '../shared/icons.js';
+import { Errand } from '../shared/loader.js';
+import { badge, count, outLink, refusal } from '../shared/parts.js';
+import { type Content, View } from '../shared/view.js';
+
+type Version = Versions['versions'][number];
+
+@customElement('wl-versions')
+export class VersionsView extends View {
+  @property({ attribute: false }) accessor matrix!: Versions;
+  @state() private accessor candidate = '';
+  readonly #errand = new Errand(this);
+
+  protected override render(): Content {
+    const { versions, components, omitted } = this.matrix;
+    if (versions.length === 0) return html`<p class="aside">None yet. Each SystemDeployment adds one.</p>`;
+    return html`${refusal(this.#errand.problem)}
+      <div class="scroller" role="group" aria-label="Versions and components" tabindex="0">
+        <table class="matrix">
+          <thead>
+            <tr>
+              <th scope="col"><small>Component</small></th>
+              ${versions.map((version) => this.#head(version))}
+            </tr>
+          </thead>
+          <tbody>
+            ${components.map(
+              ({ apps, name, cells }) =>
+                html`<tr>
+                  <th scope="row">${name} <small>${apps.join(', ')}</small></th>
+                  ${this.#bars(cells)}
+                </tr>`,
+            )}
+          </tbody>
+        </table>
+      </div>
+      <footer>
+        <span class="legend">
+          <span><i class="bar serving"></i>In the release</span> <span><i class="bar running"></i>Running</span>
+          <span><i class="bar stopped"></i>Not running</span>
+        </span>
+        <span>${omitted > 0 ? `${count(omitted, 'older version')} not shown` : 'One bar is one Deployment'}</span>
+      </footer>
+      ${this.#confirmation()}`;
+  }
+
+  #head(one: Version): Content {
+    const { version, ref, released, requested, state, url } = one;
+    const ask = async (): Promise<void> => {
+      this.candidate = version;
+      await this.updateComplete;
+      this.querySelector('dialog')?.showModal();
+    };
+    const button = html`<button class="button small" aria-label="Release ${version}" @click=${ask}>Release</button>`;
+    const mark = released
+      ? html`<span class="released">${icon('check')}Released</span>`
+      : requested
+        ? html`<span class="released asked">To be released</span>`
+        : state === 'ready' && this.matrix.mayRelease && button;
+    return html`<th scope="col">
+      <div class="version ${released ? 'chosen' : ''}">
+        <div><a href=${to.object(ref)}>${version}</a> ${badge(one)}</div>
+        <div>${mark || nothing} ${state === 'ready' ? outLink(url, 'Open') : nothing}</div>
+      </div>
+    </th>`;
+  }
+
+  #bars(cells: (Cell | null)[]): Content {
+    const isSame = (a?: Cell | null, b?: Cell | null): boolean =>
+      Boolean(a && b) && a?.deployment === b?.deployment && a?.from === b?.from;
+    const released = cells[this.matrix.versions.findIndex(({ released }) => released)];
+    return cells.map((cell, column) => {
+      if (!cell) return html`<td><span class="unseen">Not used</span></td>`;
+      if (isSame(cell, cells[column - 1])) return nothing;
+      let span = 1;
+      while (isSame(cell, cells[column + span])) span++;
+      const look = !cell.from ? 'stopped' : isSame(cell, released) ? 'serving' : 'running';
+      const sharing = cell.users > 1 ? `, shared by ${cell.users} versions` : '';
+      return html`<td colspan=${span}>
+        <div class="bar ${look}" title="${cell.image} as ${cell.deployment}">
+          <code>${cell.image.replace(/^.*\//, '')}</code>
+          <small>${cell.from ? `From ${cell.from}${sharing}` : 'Not running'}</small>
+          ${look === 'serving' ? html`<span class="unseen">In the release</span>` : nothing}
+        </div>
+      </td>`;
+    });
+  }
+
+  #confirmation(): Content {
+    const { system, versions } = this.matrix;
+    const present = versions.find(({ released }) => released)?.version;
+    const close = (): void => this.querySelector('dialog')?.close();
+    const release = (): void => {
+      close();
+      void this.focusOn('.scroller');
+      void this.#errand.run(() => send(objectPath(system, 'release'), { uid: system.uid, version: this.candidate }));
+    };
+    return html`<dialog aria-labelledby="release-title">
+      <h2 id="release-title">Release ${this.candidate}?</h2>
+      <p>All default traffic of ${system.name} ${present ? `moves from ${present}` : 'goes'} to ${this.candidate}.</p>
+      <div class="actions">
+        <button class="button" @click=${close}>Cancel</button>
+        <button class="button primary" @click=${release}>Release</button>
+      </div>
+    </dialog>`;
+  }
+}

@@ -1,0 +1,9 @@
+import { takeToken } from './shared/api.js';
+import { cluster } from './shared/cluster.js';
+import './shell.js';
+
+takeToken();
+cluster.connect();
+
+// A new address, pasted into an open page, differs only in its fragment.
+addEventListener('hashchange', () => takeToken() && location.reload());

@@ -1,0 +1,20 @@
+import { LitElement, type nothing, type TemplateResult } from 'lit';
+
+export type Content = TemplateResult | typeof nothing | string | undefined | Content[];
+
+/** Without a shadow root, so that one style sheet serves the page and labels can name any element. */
+export class View extends LitElement {
+  protected override createRenderRoot(): HTMLElement {
+    return this;
+  }
+
+  /** For when what had the focus is about to leave the page. */
+  protected async focusOn(selector: string): Promise<void> {
+    await this.updateComplete;
+    this.querySelector<HTMLElement>(selector)?.focus();
+  }
+}
+
+export function valueOf({ target }: Event): string {
+  return (target as HTMLInputElement).value;
+}
