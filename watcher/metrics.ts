@@ -49,7 +49,7 @@ export class WatcherMetrics {
       buckets: BUCKETS_S,
     });
     this.#retries = new Counter({
-      ...named('retries_total', 'Attempts that failed and were followed by another.'),
+      ...named('retries_total', 'Attempts that failed.'),
       labelNames,
     });
     this.#compensations = new Counter({

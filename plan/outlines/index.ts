@@ -1,6 +1,7 @@
 import type { Managed } from '../../api/kind.js';
 import { PROVIDER_KINDS } from '../../api/provider.js';
 import { type Outliner, type Standing, type Step, usualStanding } from '../outline.js';
+import { appOutliner } from './app.js';
 import { appDeploymentOutliner } from './app-deployment.js';
 import { operationOutliner } from './operation.js';
 import { providerOutliner } from './provider.js';
@@ -14,6 +15,7 @@ const OUTLINERS: Record<string, Outliner | undefined> = {
   PlatformService: providerOutliner(PROVIDER_KINDS.PlatformService),
   Workload: workloadOutliner,
   ClusterSupplyChain: supplyChainOutliner,
+  App: appOutliner,
 };
 
 export function standingOf(object: Managed): Standing {

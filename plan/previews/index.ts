@@ -2,6 +2,7 @@ import { FAMILIES } from '../../api/kinds.js';
 import type { KubeObject } from '../../api/objects.js';
 import type { Lookout } from '../lookout.js';
 import type { Planned, Previewer } from '../preview.js';
+import { previewApps } from './app.js';
 import { previewAppDeployments } from './app-deployment.js';
 import { previewOperations } from './operation.js';
 import { previewProviders } from './provider.js';
@@ -15,6 +16,7 @@ const PREVIEWERS: Record<string, Previewer<never> | undefined> = {
   ServiceProvider: previewProviders,
   PlatformService: previewProviders,
   ...Object.fromEntries(FAMILIES.supplyChains.map(({ kind }) => [kind, previewSupplyChains])),
+  App: previewApps,
 };
 
 /** Takes objects of Windlass's kinds, as the API server would store them. */

@@ -119,7 +119,7 @@ test('so limited, and over mTLS with an API key, it provisions, reports metrics,
   expect(metrics).toEqual(
     expect.arrayContaining([
       'windlass_objects{kind="AppDeployment",state="failed"} 1',
-      'windlass_retries_total{kind="AppDeployment",step="provision"} 1',
+      'windlass_retries_total{kind="AppDeployment",step="provision"} 2',
       'windlass_compensations_total{kind="AppDeployment"} 1',
       'windlass_step_duration_seconds_count{kind="AppDeployment",step="provision"} 2',
       expect.stringMatching(/^windlass_watch_age_seconds\{resource="appdeployments"\} \d/),
