@@ -1,0 +1,49 @@
+import { deployments } from '../../api/objects.js';
+import type { System, VersionState } from '../../api/system.js';
+import type { SystemDeployment } from '../../api/system-deployment.js';
+import { type Outliner, pointerTo, type State, type Step, usualStanding } from '../outline.js';
+import { usesOf } from '../system/components.js';
+
+const STATES: Partial<Record<VersionState, State>> = {
+  Ready: 'ready',
+  Failed: 'failed',
+  Deprecated: 'idle',
+  Retired: 'idle',
+};
+
+/** Each version with the Deployments that it brought. One that has ended is shown only while some of them still run. */
+function versionSteps({ metadata: { namespace }, status }: System): Step[] {
+  const broughtBy = (version: string): Step['objects'] =>
+    (status?.components ?? [])
+      .filter((component) => component.version === version)
+      .map(({ deployment }) => pointerTo(deployments, { namespace, name: deployment }));
+  const steps = (status?.versions ?? []).map(({ version, state, failure }): Step => {
+    const phase = version === status?.release ? 'Released' : state;
+    return { name: version, phase, state: STATES[state] ?? 'working', ...failure, objects: broughtBy(version) };
+  });
+  const deleted = new Set(status?.components?.map(({ version }) => version));
+  for (const { name } of steps) deleted.delete(name);
+  return [
+    ...[...deleted].map((name): Step => ({ name, phase: 'Deleted', state: 'idle', objects: broughtBy(name) })),
+    ...steps.filter(({ state, objects }) => state !== 'idle' || objects.length > 0),
+  ];
+}
+
+function appSteps(version: SystemDeployment): Step[] {
+  const { metadata, spec, status } = version;
+  const { state, phase } = usualStanding(version);
+  const runs = ['Deploying', 'Ready', 'Degraded', 'Draining'].includes(phase);
+  return Object.keys(spec.apps).map((name) => ({
+    name,
+    state,
+    phase,
+    message: status?.apps?.[name] && `Last changed by version ${status.apps[name]}`,
+    objects: (runs ? usesOf(version) : [])
+      .filter(({ app }) => app === name)
+      .map(({ deployment }) => pointerTo(deployments, { namespace: metadata.namespace, name: deployment })),
+  }));
+}
+
+export const systemOutliner: Outliner<System> = { steps: versionSteps };
+
+export const systemDeploymentOutliner: Outliner<SystemDeployment> = { steps: appSteps };
