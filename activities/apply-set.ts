@@ -2,7 +2,7 @@
 import { canonicalJson, digest } from '../api/digest.js';
 import { ANNOTATION } from '../api/labels.js';
 import { isMarkedFor, ownerMarks } from '../api/names.js';
-import { type KubeObject, resource, type Resource } from '../api/objects.js';
+import { type Deployment, type KubeObject, resource, type Resource } from '../api/objects.js';
 import type { InventoryEntry } from '../api/schema.js';
 import { isAutoscaled, reclaimFields } from '../plan/field-owners.js';
 import { type Desired, entryKey, fingerprint } from '../plan/inventory.js';
@@ -146,7 +146,11 @@ async function makeWay(
     : live;
 }
 
-function manifestOver(owner: Keeper, { manifest }: Desired, live: KubeObject | undefined): Desired['manifest'] {
+function manifestOver(
+  owner: Keeper,
+  { manifest, asksAtLeast }: Desired,
+  live: KubeObject | undefined,
+): Desired['manifest'] {
   const marks = ownerMarks(owner.ref);
   const labels = { ...marks.labels, ...manifest.metadata.labels };
   const annotations = { ...marks.annotations, ...manifest.metadata.annotations };
@@ -156,7 +160,8 @@ function manifestOver(owner: Keeper, { manifest }: Desired, live: KubeObject | u
   // An autoscaler's count stands until the count that the user asks for changes.
   annotations[ANNOTATION.replicas] = String(replicas);
   const unchanged = live?.metadata.annotations?.[ANNOTATION.replicas] === String(replicas);
-  return live && unchanged && isAutoscaled(live) ? { ...marked, spec } : marked;
+  const suffices = asksAtLeast && ((live as Deployment | undefined)?.spec?.replicas ?? 0) >= replicas;
+  return live && (unchanged || suffices) && isAutoscaled(live) ? { ...marked, spec } : marked;
 }
 
 /** Removes, last made first, what is no longer desired. What was inherited stays until `removeSet`. */

@@ -37,6 +37,9 @@ export function baggageOf({ system, version, app }: CallContext): string {
   return `${BAGGAGE_PREFIX}system=${system},${BAGGAGE_PREFIX}version=${version},${BAGGAGE_PREFIX}app=${app}`;
 }
 
+/** Carries the token for a caller that leaves it out of the URL, which tracing would record. */
+export const TOKEN_HEADER = 'windlass-token';
+
 export const TOKEN_KEY = 'token';
 
 export function tokenSecretName(system: string): string {

@@ -6,6 +6,7 @@ import { type KubeObject, pods } from '../api/objects.js';
 import { type System, systems } from '../api/system.js';
 import { type SystemDeployment, systemDeployments } from '../api/system-deployment.js';
 import { UserError } from '../platform/errors.js';
+import { Health } from '../platform/health.js';
 import { Kube } from '../platform/kube/client.js';
 import type { KubeSettings } from '../platform/kube/config.js';
 import { Reflector } from '../platform/kube/reflector.js';
@@ -25,6 +26,7 @@ export interface GatewaySettings extends KubeSettings {
   previewPort: number;
   internalPort: number;
   stateStoreUrl?: string;
+  healthAddress?: string;
   gatewayLeaseNamespace?: string;
   /** How long requests under way get once it is told to stop. */
   graceMs?: number;
@@ -48,7 +50,9 @@ export async function runGateway(settings: GatewaySettings, log: Logger, signal:
   const finished = new AbortController();
   setMaxListeners(0, finished.signal);
   let presence: Presence | undefined;
+  let probes: { close(): void } | undefined;
   try {
+    if (settings.healthAddress) probes = await serveHealth(router, settings.healthAddress, log);
     const ports = {
       port: await outside.listen(settings.bind, settings.port),
       previewPort: await preview.listen(settings.bind, settings.previewPort),
@@ -73,9 +77,19 @@ export async function runGateway(settings: GatewaySettings, log: Logger, signal:
     await internal.close(deadline);
     finished.abort();
     await presence?.leave();
+    probes?.close();
     router.close();
     kube.close();
   }
+}
+
+async function serveHealth(router: Router, address: string, log: Logger): Promise<{ close(): void }> {
+  const health = new Health();
+  health.set('Gateway', () => (router.phase === 'serving' ? undefined : `it is ${router.phase}`));
+  router.counts.register(health.registry);
+  const probes = await health.listen(address);
+  log.info(`Serving health and metrics at ${probes.address}`);
+  return probes;
 }
 
 function advertisedHost({ bind, advertise = bind }: GatewaySettings): string {

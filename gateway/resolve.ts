@@ -1,6 +1,6 @@
 // Decides where a request goes, or why it does not.
 import type { IncomingHttpHeaders } from 'node:http';
-import { tokenDigest, VERSION_KEY } from '../api/gateway.js';
+import { TOKEN_HEADER, tokenDigest, VERSION_KEY } from '../api/gateway.js';
 import { parentOf } from '../plan/system/hosts.js';
 import { isLive, isServed, versionLabel } from '../plan/system/situation.js';
 import { type Address, hostOf, readBaggage, Refusal, takeVersion } from './request.js';
@@ -82,7 +82,10 @@ export function resolveInside(
   headers: IncomingHttpHeaders,
 ): Forward | StateAccess | Refusal {
   const [, credential = '', component = '', ...rest] = path.split('/');
-  const routes = authenticate(table, credential);
+  const routes = authenticate(
+    table,
+    credential.endsWith('.') ? credential + String(headers[TOKEN_HEADER]) : credential,
+  );
   if (!routes) return new Refusal(401, "Call $WINDLASS_GATEWAY/<component>/…, which holds your System's credential.");
   const { context, others } = readBaggage(headers.baggage);
   if (context.system === undefined || context.version === undefined || context.app === undefined) {

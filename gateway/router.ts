@@ -1,11 +1,12 @@
 // The three listeners' handlers.
 import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { PROGRESS_PATH } from '../api/gateway.js';
+import { CRON_ID_HEADER, PROGRESS_PATH } from '../api/gateway.js';
 import type { Logger } from '../platform/log.js';
 import { refuse, refuseUpgrade } from './answer.js';
 import { Backends } from './backends.js';
 import type { Handler } from './listener.js';
+import { RequestCounts } from './metrics.js';
 import { Proxy } from './proxy.js';
 import { type Address, addressOf, Refusal } from './request.js';
 import { type Forward, resolveInside, resolveOutside, type StateAccess } from './resolve.js';
@@ -22,6 +23,7 @@ const NO_STORE = new Refusal(503, 'The gateway has no state store. Start it with
 export class Router {
   readonly table = new RouteTable();
   readonly backends = new Backends();
+  readonly counts = new RequestCounts();
   /** Until everything has been listed, a 404 would be a lie. */
   phase: 'starting' | 'serving' | 'stopping' = 'starting';
   readonly #proxy: Proxy;
@@ -34,10 +36,16 @@ export class Router {
   }
 
   handler(side: Side): Handler {
+    const count = this.counts.of(side);
+    function countAnswer(this: ServerResponse): void {
+      count(this.headersSent ? this.statusCode : 499);
+    }
     return {
       request: (request, response) => {
+        if (side === 'internal' && this.#answerOwn(request, response)) return;
+        response.on('close', countAnswer);
         try {
-          if (side !== 'internal' || !this.#answerOwn(request, response)) this.#route(side, request, response);
+          this.#route(side, request, response);
         } catch (error) {
           this.log.error({ err: error }, 'Cannot pass a request on');
           refuse(response, new Refusal(500, 'The gateway could not pass this request on.'));
@@ -73,9 +81,10 @@ export class Router {
     if (this.phase === 'starting') return STARTING;
     const address = addressOf(url);
     if (!address) return new Refusal(400, 'The target of a request must be a path.');
-    return side === 'internal'
-      ? resolveInside(this.table, address, headers)
-      : resolveOutside(this.table, address, headers, side === 'preview');
+    if (side === 'internal') return resolveInside(this.table, address, headers);
+    // Nobody outside may pose as a tick.
+    if (CRON_ID_HEADER in headers) delete headers[CRON_ID_HEADER];
+    return resolveOutside(this.table, address, headers, side === 'preview');
   }
 
   /** Probes, and the workflows' question. No credential looks like these, since each has dots. */

@@ -6,6 +6,8 @@ import type { InventoryEntry } from '../api/schema.js';
 /** An object as it should be. */
 export interface Desired {
   resource: Resource<KubeObject>;
+  /** Its replica count never lowers an autoscaler's, not even when it changes. */
+  asksAtLeast?: boolean;
   manifest: {
     metadata: {
       name: string;

@@ -1,6 +1,7 @@
 import { proxyActivities } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
 import type { CronCall } from '../api/gateway.js';
+import { CRON_ATTEMPTS } from '../api/system-defaults.js';
 import type { ObjectRef } from '../api/workflows.js';
 import { summarize } from './activities.js';
 import { lifecycle, release, runStep } from './lifecycle.js';
@@ -36,7 +37,7 @@ export function callCron(call: CronCall): Promise<string> {
   const { postCron } = proxyActivities<Activities>({
     summary: summarize(`POST ${call.path} to ${call.component}`),
     startToCloseTimeout: call.timeoutMs + 10_000,
-    retry: { maximumAttempts: 3 },
+    retry: { maximumAttempts: CRON_ATTEMPTS },
   });
   return postCron(call);
 }

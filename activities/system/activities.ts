@@ -2,20 +2,39 @@ import { once } from 'node:events';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { finished } from 'node:stream/promises';
+import { activityInfo } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
 import { baggageOf, CRON_ID_HEADER, type CronCall, internalUrl, tokenSecretName } from '../../api/gateway.js';
+import { CRON_ATTEMPTS } from '../../api/system-defaults.js';
 import { secrets } from '../../api/objects.js';
-import { systems } from '../../api/system.js';
-import type { Surroundings } from '../owner.js';
+import { type System, systems } from '../../api/system.js';
+import { messageOf } from '../../platform/errors.js';
+import { Owner, type Surroundings } from '../owner.js';
 import { deleteSchedule } from './schedules.js';
 import { tokenIn } from './token.js';
 
 const WORTH_REPEATING = [408, 429];
 
 /** Calls the component in the version that is released at this moment, through the gateway like any other caller. */
-export async function postCron({ kube, temporal, run }: Surroundings, call: CronCall): Promise<string> {
+export async function postCron(around: Surroundings, call: CronCall): Promise<string> {
+  const system = await around.kube.get(systems, call.system);
+  try {
+    return await tick(around, call, system);
+  } catch (error) {
+    const isFinal = error instanceof ApplicationFailure || activityInfo().attempt >= CRON_ATTEMPTS;
+    const message = `The cron call to ${call.path} in app ${call.app} failed: ${messageOf(error)}`;
+    if (system && isFinal) new Owner(systems, system, around).announce('CronFailed', message);
+    throw error;
+  }
+}
+
+async function tick(
+  { kube, temporal, run }: Surroundings,
+  call: CronCall,
+  system: System | undefined,
+): Promise<string> {
   const { namespace, name } = call.system;
-  const { release: version, schedules, settings } = (await kube.get(systems, call.system))?.status ?? {};
+  const { release: version, schedules, settings } = system?.status ?? {};
   if (!schedules?.includes(call.key)) {
     // Only a forced deletion leaves a Schedule behind.
     await deleteSchedule({ temporal, ref: { kind: systems.kind, ...call.system } }, call.key);

@@ -22,7 +22,7 @@ export async function scheduleSpecOf(cron: Expression): Promise<ScheduleSpec> {
     const count = schedule.trim().split(/\s+/).length;
     if (count !== 5 && count !== 6 && !/^@\w+$/.test(schedule))
       throw new Error('give five fields, or six with seconds first');
-    if (EXTENSIONS.test(schedule)) throw new Error('L, H and # are not supported');
+    if (count > 1 && EXTENSIONS.test(schedule)) throw new Error('L, H and # are not supported');
     const parsed = CronExpressionParser.parse(schedule.trim(), { tz: 'UTC' });
     if (!parsed.hasNext()) throw new Error('that time never comes');
     const { second, minute, hour, dayOfMonth, month, dayOfWeek } = parsed.fields;

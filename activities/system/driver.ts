@@ -47,6 +47,10 @@ async function move(owner: SystemOwner): Promise<Progress> {
 /** Brings Deployments, gateways and Schedules into line with status, and says what that leaves to wait for. */
 async function follow(survey: Survey, claim: Claim): Promise<Progress> {
   const { owner, situation } = survey;
+  // The gateways must know a new token before the pods are replaced to use it.
+  const { tokenDigests = [], routes } = owner.status;
+  const unaware = tokenDigests.length > 1 && !routes?.confirmed && (await hearFromGateways(survey));
+  if (unaware) return waiting(owner, reports.working(owner.object, unaware, 'WaitingForGateways'), POLL_MS / 2);
   const obstacles = await keepComponents(survey);
   // Only now, so that no version fails for time in which Windlass was down and had applied nothing.
   for (const record of situation.records) if (record.state === 'Deploying') record.since ??= new Date().toISOString();

@@ -17,10 +17,10 @@ const ANSWER_TIMEOUT_MS = 3000;
 export async function hearFromGateways({ owner, situation }: Survey): Promise<string | undefined> {
   await owner.save();
   const revision = owner.status.routes?.revision ?? 0;
-  const roster = await owner.kube.list(leases, {
-    namespace: owner.settings.gatewayLeaseNamespace ?? GATEWAY_ACCOUNT.namespace,
-    labelSelector: SYSTEM_LABEL.gateway,
-  });
+  const namespace = owner.settings.gatewayLeaseNamespace ?? GATEWAY_ACCOUNT.namespace;
+  const roster = await owner.kube.list(leases, { namespace, labelSelector: SYSTEM_LABEL.gateway });
+  if (roster.length === 0 && situation.records.some(({ state }) => state === 'Publishing'))
+    owner.announce('NoGateway', `No gateway has a Lease in namespace ${namespace}, so none was waited for`);
   const caughtUp: GatewayProgress[] = [];
   const behind: string[] = [];
   const hear = async (lease: Lease): Promise<void> => {

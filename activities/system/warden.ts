@@ -46,10 +46,12 @@ function trim(system: System): System {
 
 /** The worker that was started last decides, and those that still run follow it. */
 async function publishUrls({ kube, settings }: Outside, all: System[]): Promise<void> {
-  const patch = { status: { observedGeneration: UNOBSERVED, settings: gatewayUrls(settings) } };
   for (const { metadata, status } of all) {
-    const differs = status?.settings && canonicalJson(status.settings) !== canonicalJson(patch.status.settings);
-    if (differs) await ifFound(kube.merge(systems, metadata, patch, 'status'));
+    const urls = gatewayUrls(settings, status?.settings);
+    if (!status?.settings || canonicalJson(status.settings) === canonicalJson(urls)) continue;
+    await ifFound(
+      kube.merge(systems, metadata, { status: { observedGeneration: UNOBSERVED, settings: urls } }, 'status'),
+    );
   }
 }
 

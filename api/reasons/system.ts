@@ -14,6 +14,8 @@ export const SYSTEM_REASONS = {
   Retired: 'Normal',
   DuplicateVersion: 'Warning',
   TooManyVersions: 'Warning',
+  NoGateway: 'Warning',
+  CronFailed: 'Warning',
   HostConflict: 'Warning',
   SystemReady: 'Normal',
   SystemRemoved: 'Normal',

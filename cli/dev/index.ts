@@ -8,7 +8,7 @@ import type { LogSettings } from '../../platform/settings.js';
 import { aborted } from '../../platform/time.js';
 import { serve } from '../serve/index.js';
 import type { WorkerFlags } from '../settings.js';
-import { DEFAULT_GATEWAY_URLS, type SystemDevFlags } from '../system/commands.js';
+import type { SystemDevFlags } from '../system/commands.js';
 import { Quickstart } from './quickstart.js';
 import { contextTarget, localTarget, type Target } from './target.js';
 import { welcome } from './welcome.js';
@@ -46,7 +46,7 @@ async function runOn(target: Target, settings: DevSettings, interrupted: AbortSi
       temporalAddress: target.temporal.address,
       temporalNamespace: 'default',
       temporalUi: target.temporal.uiUrl,
-      ...(target.gateway ? urlsOf(target.gateway) : DEFAULT_GATEWAY_URLS),
+      ...(target.gateway && urlsOf(target.gateway)),
     },
     log,
     stopping.signal,

@@ -1,19 +1,11 @@
 import { isIP } from 'node:net';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { GATEWAY_PORTS } from '../../api/system-defaults.js';
 import type { GatewaySettings } from '../../gateway/index.js';
 import { UserError } from '../../platform/errors.js';
 import type { LogSettings } from '../../platform/settings.js';
-import { clusterOptions, logLevelOption, namespaceName } from '../settings.js';
+import { clusterOptions, healthOption, logLevelOption, namespaceName, reachOptions } from '../settings.js';
 import { stopSignal } from '../stop-signal.js';
-
-const PORTS = { public: 8080, preview: 8081, internal: 8082 };
-
-/** They fit a `windlass gateway` on this machine that has its default ports. */
-export const DEFAULT_GATEWAY_URLS = {
-  gatewayUrl: `http://localhost:${PORTS.public}`,
-  gatewayPreviewUrl: `http://localhost:${PORTS.preview}`,
-  gatewayInternalUrl: `http://127.0.0.1:${PORTS.internal}`,
-};
 
 function origin(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
@@ -42,20 +34,17 @@ function leaseNamespaceOption(): Option {
     .argParser(namespaceName);
 }
 
-/** For a worker. */
+/** For a worker. They have no default here, so that a worker started without them changes no System. */
 export function systemOptions(): Option[] {
   return [
     new Option('--gateway-url <url>', "the gateway's public listener; Systems get hosts beneath its domain")
       .env('WINDLASS_GATEWAY_URL')
-      .default(DEFAULT_GATEWAY_URLS.gatewayUrl)
       .argParser(originWithDomain),
     new Option('--gateway-preview-url <url>', 'the scheme and port of its preview listener')
       .env('WINDLASS_GATEWAY_PREVIEW_URL')
-      .default(DEFAULT_GATEWAY_URLS.gatewayPreviewUrl)
       .argParser(origin),
     new Option('--gateway-internal-url <url>', 'its internal listener, as components and workers reach it')
       .env('WINDLASS_GATEWAY_INTERNAL_URL')
-      .default(DEFAULT_GATEWAY_URLS.gatewayInternalUrl)
       .argParser(origin),
     leaseNamespaceOption(),
   ];
@@ -74,13 +63,15 @@ export function systemDevOptions(): Option[] {
 }
 
 function gatewayOptions(): Option[] {
-  const listener = (flag: string, description: string, side: keyof typeof PORTS): Option =>
+  const listener = (flag: string, description: string, side: keyof typeof GATEWAY_PORTS): Option =>
     new Option(`${flag} <port>`, description)
       .env(`WINDLASS_GATEWAY_LISTEN_${side.toUpperCase()}`)
-      .default(PORTS[side])
+      .default(GATEWAY_PORTS[side])
       .argParser(port);
   return [
     ...clusterOptions(),
+    ...reachOptions().filter((option) => option.name() === 'namespaces'),
+    healthOption(),
     new Option('--bind <address>', 'where it listens')
       .env('WINDLASS_GATEWAY_BIND')
       .default('127.0.0.1')

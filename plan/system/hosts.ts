@@ -12,9 +12,13 @@ export function parentOf(host: string): string {
   return host.slice(host.indexOf('.') + 1 || host.length);
 }
 
-/** No other System can have it. */
+/** No `spec.host` can be in it or directly above it, so none overlaps a default host. */
+function defaultZone(system: System): string {
+  return `sys.${domainOf(system)}`;
+}
+
 export function defaultHost(system: System): string {
-  return `${dnsLabel(system.metadata.name)}.${system.metadata.namespace}.${domainOf(system)}`;
+  return `${dnsLabel(system.metadata.name)}.${system.metadata.namespace}.${defaultZone(system)}`;
 }
 
 export function urlOf(system: System, version?: string): string | undefined {
@@ -53,10 +57,9 @@ export function competes(system: System, host: string, other: System, theirs: st
 export function hostConflict(system: System, others: System[]): string | undefined {
   const host = wantedHost(system);
   if (host === undefined || host === defaultHost(system)) return undefined;
-  const domain = domainOf(system);
-  const beneath = host.endsWith(`.${domain}`) ? host.slice(0, -domain.length - 1).split('.') : [];
-  if (beneath.length > 1)
-    return `spec.host: names like ${host}, two or more labels beneath ${domain}, are default hosts`;
+  const zone = defaultZone(system);
+  if (host === domainOf(system) || `.${host}`.endsWith(`.${zone}`))
+    return `spec.host: the gateway's own domain and the names in ${zone} are reserved for default hosts`;
   const holder = others.find((other) => competes(system, host, other, other.status?.host));
   if (!holder) return undefined;
   const isNeighbour = holder.metadata.namespace === system.metadata.namespace;

@@ -53,7 +53,7 @@ export function deploymentFor(system: System, use: Use): Desired {
     },
   };
   const metadata = { namespace: system.metadata.namespace, name: use.deployment, labels };
-  return { resource: deployments, manifest: { metadata, spec } };
+  return { resource: deployments, asksAtLeast: true, manifest: { metadata, spec } };
 }
 
 /** Rewrites a refusal of the Deployment, which has the component's field for its root, to point into the component. */

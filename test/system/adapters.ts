@@ -7,7 +7,7 @@ import { until } from '../support/until.js';
 import { systemTest as test } from './fixture.js';
 import { ask } from './http.js';
 import { oneApp } from './manifests.js';
-import { idle, SystemBox } from './support.js';
+import { idle, neverReady, SystemBox } from './support.js';
 
 /** Calls the internal listener as the component behind this URL would. */
 async function asComponent(url: string, app = 'web') {
@@ -75,7 +75,10 @@ export function adapterTests() {
     stack,
     system,
   }) => {
-    const cron = [{ schedule: '*/2 * * * * *', component: 'worker', path: '/tick' }];
+    const cron = [
+      { schedule: '*/2 * * * * *', component: 'worker', path: '/tick' },
+      { schedule: '*/3 * * * * *', component: 'worker', path: '/missing' },
+    ];
     await system.create();
     await Promise.all(
       ['a', 'b'].map((build) => system.deploy(build, oneApp({ worker: system.echo(build) }, { cron }))),
@@ -84,6 +87,8 @@ export function adapterTests() {
     const { schedules } = await system.release('a');
     await system.box.noted('a POST /tick');
     expect(system.box.ledger()).not.toContain('b POST /tick');
+
+    expect((await system.box.event('CronFailed')).message).toMatch(/\/missing .* answered 404/);
 
     const schedule = stack.temporal.schedule.getHandle(scheduleId(system.box.at('order'), schedules[0]));
     expect((await system.release('b')).schedules).toEqual(schedules);
@@ -108,6 +113,11 @@ export function adapterTests() {
     const { url } = await system.deploy('a', oneApp({ ui: system.echo('ui') }));
     const before = await asComponent(url);
     const token = before.gateway.split('.').at(-1);
+    const command = ['sh', '-c', 'echo "cannot reach $WINDLASS_GATEWAY"; exit 1'];
+    await system.add('crash', oneApp({ ui: { ...neverReady(), command } }));
+    await system.version('crash', 'PodBlocked');
+    await system.edit({ timeout: '1s' });
+    expect((await system.version('crash', 'DeployFailed')).message).toContain('cannot reach http');
     const history = await system.workflow().fetchHistory();
     const payloads = JSON.stringify(history).replace(/"data":"([^"]*)"/g, (_, data) => atob(data));
     expect(payloads).toContain('deploy');

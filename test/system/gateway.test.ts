@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { pino } from 'pino';
+import { Registry } from 'prom-client';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 import { internalUrl, SYSTEM_LABEL, tokenDigest } from '../../api/gateway.js';
@@ -151,9 +152,11 @@ test('the longest prefix wins, by whole segments, and an unrouted component is o
 test("an outside caller's context is replaced, and the rest of its baggage is kept", async () => {
   const baggage = 'windlass-version=b.1, Windlass-App = back;p=1,windlass%2Dsystem=x/y,user=7;p';
   const { headers } = (
-    await ask(`http://${outside}`, { headers: { baggage, connection: 'baggage, x-hop', 'x-hop': '1' } })
+    await ask(`http://${outside}`, {
+      headers: { baggage, connection: 'baggage, x-hop', 'x-hop': '1', 'windlass-cron-id': 'x' },
+    })
   ).json();
-  expect([headers.baggage, headers['x-hop'], headers['x-forwarded-for']]).toEqual([
+  expect([headers.baggage, headers['x-hop'] ?? headers['windlass-cron-id'], headers['x-forwarded-for']]).toEqual([
     `${CONTEXT},user=7;p`,
     undefined,
     '127.0.0.1',
@@ -177,6 +180,9 @@ test("a call stays in its caller's version and app, and needs the System's crede
   expect(await who(`${inside}/other`, from())).toBe(404);
   expect(await who(`${inside}/api`, from(['shop', 'another']))).toBe(403);
   expect(await who(`${inside}x/api`, from())).toBe(401);
+  const bare = `${inside.replace(/token$/, '')}/api`;
+  const { pod, headers } = (await ask(bare, { headers: { ...from().headers, 'windlass-token': 'token' } })).json();
+  expect([pod, headers['windlass-token'], await who(bare, from())]).toEqual(['api[a]', undefined, 401]);
   expect(await ask(`${inside}/api`)).toMatchObject({
     status: 400,
     text: expect.stringContaining('Forward the baggage header'),
@@ -198,6 +204,37 @@ test('bodies stream both ways, and count as under way until they end', async () 
   sent.end('two');
   expect((await answer.toArray()).join('')).toBe('two');
   await until('the version to be idle', () => busy().length === 0);
+});
+
+test('a large answer arrives whole with its cookies, a caller that leaves ends it, and idle connections are closed', async () => {
+  handlers['/large'] = (_, response) =>
+    response.writeHead(200, { 'set-cookie': ['a=1', 'b=2'] }).end('x'.repeat(2 ** 23));
+  const { text, headers } = await ask(`http://${outside}/large`);
+  expect([text.length, headers['set-cookie']]).toEqual([2 ** 23, ['a=1', 'b=2']]);
+
+  const leaving = new AbortController();
+  const ended = new Promise(
+    (resolve) => (handlers['/endless'] = (_, response) => (response.on('close', resolve), leaving.abort())),
+  );
+  await expect(ask(`http://${outside}/endless`, { signal: leaving.signal })).rejects.toThrow(/abort/);
+  await ended;
+
+  expect(await who(`http://${outside}`)).toBe('ui[a]');
+  await until(
+    'no connection',
+    () => new Promise((resolve) => backend.server.getConnections((_, open) => resolve(open === 0))),
+    4000,
+  );
+  expect(await who(`http://${outside}`)).toBe('ui[a]');
+});
+
+test('answers are counted by listener and status', async () => {
+  const registry = new Registry();
+  router.counts.register(registry);
+  const gone = async () => Number(/listener="preview",code="410"\} (\d+)/.exec(await registry.metrics())?.[1] ?? 0);
+  const before = await gone();
+  await ask(`http://old.${preview}`);
+  await until('the count', async () => (await gone()) === before + 1);
 });
 
 test('an answer that breaks off does not pass for a whole one', async () => {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { scheduleSpecOf } from '../../activities/system/calendar.js';
+import { gatewayUrls } from '../../activities/system/settings.js';
 import { SYSTEM_LIMITS } from '../../api/system-deployment.js';
 import { changesOf, nextStep, rebind, recordChange, recordRelease } from '../../plan/system/changes.js';
 import { deploymentName, usesOf } from '../../plan/system/components.js';
@@ -211,6 +212,18 @@ describe('bad input', () => {
   );
 });
 
+test.for(['@yearly', '@monthly', '@weekly', '@daily', '@hourly', '0 9 * jul mon-thu'])(
+  'the schedule "%s" is one calendar',
+  async (schedule) => {
+    expect((await scheduleSpecOf({ schedule })).calendars).toHaveLength(1);
+  },
+);
+
+test('a worker that was given no gateway URL changes none', () => {
+  const recorded = { gatewayUrl: 'a', gatewayPreviewUrl: 'b', gatewayInternalUrl: 'c' };
+  expect(gatewayUrls({ gatewayPreviewUrl: 'new' }, recorded)).toEqual({ ...recorded, gatewayPreviewUrl: 'new' });
+});
+
 test('as in cron, either of two given days will do', async () => {
   const time = { second: [0], minute: [0, 30], hour: [9], month: ['JULY'] };
   expect(await scheduleSpecOf({ schedule: '*/30 9 1 JUL THU,7', timeZone: 'europe/paris' })).toMatchObject({
@@ -227,7 +240,9 @@ test.for([
   ['shop.example.com', 'other', true],
   ['b.shop.example.com', 'other', true],
   ['example.com', 'other', true],
-  ['order.shop.localhost', 'other', true],
+  ['order.shop.sys.localhost', 'other', true],
+  ['shop.sys.localhost', 'other', true],
+  ['localhost', 'other', true],
   ['api.shop.example.com', 'shop', false],
   ['blog.example.com', 'other', false],
   ['blog.localhost', 'other', false],

@@ -37,6 +37,7 @@ require('http').createServer(async (request, response) => {
   const { url, method, headers } = request;
   fs.appendFileSync(env.DIR + '/ledger', [env.BUILD, method, url].join(' ') + '\\n');
   while (url.endsWith('/held') && !fs.existsSync(env.DIR + '/go')) await new Promise((go) => setTimeout(go, 50));
+  if (url === '/missing') response.statusCode = 404;
   const callee = /^\\/call\\/([^/]+)/.exec(url)?.[1];
   const inner = callee && (await fetch(env.WINDLASS_GATEWAY + '/' + callee, { headers: { baggage: headers.baggage } }));
   response.end(JSON.stringify({ build: env.BUILD, headers, gateway: env.WINDLASS_GATEWAY, inner: await inner?.text() }));

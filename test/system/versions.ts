@@ -1,5 +1,7 @@
 import { expect } from 'vitest';
 import { deployments, namespaces } from '../../api/objects.js';
+import { resourcePath } from '../../platform/kube/client.js';
+import { cli, file } from '../support/cli.js';
 import { until } from '../support/until.js';
 import { systemTest as test } from './fixture.js';
 import { ask } from './http.js';
@@ -10,6 +12,51 @@ const generations = async (system: SystemBox) =>
   (await system.deployments()).map(({ metadata }) => `${metadata.uid} ${metadata.generation}`);
 
 export function versionTests() {
+  test('plan, apply, status and delete take a System with its versions', async ({ system }) => {
+    const { box } = system;
+    const object = (kind, name, spec) => ({ apiVersion: 'windlass.dev/v1alpha1', kind, metadata: { name }, spec });
+    const version = (name) =>
+      object('SystemDeployment', `order-${name}`, {
+        system: 'order',
+        version: name,
+        apps: oneApp({ ui: idle(name), api: idle() }),
+      });
+    const all = file(box, 'all.yaml', object('System', 'order', { release: 'b' }), version('a'), version('b'));
+    const run = async (line) => {
+      const { code, output } = await cli(box, line).result();
+      expect(code, output).toBe(0);
+      return output;
+    };
+    const { steps } = JSON.parse(await run(`plan -f ${all} -o json`));
+    expect(steps.map(({ name, action, what }) => `${name} ${action} ${what}`)).toEqual([
+      'order-a run deploy api, ui',
+      'order-b run deploy ui',
+      'order run release b',
+      'order-b reuse api',
+    ]);
+    await run(`apply -f ${all}`);
+    expect((await system.get()).status.release).toBe('b');
+    expect(await run('status system/order')).toMatch(/b +Released/);
+    await run(`delete -f ${all}`);
+    expect([await system.deployments(), await system.get('a')]).toEqual([[], undefined]);
+  });
+
+  test("no version lowers an autoscaler's count", async ({ system }) => {
+    await system.create();
+    await system.deploy('a', oneApp({ ui: idle() }));
+    const path = resourcePath(deployments, (await system.deployments())[0].metadata, 'scale');
+    const scale = {
+      body: { spec: { replicas: 3 } },
+      query: { fieldManager: 'autoscaler' },
+      contentType: 'application/merge-patch+json',
+    };
+    await system.kube.transport.json({ method: 'PATCH', path, ...scale });
+    await system.deploy('b', oneApp({ ui: idle('', { replicas: 2 }) }));
+    await system.editVersion('b', { deprecated: true });
+    await system.version('b', 'Deprecated');
+    expect((await system.deployments())[0].spec.replicas).toBe(3);
+  });
+
   test('a namespace goes with its released System, and an abandoned System takes its Deployments along', async ({
     system,
   }) => {
