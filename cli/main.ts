@@ -5,6 +5,7 @@ import { Command, Option } from 'commander';
 import { messageOf, UserError } from '../platform/errors.js';
 import { keepHeapsSmall } from '../platform/heap.js';
 import { addAppCommands } from './app/commands.js';
+import { catalogOption } from './app/flags.js';
 import { appOptions } from './app/options.js';
 import { addConsoleCommand } from './console.js';
 import type { DevSettings } from './dev/index.js';
@@ -61,6 +62,7 @@ command('dev', 'Start a local cluster with Temporal and Windlass, and apply the 
   new Option('--context <name>', 'use this context of your kubeconfig, and start only Temporal'),
   ...workerOptions(),
   ...systemDevOptions(),
+  catalogOption(),
   ...appOptions(),
   logLevelOption(),
 ]).action(async (settings: DevSettings) => {
