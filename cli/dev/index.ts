@@ -1,19 +1,21 @@
 import { join } from 'node:path';
 import type { AppSettings } from '../../activities/app/settings.js';
 import type { GatewayUrls } from '../../api/system.js';
+import { startConsole } from '../../console/index.js';
 import { type GatewaySettings, runGateway } from '../../gateway/index.js';
 import { UserError } from '../../platform/errors.js';
 import { createLogger } from '../../platform/log.js';
 import type { LogSettings } from '../../platform/settings.js';
 import { aborted } from '../../platform/time.js';
+import type { CatalogFlags } from '../app/flags.js';
 import { serve } from '../serve/index.js';
 import type { WorkerFlags } from '../settings.js';
 import type { SystemDevFlags } from '../system/commands.js';
 import { Quickstart } from './quickstart.js';
 import { contextTarget, localTarget, type Target } from './target.js';
-import { welcome } from './welcome.js';
+import { type Places, welcome } from './welcome.js';
 
-export interface DevSettings extends LogSettings, WorkerFlags, AppSettings, SystemDevFlags {
+export interface DevSettings extends LogSettings, WorkerFlags, AppSettings, SystemDevFlags, CatalogFlags {
   dir: string;
   once?: boolean;
   examples: boolean;
@@ -38,6 +40,13 @@ async function runOn(target: Target, settings: DevSettings, interrupted: AbortSi
   void aborted(interrupted).then(() => stopping.abort());
   const logFile = join(settings.dir, 'logs', 'windlass.log');
   const log = createLogger(settings, logFile);
+  const web = await startConsole({
+    kube: target.kube,
+    namespace: target.namespace,
+    catalog: settings.catalog,
+    provisioners: settings,
+    onFault: (err) => log.error({ err }, 'The console failed a request'),
+  });
   const windlass = serve(
     ['watcher', 'worker'],
     {
@@ -54,10 +63,11 @@ async function runOn(target: Target, settings: DevSettings, interrupted: AbortSi
   const parts = [windlass, ...(target.gateway ? [runGateway(target.gateway, log, stopping.signal)] : [])];
   const crashed = target.crashed.then((error) => Promise.reject(new UserError(error.message)));
   try {
-    await Promise.race([guide(target, settings, logFile, stopping.signal), ...parts, crashed]);
+    await Promise.race([guide(target, settings, { logFile, consoleUrl: web.url }, stopping.signal), ...parts, crashed]);
   } finally {
     console.log('Stopping');
     stopping.abort();
+    web.close();
     await Promise.allSettled(parts);
   }
 }
@@ -70,11 +80,11 @@ function urlsOf({ bind, port, previewPort, internalPort }: GatewaySettings): Gat
   };
 }
 
-async function guide(target: Target, settings: DevSettings, logFile: string, signal: AbortSignal): Promise<void> {
+async function guide(target: Target, settings: DevSettings, places: Places, signal: AbortSignal): Promise<void> {
   const quickstart = new Quickstart(target.kube, target.namespace, signal);
   if (settings.examples) console.log('Applying examples/quickstart');
   const ready = settings.examples && (await quickstart.apply());
-  console.log(welcome(target, logFile, settings.examples && !settings.once));
+  console.log(welcome(target, places, settings.examples && !settings.once));
   if (!settings.once) {
     console.log('Press Ctrl-C to stop.\n');
     return aborted(signal);

@@ -2,10 +2,15 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { EXAMPLES } from './quickstart.js';
 import type { Target } from './target.js';
 
+export interface Places {
+  logFile: string;
+  consoleUrl: string;
+}
+
 /** What to export, where to look, and three things to try. */
 export function welcome(
   { local, temporal, namespace, account, gateway }: Target,
-  logFile: string,
+  { logFile, consoleUrl }: Places,
   examples: boolean,
 ): string {
   const kubectl = local ? 'kubectl' : `kubectl --context ${quote(account.context ?? '')} -n ${namespace}`;
@@ -26,6 +31,7 @@ export function welcome(
     '',
     ...exports.map((assignment) => `  export ${assignment}`),
     '',
+    `Console:     ${consoleUrl}`,
     `Temporal UI: ${temporal.uiUrl}`,
     ...(gateway
       ? [`Gateway:     http://*.localhost:${gateway.port}, and unreleased versions on port ${gateway.previewPort}`]

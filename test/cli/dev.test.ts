@@ -39,6 +39,8 @@ test('dev brings the quick start up, stops on Ctrl-C, and with --once finds it a
   const web = await kube.get(appDeployments, { namespace: 'default', name: 'web' });
   kube.close();
   expect(web.status.outputs).toEqual({ url: 'https://www.shop.internal' });
+  const [, origin, token] = await dev.says(/Console: +(http:\S+)\/#token=(\S+)/);
+  expect((await fetch(`${origin}/api/session`, { headers: { authorization: `Bearer ${token}` } })).status).toBe(200);
   const gateway = await fetch(`http://127.0.0.1:${(await dev.says(/Gateway: +\S+:(\d+)/))[1]}`);
   expect([gateway.status, await gateway.text()]).toEqual([404, 'No System has this host.\n']);
   expect(readFileSync(join(state, 'logs', 'valkey.log'), 'utf8')).toContain('Ready to accept connections');
