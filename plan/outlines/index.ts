@@ -6,6 +6,7 @@ import { appDeploymentOutliner } from './app-deployment.js';
 import { operationOutliner } from './operation.js';
 import { providerOutliner } from './provider.js';
 import { supplyChainOutliner, workloadOutliner } from './supply-chain.js';
+import { systemDeploymentOutliner, systemOutliner } from './system.js';
 
 const OUTLINERS: Record<string, Outliner | undefined> = {
   AppDeployment: appDeploymentOutliner,
@@ -13,6 +14,8 @@ const OUTLINERS: Record<string, Outliner | undefined> = {
   ClusterProvider: providerOutliner(PROVIDER_KINDS.ClusterProvider),
   ServiceProvider: providerOutliner(PROVIDER_KINDS.ServiceProvider),
   PlatformService: providerOutliner(PROVIDER_KINDS.PlatformService),
+  System: systemOutliner,
+  SystemDeployment: systemDeploymentOutliner,
   Workload: workloadOutliner,
   ClusterSupplyChain: supplyChainOutliner,
   App: appOutliner,

@@ -7,6 +7,7 @@ import { previewAppDeployments } from './app-deployment.js';
 import { previewOperations } from './operation.js';
 import { previewProviders } from './provider.js';
 import { previewSupplyChains } from './supply-chain.js';
+import { previewSystems } from './system.js';
 
 /** Kinds that share a previewer are given to it together. */
 const PREVIEWERS: Record<string, Previewer<never> | undefined> = {
@@ -15,6 +16,8 @@ const PREVIEWERS: Record<string, Previewer<never> | undefined> = {
   ClusterProvider: previewProviders,
   ServiceProvider: previewProviders,
   PlatformService: previewProviders,
+  System: previewSystems,
+  SystemDeployment: previewSystems,
   ...Object.fromEntries(FAMILIES.supplyChains.map(({ kind }) => [kind, previewSupplyChains])),
   App: previewApps,
 };

@@ -46,6 +46,7 @@ export function resultsTable(results: Result[]): string {
 
 /** Median CPU milliseconds per object. `others` is whatever else ran on the machine, and so the noise. */
 export function profileTable(samples: Bench['samples']): string {
+  if (samples.size === 0) return '';
   const processes = Object.keys([...samples.values()][0].taken[0].cpu);
   const rows = [...samples].map(([name, { count, taken }]) => {
     const seconds = taken.map((sample) => sample.seconds);
