@@ -111,7 +111,8 @@ export class Waker {
       if (entry.run.workflow !== workflow || entry.run.uid !== ref.uid) this.#retry(entry, 'ensure');
       else entry.retries = 0;
     } catch (error) {
-      this.#outage.failed(temporalMessage(error));
+      // A signal that meets a run as it closes is routine.
+      if (!/workflow is closing/.test(temporalMessage(error))) this.#outage.failed(temporalMessage(error));
       this.#retry(entry, owed);
     }
   }
