@@ -1,0 +1,1871 @@
+# Generated from api/ by `npm run generate`.
+kept:
+  - apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata:
+      name: clusterproviders.openmcp.cloud
+      labels:
+        openmcp.cloud/cluster: platform
+        app.kubernetes.io/managed-by: windlass
+        windlass.dev/crd: "true"
+    spec:
+      group: openmcp.cloud
+      scope: Cluster
+      names:
+        kind: ClusterProvider
+        listKind: ClusterProviderList
+        plural: clusterproviders
+        singular: clusterprovider
+        categories:
+          - windlass
+      versions:
+        - name: v1alpha1
+          served: true
+          storage: true
+          subresources:
+            status: {}
+          additionalPrinterColumns:
+            - name: Phase
+              type: string
+              jsonPath: .status.phase
+            - name: Ready
+              type: string
+              jsonPath: .status.conditions[?(@.type=="Ready")].status
+            - name: Serving
+              type: string
+              jsonPath: .status.serving.image
+            - name: Age
+              type: date
+              jsonPath: .metadata.creationTimestamp
+            - name: Message
+              type: string
+              jsonPath: .status.conditions[?(@.type=="Ready")].message
+            - name: Owner
+              type: string
+              jsonPath: .metadata.ownerReferences[0].name
+              priority: 1
+            - name: Workflow
+              type: string
+              jsonPath: .status.workflow.id
+              priority: 1
+          selectableFields:
+            - jsonPath: .status.phase
+          schema:
+            openAPIV3Schema:
+              type: object
+              description: "A controller that provides clusters: initialised, then run."
+              required:
+                - spec
+              properties:
+                spec:
+                  type: object
+                  properties:
+                    image:
+                      type: string
+                      minLength: 1
+                      description: Run once with `init`, and then kept running with `run`.
+                    imagePullSecrets:
+                      description: Secrets in the provider namespace.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                    initCommand:
+                      description: The first arguments of the init Job, instead of `init`.
+                      type: array
+                      items:
+                        type: string
+                    runCommand:
+                      description: The first arguments of the Deployment, instead of `run`.
+                      type: array
+                      items:
+                        type: string
+                    env:
+                      maxItems: 1000
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                            maxLength: 1024
+                            x-kubernetes-validations:
+                              - rule: '!(self in ["POD_NAME","POD_NAMESPACE","POD_IP","POD_SERVICE_ACCOUNT_NAME"])'
+                                message: Windlass sets POD_NAME, POD_NAMESPACE, POD_IP, POD_SERVICE_ACCOUNT_NAME
+                          value:
+                            type: string
+                        required:
+                          - name
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - name
+                    verbosity:
+                      default: INFO
+                      type: string
+                      enum:
+                        - DEBUG
+                        - INFO
+                        - ERROR
+                        - debug
+                        - info
+                        - error
+                    extraVolumes:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                        required:
+                          - name
+                        x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - name
+                    extraVolumeMounts:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                          mountPath:
+                            type: string
+                        required:
+                          - name
+                          - mountPath
+                        x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - mountPath
+                    runReplicas:
+                      default: 1
+                      description: Above one, the provider gets --leader-elect=true.
+                      type: integer
+                      minimum: 1
+                      maximum: 2147483647
+                    topologySpreadConstraints:
+                      description: Their label selectors are set to match the provider's pods.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          topologyKey:
+                            type: string
+                        required:
+                          - topologyKey
+                        x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - topologyKey
+                    metrics:
+                      description: When present and not disabled, adds the metrics flags and a Service.
+                      type: object
+                      properties:
+                        disabled:
+                          default: false
+                          type: boolean
+                        path:
+                          description: By default /metrics.
+                          type: string
+                        port:
+                          description: By default 8080.
+                          type: integer
+                          minimum: 0
+                          maximum: 65535
+                    resources:
+                      description: For both containers.
+                      type: object
+                      properties: {}
+                      x-kubernetes-preserve-unknown-fields: true
+                    securityContext:
+                      description: For both containers.
+                      type: object
+                      properties: {}
+                      x-kubernetes-preserve-unknown-fields: true
+                    readinessProbe:
+                      type: object
+                      properties: {}
+                      x-kubernetes-preserve-unknown-fields: true
+                    livenessProbe:
+                      type: object
+                      properties: {}
+                      x-kubernetes-preserve-unknown-fields: true
+                    minReadySeconds:
+                      default: 5
+                      description: How long a new pod must stay up to count as available.
+                      type: integer
+                      minimum: 0
+                      maximum: 300
+                    retry:
+                      default: {}
+                      type: object
+                      properties:
+                        attempts:
+                          default: 3
+                          description: How many Jobs to run before giving up.
+                          type: integer
+                          minimum: 1
+                          maximum: 1000
+                        initialBackoff:
+                          default: 10s
+                          description: The wait after the first failure. It doubles.
+                          type: string
+                          maxLength: 32
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1ms') && duration(self)
+                                <= duration('24h')
+                              message: must be a duration from 1ms to 24h, such as 90s or 1h30m
+                        maxBackoff:
+                          default: 5m
+                          description: The longest wait between two attempts.
+                          type: string
+                          maxLength: 32
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1ms') && duration(self)
+                                <= duration('24h')
+                              message: must be a duration from 1ms to 24h, such as 90s or 1h30m
+                    timeout:
+                      default: 1h
+                      description: How long one attempt may take.
+                      type: string
+                      maxLength: 32
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1s') && duration(self) <=
+                            duration('8760h')
+                          message: must be a duration from 1s to 8760h, such as 90s or 1h30m
+                    onFailure:
+                      default: Compensate
+                      description: Whether to undo what ran once the attempts have run out.
+                      type: string
+                      enum:
+                        - Compensate
+                        - Keep
+                  required:
+                    - image
+                status:
+                  type: object
+                  properties:
+                    phase:
+                      type: string
+                      description: Progressing, Ready or Uninstalling.
+                    observedGeneration:
+                      type: integer
+                    conditions:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          type:
+                            type: string
+                          status:
+                            type: string
+                          reason:
+                            type: string
+                          message:
+                            type: string
+                          lastTransitionTime:
+                            type: string
+                          observedGeneration:
+                            type: integer
+                        required:
+                          - type
+                          - status
+                          - reason
+                          - message
+                          - lastTransitionTime
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - type
+                    workflow:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        runId:
+                          type: string
+                        type:
+                          type: string
+                        url:
+                          type: string
+                      required:
+                        - id
+                        - runId
+                        - type
+                      description: The Temporal run that last wrote this status.
+                    work:
+                      type: object
+                      properties:
+                        step:
+                          type: string
+                        id:
+                          type: string
+                          description: The WINDLASS_STEP_ID of its Jobs.
+                        input:
+                          description: The digest of what it carries out.
+                          type: string
+                        since:
+                          description: When a step that runs no Job began.
+                          type: string
+                        failures:
+                          type: integer
+                        lastFailure:
+                          type: string
+                        job:
+                          description: The Job of the current attempt. It is recorded before it is created.
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                            role:
+                              type: string
+                            generation:
+                              type: integer
+                              description: The generation at which it started.
+                            blocked:
+                              description: Why its pod could not start, when last seen.
+                              type: string
+                            stopped:
+                              description: Why Windlass is stopping it.
+                              type: object
+                              properties:
+                                reason:
+                                  type: string
+                                  enum:
+                                    - Superseded
+                                    - Replaced
+                                    - Cancelled
+                                    - Sidecar
+                                message:
+                                  type: string
+                              required:
+                                - reason
+                                - message
+                          required:
+                            - name
+                            - role
+                            - generation
+                        backoff:
+                          type: object
+                          properties:
+                            until:
+                              type: string
+                            generation:
+                              type: integer
+                          required:
+                            - until
+                            - generation
+                      required:
+                        - step
+                        - id
+                        - failures
+                      description: The step under way.
+                    failure:
+                      type: object
+                      properties:
+                        step:
+                          type: string
+                        reason:
+                          type: string
+                        message:
+                          type: string
+                        undo:
+                          description: What was done about it.
+                          type: string
+                        input:
+                          description: If set, another input ends the failure.
+                          type: string
+                        generation:
+                          description: If set, any edit ends the failure.
+                          type: integer
+                      required:
+                        - step
+                        - reason
+                        - message
+                      description: Why no further attempt is made.
+                    handledRetry:
+                      type: string
+                      description: The last value of the retry annotation that was acted on.
+                    jobCounts:
+                      type: object
+                      additionalProperties:
+                        type: integer
+                      description: How many Jobs of each role have been started.
+                    finishedSteps:
+                      type: integer
+                    revision:
+                      type: string
+                      description: The ControllerRevision of the last spec that passed its dry run.
+                    lastGoodRevision:
+                      type: string
+                      description: The ControllerRevision of the last spec that succeeded.
+                    namespace:
+                      type: string
+                      description: Where a cluster-scoped object's Jobs and other objects are.
+                    inventory:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          plural:
+                            description: Where it is not the kind in lower case with an s.
+                            type: string
+                          namespace:
+                            type: string
+                          name:
+                            type: string
+                          uid:
+                            type: string
+                          digest:
+                            description: Of what was last applied.
+                            type: string
+                          fingerprint:
+                            description: Of the object as that left it.
+                            type: string
+                          inherited:
+                            description: Left by another operator. It is not repaired, and goes with its owner.
+                            type: boolean
+                        required:
+                          - apiVersion
+                          - kind
+                          - name
+                      description: The objects that are kept. Each is recorded before it is created.
+                    serving:
+                      type: object
+                      properties:
+                        image:
+                          type: string
+                        generation:
+                          type: integer
+                      required:
+                        - image
+                      description: The last version that became available.
+                    settings:
+                      type: object
+                      properties:
+                        environment:
+                          type: string
+                        namespace:
+                          type: string
+                        clusterRole:
+                          type: string
+                      required:
+                        - environment
+                        - namespace
+                      description: The settings of the worker that was started last.
+                    inherited:
+                      type: boolean
+                      description: Its Deployment was found running, so a failure never removes it.
+                    initInput:
+                      type: string
+                      description: The digest of what the last successful init saw.
+                    appliedInput:
+                      type: string
+                      description: The digest of the version that is serving.
+                    webhookSecret:
+                      type: object
+                      properties:
+                        candidates:
+                          type: array
+                          items:
+                            type: string
+                        found:
+                          type: string
+                      required:
+                        - candidates
+                      description: The Secrets that are mounted for a webhook if they exist, and the first that does.
+                    metrics:
+                      type: object
+                      properties:
+                        serviceRef:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                            - name
+                            - namespace
+                    resources:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          group:
+                            type: string
+                          version:
+                            type: string
+                          kind:
+                            type: string
+                        required:
+                          - group
+                          - version
+                          - kind
+                      description: The kinds that a ServiceProvider serves. The provider itself writes this.
+                  default:
+                    observedGeneration: -1
+  - apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata:
+      name: serviceproviders.openmcp.cloud
+      labels:
+        openmcp.cloud/cluster: platform
+        app.kubernetes.io/managed-by: windlass
+        windlass.dev/crd: "true"
+    spec:
+      group: openmcp.cloud
+      scope: Cluster
+      names:
+        kind: ServiceProvider
+        listKind: ServiceProviderList
+        plural: serviceproviders
+        singular: serviceprovider
+        categories:
+          - windlass
+      versions:
+        - name: v1alpha1
+          served: true
+          storage: true
+          subresources:
+            status: {}
+          additionalPrinterColumns:
+            - name: Phase
+              type: string
+              jsonPath: .status.phase
+            - name: Ready
+              type: string
+              jsonPath: .status.conditions[?(@.type=="Ready")].status
+            - name: Serving
+              type: string
+              jsonPath: .status.serving.image
+            - name: Age
+              type: date
+              jsonPath: .metadata.creationTimestamp
+            - name: Message
+              type: string
+              jsonPath: .status.conditions[?(@.type=="Ready")].message
+            - name: Owner
+              type: string
+              jsonPath: .metadata.ownerReferences[0].name
+              priority: 1
+            - name: Workflow
+              type: string
+              jsonPath: .status.workflow.id
+              priority: 1
+          selectableFields:
+            - jsonPath: .status.phase
+          schema:
+            openAPIV3Schema:
+              type: object
+              description: "A controller that provides a service: initialised, then run."
+              required:
+                - spec
+              properties:
+                spec:
+                  type: object
+                  properties:
+                    image:
+                      type: string
+                      minLength: 1
+                      description: Run once with `init`, and then kept running with `run`.
+                    imagePullSecrets:
+                      description: Secrets in the provider namespace.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                    initCommand:
+                      description: The first arguments of the init Job, instead of `init`.
+                      type: array
+                      items:
+                        type: string
+                    runCommand:
+                      description: The first arguments of the Deployment, instead of `run`.
+                      type: array
+                      items:
+                        type: string
+                    env:
+                      maxItems: 1000
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                            maxLength: 1024
+                            x-kubernetes-validations:
+                              - rule: '!(self in ["POD_NAME","POD_NAMESPACE","POD_IP","POD_SERVICE_ACCOUNT_NAME"])'
+                                message: Windlass sets POD_NAME, POD_NAMESPACE, POD_IP, POD_SERVICE_ACCOUNT_NAME
+                          value:
+                            type: string
+                        required:
+                          - name
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - name
+                    verbosity:
+                      default: INFO
+                      type: string
+                      enum:
+                        - DEBUG
+                        - INFO
+                        - ERROR
+                        - debug
+                        - info
+                        - error
+                    extraVolumes:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                        required:
+                          - name
+                        x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - name
+                    extraVolumeMounts:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                          mountPath:
+                            type: string
+                        required:
+                          - name
+                          - mountPath
+                        x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - mountPath
+                    runReplicas:
+                      default: 1
+                      description: Above one, the provider gets --leader-elect=true.
+                      type: integer
+                      minimum: 1
+                      maximum: 2147483647
+                    topologySpreadConstraints:
+                      description: Their label selectors are set to match the provider's pods.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          topologyKey:
+                            type: string
+                        required:
+                          - topologyKey
+                        x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - topologyKey
+                    metrics:
+                      description: When present and not disabled, adds the metrics flags and a Service.
+                      type: object
+                      properties:
+                        disabled:
+                          default: false
+                          type: boolean
+                        path:
+                          description: By default /metrics.
+                          type: string
+                        port:
+                          description: By default 8080.
+                          type: integer
+                          minimum: 0
+                          maximum: 65535
+                    resources:
+                      description: For both containers.
+                      type: object
+                      properties: {}
+                      x-kubernetes-preserve-unknown-fields: true
+                    securityContext:
+                      description: For both containers.
+                      type: object
+                      properties: {}
+                      x-kubernetes-preserve-unknown-fields: true
+                    readinessProbe:
+                      type: object
+                      properties: {}
+                      x-kubernetes-preserve-unknown-fields: true
+                    livenessProbe:
+                      type: object
+                      properties: {}
+                      x-kubernetes-preserve-unknown-fields: true
+                    minReadySeconds:
+                      default: 5
+                      description: How long a new pod must stay up to count as available.
+                      type: integer
+                      minimum: 0
+                      maximum: 300
+                    retry:
+                      default: {}
+                      type: object
+                      properties:
+                        attempts:
+                          default: 3
+                          description: How many Jobs to run before giving up.
+                          type: integer
+                          minimum: 1
+                          maximum: 1000
+                        initialBackoff:
+                          default: 10s
+                          description: The wait after the first failure. It doubles.
+                          type: string
+                          maxLength: 32
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1ms') && duration(self)
+                                <= duration('24h')
+                              message: must be a duration from 1ms to 24h, such as 90s or 1h30m
+                        maxBackoff:
+                          default: 5m
+                          description: The longest wait between two attempts.
+                          type: string
+                          maxLength: 32
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1ms') && duration(self)
+                                <= duration('24h')
+                              message: must be a duration from 1ms to 24h, such as 90s or 1h30m
+                    timeout:
+                      default: 1h
+                      description: How long one attempt may take.
+                      type: string
+                      maxLength: 32
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1s') && duration(self) <=
+                            duration('8760h')
+                          message: must be a duration from 1s to 8760h, such as 90s or 1h30m
+                    onFailure:
+                      default: Compensate
+                      description: Whether to undo what ran once the attempts have run out.
+                      type: string
+                      enum:
+                        - Compensate
+                        - Keep
+                  required:
+                    - image
+                status:
+                  type: object
+                  properties:
+                    phase:
+                      type: string
+                      description: Progressing, Ready or Uninstalling.
+                    observedGeneration:
+                      type: integer
+                    conditions:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          type:
+                            type: string
+                          status:
+                            type: string
+                          reason:
+                            type: string
+                          message:
+                            type: string
+                          lastTransitionTime:
+                            type: string
+                          observedGeneration:
+                            type: integer
+                        required:
+                          - type
+                          - status
+                          - reason
+                          - message
+                          - lastTransitionTime
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - type
+                    workflow:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        runId:
+                          type: string
+                        type:
+                          type: string
+                        url:
+                          type: string
+                      required:
+                        - id
+                        - runId
+                        - type
+                      description: The Temporal run that last wrote this status.
+                    work:
+                      type: object
+                      properties:
+                        step:
+                          type: string
+                        id:
+                          type: string
+                          description: The WINDLASS_STEP_ID of its Jobs.
+                        input:
+                          description: The digest of what it carries out.
+                          type: string
+                        since:
+                          description: When a step that runs no Job began.
+                          type: string
+                        failures:
+                          type: integer
+                        lastFailure:
+                          type: string
+                        job:
+                          description: The Job of the current attempt. It is recorded before it is created.
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                            role:
+                              type: string
+                            generation:
+                              type: integer
+                              description: The generation at which it started.
+                            blocked:
+                              description: Why its pod could not start, when last seen.
+                              type: string
+                            stopped:
+                              description: Why Windlass is stopping it.
+                              type: object
+                              properties:
+                                reason:
+                                  type: string
+                                  enum:
+                                    - Superseded
+                                    - Replaced
+                                    - Cancelled
+                                    - Sidecar
+                                message:
+                                  type: string
+                              required:
+                                - reason
+                                - message
+                          required:
+                            - name
+                            - role
+                            - generation
+                        backoff:
+                          type: object
+                          properties:
+                            until:
+                              type: string
+                            generation:
+                              type: integer
+                          required:
+                            - until
+                            - generation
+                      required:
+                        - step
+                        - id
+                        - failures
+                      description: The step under way.
+                    failure:
+                      type: object
+                      properties:
+                        step:
+                          type: string
+                        reason:
+                          type: string
+                        message:
+                          type: string
+                        undo:
+                          description: What was done about it.
+                          type: string
+                        input:
+                          description: If set, another input ends the failure.
+                          type: string
+                        generation:
+                          description: If set, any edit ends the failure.
+                          type: integer
+                      required:
+                        - step
+                        - reason
+                        - message
+                      description: Why no further attempt is made.
+                    handledRetry:
+                      type: string
+                      description: The last value of the retry annotation that was acted on.
+                    jobCounts:
+                      type: object
+                      additionalProperties:
+                        type: integer
+                      description: How many Jobs of each role have been started.
+                    finishedSteps:
+                      type: integer
+                    revision:
+                      type: string
+                      description: The ControllerRevision of the last spec that passed its dry run.
+                    lastGoodRevision:
+                      type: string
+                      description: The ControllerRevision of the last spec that succeeded.
+                    namespace:
+                      type: string
+                      description: Where a cluster-scoped object's Jobs and other objects are.
+                    inventory:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          plural:
+                            description: Where it is not the kind in lower case with an s.
+                            type: string
+                          namespace:
+                            type: string
+                          name:
+                            type: string
+                          uid:
+                            type: string
+                          digest:
+                            description: Of what was last applied.
+                            type: string
+                          fingerprint:
+                            description: Of the object as that left it.
+                            type: string
+                          inherited:
+                            description: Left by another operator. It is not repaired, and goes with its owner.
+                            type: boolean
+                        required:
+                          - apiVersion
+                          - kind
+                          - name
+                      description: The objects that are kept. Each is recorded before it is created.
+                    serving:
+                      type: object
+                      properties:
+                        image:
+                          type: string
+                        generation:
+                          type: integer
+                      required:
+                        - image
+                      description: The last version that became available.
+                    settings:
+                      type: object
+                      properties:
+                        environment:
+                          type: string
+                        namespace:
+                          type: string
+                        clusterRole:
+                          type: string
+                      required:
+                        - environment
+                        - namespace
+                      description: The settings of the worker that was started last.
+                    inherited:
+                      type: boolean
+                      description: Its Deployment was found running, so a failure never removes it.
+                    initInput:
+                      type: string
+                      description: The digest of what the last successful init saw.
+                    appliedInput:
+                      type: string
+                      description: The digest of the version that is serving.
+                    webhookSecret:
+                      type: object
+                      properties:
+                        candidates:
+                          type: array
+                          items:
+                            type: string
+                        found:
+                          type: string
+                      required:
+                        - candidates
+                      description: The Secrets that are mounted for a webhook if they exist, and the first that does.
+                    metrics:
+                      type: object
+                      properties:
+                        serviceRef:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                            - name
+                            - namespace
+                    resources:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          group:
+                            type: string
+                          version:
+                            type: string
+                          kind:
+                            type: string
+                        required:
+                          - group
+                          - version
+                          - kind
+                      description: The kinds that a ServiceProvider serves. The provider itself writes this.
+                  default:
+                    observedGeneration: -1
+  - apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata:
+      name: platformservices.openmcp.cloud
+      labels:
+        openmcp.cloud/cluster: platform
+        app.kubernetes.io/managed-by: windlass
+        windlass.dev/crd: "true"
+    spec:
+      group: openmcp.cloud
+      scope: Cluster
+      names:
+        kind: PlatformService
+        listKind: PlatformServiceList
+        plural: platformservices
+        singular: platformservice
+        categories:
+          - windlass
+      versions:
+        - name: v1alpha1
+          served: true
+          storage: true
+          subresources:
+            status: {}
+          additionalPrinterColumns:
+            - name: Phase
+              type: string
+              jsonPath: .status.phase
+            - name: Ready
+              type: string
+              jsonPath: .status.conditions[?(@.type=="Ready")].status
+            - name: Serving
+              type: string
+              jsonPath: .status.serving.image
+            - name: Age
+              type: date
+              jsonPath: .metadata.creationTimestamp
+            - name: Message
+              type: string
+              jsonPath: .status.conditions[?(@.type=="Ready")].message
+            - name: Owner
+              type: string
+              jsonPath: .metadata.ownerReferences[0].name
+              priority: 1
+            - name: Workflow
+              type: string
+              jsonPath: .status.workflow.id
+              priority: 1
+          selectableFields:
+            - jsonPath: .status.phase
+          schema:
+            openAPIV3Schema:
+              type: object
+              description: "A controller of the platform itself: initialised, then run."
+              required:
+                - spec
+              properties:
+                spec:
+                  type: object
+                  properties:
+                    image:
+                      type: string
+                      minLength: 1
+                      description: Run once with `init`, and then kept running with `run`.
+                    imagePullSecrets:
+                      description: Secrets in the provider namespace.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                    initCommand:
+                      description: The first arguments of the init Job, instead of `init`.
+                      type: array
+                      items:
+                        type: string
+                    runCommand:
+                      description: The first arguments of the Deployment, instead of `run`.
+                      type: array
+                      items:
+                        type: string
+                    env:
+                      maxItems: 1000
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                            maxLength: 1024
+                            x-kubernetes-validations:
+                              - rule: '!(self in ["POD_NAME","POD_NAMESPACE","POD_IP","POD_SERVICE_ACCOUNT_NAME"])'
+                                message: Windlass sets POD_NAME, POD_NAMESPACE, POD_IP, POD_SERVICE_ACCOUNT_NAME
+                          value:
+                            type: string
+                        required:
+                          - name
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - name
+                    verbosity:
+                      default: INFO
+                      type: string
+                      enum:
+                        - DEBUG
+                        - INFO
+                        - ERROR
+                        - debug
+                        - info
+                        - error
+                    extraVolumes:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                        required:
+                          - name
+                        x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - name
+                    extraVolumeMounts:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                          mountPath:
+                            type: string
+                        required:
+                          - name
+                          - mountPath
+                        x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - mountPath
+                    runReplicas:
+                      default: 1
+                      description: Above one, the provider gets --leader-elect=true.
+                      type: integer
+                      minimum: 1
+                      maximum: 2147483647
+                    topologySpreadConstraints:
+                      description: Their label selectors are set to match the provider's pods.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          topologyKey:
+                            type: string
+                        required:
+                          - topologyKey
+                        x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - topologyKey
+                    metrics:
+                      description: When present and not disabled, adds the metrics flags and a Service.
+                      type: object
+                      properties:
+                        disabled:
+                          default: false
+                          type: boolean
+                        path:
+                          description: By default /metrics.
+                          type: string
+                        port:
+                          description: By default 8080.
+                          type: integer
+                          minimum: 0
+                          maximum: 65535
+                    resources:
+                      description: For both containers.
+                      type: object
+                      properties: {}
+                      x-kubernetes-preserve-unknown-fields: true
+                    securityContext:
+                      description: For both containers.
+                      type: object
+                      properties: {}
+                      x-kubernetes-preserve-unknown-fields: true
+                    readinessProbe:
+                      type: object
+                      properties: {}
+                      x-kubernetes-preserve-unknown-fields: true
+                    livenessProbe:
+                      type: object
+                      properties: {}
+                      x-kubernetes-preserve-unknown-fields: true
+                    minReadySeconds:
+                      default: 5
+                      description: How long a new pod must stay up to count as available.
+                      type: integer
+                      minimum: 0
+                      maximum: 300
+                    retry:
+                      default: {}
+                      type: object
+                      properties:
+                        attempts:
+                          default: 3
+                          description: How many Jobs to run before giving up.
+                          type: integer
+                          minimum: 1
+                          maximum: 1000
+                        initialBackoff:
+                          default: 10s
+                          description: The wait after the first failure. It doubles.
+                          type: string
+                          maxLength: 32
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1ms') && duration(self)
+                                <= duration('24h')
+                              message: must be a duration from 1ms to 24h, such as 90s or 1h30m
+                        maxBackoff:
+                          default: 5m
+                          description: The longest wait between two attempts.
+                          type: string
+                          maxLength: 32
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1ms') && duration(self)
+                                <= duration('24h')
+                              message: must be a duration from 1ms to 24h, such as 90s or 1h30m
+                    timeout:
+                      default: 1h
+                      description: How long one attempt may take.
+                      type: string
+                      maxLength: 32
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1s') && duration(self) <=
+                            duration('8760h')
+                          message: must be a duration from 1s to 8760h, such as 90s or 1h30m
+                    onFailure:
+                      default: Compensate
+                      description: Whether to undo what ran once the attempts have run out.
+                      type: string
+                      enum:
+                        - Compensate
+                        - Keep
+                  required:
+                    - image
+                status:
+                  type: object
+                  properties:
+                    phase:
+                      type: string
+                      description: Progressing, Ready or Uninstalling.
+                    observedGeneration:
+                      type: integer
+                    conditions:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          type:
+                            type: string
+                          status:
+                            type: string
+                          reason:
+                            type: string
+                          message:
+                            type: string
+                          lastTransitionTime:
+                            type: string
+                          observedGeneration:
+                            type: integer
+                        required:
+                          - type
+                          - status
+                          - reason
+                          - message
+                          - lastTransitionTime
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - type
+                    workflow:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        runId:
+                          type: string
+                        type:
+                          type: string
+                        url:
+                          type: string
+                      required:
+                        - id
+                        - runId
+                        - type
+                      description: The Temporal run that last wrote this status.
+                    work:
+                      type: object
+                      properties:
+                        step:
+                          type: string
+                        id:
+                          type: string
+                          description: The WINDLASS_STEP_ID of its Jobs.
+                        input:
+                          description: The digest of what it carries out.
+                          type: string
+                        since:
+                          description: When a step that runs no Job began.
+                          type: string
+                        failures:
+                          type: integer
+                        lastFailure:
+                          type: string
+                        job:
+                          description: The Job of the current attempt. It is recorded before it is created.
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                            role:
+                              type: string
+                            generation:
+                              type: integer
+                              description: The generation at which it started.
+                            blocked:
+                              description: Why its pod could not start, when last seen.
+                              type: string
+                            stopped:
+                              description: Why Windlass is stopping it.
+                              type: object
+                              properties:
+                                reason:
+                                  type: string
+                                  enum:
+                                    - Superseded
+                                    - Replaced
+                                    - Cancelled
+                                    - Sidecar
+                                message:
+                                  type: string
+                              required:
+                                - reason
+                                - message
+                          required:
+                            - name
+                            - role
+                            - generation
+                        backoff:
+                          type: object
+                          properties:
+                            until:
+                              type: string
+                            generation:
+                              type: integer
+                          required:
+                            - until
+                            - generation
+                      required:
+                        - step
+                        - id
+                        - failures
+                      description: The step under way.
+                    failure:
+                      type: object
+                      properties:
+                        step:
+                          type: string
+                        reason:
+                          type: string
+                        message:
+                          type: string
+                        undo:
+                          description: What was done about it.
+                          type: string
+                        input:
+                          description: If set, another input ends the failure.
+                          type: string
+                        generation:
+                          description: If set, any edit ends the failure.
+                          type: integer
+                      required:
+                        - step
+                        - reason
+                        - message
+                      description: Why no further attempt is made.
+                    handledRetry:
+                      type: string
+                      description: The last value of the retry annotation that was acted on.
+                    jobCounts:
+                      type: object
+                      additionalProperties:
+                        type: integer
+                      description: How many Jobs of each role have been started.
+                    finishedSteps:
+                      type: integer
+                    revision:
+                      type: string
+                      description: The ControllerRevision of the last spec that passed its dry run.
+                    lastGoodRevision:
+                      type: string
+                      description: The ControllerRevision of the last spec that succeeded.
+                    namespace:
+                      type: string
+                      description: Where a cluster-scoped object's Jobs and other objects are.
+                    inventory:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          plural:
+                            description: Where it is not the kind in lower case with an s.
+                            type: string
+                          namespace:
+                            type: string
+                          name:
+                            type: string
+                          uid:
+                            type: string
+                          digest:
+                            description: Of what was last applied.
+                            type: string
+                          fingerprint:
+                            description: Of the object as that left it.
+                            type: string
+                          inherited:
+                            description: Left by another operator. It is not repaired, and goes with its owner.
+                            type: boolean
+                        required:
+                          - apiVersion
+                          - kind
+                          - name
+                      description: The objects that are kept. Each is recorded before it is created.
+                    serving:
+                      type: object
+                      properties:
+                        image:
+                          type: string
+                        generation:
+                          type: integer
+                      required:
+                        - image
+                      description: The last version that became available.
+                    settings:
+                      type: object
+                      properties:
+                        environment:
+                          type: string
+                        namespace:
+                          type: string
+                        clusterRole:
+                          type: string
+                      required:
+                        - environment
+                        - namespace
+                      description: The settings of the worker that was started last.
+                    inherited:
+                      type: boolean
+                      description: Its Deployment was found running, so a failure never removes it.
+                    initInput:
+                      type: string
+                      description: The digest of what the last successful init saw.
+                    appliedInput:
+                      type: string
+                      description: The digest of the version that is serving.
+                    webhookSecret:
+                      type: object
+                      properties:
+                        candidates:
+                          type: array
+                          items:
+                            type: string
+                        found:
+                          type: string
+                      required:
+                        - candidates
+                      description: The Secrets that are mounted for a webhook if they exist, and the first that does.
+                    metrics:
+                      type: object
+                      properties:
+                        serviceRef:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                            namespace:
+                              type: string
+                          required:
+                            - name
+                            - namespace
+                    resources:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          group:
+                            type: string
+                          version:
+                            type: string
+                          kind:
+                            type: string
+                        required:
+                          - group
+                          - version
+                          - kind
+                      description: The kinds that a ServiceProvider serves. The provider itself writes this.
+                  default:
+                    observedGeneration: -1
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: ClusterRole
+    metadata:
+      name: windlass-provider-leader-election
+      labels:
+        app.kubernetes.io/managed-by: windlass
+    rules:
+      - apiGroups:
+          - coordination.k8s.io
+        resources:
+          - leases
+        verbs:
+          - get
+          - create
+          - update
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+guard: []
+rights:
+  watcher:
+    cluster:
+      - apiGroups:
+          - apiextensions.k8s.io
+        verbs:
+          - get
+        resourceNames:
+          - clusterproviders.openmcp.cloud
+          - serviceproviders.openmcp.cloud
+          - platformservices.openmcp.cloud
+        resources:
+          - customresourcedefinitions
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        verbs:
+          - list
+          - watch
+        resources:
+          - clusterrolebindings
+      - apiGroups:
+          - openmcp.cloud
+        verbs:
+          - list
+          - watch
+        resources:
+          - clusterproviders
+      - apiGroups:
+          - openmcp.cloud
+        verbs:
+          - list
+          - watch
+        resources:
+          - serviceproviders
+      - apiGroups:
+          - openmcp.cloud
+        verbs:
+          - list
+          - watch
+        resources:
+          - platformservices
+    namespaced:
+      - apiGroups:
+          - ""
+        verbs:
+          - list
+          - watch
+        resources:
+          - serviceaccounts
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        verbs:
+          - list
+          - watch
+        resources:
+          - rolebindings
+      - apiGroups:
+          - apps
+        verbs:
+          - list
+          - watch
+        resources:
+          - deployments
+      - apiGroups:
+          - ""
+        verbs:
+          - list
+          - watch
+        resources:
+          - services
+      - apiGroups:
+          - batch
+        verbs:
+          - list
+          - watch
+        resources:
+          - jobs
+      - apiGroups:
+          - ""
+        verbs:
+          - list
+          - watch
+        resources:
+          - pods
+      - apiGroups:
+          - ""
+        verbs:
+          - list
+          - watch
+        resources:
+          - events
+      - apiGroups:
+          - ""
+        verbs:
+          - get
+        resources:
+          - secrets
+    home: []
+  worker:
+    cluster:
+      - apiGroups:
+          - apiextensions.k8s.io
+        verbs:
+          - get
+        resourceNames:
+          - clusterproviders.openmcp.cloud
+          - serviceproviders.openmcp.cloud
+          - platformservices.openmcp.cloud
+        resources:
+          - customresourcedefinitions
+      - apiGroups:
+          - openmcp.cloud
+        verbs:
+          - get
+          - list
+          - watch
+          - patch
+        resources:
+          - clusterproviders
+      - apiGroups:
+          - openmcp.cloud
+        verbs:
+          - update
+          - patch
+        resources:
+          - clusterproviders/status
+      - apiGroups:
+          - ""
+        verbs:
+          - create
+        resources:
+          - namespaces
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        verbs:
+          - get
+          - list
+          - create
+          - patch
+          - delete
+        resources:
+          - clusterrolebindings
+      - apiGroups:
+          - openmcp.cloud
+        verbs:
+          - get
+          - list
+          - watch
+          - patch
+        resources:
+          - serviceproviders
+      - apiGroups:
+          - openmcp.cloud
+        verbs:
+          - update
+          - patch
+        resources:
+          - serviceproviders/status
+      - apiGroups:
+          - openmcp.cloud
+        verbs:
+          - get
+          - list
+          - watch
+          - patch
+        resources:
+          - platformservices
+      - apiGroups:
+          - openmcp.cloud
+        verbs:
+          - update
+          - patch
+        resources:
+          - platformservices/status
+    namespaced:
+      - apiGroups:
+          - batch
+        verbs:
+          - get
+          - list
+          - create
+          - patch
+          - delete
+        resources:
+          - jobs
+      - apiGroups:
+          - ""
+        verbs:
+          - list
+          - create
+          - patch
+          - delete
+        resources:
+          - pods
+      - apiGroups:
+          - ""
+        verbs:
+          - get
+        resources:
+          - pods/log
+      - apiGroups:
+          - ""
+        verbs:
+          - get
+        resources:
+          - secrets
+      - apiGroups:
+          - apps
+        verbs:
+          - get
+          - list
+          - create
+          - delete
+        resources:
+          - controllerrevisions
+      - apiGroups:
+          - ""
+        verbs:
+          - list
+          - create
+        resources:
+          - events
+      - apiGroups:
+          - ""
+        verbs:
+          - get
+          - list
+          - create
+          - patch
+          - delete
+          - impersonate
+        resources:
+          - serviceaccounts
+      - apiGroups:
+          - ""
+        verbs:
+          - get
+          - list
+          - create
+          - patch
+          - delete
+        resources:
+          - services
+      - apiGroups:
+          - apps
+        verbs:
+          - get
+          - list
+          - create
+          - patch
+          - delete
+        resources:
+          - deployments
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        verbs:
+          - get
+          - list
+          - create
+          - patch
+          - delete
+        resources:
+          - rolebindings
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        verbs:
+          - get
+          - delete
+        resources:
+          - roles
+      - apiGroups:
+          - ""
+        resources:
+          - namespaces
+        verbs:
+          - get
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        resources:
+          - clusterroles
+        resourceNames:
+          - windlass-provider-leader-election
+        verbs:
+          - bind
+    home: []
+    clusterScopedWrites:
+      - apiGroups:
+          - openmcp.cloud
+        verbs:
+          - create
+          - delete
+        resources:
+          - clusterproviders
+      - apiGroups:
+          - openmcp.cloud
+        verbs:
+          - create
+          - delete
+        resources:
+          - serviceproviders
+      - apiGroups:
+          - openmcp.cloud
+        verbs:
+          - create
+          - delete
+        resources:
+          - platformservices
+users:
+  view: []
+  edit: []

@@ -1,0 +1,2072 @@
+# Generated from api/ by `npm run generate`.
+kept:
+  - apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata:
+      name: workloads.carto.run
+      labels:
+        app.kubernetes.io/managed-by: windlass
+        windlass.dev/crd: "true"
+    spec:
+      group: carto.run
+      scope: Namespaced
+      names:
+        kind: Workload
+        listKind: WorkloadList
+        plural: workloads
+        singular: workload
+        shortNames:
+          - wld
+        categories:
+          - windlass
+      versions:
+        - name: v1alpha1
+          served: true
+          storage: true
+          subresources:
+            status: {}
+          additionalPrinterColumns:
+            - name: Phase
+              type: string
+              jsonPath: .status.phase
+            - name: Ready
+              type: string
+              jsonPath: .status.conditions[?(@.type=="Ready")].status
+            - name: SupplyChain
+              type: string
+              jsonPath: .status.supplyChainRef.name
+            - name: Age
+              type: date
+              jsonPath: .metadata.creationTimestamp
+            - name: Message
+              type: string
+              jsonPath: .status.conditions[?(@.type=="Ready")].message
+            - name: Owner
+              type: string
+              jsonPath: .metadata.ownerReferences[0].name
+              priority: 1
+            - name: Workflow
+              type: string
+              jsonPath: .status.workflow.id
+              priority: 1
+          schema:
+            openAPIV3Schema:
+              type: object
+              description: An application, which is taken through the steps of the supply chain that selects it.
+              required:
+                - spec
+              properties:
+                spec:
+                  type: object
+                  properties:
+                    params:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                          value:
+                            x-kubernetes-preserve-unknown-fields: true
+                        required:
+                          - name
+                          - value
+                    source:
+                      type: object
+                      properties:
+                        git:
+                          type: object
+                          properties:
+                            url:
+                              type: string
+                            ref:
+                              type: object
+                              properties:
+                                branch:
+                                  type: string
+                                tag:
+                                  type: string
+                                commit:
+                                  type: string
+                        image:
+                          type: string
+                          description: An image that holds the source code.
+                        subPath:
+                          type: string
+                    image:
+                      type: string
+                      description: An image that is already built.
+                    env:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                          value:
+                            type: string
+                          valueFrom:
+                            type: object
+                            properties: {}
+                            x-kubernetes-preserve-unknown-fields: true
+                        required:
+                          - name
+                    build:
+                      type: object
+                      properties:
+                        env:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                              value:
+                                type: string
+                              valueFrom:
+                                type: object
+                                properties: {}
+                                x-kubernetes-preserve-unknown-fields: true
+                            required:
+                              - name
+                    resources:
+                      type: object
+                      properties:
+                        limits:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                        requests:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-int-or-string: true
+                        claims:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                            required:
+                              - name
+                    serviceAccountName:
+                      type: string
+                      description: Whom objects are stamped as. By default the chain's account, else `default`.
+                    serviceClaims:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                          ref:
+                            type: object
+                            properties:
+                              apiVersion:
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                            required:
+                              - apiVersion
+                              - kind
+                              - name
+                        required:
+                          - name
+                status:
+                  type: object
+                  properties:
+                    observedGeneration:
+                      type: integer
+                    conditions:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          type:
+                            type: string
+                          status:
+                            type: string
+                          reason:
+                            type: string
+                          message:
+                            type: string
+                          lastTransitionTime:
+                            type: string
+                          observedGeneration:
+                            type: integer
+                        required:
+                          - type
+                          - status
+                          - reason
+                          - message
+                          - lastTransitionTime
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - type
+                    workflow:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        runId:
+                          type: string
+                        type:
+                          type: string
+                        url:
+                          type: string
+                      required:
+                        - id
+                        - runId
+                        - type
+                      description: The Temporal run that last wrote this status.
+                    failure:
+                      type: object
+                      properties:
+                        step:
+                          type: string
+                        reason:
+                          type: string
+                        message:
+                          type: string
+                        undo:
+                          description: What was done about it.
+                          type: string
+                        input:
+                          description: If set, another input ends the failure.
+                          type: string
+                        generation:
+                          description: If set, any edit ends the failure.
+                          type: integer
+                      required:
+                        - step
+                        - reason
+                        - message
+                      description: Why no further attempt is made.
+                    handledRetry:
+                      type: string
+                      description: The last value of the retry annotation that was acted on.
+                    phase:
+                      description: Progressing, Waiting, Ready, Failed or Suspended.
+                      type: string
+                    resources:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                          templateRef:
+                            type: object
+                            properties:
+                              apiVersion:
+                                type: string
+                              kind:
+                                type: string
+                              name:
+                                type: string
+                          stampedRef:
+                            type: object
+                            properties:
+                              apiVersion:
+                                type: string
+                              kind:
+                                type: string
+                              namespace:
+                                type: string
+                              name:
+                                type: string
+                              resource:
+                                type: string
+                            required:
+                              - apiVersion
+                              - kind
+                              - name
+                          inputs:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                              required:
+                                - name
+                          outputs:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                preview:
+                                  type: string
+                                digest:
+                                  type: string
+                                lastTransitionTime:
+                                  type: string
+                              required:
+                                - name
+                                - preview
+                                - digest
+                                - lastTransitionTime
+                          conditions:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                status:
+                                  type: string
+                                reason:
+                                  type: string
+                                message:
+                                  type: string
+                                type:
+                                  type: string
+                                lastTransitionTime:
+                                  type: string
+                              required:
+                                - status
+                                - reason
+                                - message
+                                - type
+                                - lastTransitionTime
+                          applied:
+                            description: Digests of what was last applied, and of the object as that left it.
+                            type: object
+                            properties:
+                              digest:
+                                type: string
+                              fingerprint:
+                                type: string
+                              replicas:
+                                type: integer
+                            required:
+                              - digest
+                              - fingerprint
+                          run:
+                            description: The run of an immutable step's present input.
+                            type: object
+                            properties:
+                              input:
+                                type: string
+                                description: The digest of what was rendered.
+                              name:
+                                type: string
+                              attempt:
+                                type: integer
+                              retry:
+                                description: The last value of the retry annotation that this step has answered.
+                                type: string
+                              result:
+                                description: How it ended. From then on it is not made again if it is deleted.
+                                type: object
+                                properties:
+                                  status:
+                                    type: string
+                                  reason:
+                                    type: string
+                                  message:
+                                    type: string
+                                required:
+                                  - status
+                                  - reason
+                                  - message
+                            required:
+                              - input
+                              - name
+                              - attempt
+                          passed:
+                            description: The run whose outputs are passed on, and a copy of them that outlasts it.
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                              values:
+                                type: object
+                                additionalProperties:
+                                  x-kubernetes-preserve-unknown-fields: true
+                            required:
+                              - name
+                          seen:
+                            description: A digest of all that matters about its objects. Another one wakes the owner.
+                            type: string
+                          unwatched:
+                            description: The service account may not watch its objects, so they are polled.
+                            type: boolean
+                        required:
+                          - name
+                    strays:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          step:
+                            type: string
+                          ref:
+                            type: object
+                            properties:
+                              apiVersion:
+                                type: string
+                              kind:
+                                type: string
+                              namespace:
+                                type: string
+                              name:
+                                type: string
+                              resource:
+                                type: string
+                            required:
+                              - apiVersion
+                              - kind
+                              - name
+                          runs:
+                            type: boolean
+                        required:
+                          - step
+                          - ref
+                      description: "Objects that no step refers to: about to be created, or still to be deleted."
+                    supplyChainRef:
+                      type: object
+                      properties:
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                    basis:
+                      description: A digest of the Workload, chain, templates and account that status answers.
+                      type: string
+                    following:
+                      description: Its workflow stays open, to wait or to try again.
+                      type: boolean
+                  default:
+                    observedGeneration: -1
+  - apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata:
+      name: clustersupplychains.carto.run
+      labels:
+        app.kubernetes.io/managed-by: windlass
+        windlass.dev/crd: "true"
+    spec:
+      group: carto.run
+      scope: Cluster
+      names:
+        kind: ClusterSupplyChain
+        listKind: ClusterSupplyChainList
+        plural: clustersupplychains
+        singular: clustersupplychain
+        shortNames:
+          - csc
+        categories:
+          - windlass
+      versions:
+        - name: v1alpha1
+          served: true
+          storage: true
+          subresources:
+            status: {}
+          additionalPrinterColumns:
+            - name: Phase
+              type: string
+              jsonPath: .status.phase
+            - name: Ready
+              type: string
+              jsonPath: .status.conditions[?(@.type=="Ready")].status
+            - name: Age
+              type: date
+              jsonPath: .metadata.creationTimestamp
+            - name: Message
+              type: string
+              jsonPath: .status.conditions[?(@.type=="Ready")].message
+            - name: Owner
+              type: string
+              jsonPath: .metadata.ownerReferences[0].name
+              priority: 1
+            - name: Workflow
+              type: string
+              jsonPath: .status.workflow.id
+              priority: 1
+          schema:
+            openAPIV3Schema:
+              type: object
+              description: The steps that the Workloads which it selects go through.
+              required:
+                - spec
+              properties:
+                spec:
+                  type: object
+                  properties:
+                    selector:
+                      type: object
+                      additionalProperties:
+                        type: string
+                    selectorMatchExpressions:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          key:
+                            type: string
+                            minLength: 1
+                          operator:
+                            type: string
+                            enum:
+                              - In
+                              - NotIn
+                              - Exists
+                              - DoesNotExist
+                          values:
+                            type: array
+                            items:
+                              type: string
+                        required:
+                          - key
+                          - operator
+                    selectorMatchFields:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          key:
+                            type: string
+                            minLength: 1
+                          operator:
+                            type: string
+                            enum:
+                              - In
+                              - NotIn
+                              - Exists
+                              - DoesNotExist
+                          values:
+                            type: array
+                            items:
+                              type: string
+                        required:
+                          - key
+                          - operator
+                    params:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                          value:
+                            description: The owner cannot override this.
+                            x-kubernetes-preserve-unknown-fields: true
+                          default:
+                            description: The owner can override this.
+                            x-kubernetes-preserve-unknown-fields: true
+                        required:
+                          - name
+                    serviceAccountRef:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                          minLength: 1
+                        namespace:
+                          type: string
+                      required:
+                        - name
+                    resources:
+                      description: The steps.
+                      maxItems: 64
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                          templateRef:
+                            type: object
+                            properties:
+                              kind:
+                                type: string
+                                enum:
+                                  - ClusterSourceTemplate
+                                  - ClusterImageTemplate
+                                  - ClusterConfigTemplate
+                                  - ClusterTemplate
+                              name:
+                                type: string
+                                minLength: 1
+                              options:
+                                minItems: 2
+                                maxItems: 64
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                      minLength: 1
+                                    passThrough:
+                                      type: string
+                                      minLength: 1
+                                    selector:
+                                      type: object
+                                      properties:
+                                        matchLabels:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                                minLength: 1
+                                              operator:
+                                                type: string
+                                                enum:
+                                                  - In
+                                                  - NotIn
+                                                  - Exists
+                                                  - DoesNotExist
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                            required:
+                                              - key
+                                              - operator
+                                        matchFields:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                                minLength: 1
+                                              operator:
+                                                type: string
+                                                enum:
+                                                  - In
+                                                  - NotIn
+                                                  - Exists
+                                                  - DoesNotExist
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                            required:
+                                              - key
+                                              - operator
+                                  required:
+                                    - selector
+                                  x-kubernetes-validations:
+                                    - rule: "(has(self.name) ? 1 : 0) + (has(self.passThrough) ? 1 : 0) == 1"
+                                      message: must have exactly one of name, passThrough
+                            required:
+                              - kind
+                            x-kubernetes-validations:
+                              - rule: "(has(self.name) ? 1 : 0) + (has(self.options) ? 1 : 0) == 1"
+                                message: must have exactly one of name, options
+                          params:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                  minLength: 1
+                                value:
+                                  description: The owner cannot override this.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                default:
+                                  description: The owner can override this.
+                                  x-kubernetes-preserve-unknown-fields: true
+                              required:
+                                - name
+                          sources:
+                            maxItems: 64
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                  minLength: 1
+                                resource:
+                                  type: string
+                                  minLength: 1
+                                component:
+                                  type: string
+                                  minLength: 1
+                              required:
+                                - name
+                              x-kubernetes-validations:
+                                - rule: "(has(self.resource) ? 1 : 0) + (has(self.component) ? 1 : 0) == 1"
+                                  message: must have exactly one of resource, component
+                          images:
+                            maxItems: 64
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                  minLength: 1
+                                resource:
+                                  type: string
+                                  minLength: 1
+                                component:
+                                  type: string
+                                  minLength: 1
+                              required:
+                                - name
+                              x-kubernetes-validations:
+                                - rule: "(has(self.resource) ? 1 : 0) + (has(self.component) ? 1 : 0) == 1"
+                                  message: must have exactly one of resource, component
+                          configs:
+                            maxItems: 64
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                  minLength: 1
+                                resource:
+                                  type: string
+                                  minLength: 1
+                                component:
+                                  type: string
+                                  minLength: 1
+                              required:
+                                - name
+                              x-kubernetes-validations:
+                                - rule: "(has(self.resource) ? 1 : 0) + (has(self.component) ? 1 : 0) == 1"
+                                  message: must have exactly one of resource, component
+                        required:
+                          - name
+                          - templateRef
+                    components:
+                      description: The steps, in the dialect of 2021.
+                      maxItems: 64
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                          templateRef:
+                            type: object
+                            properties:
+                              kind:
+                                type: string
+                                enum:
+                                  - ClusterSourceTemplate
+                                  - ClusterImageTemplate
+                                  - ClusterConfigTemplate
+                                  - ClusterTemplate
+                              name:
+                                type: string
+                                minLength: 1
+                              options:
+                                minItems: 2
+                                maxItems: 64
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    name:
+                                      type: string
+                                      minLength: 1
+                                    passThrough:
+                                      type: string
+                                      minLength: 1
+                                    selector:
+                                      type: object
+                                      properties:
+                                        matchLabels:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                                minLength: 1
+                                              operator:
+                                                type: string
+                                                enum:
+                                                  - In
+                                                  - NotIn
+                                                  - Exists
+                                                  - DoesNotExist
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                            required:
+                                              - key
+                                              - operator
+                                        matchFields:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              key:
+                                                type: string
+                                                minLength: 1
+                                              operator:
+                                                type: string
+                                                enum:
+                                                  - In
+                                                  - NotIn
+                                                  - Exists
+                                                  - DoesNotExist
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                            required:
+                                              - key
+                                              - operator
+                                  required:
+                                    - selector
+                                  x-kubernetes-validations:
+                                    - rule: "(has(self.name) ? 1 : 0) + (has(self.passThrough) ? 1 : 0) == 1"
+                                      message: must have exactly one of name, passThrough
+                            required:
+                              - kind
+                            x-kubernetes-validations:
+                              - rule: "(has(self.name) ? 1 : 0) + (has(self.options) ? 1 : 0) == 1"
+                                message: must have exactly one of name, options
+                          params:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                  minLength: 1
+                                value:
+                                  description: The owner cannot override this.
+                                  x-kubernetes-preserve-unknown-fields: true
+                                default:
+                                  description: The owner can override this.
+                                  x-kubernetes-preserve-unknown-fields: true
+                              required:
+                                - name
+                          sources:
+                            maxItems: 64
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                  minLength: 1
+                                resource:
+                                  type: string
+                                  minLength: 1
+                                component:
+                                  type: string
+                                  minLength: 1
+                              required:
+                                - name
+                              x-kubernetes-validations:
+                                - rule: "(has(self.resource) ? 1 : 0) + (has(self.component) ? 1 : 0) == 1"
+                                  message: must have exactly one of resource, component
+                          images:
+                            maxItems: 64
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                  minLength: 1
+                                resource:
+                                  type: string
+                                  minLength: 1
+                                component:
+                                  type: string
+                                  minLength: 1
+                              required:
+                                - name
+                              x-kubernetes-validations:
+                                - rule: "(has(self.resource) ? 1 : 0) + (has(self.component) ? 1 : 0) == 1"
+                                  message: must have exactly one of resource, component
+                          configs:
+                            maxItems: 64
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                  minLength: 1
+                                resource:
+                                  type: string
+                                  minLength: 1
+                                component:
+                                  type: string
+                                  minLength: 1
+                              required:
+                                - name
+                              x-kubernetes-validations:
+                                - rule: "(has(self.resource) ? 1 : 0) + (has(self.component) ? 1 : 0) == 1"
+                                  message: must have exactly one of resource, component
+                        required:
+                          - name
+                          - templateRef
+                  x-kubernetes-validations:
+                    - rule: "(has(self.resources) ? 1 : 0) + (has(self.components) ? 1 : 0) == 1"
+                      message: must have exactly one of resources, components
+                    - rule: (has(self.selector) && size(self.selector) > 0) || (has(self.selectorMatchExpressions) &&
+                        size(self.selectorMatchExpressions) > 0) || (has(self.selectorMatchFields) &&
+                        size(self.selectorMatchFields) > 0)
+                      message: must have a selector, selectorMatchExpressions or selectorMatchFields
+                status:
+                  type: object
+                  properties:
+                    observedGeneration:
+                      type: integer
+                    conditions:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          type:
+                            type: string
+                          status:
+                            type: string
+                          reason:
+                            type: string
+                          message:
+                            type: string
+                          lastTransitionTime:
+                            type: string
+                          observedGeneration:
+                            type: integer
+                        required:
+                          - type
+                          - status
+                          - reason
+                          - message
+                          - lastTransitionTime
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - type
+                    workflow:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        runId:
+                          type: string
+                        type:
+                          type: string
+                        url:
+                          type: string
+                      required:
+                        - id
+                        - runId
+                        - type
+                      description: The Temporal run that last wrote this status.
+                    failure:
+                      type: object
+                      properties:
+                        step:
+                          type: string
+                        reason:
+                          type: string
+                        message:
+                          type: string
+                        undo:
+                          description: What was done about it.
+                          type: string
+                        input:
+                          description: If set, another input ends the failure.
+                          type: string
+                        generation:
+                          description: If set, any edit ends the failure.
+                          type: integer
+                      required:
+                        - step
+                        - reason
+                        - message
+                      description: Why no further attempt is made.
+                    handledRetry:
+                      type: string
+                      description: The last value of the retry annotation that was acted on.
+                    phase:
+                      description: Progressing, Waiting, Ready, Failed or Suspended.
+                      type: string
+                  default:
+                    observedGeneration: -1
+  - apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata:
+      name: clustersourcetemplates.carto.run
+      labels:
+        app.kubernetes.io/managed-by: windlass
+        windlass.dev/crd: "true"
+    spec:
+      group: carto.run
+      scope: Cluster
+      names:
+        kind: ClusterSourceTemplate
+        listKind: ClusterSourceTemplateList
+        plural: clustersourcetemplates
+        singular: clustersourcetemplate
+        shortNames:
+          - cst
+        categories:
+          - windlass
+      versions:
+        - name: v1alpha1
+          served: true
+          storage: true
+          additionalPrinterColumns:
+            - name: Lifecycle
+              type: string
+              jsonPath: .spec.lifecycle
+            - name: Age
+              type: date
+              jsonPath: .metadata.creationTimestamp
+          schema:
+            openAPIV3Schema:
+              type: object
+              description: What a step of a supply chain stamps. It gives later steps url and revision.
+              required:
+                - spec
+              properties:
+                spec:
+                  type: object
+                  properties:
+                    template:
+                      description: The object to stamp. Its strings may hold $(path)$ tags.
+                      type: object
+                      properties: {}
+                      x-kubernetes-preserve-unknown-fields: true
+                    ytt:
+                      description: A ytt program that prints the object to stamp.
+                      type: string
+                    params:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                          default:
+                            x-kubernetes-preserve-unknown-fields: true
+                        required:
+                          - name
+                          - default
+                    healthRule:
+                      type: object
+                      properties:
+                        alwaysHealthy:
+                          type: object
+                          properties: {}
+                        singleConditionType:
+                          type: string
+                          minLength: 1
+                        multiMatch:
+                          type: object
+                          properties:
+                            healthy:
+                              type: object
+                              properties:
+                                matchConditions:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      type:
+                                        type: string
+                                        minLength: 1
+                                      status:
+                                        type: string
+                                        minLength: 1
+                                    required:
+                                      - type
+                                      - status
+                                matchFields:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      key:
+                                        type: string
+                                        minLength: 1
+                                      operator:
+                                        type: string
+                                        enum:
+                                          - In
+                                          - NotIn
+                                          - Exists
+                                          - DoesNotExist
+                                      values:
+                                        type: array
+                                        items:
+                                          type: string
+                                      messagePath:
+                                        type: string
+                                    required:
+                                      - key
+                                      - operator
+                              x-kubernetes-validations:
+                                - rule: (has(self.matchConditions) && size(self.matchConditions) > 0) || (has(self.matchFields) && size(self.matchFields)
+                                    > 0)
+                                  message: must have a condition or a field to match
+                            unhealthy:
+                              type: object
+                              properties:
+                                matchConditions:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      type:
+                                        type: string
+                                        minLength: 1
+                                      status:
+                                        type: string
+                                        minLength: 1
+                                    required:
+                                      - type
+                                      - status
+                                matchFields:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      key:
+                                        type: string
+                                        minLength: 1
+                                      operator:
+                                        type: string
+                                        enum:
+                                          - In
+                                          - NotIn
+                                          - Exists
+                                          - DoesNotExist
+                                      values:
+                                        type: array
+                                        items:
+                                          type: string
+                                      messagePath:
+                                        type: string
+                                    required:
+                                      - key
+                                      - operator
+                              x-kubernetes-validations:
+                                - rule: (has(self.matchConditions) && size(self.matchConditions) > 0) || (has(self.matchFields) && size(self.matchFields)
+                                    > 0)
+                                  message: must have a condition or a field to match
+                          required:
+                            - healthy
+                            - unhealthy
+                      x-kubernetes-validations:
+                        - rule: "(has(self.alwaysHealthy) ? 1 : 0) + (has(self.singleConditionType) ? 1 : 0) + (has(self.multiMatch) ? 1 : 0) ==
+                            1"
+                          message: must have exactly one of alwaysHealthy, singleConditionType, multiMatch
+                    lifecycle:
+                      default: mutable
+                      description: Whether one object is updated, or a new one is made for each input.
+                      type: string
+                      enum:
+                        - mutable
+                        - immutable
+                        - tekton
+                    retentionPolicy:
+                      description: How many finished runs are kept. By default 10 of each.
+                      type: object
+                      properties:
+                        maxFailedRuns:
+                          type: integer
+                          minimum: 1
+                        maxSuccessfulRuns:
+                          type: integer
+                          minimum: 1
+                      required:
+                        - maxFailedRuns
+                        - maxSuccessfulRuns
+                    urlPath:
+                      type: string
+                      minLength: 1
+                      description: The JSONPath of the url.
+                    revisionPath:
+                      type: string
+                      minLength: 1
+                      description: The JSONPath of the revision.
+                  required:
+                    - urlPath
+                    - revisionPath
+                  x-kubernetes-validations:
+                    - rule: "(has(self.template) ? 1 : 0) + (has(self.ytt) ? 1 : 0) == 1"
+                      message: must have exactly one of template, ytt
+                    - rule: "!has(self.retentionPolicy) || self.lifecycle != 'mutable'"
+                      message: a retentionPolicy needs the lifecycle immutable or tekton
+  - apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata:
+      name: clusterimagetemplates.carto.run
+      labels:
+        app.kubernetes.io/managed-by: windlass
+        windlass.dev/crd: "true"
+    spec:
+      group: carto.run
+      scope: Cluster
+      names:
+        kind: ClusterImageTemplate
+        listKind: ClusterImageTemplateList
+        plural: clusterimagetemplates
+        singular: clusterimagetemplate
+        shortNames:
+          - cit
+        categories:
+          - windlass
+      versions:
+        - name: v1alpha1
+          served: true
+          storage: true
+          additionalPrinterColumns:
+            - name: Lifecycle
+              type: string
+              jsonPath: .spec.lifecycle
+            - name: Age
+              type: date
+              jsonPath: .metadata.creationTimestamp
+          schema:
+            openAPIV3Schema:
+              type: object
+              description: What a step of a supply chain stamps. It gives later steps image.
+              required:
+                - spec
+              properties:
+                spec:
+                  type: object
+                  properties:
+                    template:
+                      description: The object to stamp. Its strings may hold $(path)$ tags.
+                      type: object
+                      properties: {}
+                      x-kubernetes-preserve-unknown-fields: true
+                    ytt:
+                      description: A ytt program that prints the object to stamp.
+                      type: string
+                    params:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                          default:
+                            x-kubernetes-preserve-unknown-fields: true
+                        required:
+                          - name
+                          - default
+                    healthRule:
+                      type: object
+                      properties:
+                        alwaysHealthy:
+                          type: object
+                          properties: {}
+                        singleConditionType:
+                          type: string
+                          minLength: 1
+                        multiMatch:
+                          type: object
+                          properties:
+                            healthy:
+                              type: object
+                              properties:
+                                matchConditions:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      type:
+                                        type: string
+                                        minLength: 1
+                                      status:
+                                        type: string
+                                        minLength: 1
+                                    required:
+                                      - type
+                                      - status
+                                matchFields:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      key:
+                                        type: string
+                                        minLength: 1
+                                      operator:
+                                        type: string
+                                        enum:
+                                          - In
+                                          - NotIn
+                                          - Exists
+                                          - DoesNotExist
+                                      values:
+                                        type: array
+                                        items:
+                                          type: string
+                                      messagePath:
+                                        type: string
+                                    required:
+                                      - key
+                                      - operator
+                              x-kubernetes-validations:
+                                - rule: (has(self.matchConditions) && size(self.matchConditions) > 0) || (has(self.matchFields) && size(self.matchFields)
+                                    > 0)
+                                  message: must have a condition or a field to match
+                            unhealthy:
+                              type: object
+                              properties:
+                                matchConditions:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      type:
+                                        type: string
+                                        minLength: 1
+                                      status:
+                                        type: string
+                                        minLength: 1
+                                    required:
+                                      - type
+                                      - status
+                                matchFields:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      key:
+                                        type: string
+                                        minLength: 1
+                                      operator:
+                                        type: string
+                                        enum:
+                                          - In
+                                          - NotIn
+                                          - Exists
+                                          - DoesNotExist
+                                      values:
+                                        type: array
+                                        items:
+                                          type: string
+                                      messagePath:
+                                        type: string
+                                    required:
+                                      - key
+                                      - operator
+                              x-kubernetes-validations:
+                                - rule: (has(self.matchConditions) && size(self.matchConditions) > 0) || (has(self.matchFields) && size(self.matchFields)
+                                    > 0)
+                                  message: must have a condition or a field to match
+                          required:
+                            - healthy
+                            - unhealthy
+                      x-kubernetes-validations:
+                        - rule: "(has(self.alwaysHealthy) ? 1 : 0) + (has(self.singleConditionType) ? 1 : 0) + (has(self.multiMatch) ? 1 : 0) ==
+                            1"
+                          message: must have exactly one of alwaysHealthy, singleConditionType, multiMatch
+                    lifecycle:
+                      default: mutable
+                      description: Whether one object is updated, or a new one is made for each input.
+                      type: string
+                      enum:
+                        - mutable
+                        - immutable
+                        - tekton
+                    retentionPolicy:
+                      description: How many finished runs are kept. By default 10 of each.
+                      type: object
+                      properties:
+                        maxFailedRuns:
+                          type: integer
+                          minimum: 1
+                        maxSuccessfulRuns:
+                          type: integer
+                          minimum: 1
+                      required:
+                        - maxFailedRuns
+                        - maxSuccessfulRuns
+                    imagePath:
+                      type: string
+                      minLength: 1
+                      description: The JSONPath of the image.
+                  required:
+                    - imagePath
+                  x-kubernetes-validations:
+                    - rule: "(has(self.template) ? 1 : 0) + (has(self.ytt) ? 1 : 0) == 1"
+                      message: must have exactly one of template, ytt
+                    - rule: "!has(self.retentionPolicy) || self.lifecycle != 'mutable'"
+                      message: a retentionPolicy needs the lifecycle immutable or tekton
+  - apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata:
+      name: clusterconfigtemplates.carto.run
+      labels:
+        app.kubernetes.io/managed-by: windlass
+        windlass.dev/crd: "true"
+    spec:
+      group: carto.run
+      scope: Cluster
+      names:
+        kind: ClusterConfigTemplate
+        listKind: ClusterConfigTemplateList
+        plural: clusterconfigtemplates
+        singular: clusterconfigtemplate
+        shortNames:
+          - cct
+        categories:
+          - windlass
+      versions:
+        - name: v1alpha1
+          served: true
+          storage: true
+          additionalPrinterColumns:
+            - name: Lifecycle
+              type: string
+              jsonPath: .spec.lifecycle
+            - name: Age
+              type: date
+              jsonPath: .metadata.creationTimestamp
+          schema:
+            openAPIV3Schema:
+              type: object
+              description: What a step of a supply chain stamps. It gives later steps config.
+              required:
+                - spec
+              properties:
+                spec:
+                  type: object
+                  properties:
+                    template:
+                      description: The object to stamp. Its strings may hold $(path)$ tags.
+                      type: object
+                      properties: {}
+                      x-kubernetes-preserve-unknown-fields: true
+                    ytt:
+                      description: A ytt program that prints the object to stamp.
+                      type: string
+                    params:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                          default:
+                            x-kubernetes-preserve-unknown-fields: true
+                        required:
+                          - name
+                          - default
+                    healthRule:
+                      type: object
+                      properties:
+                        alwaysHealthy:
+                          type: object
+                          properties: {}
+                        singleConditionType:
+                          type: string
+                          minLength: 1
+                        multiMatch:
+                          type: object
+                          properties:
+                            healthy:
+                              type: object
+                              properties:
+                                matchConditions:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      type:
+                                        type: string
+                                        minLength: 1
+                                      status:
+                                        type: string
+                                        minLength: 1
+                                    required:
+                                      - type
+                                      - status
+                                matchFields:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      key:
+                                        type: string
+                                        minLength: 1
+                                      operator:
+                                        type: string
+                                        enum:
+                                          - In
+                                          - NotIn
+                                          - Exists
+                                          - DoesNotExist
+                                      values:
+                                        type: array
+                                        items:
+                                          type: string
+                                      messagePath:
+                                        type: string
+                                    required:
+                                      - key
+                                      - operator
+                              x-kubernetes-validations:
+                                - rule: (has(self.matchConditions) && size(self.matchConditions) > 0) || (has(self.matchFields) && size(self.matchFields)
+                                    > 0)
+                                  message: must have a condition or a field to match
+                            unhealthy:
+                              type: object
+                              properties:
+                                matchConditions:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      type:
+                                        type: string
+                                        minLength: 1
+                                      status:
+                                        type: string
+                                        minLength: 1
+                                    required:
+                                      - type
+                                      - status
+                                matchFields:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      key:
+                                        type: string
+                                        minLength: 1
+                                      operator:
+                                        type: string
+                                        enum:
+                                          - In
+                                          - NotIn
+                                          - Exists
+                                          - DoesNotExist
+                                      values:
+                                        type: array
+                                        items:
+                                          type: string
+                                      messagePath:
+                                        type: string
+                                    required:
+                                      - key
+                                      - operator
+                              x-kubernetes-validations:
+                                - rule: (has(self.matchConditions) && size(self.matchConditions) > 0) || (has(self.matchFields) && size(self.matchFields)
+                                    > 0)
+                                  message: must have a condition or a field to match
+                          required:
+                            - healthy
+                            - unhealthy
+                      x-kubernetes-validations:
+                        - rule: "(has(self.alwaysHealthy) ? 1 : 0) + (has(self.singleConditionType) ? 1 : 0) + (has(self.multiMatch) ? 1 : 0) ==
+                            1"
+                          message: must have exactly one of alwaysHealthy, singleConditionType, multiMatch
+                    lifecycle:
+                      default: mutable
+                      description: Whether one object is updated, or a new one is made for each input.
+                      type: string
+                      enum:
+                        - mutable
+                        - immutable
+                        - tekton
+                    retentionPolicy:
+                      description: How many finished runs are kept. By default 10 of each.
+                      type: object
+                      properties:
+                        maxFailedRuns:
+                          type: integer
+                          minimum: 1
+                        maxSuccessfulRuns:
+                          type: integer
+                          minimum: 1
+                      required:
+                        - maxFailedRuns
+                        - maxSuccessfulRuns
+                    configPath:
+                      type: string
+                      minLength: 1
+                      description: The JSONPath of the config.
+                  required:
+                    - configPath
+                  x-kubernetes-validations:
+                    - rule: "(has(self.template) ? 1 : 0) + (has(self.ytt) ? 1 : 0) == 1"
+                      message: must have exactly one of template, ytt
+                    - rule: "!has(self.retentionPolicy) || self.lifecycle != 'mutable'"
+                      message: a retentionPolicy needs the lifecycle immutable or tekton
+  - apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata:
+      name: clustertemplates.carto.run
+      labels:
+        app.kubernetes.io/managed-by: windlass
+        windlass.dev/crd: "true"
+    spec:
+      group: carto.run
+      scope: Cluster
+      names:
+        kind: ClusterTemplate
+        listKind: ClusterTemplateList
+        plural: clustertemplates
+        singular: clustertemplate
+        shortNames:
+          - ct
+        categories:
+          - windlass
+      versions:
+        - name: v1alpha1
+          served: true
+          storage: true
+          additionalPrinterColumns:
+            - name: Lifecycle
+              type: string
+              jsonPath: .spec.lifecycle
+            - name: Age
+              type: date
+              jsonPath: .metadata.creationTimestamp
+          schema:
+            openAPIV3Schema:
+              type: object
+              description: What a step of a supply chain stamps. It gives later steps nothing.
+              required:
+                - spec
+              properties:
+                spec:
+                  type: object
+                  properties:
+                    template:
+                      description: The object to stamp. Its strings may hold $(path)$ tags.
+                      type: object
+                      properties: {}
+                      x-kubernetes-preserve-unknown-fields: true
+                    ytt:
+                      description: A ytt program that prints the object to stamp.
+                      type: string
+                    params:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                          default:
+                            x-kubernetes-preserve-unknown-fields: true
+                        required:
+                          - name
+                          - default
+                    healthRule:
+                      type: object
+                      properties:
+                        alwaysHealthy:
+                          type: object
+                          properties: {}
+                        singleConditionType:
+                          type: string
+                          minLength: 1
+                        multiMatch:
+                          type: object
+                          properties:
+                            healthy:
+                              type: object
+                              properties:
+                                matchConditions:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      type:
+                                        type: string
+                                        minLength: 1
+                                      status:
+                                        type: string
+                                        minLength: 1
+                                    required:
+                                      - type
+                                      - status
+                                matchFields:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      key:
+                                        type: string
+                                        minLength: 1
+                                      operator:
+                                        type: string
+                                        enum:
+                                          - In
+                                          - NotIn
+                                          - Exists
+                                          - DoesNotExist
+                                      values:
+                                        type: array
+                                        items:
+                                          type: string
+                                      messagePath:
+                                        type: string
+                                    required:
+                                      - key
+                                      - operator
+                              x-kubernetes-validations:
+                                - rule: (has(self.matchConditions) && size(self.matchConditions) > 0) || (has(self.matchFields) && size(self.matchFields)
+                                    > 0)
+                                  message: must have a condition or a field to match
+                            unhealthy:
+                              type: object
+                              properties:
+                                matchConditions:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      type:
+                                        type: string
+                                        minLength: 1
+                                      status:
+                                        type: string
+                                        minLength: 1
+                                    required:
+                                      - type
+                                      - status
+                                matchFields:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      key:
+                                        type: string
+                                        minLength: 1
+                                      operator:
+                                        type: string
+                                        enum:
+                                          - In
+                                          - NotIn
+                                          - Exists
+                                          - DoesNotExist
+                                      values:
+                                        type: array
+                                        items:
+                                          type: string
+                                      messagePath:
+                                        type: string
+                                    required:
+                                      - key
+                                      - operator
+                              x-kubernetes-validations:
+                                - rule: (has(self.matchConditions) && size(self.matchConditions) > 0) || (has(self.matchFields) && size(self.matchFields)
+                                    > 0)
+                                  message: must have a condition or a field to match
+                          required:
+                            - healthy
+                            - unhealthy
+                      x-kubernetes-validations:
+                        - rule: "(has(self.alwaysHealthy) ? 1 : 0) + (has(self.singleConditionType) ? 1 : 0) + (has(self.multiMatch) ? 1 : 0) ==
+                            1"
+                          message: must have exactly one of alwaysHealthy, singleConditionType, multiMatch
+                    lifecycle:
+                      default: mutable
+                      description: Whether one object is updated, or a new one is made for each input.
+                      type: string
+                      enum:
+                        - mutable
+                        - immutable
+                        - tekton
+                    retentionPolicy:
+                      description: How many finished runs are kept. By default 10 of each.
+                      type: object
+                      properties:
+                        maxFailedRuns:
+                          type: integer
+                          minimum: 1
+                        maxSuccessfulRuns:
+                          type: integer
+                          minimum: 1
+                      required:
+                        - maxFailedRuns
+                        - maxSuccessfulRuns
+                  x-kubernetes-validations:
+                    - rule: "(has(self.template) ? 1 : 0) + (has(self.ytt) ? 1 : 0) == 1"
+                      message: must have exactly one of template, ytt
+                    - rule: "!has(self.retentionPolicy) || self.lifecycle != 'mutable'"
+                      message: a retentionPolicy needs the lifecycle immutable or tekton
+guard: []
+rights:
+  watcher:
+    cluster:
+      - apiGroups:
+          - apiextensions.k8s.io
+        verbs:
+          - get
+        resourceNames:
+          - workloads.carto.run
+          - clustersupplychains.carto.run
+          - clustersourcetemplates.carto.run
+          - clusterimagetemplates.carto.run
+          - clusterconfigtemplates.carto.run
+          - clustertemplates.carto.run
+        resources:
+          - customresourcedefinitions
+      - apiGroups:
+          - carto.run
+        verbs:
+          - list
+          - watch
+        resources:
+          - clustersupplychains
+      - apiGroups:
+          - carto.run
+        verbs:
+          - list
+          - watch
+        resources:
+          - clustersourcetemplates
+      - apiGroups:
+          - carto.run
+        verbs:
+          - list
+          - watch
+        resources:
+          - clusterimagetemplates
+      - apiGroups:
+          - carto.run
+        verbs:
+          - list
+          - watch
+        resources:
+          - clusterconfigtemplates
+      - apiGroups:
+          - carto.run
+        verbs:
+          - list
+          - watch
+        resources:
+          - clustertemplates
+    namespaced:
+      - apiGroups:
+          - carto.run
+        verbs:
+          - list
+          - watch
+        resources:
+          - workloads
+      - apiGroups:
+          - ""
+        verbs:
+          - list
+          - watch
+          - impersonate
+        resources:
+          - serviceaccounts
+    home: []
+  worker:
+    cluster:
+      - apiGroups:
+          - apiextensions.k8s.io
+        verbs:
+          - get
+        resourceNames:
+          - workloads.carto.run
+          - clustersupplychains.carto.run
+          - clustersourcetemplates.carto.run
+          - clusterimagetemplates.carto.run
+          - clusterconfigtemplates.carto.run
+          - clustertemplates.carto.run
+        resources:
+          - customresourcedefinitions
+      - apiGroups:
+          - carto.run
+        verbs:
+          - get
+          - list
+          - watch
+          - patch
+        resources:
+          - clustersupplychains
+      - apiGroups:
+          - carto.run
+        verbs:
+          - update
+          - patch
+        resources:
+          - clustersupplychains/status
+      - apiGroups:
+          - carto.run
+        verbs:
+          - get
+          - list
+          - watch
+          - patch
+        resources:
+          - clustersourcetemplates
+      - apiGroups:
+          - carto.run
+        verbs:
+          - get
+          - list
+          - watch
+          - patch
+        resources:
+          - clusterimagetemplates
+      - apiGroups:
+          - carto.run
+        verbs:
+          - get
+          - list
+          - watch
+          - patch
+        resources:
+          - clusterconfigtemplates
+      - apiGroups:
+          - carto.run
+        verbs:
+          - get
+          - list
+          - watch
+          - patch
+        resources:
+          - clustertemplates
+    namespaced:
+      - apiGroups:
+          - apps
+        verbs:
+          - get
+          - list
+          - create
+          - delete
+        resources:
+          - controllerrevisions
+      - apiGroups:
+          - batch
+        verbs:
+          - list
+        resources:
+          - jobs
+      - apiGroups:
+          - ""
+        verbs:
+          - list
+          - delete
+        resources:
+          - pods
+      - apiGroups:
+          - ""
+        verbs:
+          - create
+        resources:
+          - events
+      - apiGroups:
+          - carto.run
+        verbs:
+          - get
+          - list
+          - watch
+          - patch
+          - create
+          - delete
+        resources:
+          - workloads
+      - apiGroups:
+          - carto.run
+        verbs:
+          - update
+          - patch
+        resources:
+          - workloads/status
+      - apiGroups:
+          - ""
+        verbs:
+          - get
+          - list
+          - impersonate
+        resources:
+          - serviceaccounts
+      - apiGroups:
+          - ""
+        resources:
+          - namespaces
+        verbs:
+          - get
+    home: []
+    clusterScopedWrites:
+      - apiGroups:
+          - carto.run
+        verbs:
+          - create
+          - delete
+        resources:
+          - clustersupplychains
+      - apiGroups:
+          - carto.run
+        verbs:
+          - create
+          - delete
+        resources:
+          - clustersourcetemplates
+      - apiGroups:
+          - carto.run
+        verbs:
+          - create
+          - delete
+        resources:
+          - clusterimagetemplates
+      - apiGroups:
+          - carto.run
+        verbs:
+          - create
+          - delete
+        resources:
+          - clusterconfigtemplates
+      - apiGroups:
+          - carto.run
+        verbs:
+          - create
+          - delete
+        resources:
+          - clustertemplates
+users:
+  view:
+    - apiGroups:
+        - carto.run
+      resources:
+        - workloads
+      verbs:
+        - get
+        - list
+        - watch
+  edit:
+    - apiGroups:
+        - carto.run
+      resources:
+        - workloads
+      verbs:
+        - create
+        - update
+        - patch
+        - delete
+        - deletecollection

@@ -1,0 +1,1005 @@
+# Generated from api/ by `npm run generate`.
+kept:
+  - apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata:
+      name: systems.windlass.dev
+      labels:
+        app.kubernetes.io/managed-by: windlass
+        windlass.dev/crd: "true"
+    spec:
+      group: windlass.dev
+      scope: Namespaced
+      names:
+        kind: System
+        listKind: SystemList
+        plural: systems
+        singular: system
+        categories:
+          - windlass
+      versions:
+        - name: v1alpha1
+          served: true
+          storage: true
+          subresources:
+            status: {}
+          additionalPrinterColumns:
+            - name: Phase
+              type: string
+              jsonPath: .status.phase
+            - name: Ready
+              type: string
+              jsonPath: .status.conditions[?(@.type=="Ready")].status
+            - name: Release
+              type: string
+              jsonPath: .status.release
+            - name: Latest
+              type: string
+              jsonPath: .status.latestVersion
+            - name: URL
+              type: string
+              jsonPath: .status.url
+            - name: Age
+              type: date
+              jsonPath: .metadata.creationTimestamp
+            - name: Message
+              type: string
+              jsonPath: .status.conditions[?(@.type=="Ready")].message
+            - name: Owner
+              type: string
+              jsonPath: .metadata.ownerReferences[0].name
+              priority: 1
+            - name: Workflow
+              type: string
+              jsonPath: .status.workflow.id
+              priority: 1
+          schema:
+            openAPIV3Schema:
+              type: object
+              description: Apps that are deployed in versions, which share their unchanged components, and released at once.
+              required:
+                - spec
+              properties:
+                spec:
+                  default: {}
+                  type: object
+                  properties:
+                    release:
+                      description: The version that gets default traffic. Without it, none does.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    host:
+                      description: A host of its own, besides the default one. Versions are beneath it.
+                      type: string
+                      maxLength: 189
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    keepVersions:
+                      description: Retires all but this many of the newest versions, and the current and previous release.
+                      type: integer
+                      minimum: 1
+                      maximum: 2147483647
+                    exposeVersions:
+                      default: false
+                      description: Lets unreleased versions answer on the public listener.
+                      type: boolean
+                    timeout:
+                      default: 10m
+                      description: How long a version's components have to become available.
+                      type: string
+                      maxLength: 32
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1s') && duration(self) <=
+                            duration('24h')
+                          message: must be a duration from 1s to 24h, such as 90s or 1h30m
+                    drainTimeout:
+                      default: 30s
+                      description: How long requests under way may keep a deprecated version running.
+                      type: string
+                      maxLength: 32
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('0s') && duration(self) <=
+                            duration('24h')
+                          message: must be a duration from 0s to 24h, such as 90s or 1h30m
+                status:
+                  type: object
+                  properties:
+                    observedGeneration:
+                      type: integer
+                    conditions:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          type:
+                            type: string
+                          status:
+                            type: string
+                          reason:
+                            type: string
+                          message:
+                            type: string
+                          lastTransitionTime:
+                            type: string
+                          observedGeneration:
+                            type: integer
+                        required:
+                          - type
+                          - status
+                          - reason
+                          - message
+                          - lastTransitionTime
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - type
+                    workflow:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        runId:
+                          type: string
+                        type:
+                          type: string
+                        url:
+                          type: string
+                      required:
+                        - id
+                        - runId
+                        - type
+                      description: The Temporal run that last wrote this status.
+                    failure:
+                      type: object
+                      properties:
+                        step:
+                          type: string
+                        reason:
+                          type: string
+                        message:
+                          type: string
+                        undo:
+                          description: What was done about it.
+                          type: string
+                        input:
+                          description: If set, another input ends the failure.
+                          type: string
+                        generation:
+                          description: If set, any edit ends the failure.
+                          type: integer
+                      required:
+                        - step
+                        - reason
+                        - message
+                      description: Why no further attempt is made.
+                    handledRetry:
+                      type: string
+                      description: The last value of the retry annotation that was acted on.
+                    inventory:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          plural:
+                            description: Where it is not the kind in lower case with an s.
+                            type: string
+                          namespace:
+                            type: string
+                          name:
+                            type: string
+                          uid:
+                            type: string
+                          digest:
+                            description: Of what was last applied.
+                            type: string
+                          fingerprint:
+                            description: Of the object as that left it.
+                            type: string
+                          inherited:
+                            description: Left by another operator. It is not repaired, and goes with its owner.
+                            type: boolean
+                        required:
+                          - apiVersion
+                          - kind
+                          - name
+                      description: The objects that are kept. Each is recorded before it is created.
+                    phase:
+                      type: string
+                      description: Progressing, Ready, Degraded, Failed, Suspended or Removing.
+                    url:
+                      type: string
+                    release:
+                      type: string
+                      description: The version that has the default traffic.
+                    releases:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          version:
+                            type: string
+                          at:
+                            type: string
+                        required:
+                          - version
+                          - at
+                      description: The last ten, newest first.
+                    latestVersion:
+                      type: string
+                      description: The newest version that is Ready.
+                    components:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                          version:
+                            type: string
+                            description: The version that brought it.
+                          since:
+                            type: string
+                            description: When that version was created.
+                          deployment:
+                            type: string
+                        required:
+                          - name
+                          - version
+                          - since
+                          - deployment
+                    versions:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          version:
+                            type: string
+                          uid:
+                            type: string
+                            description: Of its SystemDeployment.
+                          state:
+                            type: string
+                            enum:
+                              - Deploying
+                              - Publishing
+                              - Ready
+                              - Draining
+                              - Drained
+                              - Deprecated
+                              - Retired
+                              - Failed
+                          digest:
+                            description: Of its apps.
+                            type: string
+                          since:
+                            description: When its deadline began to run.
+                            type: string
+                          retiring:
+                            description: It drains because of keepVersions.
+                            type: boolean
+                          retry:
+                            description: Stands for the retry annotations that have been acted on.
+                            type: string
+                          failure:
+                            type: object
+                            properties:
+                              reason:
+                                type: string
+                                enum:
+                                  - InvalidSpec
+                                  - DeployFailed
+                                  - Cancelled
+                              message:
+                                type: string
+                            required:
+                              - reason
+                              - message
+                        required:
+                          - version
+                          - uid
+                          - state
+                      description: What the gateways route by.
+                    defaultHost:
+                      type: string
+                    host:
+                      type: string
+                      description: The host that it has been granted.
+                    claiming:
+                      type: string
+                      description: The host that it is about to take, unless another System is too.
+                    tokenDigests:
+                      type: array
+                      items:
+                        type: string
+                      description: Of the token of its components, and of those that it replaces.
+                    routes:
+                      type: object
+                      properties:
+                        revision:
+                          type: integer
+                        digest:
+                          type: string
+                        confirmed:
+                          type: boolean
+                          description: Every live gateway has this revision.
+                      required:
+                        - revision
+                        - digest
+                        - confirmed
+                    schedules:
+                      type: array
+                      items:
+                        type: string
+                      description: Its Temporal Schedules. Each is recorded before it is created.
+                    scheduled:
+                      type: boolean
+                      description: Exactly those Schedules exist.
+                    settings:
+                      type: object
+                      properties:
+                        gatewayUrl:
+                          type: string
+                        gatewayPreviewUrl:
+                          type: string
+                        gatewayInternalUrl:
+                          type: string
+                      required:
+                        - gatewayUrl
+                        - gatewayPreviewUrl
+                        - gatewayInternalUrl
+                      description: The settings of the worker that was started last.
+                  default:
+                    observedGeneration: -1
+  - apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata:
+      name: systemdeployments.windlass.dev
+      labels:
+        app.kubernetes.io/managed-by: windlass
+        windlass.dev/crd: "true"
+    spec:
+      group: windlass.dev
+      scope: Namespaced
+      names:
+        kind: SystemDeployment
+        listKind: SystemDeploymentList
+        plural: systemdeployments
+        singular: systemdeployment
+        categories:
+          - windlass
+      versions:
+        - name: v1alpha1
+          served: true
+          storage: true
+          subresources:
+            status: {}
+          additionalPrinterColumns:
+            - name: Phase
+              type: string
+              jsonPath: .status.phase
+            - name: Ready
+              type: string
+              jsonPath: .status.conditions[?(@.type=="Ready")].status
+            - name: System
+              type: string
+              jsonPath: .spec.system
+            - name: Version
+              type: string
+              jsonPath: .spec.version
+            - name: URL
+              type: string
+              jsonPath: .status.url
+            - name: Age
+              type: date
+              jsonPath: .metadata.creationTimestamp
+            - name: Message
+              type: string
+              jsonPath: .status.conditions[?(@.type=="Ready")].message
+            - name: Owner
+              type: string
+              jsonPath: .metadata.ownerReferences[0].name
+              priority: 1
+            - name: Workflow
+              type: string
+              jsonPath: .status.workflow.id
+              priority: 1
+          selectableFields:
+            - jsonPath: .spec.system
+          schema:
+            openAPIV3Schema:
+              type: object
+              description: "One version of a System: its apps, their components and their adapters."
+              required:
+                - spec
+              properties:
+                spec:
+                  type: object
+                  properties:
+                    system:
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      description: The System, in this namespace.
+                    version:
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    deprecated:
+                      default: false
+                      description: Drains it and answers 410. The only field that can change.
+                      type: boolean
+                    apps:
+                      type: object
+                      additionalProperties:
+                        type: object
+                        properties:
+                          components:
+                            type: object
+                            additionalProperties:
+                              type: object
+                              properties:
+                                image:
+                                  type: string
+                                  minLength: 1
+                                port:
+                                  default: 8080
+                                  description: Where it serves HTTP. It is also given as $PORT.
+                                  type: integer
+                                  minimum: 1
+                                  maximum: 65535
+                                replicas:
+                                  default: 1
+                                  description: The highest count among the live versions wins.
+                                  type: integer
+                                  minimum: 1
+                                  maximum: 2147483647
+                                command:
+                                  type: array
+                                  items:
+                                    type: string
+                                args:
+                                  type: array
+                                  items:
+                                    type: string
+                                workingDir:
+                                  type: string
+                                imagePullPolicy:
+                                  type: string
+                                env:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      value:
+                                        type: string
+                                    required:
+                                      - name
+                                    x-kubernetes-preserve-unknown-fields: true
+                                envFrom:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties: {}
+                                    x-kubernetes-preserve-unknown-fields: true
+                                resources:
+                                  type: object
+                                  properties: {}
+                                  x-kubernetes-preserve-unknown-fields: true
+                                readinessProbe:
+                                  description: By default, that the port accepts connections.
+                                  type: object
+                                  properties: {}
+                                  x-kubernetes-preserve-unknown-fields: true
+                                livenessProbe:
+                                  type: object
+                                  properties: {}
+                                  x-kubernetes-preserve-unknown-fields: true
+                                startupProbe:
+                                  type: object
+                                  properties: {}
+                                  x-kubernetes-preserve-unknown-fields: true
+                                securityContext:
+                                  type: object
+                                  properties: {}
+                                  x-kubernetes-preserve-unknown-fields: true
+                                volumeMounts:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                      mountPath:
+                                        type: string
+                                    required:
+                                      - name
+                                      - mountPath
+                                    x-kubernetes-preserve-unknown-fields: true
+                                volumes:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                    required:
+                                      - name
+                                    x-kubernetes-preserve-unknown-fields: true
+                                imagePullSecrets:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                    required:
+                                      - name
+                                    x-kubernetes-preserve-unknown-fields: true
+                                serviceAccountName:
+                                  type: string
+                                nodeSelector:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                tolerations:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties: {}
+                                    x-kubernetes-preserve-unknown-fields: true
+                              required:
+                                - image
+                            minProperties: 1
+                            maxProperties: 500
+                          adapters:
+                            type: object
+                            properties:
+                              http:
+                                maxItems: 500
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    pathPrefix:
+                                      default: /
+                                      description: Whole segments. The longest match wins, and the path is passed on whole.
+                                      type: string
+                                      maxLength: 1024
+                                    component:
+                                      type: string
+                                      maxLength: 63
+                                  required:
+                                    - component
+                              cron:
+                                maxItems: 100
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    schedule:
+                                      type: string
+                                      maxLength: 256
+                                      description: Five cron fields, or six with seconds first.
+                                    timeZone:
+                                      description: An IANA name. By default UTC.
+                                      type: string
+                                      maxLength: 64
+                                    component:
+                                      type: string
+                                      maxLength: 63
+                                    path:
+                                      default: /
+                                      description: Where the POST goes.
+                                      type: string
+                                      maxLength: 1024
+                                    timeout:
+                                      default: 5m
+                                      description: How long one call may take.
+                                      type: string
+                                      maxLength: 32
+                                      x-kubernetes-validations:
+                                        - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1s') && duration(self) <=
+                                            duration('1h')
+                                          message: must be a duration from 1s to 1h, such as 90s or 1h30m
+                                  required:
+                                    - schedule
+                                    - component
+                              stateStore:
+                                type: object
+                                properties:
+                                  scope:
+                                    default: App
+                                    description: App shares state across versions.
+                                    type: string
+                                    enum:
+                                      - App
+                                      - Version
+                        required:
+                          - components
+                      minProperties: 1
+                      maxProperties: 200
+                  required:
+                    - system
+                    - version
+                    - apps
+                  x-kubernetes-validations:
+                    - rule: self.system == oldSelf.system
+                      message: cannot be changed. Create a SystemDeployment with a new version
+                      fieldPath: .system
+                    - rule: self.version == oldSelf.version
+                      message: cannot be changed. Create a SystemDeployment with a new version
+                      fieldPath: .version
+                    - rule: self.apps == oldSelf.apps
+                      message: cannot be changed. Create a SystemDeployment with a new version
+                      fieldPath: .apps
+                status:
+                  type: object
+                  properties:
+                    observedGeneration:
+                      type: integer
+                    conditions:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          type:
+                            type: string
+                          status:
+                            type: string
+                          reason:
+                            type: string
+                          message:
+                            type: string
+                          lastTransitionTime:
+                            type: string
+                          observedGeneration:
+                            type: integer
+                        required:
+                          - type
+                          - status
+                          - reason
+                          - message
+                          - lastTransitionTime
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - type
+                    workflow:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        runId:
+                          type: string
+                        type:
+                          type: string
+                        url:
+                          type: string
+                      required:
+                        - id
+                        - runId
+                        - type
+                      description: The Temporal run that last wrote this status.
+                    handledRetry:
+                      type: string
+                      description: The last value of the retry annotation that was acted on.
+                    phase:
+                      type: string
+                      description: Pending, Deploying, Ready, Degraded, Draining, Deprecated, Suspended or Failed.
+                    deployed:
+                      type: array
+                      items:
+                        type: string
+                      description: The components that this version brought.
+                    reused:
+                      type: array
+                      items:
+                        type: string
+                      description: The components that another version brought.
+                    apps:
+                      type: object
+                      additionalProperties:
+                        type: string
+                      description: For each app, the version that last changed it.
+                    comparedWith:
+                      type: string
+                      description: The UID of the version before it, from which `apps` follows.
+                    url:
+                      type: string
+                  default:
+                    observedGeneration: -1
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      name: systems-author.windlass.dev
+      labels:
+        app.kubernetes.io/managed-by: windlass
+    spec:
+      failurePolicy: Fail
+      matchConstraints:
+        resourceRules:
+          - apiGroups:
+              - windlass.dev
+            apiVersions:
+              - "*"
+            resources:
+              - systems
+            operations:
+              - CREATE
+              - UPDATE
+      matchConditions:
+        - name: spec-changes
+          expression: oldObject == null || object.?spec != oldObject.?spec
+      validations:
+        - expression: authorizer.group('apps').resource('deployments').namespace(request.namespace).check('create').allowed()
+          reason: Forbidden
+          messageExpression: request.userInfo.username + ' may not create deployments in namespace ' + request.namespace + ',
+            which writing the spec of this System requires'
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      name: systems-author.windlass.dev
+      labels:
+        app.kubernetes.io/managed-by: windlass
+    spec:
+      policyName: systems-author.windlass.dev
+      validationActions:
+        - Deny
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      name: systemdeployments-author.windlass.dev
+      labels:
+        app.kubernetes.io/managed-by: windlass
+    spec:
+      failurePolicy: Fail
+      matchConstraints:
+        resourceRules:
+          - apiGroups:
+              - windlass.dev
+            apiVersions:
+              - "*"
+            resources:
+              - systemdeployments
+            operations:
+              - CREATE
+              - UPDATE
+      matchConditions:
+        - name: spec-changes
+          expression: oldObject == null || object.?spec != oldObject.?spec
+      validations:
+        - expression: authorizer.group('apps').resource('deployments').namespace(request.namespace).check('create').allowed()
+          reason: Forbidden
+          messageExpression: request.userInfo.username + ' may not create deployments in namespace ' + request.namespace + ',
+            which writing the spec of this SystemDeployment requires'
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      name: systemdeployments-author.windlass.dev
+      labels:
+        app.kubernetes.io/managed-by: windlass
+    spec:
+      policyName: systemdeployments-author.windlass.dev
+      validationActions:
+        - Deny
+guard: []
+rights:
+  watcher:
+    cluster:
+      - apiGroups:
+          - apiextensions.k8s.io
+        verbs:
+          - get
+        resourceNames:
+          - systems.windlass.dev
+          - systemdeployments.windlass.dev
+        resources:
+          - customresourcedefinitions
+    namespaced:
+      - apiGroups:
+          - apps
+        verbs:
+          - list
+          - watch
+        resources:
+          - deployments
+      - apiGroups:
+          - windlass.dev
+        verbs:
+          - list
+          - watch
+        resources:
+          - systems
+      - apiGroups:
+          - windlass.dev
+        verbs:
+          - list
+          - watch
+        resources:
+          - systemdeployments
+    home: []
+  worker:
+    cluster:
+      - apiGroups:
+          - apiextensions.k8s.io
+        verbs:
+          - get
+        resourceNames:
+          - systems.windlass.dev
+          - systemdeployments.windlass.dev
+        resources:
+          - customresourcedefinitions
+    namespaced:
+      - apiGroups:
+          - apps
+        verbs:
+          - get
+          - list
+          - create
+          - delete
+        resources:
+          - controllerrevisions
+      - apiGroups:
+          - batch
+        verbs:
+          - list
+        resources:
+          - jobs
+      - apiGroups:
+          - ""
+        verbs:
+          - list
+          - delete
+        resources:
+          - pods
+      - apiGroups:
+          - ""
+        verbs:
+          - create
+        resources:
+          - events
+      - apiGroups:
+          - windlass.dev
+        verbs:
+          - get
+          - list
+          - watch
+          - patch
+          - create
+          - delete
+        resources:
+          - systems
+      - apiGroups:
+          - windlass.dev
+        verbs:
+          - update
+          - patch
+        resources:
+          - systems/status
+      - apiGroups:
+          - apps
+        verbs:
+          - get
+          - list
+          - create
+          - patch
+          - delete
+        resources:
+          - deployments
+      - apiGroups:
+          - ""
+        verbs:
+          - get
+          - create
+          - delete
+        resources:
+          - secrets
+      - apiGroups:
+          - windlass.dev
+        verbs:
+          - get
+          - list
+          - watch
+          - patch
+          - create
+          - delete
+        resources:
+          - systemdeployments
+      - apiGroups:
+          - windlass.dev
+        verbs:
+          - update
+          - patch
+        resources:
+          - systemdeployments/status
+      - apiGroups:
+          - ""
+        resources:
+          - namespaces
+        verbs:
+          - get
+    home:
+      - apiGroups:
+          - coordination.k8s.io
+        resources:
+          - leases
+        verbs:
+          - list
+          - delete
+    clusterScopedWrites: []
+  gateway:
+    cluster: []
+    namespaced:
+      - apiGroups:
+          - windlass.dev
+        verbs:
+          - list
+          - watch
+        resources:
+          - systems
+      - apiGroups:
+          - windlass.dev
+        verbs:
+          - list
+          - watch
+        resources:
+          - systemdeployments
+      - apiGroups:
+          - ""
+        verbs:
+          - list
+          - watch
+        resources:
+          - pods
+    home:
+      - apiGroups:
+          - coordination.k8s.io
+        resources:
+          - leases
+        verbs:
+          - create
+          - patch
+          - delete
+users:
+  view:
+    - apiGroups:
+        - windlass.dev
+      resources:
+        - systems
+      verbs:
+        - get
+        - list
+        - watch
+    - apiGroups:
+        - windlass.dev
+      resources:
+        - systemdeployments
+      verbs:
+        - get
+        - list
+        - watch
+  edit:
+    - apiGroups:
+        - windlass.dev
+      resources:
+        - systems
+      verbs:
+        - create
+        - update
+        - patch
+        - delete
+        - deletecollection
+    - apiGroups:
+        - windlass.dev
+      resources:
+        - systemdeployments
+      verbs:
+        - create
+        - update
+        - patch
+        - delete
+        - deletecollection

@@ -1,0 +1,247 @@
+// What the chart renders. test/cluster installs it.
+import { describe, expect, test } from 'vitest';
+import { parseAllDocuments } from 'yaml';
+import { FAMILY_NAMES } from '../../api/families.js';
+import { DEFINITIONS, FAMILIES } from '../../api/kinds.js';
+import { crdFor, crdName } from '../../api/manifests/crds.js';
+import { policiesFor } from '../../api/manifests/policies.js';
+import { rbacFor } from '../../api/manifests/rbac.js';
+import { findPrograms } from '../../cli/dev/programs/index.js';
+import { Command, windlass } from '../support/command.js';
+import { ALERTS, DASHBOARD } from './monitoring.js';
+
+const { helm } = await findPrograms(['helm']);
+
+function template(values: object) {
+  const args = ['template', 'windlass', 'deploy/chart', '--namespace=home', '--values=-'];
+  return new Command(helm, args, {
+    input: JSON.stringify({ temporal: { address: 'temporal:7233' }, ...values }),
+  }).result();
+}
+
+async function render(values = {}) {
+  const { code, output, stdout } = await template(values);
+  expect(code, output).toBe(0);
+  const objects = parseAllDocuments(stdout).flatMap((document) => document.toJS() ?? []);
+  const all = (kind: string) => objects.filter((object) => object.kind === kind);
+  const one = (kind: string, name: string) => all(kind).find(({ metadata }) => metadata.name === name);
+  const pod = (part: string) => one('Deployment', `windlass-${part}`).spec.template.spec;
+  return {
+    objects,
+    all,
+    one,
+    pod,
+    env: (part: string) =>
+      Object.fromEntries(pod(part).containers[0].env.map(({ name, value, valueFrom }) => [name, value ?? valueFrom])),
+    /** Lines such as `shop: get secrets`, with `*` for every namespace. */
+    rights: (part: string) =>
+      [...all('ClusterRoleBinding'), ...all('RoleBinding')]
+        .filter(({ subjects }) => subjects[0].name === `windlass-${part}`)
+        .flatMap(({ roleRef, metadata }) => lines(one(roleRef.kind, roleRef.name).rules, metadata.namespace)),
+  };
+}
+
+function lines(rules, namespace = '*') {
+  return rules.flatMap(({ resources, verbs, resourceNames }) => {
+    expect(resourceNames, 'an empty list allows every name').not.toEqual([]);
+    const names = resourceNames?.map((name) => ` ${name}`) ?? [''];
+    return resources.flatMap((resource) =>
+      verbs.flatMap((verb) => names.map((name) => `${namespace}: ${verb} ${resource}${name}`)),
+    );
+  });
+}
+
+const only = (family: string) => ({
+  families: Object.fromEntries(FAMILY_NAMES.map((name) => [name, name === family])),
+});
+const matching = (list: string[], pattern: RegExp) => list.filter((line) => pattern.test(line));
+const usual = await render();
+
+describe.concurrent('definitions', () => {
+  test('the CRDs and the policies on authors are those of api/, and are never deleted', () => {
+    for (const { object } of [...DEFINITIONS.map(crdFor), ...DEFINITIONS.flatMap(policiesFor)]) {
+      const { spec, metadata } = usual.one(object.kind, object.metadata.name);
+      expect(spec).toEqual(JSON.parse(JSON.stringify(object.spec)));
+      expect(metadata.labels).toMatchObject({ ...object.metadata.labels, 'app.kubernetes.io/managed-by': 'Helm' });
+      expect(metadata.annotations['helm.sh/resource-policy']).toBe('keep');
+    }
+  });
+
+  test.for(FAMILY_NAMES)('%s alone has no CRD or right of another family', async (family) => {
+    const chart = await render(only(family));
+    expect(
+      chart
+        .all('CustomResourceDefinition')
+        .map(({ metadata }) => metadata.name)
+        .sort(),
+    ).toEqual(FAMILIES[family].map(crdName).sort());
+    const groups = [...chart.all('ClusterRole'), ...chart.all('Role')].flatMap(({ rules }) =>
+      rules.flatMap(({ apiGroups }) => apiGroups),
+    );
+    const others = DEFINITIONS.filter((kind) => !FAMILIES[family].includes(kind));
+    expect(others.filter(({ group }) => groups.includes(group))).toEqual([]);
+    expect(chart.env('watcher').WINDLASS_FAMILIES).toBe(family);
+    expect(chart.rights('worker').includes('*: create jobs')).toBe(['appDeployments', 'providers'].includes(family));
+    expect(chart.one('Deployment', 'windlass-gateway') !== undefined).toBe(family === 'systems');
+  });
+
+  test('the guard can be left out', async () => {
+    const guards = ({ objects }) => objects.filter(({ metadata }) => metadata.name.includes('namespace-guard'));
+    expect(guards(usual)).not.toEqual([]);
+    expect(guards(await render({ namespaceGuard: false }))).toEqual([]);
+  });
+});
+
+describe.concurrent('rights', () => {
+  test('a watcher and a gateway write nothing but Leases, and a gateway reads no Secret', () => {
+    const writes = (part: string) => matching(usual.rights(part), /: (?!get|list|watch)\w+ (?!leases)/);
+    expect(writes('watcher')).toEqual(['*: impersonate serviceaccounts']);
+    expect(writes('gateway')).toEqual([]);
+    expect(matching(usual.rights('gateway'), /secrets/)).toEqual([]);
+  });
+
+  test('nobody can list Secrets, escalate, or bind a role without naming it', () => {
+    const all = ['watcher', 'worker', 'gateway'].flatMap(usual.rights);
+    expect(matching(all, /(list|watch) secrets|escalate|bind clusterroles$|: .*\*/)).toEqual([]);
+  });
+
+  test('a watcher and a worker together have the rights of the one account, and no others', async () => {
+    const chart = await render({ allowClusterScoped: true });
+    const role = rbacFor(DEFINITIONS).find(({ object }) => object.kind === 'ClusterRole');
+    const everywhere = matching(['watcher', 'worker'].flatMap(chart.rights), /^\*/);
+    expect(new Set(everywhere)).toEqual(new Set(lines(role.object.rules)));
+  });
+
+  test('cluster-scoped kinds are written, and a role is given to providers, only on request', async () => {
+    const wanted = ['*: create serviceproviders', '*: bind clusterroles provider'];
+    const chart = await render({ allowClusterScoped: true, providers: { clusterRole: 'provider' } });
+    expect(chart.rights('worker')).toEqual(expect.arrayContaining(wanted));
+    expect(usual.rights('worker').filter((line) => wanted.includes(line))).toEqual([]);
+  });
+
+  test('limited to namespaces, AppDeployments need no right across the cluster but to read their CRDs', async () => {
+    const chart = await render({ ...only('appDeployments'), namespaces: ['shop', '123'] });
+    for (const part of ['watcher', 'worker']) {
+      expect(matching(chart.rights(part), /^\*: (?!get customresourcedefinitions \S)/)).toEqual([]);
+      expect(chart.rights(part)).toEqual(expect.arrayContaining(['shop: list jobs', '123: list jobs']));
+      expect(chart.env(part).WINDLASS_NAMESPACES).toBe('shop,123');
+    }
+    const guard = chart.one('ValidatingAdmissionPolicyBinding', 'appdeployments-namespace-guard.windlass.dev');
+    expect(guard.spec.matchResources.namespaceSelector.matchExpressions[0].values).toEqual(['shop', '123']);
+  });
+
+  test('view and edit gain the namespaced kinds, without their status', () => {
+    const gained = (role: string) =>
+      usual
+        .all('ClusterRole')
+        .filter(({ metadata }) => metadata.labels[`rbac.authorization.k8s.io/aggregate-to-${role}`] === 'true')
+        .flatMap(({ rules }) => lines(rules));
+    const may = (verbs: string[]) =>
+      DEFINITIONS.filter(({ scope }) => scope === 'Namespaced').flatMap(({ plural }) =>
+        verbs.map((verb) => `*: ${verb} ${plural}`),
+      );
+    expect(gained('view').sort()).toEqual(may(['get', 'list', 'watch']).sort());
+    expect(gained('edit').sort()).toEqual(may(['create', 'update', 'patch', 'delete', 'deletecollection']).sort());
+  });
+});
+
+describe.concurrent('values', () => {
+  test('credentials stay in their Secrets, and reach only the process that needs them', async () => {
+    const tls = { serverName: 'frontend', clientSecret: 'client', ca: { secret: 'authority' } };
+    const chart = await render({
+      temporal: { address: 'temporal:7233', apiKey: { secret: 'cloud' }, tls },
+      gateway: { stateStore: { secret: 'valkey' } },
+      apps: { npmrc: { secret: 'registry' } },
+    });
+    const source = (part: string, variable: string) => {
+      const [, folder, key] = /(.*)\/(.*)/.exec(chart.env(part)[variable]);
+      const mount = chart.pod(part).containers[0].volumeMounts.find(({ mountPath }) => mountPath === folder);
+      return `${chart.pod(part).volumes.find(({ name }) => name === mount.name).secret.secretName} ${key}`;
+    };
+    for (const part of ['watcher', 'worker']) {
+      expect(chart.env(part)).toMatchObject({
+        TEMPORAL_API_KEY: { secretKeyRef: { name: 'cloud', key: 'api-key' } },
+        TEMPORAL_TLS_SERVER_NAME: 'frontend',
+      });
+      expect(source(part, 'TEMPORAL_TLS_CLIENT_CERT_PATH')).toBe('client tls.crt');
+      expect(source(part, 'TEMPORAL_TLS_CLIENT_KEY_PATH')).toBe('client tls.key');
+      expect(source(part, 'TEMPORAL_TLS_SERVER_CA_CERT_PATH')).toBe('authority ca.crt');
+    }
+    expect(source('worker', 'WINDLASS_PROVISIONER_NPMRC')).toBe('registry .npmrc');
+    expect(JSON.stringify(chart.pod('gateway'))).not.toMatch(/cloud|client|authority|registry/);
+    expect(JSON.stringify(chart.pod('watcher'))).not.toMatch(/valkey|registry/);
+  });
+
+  test.for(['watcher', 'worker', 'gateway'])('the %s knows every setting that it is given', async (part) => {
+    const chart = await render({
+      temporal: { address: 'temporal:7233', ui: 'https://temporal.example.com' },
+      namespaces: ['windlass-system'],
+      allowClusterScoped: true,
+      providers: { clusterRole: 'provider' },
+      gateway: { url: 'https://example.com', previewUrl: 'https://example.com:8443', stateStore: { secret: 'valkey' } },
+      apps: { allowedProvisioners: ['a'], registry: 'https://npm.example.com', npmrc: { secret: 'registry' } },
+    });
+    const help = (await windlass([part, '--help']).result()).stdout;
+    expect(Object.keys(chart.env(part)).filter((name) => !new RegExp(`\\b${name}\\b`).test(help))).toEqual([]);
+  });
+
+  test('text stays text, and what is given replaces what the chart would set', async () => {
+    const chart = await render({
+      image: { repository: 'example.com/windlass', digest: `sha256:${'a'.repeat(64)}` },
+      temporal: { address: 'temporal:7233', namespace: '1e3: "$(HOME)' },
+      worker: { replicas: null, env: [{ name: 'WINDLASS_LOG_LEVEL', value: 'debug' }], nodeSelector: { pool: 'true' } },
+      podSecurityContext: { runAsUser: null },
+    });
+    const { containers, nodeSelector, securityContext } = chart.pod('worker');
+    expect(chart.env('worker').TEMPORAL_NAMESPACE).toBe('1e3: "$$(HOME)');
+    expect(containers[0].env.filter(({ name }) => name === 'WINDLASS_LOG_LEVEL')).toMatchObject([{ value: 'debug' }]);
+    expect(containers[0].image).toBe(`example.com/windlass@sha256:${'a'.repeat(64)}`);
+    expect(nodeSelector).toEqual({ pool: 'true' });
+    expect(securityContext).not.toHaveProperty('runAsUser');
+    expect(chart.one('Deployment', 'windlass-worker').spec).not.toHaveProperty('replicas');
+  });
+
+  test('only the public listener is open to anybody, or exposed', async () => {
+    const chart = await render({
+      temporal: { evaluation: { enabled: true } },
+      networkPolicy: { metricsFrom: [] },
+      gateway: { url: 'https://example.com', service: { type: 'LoadBalancer' }, ingress: { enabled: true } },
+    });
+    expect(chart.all('NetworkPolicy')).toHaveLength(4);
+    const rules = chart.all('NetworkPolicy').flatMap(({ spec }) => spec.ingress ?? []);
+    expect(rules.filter(({ from }) => !from?.length)).toEqual([{ ports: [{ port: 8080 }] }]);
+    const exposed = chart.all('Service').filter(({ spec }) => spec.type === 'LoadBalancer');
+    expect(exposed).toMatchObject([
+      { metadata: { name: 'windlass-gateway' }, spec: { ports: [{ targetPort: 'public' }] } },
+    ]);
+    const backends = chart
+      .all('Ingress')
+      .flatMap(({ spec }) => spec.rules.map(({ http }) => http.paths[0].backend.service.name));
+    expect(backends).toEqual(['windlass-gateway']);
+  });
+
+  test('the alerts and the dashboard arrive as they are', async () => {
+    const on = { enabled: true, labels: { release: 'prometheus' } };
+    const chart = await render({ monitoring: { podMonitor: on, rules: on, dashboard: on } });
+    expect(chart.one('PrometheusRule', 'windlass').spec.groups[0].rules).toEqual(ALERTS);
+    expect(JSON.parse(chart.one('ConfigMap', 'windlass').data['windlass.json'])).toEqual(DASHBOARD);
+    expect(chart.one('PodMonitor', 'windlass').metadata.labels.release).toBe('prometheus');
+  });
+
+  test.for([
+    [{ temporal: {} }, 'Set temporal.address'],
+    [{ temporal: { address: 'https://temporal:7233' } }, '/temporal/address'],
+    [{ temporal: { address: 'temporal', evaluation: { enabled: true } } }, 'takes no temporal.address'],
+    [{ families: { workloads: false } }, 'workloads'],
+    [only('none'), 'at least one'],
+    [{ worker: { replica: 3 } }, 'replica'],
+    [{ namespaces: ['a,b'] }, '/namespaces/0'],
+    [{ namespaces: ['shop'] }, 'Providers run in windlass-system'],
+    [{ providers: { namespace: 'home' } }, 'outside providers.namespace'],
+    [{ gateway: { ingress: { enabled: true } } }, 'needs gateway.url'],
+    [{ gateway: { previewIngress: { enabled: true } } }, 'a className of its own'],
+    [{ gateway: { previewIngress: { enabled: true, className: 'inside' } } }, 'networkPolicy.previewFrom'],
+  ])('%j is refused', async ([values, cause]) => {
+    expect(await template(values)).toMatchObject({ code: 1, output: expect.stringContaining(cause) });
+  });
+});
