@@ -3,18 +3,17 @@ import { canonicalJson } from '../../api/digest.js';
 import type { Reach } from '../../api/families.js';
 import { ALL_KINDS, DEFINITIONS, isDriven, within } from '../../api/kinds.js';
 import { crdFor, crdName, crds, isEstablished, isOurCrd } from '../../api/manifests/crds.js';
-import { GATEWAY_ACCOUNT } from '../../api/manifests/gateway-rbac.js';
 import type { Manifest } from '../../api/manifests/manifest.js';
 import { GUARDED_KINDS, guardFor } from '../../api/manifests/namespace-guard.js';
 import { policiesFor } from '../../api/manifests/policies.js';
-import { ACCOUNT, rbacFor } from '../../api/manifests/rbac.js';
-import { type PolicyRule, resource, serviceAccounts } from '../../api/objects.js';
+import { resource } from '../../api/objects.js';
 import { survey } from '../../inspect/survey.js';
 import { label } from '../../inspect/target.js';
 import { isReleased } from '../../plan/due.js';
 import { listSome } from '../../plan/problem.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { pause } from '../../platform/time.js';
+import { findRunners, type Runner } from './accounts.js';
 import { failed, ok, type Verdict, warning } from './finding.js';
 
 const LEAST_MINOR = 30;
@@ -83,57 +82,22 @@ export async function checkPolicies(kube: Kube, reach: Reach): Promise<Verdict> 
   );
 }
 
-interface Right {
-  group: string;
-  resource: string;
-  subresource?: string;
-  verb: string;
-  name?: string;
-  namespace?: string;
-}
-
-function neededRights(reach: Reach): Right[] {
-  const all = rbacFor(within(reach, DEFINITIONS), [], reach.namespaces);
-  const rights = all
-    .filter(({ object }) => object.metadata.name !== GATEWAY_ACCOUNT.name)
-    .flatMap(({ object }) =>
-      ((object as { rules?: PolicyRule[] }).rules ?? []).flatMap(
-        ({ apiGroups = [], resources = [], verbs, resourceNames }) =>
-          apiGroups.flatMap((group) =>
-            resources.flatMap((path) => {
-              const [plural = '', subresource] = path.split('/');
-              const { namespace } = object.metadata;
-              return verbs.flatMap((verb) =>
-                (resourceNames ?? [undefined]).map((name) => ({
-                  group,
-                  resource: plural,
-                  subresource,
-                  verb,
-                  name,
-                  namespace,
-                })),
-              );
-            }),
-          ),
-      ),
-    );
-  return [...new Map(rights.map((right) => [JSON.stringify(right), right])).values()];
-}
-
-/** Those of Windlass's own account, or without one, those of whoever runs this, as `windlass run` would have them. */
 export async function checkRights(kube: Kube, reach: Reach): Promise<Verdict> {
-  const { namespace, name } = ACCOUNT;
-  const hasAccount = await kube.exists(serviceAccounts, ACCOUNT).catch(() => false);
-  const who = hasAccount ? `The account ${namespace}/${name}` : 'Your own user';
-  const subject = hasAccount && {
-    user: `system:serviceaccount:${namespace}:${name}`,
-    groups: ['system:authenticated', 'system:serviceaccounts', `system:serviceaccounts:${namespace}`],
+  const verdicts = await Promise.all((await findRunners(kube, reach)).map((runner) => checkRunner(kube, runner)));
+  return verdicts.find(({ result }) => result !== 'ok') ?? ok(verdicts.map(({ message }) => message).join('. '));
+}
+
+async function checkRunner(kube: Kube, { account, needs, remedy }: Runner): Promise<Verdict> {
+  const who = account ? `The account ${account.namespace}/${account.name}` : 'Your own user';
+  const subject = account && {
+    user: `system:serviceaccount:${account.namespace}:${account.name}`,
+    groups: ['system:authenticated', 'system:serviceaccounts', `system:serviceaccounts:${account.namespace}`],
   };
   const reviews = resource<{ status: { allowed: boolean } }>(
     'authorization.k8s.io/v1',
-    `${hasAccount ? '' : 'Self'}SubjectAccessReview`,
+    `${account ? '' : 'Self'}SubjectAccessReview`,
   );
-  const needed = neededRights(reach);
+  const needed = [...new Map(needs.map((right) => [JSON.stringify(right), right])).values()];
   const answers = await Promise.all(
     needed.map((resourceAttributes) =>
       kube.create(reviews, { metadata: { name: '' }, spec: { ...subject, resourceAttributes } }),
@@ -143,10 +107,7 @@ export async function checkRights(kube: Kube, reach: Reach): Promise<Verdict> {
     .filter((_, index) => !answers[index]?.status.allowed)
     .map((right) => `${right.verb} ${[right.resource, right.subresource].filter(Boolean).join('/')}`);
   if (lacking.length === 0) return ok(`${who} has all ${needed.length} that Windlass needs`);
-  return failed(
-    `${who} may not ${listSome([...new Set(lacking)])}`,
-    'Run `windlass install --rbac`, and run Windlass as that account.',
-  );
+  return failed(`${who} may not ${listSome([...new Set(lacking)])}`, remedy);
 }
 
 /** A watcher leaves no trace while all is settled, so it shows only by what it fails to pick up. */
