@@ -1,0 +1,84 @@
+// An example of every kind, each run to its outcome.
+import { readFileSync } from 'node:fs';
+import { expect } from 'vitest';
+import { parse } from 'yaml';
+import { isReady, isStalled } from '../../api/conditions.js';
+import { KINDS } from '../../api/kinds.js';
+import { resource } from '../../api/objects.js';
+import { PROVIDER_KINDS } from '../../api/provider.js';
+import { systemDeployments } from '../../api/system-deployment.js';
+import { ROOT } from '../support/command.js';
+import { until } from '../support/until.js';
+import { apply, cli, HOME, kube, kubectl, PROVIDERS, reaches, WORK } from './cluster.js';
+
+export const GATEWAY = `http://windlass-gateway.${HOME}.svc.cluster.local`;
+
+/** From a pod, through the cluster's DNS and a Service. */
+export function ask(url: string, host?: string) {
+  const header = host ? ['--header', `Host: ${host}`] : [];
+  return kubectl(['exec', 'helpers', '-c', 'ledger', '--', 'wget', '-q', '-O', '-', ...header, url]);
+}
+
+export async function release(version: string) {
+  await kubectl(`apply -f examples/order-system/${version}.yaml`);
+  await reaches(systemDeployments, `order-${version}`, isReady);
+  await kube.merge(KINDS.System, { namespace: WORK, name: 'order' }, { spec: { release: version } });
+  await reaches(KINDS.System, 'order', ({ status }) => status.release === version && status.routes.confirmed);
+}
+
+async function playController(kind, status: object) {
+  await reaches(kind, 'micropet-dogs', Boolean);
+  await kube.merge(kind, { namespace: WORK, name: 'micropet-dogs' }, { status }, 'status');
+}
+
+export const EXAMPLES = {
+  async 'AppDeployments pass their outputs on, and a failure is undone'() {
+    await kubectl('apply -f examples/quickstart -f examples/failure.yaml');
+    const web = await reaches(KINDS.AppDeployment, 'web', isReady);
+    expect(web.status.outputs).toEqual({ url: 'https://www.shop.internal' });
+    await reaches(KINDS.AppDeployment, 'queue', (queue) => isStalled(queue) && !queue.status.owesTeardown);
+    expect(await kubectl('logs -l windlass.dev/owner=web')).toContain('a password of 24 characters');
+    expect(await kubectl('logs -l windlass.dev/owner=queue')).toContain('Deleting queue-7');
+  },
+
+  async 'an Operation provisions a whole environment'() {
+    await kubectl('apply -f examples/preview-environment/environment.yaml');
+    expect((await reaches(KINDS.Operation, 'preview', isReady)).status.ready).toBe('5/5');
+  },
+
+  async 'each kind of provider is initialised and runs'() {
+    const example = parse(readFileSync(`${ROOT}examples/provider.yaml`, 'utf8'));
+    await apply(...Object.keys(PROVIDER_KINDS).map((kind) => ({ ...example, kind })));
+    for (const kind of Object.values(PROVIDER_KINDS)) await reaches(kind, 'greeter', isReady);
+    const said = await kubectl(`-n ${PROVIDERS} logs -l app.kubernetes.io/component=controller`);
+    expect(said.match(/^hello from /gm)).toHaveLength(3);
+  },
+
+  async 'a System serves through the gateway, with calls between components and state'() {
+    await kubectl('apply -f examples/order-system/0-system.yaml');
+    await release('a');
+    expect(await ask(GATEWAY, 'order.localhost')).toBe('order-ui[a] api-srv[a]');
+    expect(await ask(`${GATEWAY}/visit`, 'order.localhost')).toBe('visit 1');
+    expect(await ask(`${GATEWAY}/visit`, 'order.localhost')).toBe('visit 2');
+  },
+
+  async 'a Workload goes through its supply chain'() {
+    const folder = 'examples/micropets';
+    await kubectl(`apply -f ${folder}/rights.yaml -f ${folder}/supply-chain.yaml -f ${folder}/workload.yaml`);
+    const artifact = { url: 'https://example.com/dogs-1.tgz', revision: '1' };
+    await playController(resource('source.toolkit.fluxcd.io/v1beta1', 'GitRepository', 'gitrepositories'), {
+      artifact,
+    });
+    await playController(resource('kpack.io/v1alpha1', 'Image'), { latestImage: 'dogs:1' });
+    await reaches(KINDS.Workload, 'dogs', isReady);
+    expect(await kubectl('get apps.kappctrl.k14s.io dogs-application -o yaml')).toContain('image: dogs:1');
+  },
+
+  async 'an App is installed by a provisioner inside the worker'() {
+    await cli('app install examples/catalog/hello.yaml --yes');
+    await reaches(KINDS.App, 'hello', isReady);
+    const url = `http://hello.${WORK}.svc.cluster.local:8080`;
+    // A Service learns of a ready pod a moment later.
+    expect(await until(url, () => ask(url).catch(() => undefined))).toBe('Hello from Windlass');
+  },
+};

@@ -1,0 +1,115 @@
+// Assembles images from this machine's programs, under the names that the chart and the examples use.
+import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { cpSync, createReadStream, mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { machine } from 'node:os';
+import { basename, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { promisify } from 'node:util';
+import { parse } from 'yaml';
+import { hostPlatform } from '../../../cli/dev/programs/catalog.js';
+import { searchPath } from '../../../cli/dev/programs/files.js';
+import { ROOT } from '../../support/command.js';
+import { PATH } from './programs.js';
+
+export const WINDLASS_IMAGE = 'windlass:test';
+export const SANDBOX_IMAGE = 'docker.io/library/sandbox:test';
+
+const TEMPORAL_ADDON = `${ROOT}node_modules/@temporalio/core-bridge/releases/${machine()}-unknown-linux-gnu/index.node`;
+
+export const run = async (program: string, ...args: string[]) => (await promisify(execFile)(program, args)).stdout;
+const inDeploy = (file: string) => readFileSync(join(ROOT, 'deploy', file), 'utf8');
+
+/** The lines of the Dockerfile's last stage, from its first COPY on. One that cannot be followed here is an error. */
+function readDockerfile() {
+  const lines = inDeploy('Dockerfile')
+    .split(/^FROM .*$/m)
+    .at(-1)
+    .trim()
+    .split('\n');
+  const image = { folder: '', config: {} };
+  for (const line of lines.slice(lines.findIndex((one) => one.startsWith('COPY ')))) {
+    const [instruction, ...words] = line.split(' ');
+    if (instruction === 'COPY' && !image.folder) image.folder = words.at(-1);
+    else if (instruction === 'ENV') image.config.Env = words;
+    else if (instruction === 'USER') image.config.User = words[0];
+    else if (instruction === 'ENTRYPOINT') image.config.Entrypoint = JSON.parse(words.join(' '));
+    else if (instruction === 'CMD') image.config.Cmd = JSON.parse(words.join(' '));
+    else throw new Error(`the test image cannot follow this line of the Dockerfile: ${line}`);
+  }
+  return image;
+}
+
+async function addBusybox(root: string) {
+  const [busybox] = searchPath('busybox', PATH);
+  for (const folder of ['bin', 'etc', 'tmp']) mkdirSync(join(root, folder));
+  await run('chmod', '1777', join(root, 'tmp'));
+  cpSync(busybox, join(root, 'bin/busybox'));
+  const applets = (await run(busybox, '--list')).trim().split('\n');
+  for (const name of applets.filter((one) => one !== 'busybox')) symlinkSync('busybox', join(root, 'bin', name));
+}
+
+/** With the libraries that it and its `addons` load. */
+async function addProgram(root: string, name: string, program: string, addons: string[] = []) {
+  cpSync(realpathSync(program), join(root, 'usr/local/bin', name));
+  const needs = await run('ldd', program, ...addons);
+  for (const [, arrow, library] of needs.matchAll(/(=> |\t)(\/\S+) \(/g)) {
+    cpSync(realpathSync(library), join(root, arrow === '=> ' ? `usr/lib/${basename(library)}` : library));
+  }
+}
+
+/** The program is over 500 MB, too slow to pack and unpack. It is mounted into its volume instead. */
+async function linkTemporal(root: string) {
+  mkdirSync(join(root, 'usr/local/bin'), { recursive: true });
+  symlinkSync('/data/temporal', join(root, 'usr/local/bin/temporal'));
+}
+
+export async function loadImages(dir: string, socket: string, programs) {
+  const layer = async (name: string, fill: (root: string) => Promise<unknown>) => {
+    const [root, file] = [join(dir, name), `${name}.tar`];
+    mkdirSync(root, { recursive: true });
+    await fill(root);
+    await run('tar', '-cf', join(dir, file), '-C', root, '.');
+    const hash = createHash('sha256');
+    await pipeline(createReadStream(join(dir, file)), hash);
+    return { file, digest: `sha256:${hash.digest('hex')}` };
+  };
+  const dockerfile = readDockerfile();
+  const [busybox, node, windlass, temporal, valkey] = await Promise.all([
+    layer('busybox', addBusybox),
+    layer('node', (root) => addProgram(root, 'node', process.execPath, [TEMPORAL_ADDON])),
+    layer('windlass', (root) =>
+      run(process.execPath, join(ROOT, 'scripts/stage-image.js'), join(root, dockerfile.folder)),
+    ),
+    layer('temporal', linkTemporal),
+    layer('valkey', (root) => addProgram(root, 'valkey-server', programs['valkey-server'])),
+  ]);
+  // As the first process of a pod, it has to end on SIGTERM, which takes a handler.
+  const pause = ['sh', '-c', 'trap exit TERM; while :; do sleep 86400 & wait $!; done'];
+  const images = {
+    [SANDBOX_IMAGE]: [{ Entrypoint: pause }, busybox],
+    'busybox:1.37': [{ Cmd: ['sh'] }, busybox],
+    'node:22-alpine': [{ Entrypoint: ['node'] }, busybox, node],
+    'valkey/valkey:9.1': [{ Entrypoint: ['valkey-server'] }, busybox, valkey],
+    [parse(inDeploy('chart/values.yaml')).temporal.evaluation.image]: [
+      { Entrypoint: ['temporal'] },
+      busybox,
+      node,
+      temporal,
+    ],
+    [WINDLASS_IMAGE]: [dockerfile.config, busybox, node, windlass],
+  };
+
+  const { os, arch: architecture } = hostPlatform();
+  const manifest = Object.entries(images).map(([name, [own, ...layers]], index) => {
+    const config = { ...own, Env: ['PATH=/usr/local/bin:/bin', ...(own.Env ?? [])] };
+    const rootfs = { type: 'layers', diff_ids: layers.map(({ digest }) => digest) };
+    writeFileSync(join(dir, `${index}.json`), JSON.stringify({ os, architecture, config, rootfs }));
+    return { Config: `${index}.json`, RepoTags: [name], Layers: layers.map(({ file }) => file) };
+  });
+  writeFileSync(join(dir, 'manifest.json'), JSON.stringify(manifest));
+  const files = new Set(manifest.flatMap(({ Config, Layers }) => [Config, ...Layers]));
+  const archive = join(dir, 'images.tar');
+  await run('tar', '-cf', archive, '-C', dir, 'manifest.json', ...files);
+  await run('ctr', '--address', socket, '--namespace', 'k8s.io', 'images', 'import', archive);
+}

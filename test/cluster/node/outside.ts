@@ -1,0 +1,65 @@
+// Starts the namespaces that hold the cluster and the tests, and clears away the little that outlasts them.
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { until } from '../../support/until.js';
+import { runOnTerminal } from '../run.js';
+import { findNodePrograms, obstacle, PATH } from './programs.js';
+
+/** The node's programs write here whatever they are told. Inside, each is a tmpfs. */
+const COVERED = ['/run', '/var/log', '/var/lib/cni', '/var/lib/kubelet'];
+const CGROUPS = '/sys/fs/cgroup';
+
+const beside = (file: string) => fileURLToPath(new URL(file, import.meta.url));
+
+export async function onRealNode() {
+  const why = obstacle();
+  if (why) throw new Error(`${why}\nTo use a cluster of your own instead, see \`npm run test:cluster -- --help\`.`);
+  // There is no network inside.
+  await findNodePrograms();
+
+  const dir = mkdtempSync(join(tmpdir(), 'windlass-node-'));
+  const mountPoints = COVERED.filter((path) => mkdirSync(path, { recursive: true }));
+  const cgroupsBefore = containerCgroups();
+  // When the first process of a PID namespace ends, the kernel ends all the others, and their mounts and links go too.
+  const namespaces = ['--net', '--mount', '--pid', '--mount-proc', '--kill-child'];
+  const inside = ['sh', beside('isolate.sh'), process.execPath, '--import=tsx', beside('inside.ts'), dir];
+  const code = await runOnTerminal(
+    'unshare',
+    [...namespaces, ...inside],
+    { PATH, COVERED: COVERED.join(' ') },
+    'SIGKILL',
+  );
+
+  for (const cgroup of containerCgroups().filter((one) => !cgroupsBefore.includes(one))) {
+    await until(`${cgroup} to be empty`, () => tryToRemove(cgroup), 10_000);
+  }
+  mountPoints.forEach(tryToRemove);
+  for (const entry of readdirSync(dir))
+    if (entry !== 'logs') rmSync(join(dir, entry), { recursive: true, force: true });
+  if (code === 0) rmSync(dir, { recursive: true });
+  else console.error(`The cluster's logs are in ${join(dir, 'logs')}`);
+  return code;
+}
+
+/** Children first. Version 1 has a tree for each controller, and version 2 only one. */
+function containerCgroups() {
+  const folders = (path: string) =>
+    readdirSync(path, { withFileTypes: true }).flatMap((entry) =>
+      entry.isDirectory() ? [join(path, entry.name)] : [],
+    );
+  return [CGROUPS, ...folders(CGROUPS)]
+    .map((tree) => join(tree, 'k8s.io'))
+    .filter(existsSync)
+    .flatMap((parent) => [...folders(parent), parent]);
+}
+
+function tryToRemove(folder: string) {
+  try {
+    rmdirSync(folder);
+    return true;
+  } catch (error) {
+    return error.code === 'ENOENT';
+  }
+}
