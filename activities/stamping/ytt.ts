@@ -79,7 +79,7 @@ async function parse(printed: string, explain: (said: string) => string): Promis
     const documents = parseAllDocuments(printed, { prettyErrors: false });
     const [error] = documents.flatMap(({ errors }) => errors);
     if (error) throw error;
-    objects = documents.map((document): unknown => document.toJS()).filter((object) => object !== null);
+    objects = documents.map((document) => document.toJS() as unknown).filter((object) => object !== null);
   } catch (error) {
     throw new Problem(`ytt did not print YAML: ${explain(messageOf(error))}`);
   }

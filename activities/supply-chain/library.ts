@@ -32,9 +32,10 @@ export async function readLibrary(kube: Kube, workload: Workload): Promise<Libra
   const chain = chooseChain(workload, chains);
   if ('reason' in chain) return { chains, template: () => undefined, hasAccount: () => false };
   const account = accountOf(workload, chain);
+  const isServed = kube.namespaces?.includes(account.namespace) ?? isName(account.namespace);
   const [template, exists] = await Promise.all([
     readTemplates(kube, chain),
-    isName(account.namespace) && isName(account.name) && kube.exists(serviceAccounts, account),
+    isServed && isName(account.name) && kube.exists(serviceAccounts, account),
   ]);
   return { chains, template, hasAccount: () => exists };
 }
