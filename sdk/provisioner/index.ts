@@ -1,5 +1,6 @@
 // `windlass/provisioner`. A package's process may read only this folder of Windlass, so it imports nothing but types.
 export { ProvisionerBase, type ProvisionerClass } from './base.js';
+export type { Mediator, SettingsApi, WebService } from './components.js';
 export { readBoolean } from './questions.js';
 export { Refusal } from './refusal.js';
 export { TestApp, type TestAppOptions } from './test-app.js';
