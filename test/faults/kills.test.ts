@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { until } from '../support/until.js';
-import { SCENARIOS, STORIES } from './kinds/index.js';
+import { SCENARIOS, storiesFor } from './kinds/index.js';
 import { applyFleet, countDone, timeToResume } from './rig/fleet.js';
 import { faultTest as test } from './rig/fault-test.js';
 import { type Part, PARTS, RESUME_MS, type Rig } from './rig/rig.js';
@@ -74,7 +74,7 @@ test.for(RUNS)(
 
 test.for(EACH_ROUND)('two watchers and two workers do each step once (round %i)', async (round, { rig }) => {
   await rig.startWindlass();
-  const stories = sideBySide(STORIES, ({ title, scenario, story }) =>
+  const stories = sideBySide(storiesFor('pairs'), ({ title, scenario, story }) =>
     runTrial(rig, scenario, async (trial) => (await story.arrange?.(trial), play(trial, story)), title),
   );
   const fleets = sideBySide(Object.values(SCENARIOS), (scenario) =>

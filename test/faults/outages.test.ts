@@ -2,7 +2,7 @@
 import { describe, expect } from 'vitest';
 import { until } from '../support/until.js';
 import { appDeployment } from './kinds/app-deployment.js';
-import { SCENARIOS, STORIES } from './kinds/index.js';
+import { SCENARIOS, storiesFor } from './kinds/index.js';
 import { faultTest as test } from './rig/fault-test.js';
 import { RESUME_MS } from './rig/rig.js';
 import { play, playInterrupted, runTrial, together } from './rig/run.js';
@@ -15,7 +15,9 @@ const runOf = (trial: Trial, name: string) =>
     .catch(() => undefined);
 
 test("every story goes on when Temporal's database is wiped at its midpoint", async ({ rig }) => {
-  const cases = STORIES.flatMap((one) => [false, true].map((endsMeanwhile) => ({ ...one, endsMeanwhile })));
+  const cases = [false, true].flatMap((endsMeanwhile) =>
+    storiesFor(`wipe ${endsMeanwhile}`).map((one) => ({ ...one, endsMeanwhile })),
+  );
   const meanwhile: (() => void)[] = [];
   const times: number[] = [];
   let backAt = 0;
@@ -42,7 +44,7 @@ test("every story goes on when Temporal's database is wiped at its midpoint", as
 });
 
 describe.concurrent('a run that is ended from outside', () => {
-  test.for(STORIES)('$title goes on when it is terminated', ({ scenario, story }, { rig }) =>
+  test.for(storiesFor('terminated'))('$title goes on when it is terminated', ({ scenario, story }, { rig }) =>
     runTrial(rig, scenario, (trial) =>
       playInterrupted(trial, story, () => trial.workflow(story.midpoint[0]).terminate()),
     ),
@@ -158,7 +160,7 @@ const APP_DEPLOYMENT: Record<string, Absence> = {
 test('what happens while Windlass is down is carried out when it is back', async ({ rig }) => {
   const named = (scenario, table) => Object.entries(table).map(([title, body]) => ({ title, scenario, body }));
   const cases = [
-    ...STORIES.map(({ title, scenario, story }) => ({
+    ...storiesFor('absence').map(({ title, scenario, story }) => ({
       title,
       scenario,
       async body(trial, down, up) {

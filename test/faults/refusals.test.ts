@@ -3,7 +3,7 @@ import { describe, expect } from 'vitest';
 import { resource } from '../../api/objects.js';
 import { until } from '../support/until.js';
 import { appDeployment } from './kinds/app-deployment.js';
-import { STORIES } from './kinds/index.js';
+import { STORIES, storiesFor } from './kinds/index.js';
 import { faultTest as test } from './rig/fault-test.js';
 import { play, runTrial } from './rig/run.js';
 import { Dice, EACH_ROUND } from './rig/seed.js';
@@ -13,7 +13,7 @@ import { quiet } from './rig/writes.js';
 
 const quotas = resource('v1', 'ResourceQuota');
 const ERRORS = [{ code: 500 }, { code: 502 }, { code: 503 }, { code: 504 }, { code: 429 }, { lost: true }];
-const ROUNDS_OF_STORIES = STORIES.flatMap((one) => EACH_ROUND.map((round) => ({ ...one, round })));
+const ROUNDS_OF_STORIES = storiesFor('errors').flatMap((one) => EACH_ROUND.map((round) => ({ ...one, round })));
 
 /** Gives a function that lifts the quota. */
 async function fillQuota({ box }: Trial, counted: string) {
@@ -35,7 +35,7 @@ describe.concurrent('errors', () => {
     }),
   );
 
-  test.for(STORIES)('$title waits for as long as Retry-After says', ({ scenario, story }, { rig }) =>
+  test.for(storiesFor('Retry-After'))('$title waits for as long as Retry-After says', ({ scenario, story }, { rig }) =>
     runTrial(rig, scenario, async (trial) => {
       await story.arrange?.(trial);
       await quiet(trial);

@@ -4,7 +4,7 @@ import { jobs } from '../../api/objects.js';
 import { jobCondition } from '../../plan/jobs/observe.js';
 import { until } from '../support/until.js';
 import { appDeployment } from './kinds/app-deployment.js';
-import { STORIES } from './kinds/index.js';
+import { storiesFor } from './kinds/index.js';
 import { type OpenWatch, refusal } from './rig/proxy.js';
 import { faultTest as test } from './rig/fault-test.js';
 import { type Rig } from './rig/rig.js';
@@ -30,17 +30,21 @@ function missEvents(rig: Rig, end: (watches: OpenWatch[]) => unknown) {
     expect(blind.stalled).not.toEqual([]);
     await end(blind.stalled);
   };
-  return together(STORIES, [stall, finish], ({ title, scenario, story }, stalls, finishes) => {
-    const body = (trial) =>
-      playInterrupted(trial, story, async (release) => {
-        await stalls();
-        const ended = trial.ledger.results().length;
-        release();
-        await until('the held pod to end', () => trial.ledger.results().length > ended);
-        await finishes();
-      });
-    return runTrial(rig, scenario, body, title);
-  });
+  return together(
+    storiesFor(expect.getState().currentTestName),
+    [stall, finish],
+    ({ title, scenario, story }, stalls, finishes) => {
+      const body = (trial) =>
+        playInterrupted(trial, story, async (release) => {
+          await stalls();
+          const ended = trial.ledger.results().length;
+          release();
+          await until('the held pod to end', () => trial.ledger.results().length > ended);
+          await finishes();
+        });
+      return runTrial(rig, scenario, body, title);
+    },
+  );
 }
 
 test('watches that stall silently are replaced', ({ rig }) => missEvents(rig, () => {}));

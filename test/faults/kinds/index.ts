@@ -1,4 +1,5 @@
 import type { KindName } from '../../../api/kinds.js';
+import { Dice, LONG } from '../rig/seed.js';
 import { appDeployment } from './app-deployment.js';
 import { APP_SCENARIOS } from './app.js';
 import { OPERATION_SCENARIOS } from './operation.js';
@@ -20,3 +21,11 @@ export const SCENARIOS: Partial<Record<KindName, Scenario>> = {
 export const STORIES = Object.entries(SCENARIOS).flatMap(([kind, scenario]) =>
   Object.entries(scenario.stories).map(([name, story]) => ({ title: `${kind} ${name}`, scenario, story })),
 );
+
+/** A long run tells them all. A short one tells those of the kinds that run Jobs, and draws one of each other kind. */
+export function storiesFor(purpose: string) {
+  return Object.values(SCENARIOS).flatMap((scenario) => {
+    const own = STORIES.filter((one) => one.scenario === scenario);
+    return LONG || scenario.kind.jobName ? own : [new Dice(`stories/${purpose}/${scenario.kind.kind}`).pick(own)];
+  });
+}

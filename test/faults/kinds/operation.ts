@@ -33,7 +33,9 @@ const operation: Scenario = {
   fleet: 5,
   behindEarlierJob: 'WaitingForPredecessor',
 
+  // How many status writes there are depends on how its AppDeployments' changes happen to bunch.
   isOwnWrite: (write) =>
+    !/status #([5-9]|\d\d)$/.test(write) &&
     /^\w+ (operations|controllerrevisions\/app )|^(POST|PUT|DELETE) appdeployments\/[^/]+$/.test(write),
 
   spec: (trial, name, wish) => ({ applications: [application(trial, name, { ...wish, needs: undefined })] }),
