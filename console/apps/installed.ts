@@ -72,9 +72,15 @@ export async function patchApp(desk: Desk, live: App, patch: object): Promise<Ap
 export async function removeApp({ kube }: Desk, draft: Draft): Promise<void> {
   const basis = basisOf(draft);
   const live = await findApp(kube, { ...draft.app.metadata, uid: basis.metadata.uid });
+  if (live.metadata.generation !== basis.metadata.generation) {
+    throw new HttpError(409, `${live.metadata.name} has changed since this page was opened. Reload it.`);
+  }
   const consumers = live.status?.linkedBy?.map(({ namespace, name }) => `${namespace}/${name}`) ?? [];
   if (consumers.length > 0 && !removalOptions(basis).force) {
-    throw new HttpError(409, `It is linked to by ${consumers.join(', ')}. Unlink first, or remove it all the same.`);
+    throw new HttpError(
+      409,
+      `It is linked to by ${consumers.join(', ')}. Unlink first, or reload this page to force it.`,
+    );
   }
   if (!(await may(kube, 'delete', apps, live.metadata))) throw new HttpError(403, 'You may not delete this App.');
   if (canonicalJson(basis.spec) !== canonicalJson(live.spec)) await rewrite(kube, basis, draft.app);

@@ -60,7 +60,8 @@ export class Board {
   }
 
   #schedule(): void {
-    this.#batch ??= setTimeout(() => {
+    if (this.#batch) return;
+    this.#batch = setTimeout(() => {
       const news = this.#whole ? this.#everything() : this.#changes();
       this.#changed.clear();
       this.#whole = false;

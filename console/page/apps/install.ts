@@ -115,7 +115,10 @@ export class Install extends Wizard {
     this.draft = made.draft;
     this.pages = made.pages;
     this.warnings.clear();
-    this.warnings.set('', made.warnings);
+    const unchecked = made.pages
+      .filter((page) => page.unavailable)
+      .map((page) => `${page.package} could not be run here. The install fails unless the cluster can run it.`);
+    this.warnings.set('', [...made.warnings, ...unchecked]);
     return true;
   }
 

@@ -52,7 +52,10 @@ export class Removal extends Wizard {
       });
     const data = `${volumes ? `Its volumes (${volumes})` : 'Any volumes'} and generated passwords`;
     const body = html`<div class="fields wide">
-      <p>${this.ref.name} and all that it runs in namespace ${this.ref.namespace} will be removed.</p>
+      <p>
+        The App <b>${this.ref.name}</b> in namespace <b>${this.ref.namespace}</b> will be removed, with all that it
+        runs.
+      </p>
       ${tick('keep-vol', 'Keep the data', `${data} stay, and a reinstall under this name finds them.`, keeps)}
       ${consumers ? tick('force', 'Remove it although other Apps link to it', `Linked from ${consumers}.`, force) : nothing}
       ${keeps ? nothing : notice('warning', 'This cannot be undone.', `${data} will be deleted.`)}

@@ -5,7 +5,7 @@ import { to } from '../shared/addresses.js';
 import { get, objectPath, send } from '../shared/api.js';
 import { icon } from '../shared/icons.js';
 import { Errand, Loader } from '../shared/loader.js';
-import { badge, card, crumbs, outLink, pending, refusal, warnings } from '../shared/parts.js';
+import { badge, card, crumbs, notice, outLink, pending, refusal, warnings } from '../shared/parts.js';
 import { type Content, View } from '../shared/view.js';
 import './graph.js';
 import './log.js';
@@ -37,10 +37,13 @@ export class DetailView extends View {
     return html`
       ${crumbs(['Overview', to.overview], ...(namespace ? [within('namespace', namespace)] : []), within('kind', kind))}
       <div class="heading">
-        <div class="title">
-          <h1>${name}</h1>
-          <span role="status">${detail && badge(detail.row)}</span>
-          ${detail?.row.suspended ? html`<span class="tag">Suspended</span>` : nothing}
+        <div>
+          <div class="title">
+            <h1>${name}</h1>
+            <span role="status">${detail && badge(detail.row)}</span>
+            ${detail?.row.suspended ? html`<span class="tag">Suspended</span>` : nothing}
+          </div>
+          ${detail && lead(detail)}
         </div>
         ${detail && this.#actions(detail)}
       </div>
@@ -73,13 +76,12 @@ export class DetailView extends View {
   }
 
   #body(detail: Detail): Content {
-    const { row, failure, message, versions, actions, mayChange } = detail;
+    const { row, failure, versions, actions, mayChange } = detail;
     const matrix = permitted(versions, (value) => html`<wl-versions .matrix=${value}></wl-versions>`);
     const graph = dependencies(row);
     const isSystem = Boolean(versions.value ?? versions.refusal);
-    const readOnly = html`<p class="lead">${icon('lock')} You may look at this ${row.kind}, and not change it.</p>`;
+    const readOnly = notice('info', 'Read only.', `You may not change this ${row.kind}.`);
     return html`
-      ${failure && row.state === 'failed' ? nothing : html`<p class="lead prose">${message?.split('\n')[0]}</p>`}
       ${mayChange || actions.length === 0 ? nothing : readOnly} ${refusal(this.#errand.problem)}
       ${warnings(detail.warnings)} ${failurePanel(detail)} ${isSystem ? card('Versions', matrix) : nothing}
       <div class="columns">
@@ -105,6 +107,11 @@ export class DetailView extends View {
     </button>`;
     return card('Log', this.showsLog ? html`<div class="body"><wl-log .ref=${row}></wl-log></div>` : nothing, toggle);
   }
+}
+
+/** A failure has a panel of its own. */
+function lead({ row, failure }: Detail): Content {
+  return failure && row.state === 'failed' ? nothing : html`<p class="soft prose">${row.message}</p>`;
 }
 
 function dependencies(row: Row): Content {

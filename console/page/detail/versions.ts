@@ -50,6 +50,11 @@ export class VersionsView extends View {
       ${this.#confirmation()}`;
   }
 
+  /** Where they do not all fit, the newest are the ones to see. */
+  protected override firstUpdated(): void {
+    this.querySelector('.scroller')?.scrollTo({ left: 2 ** 24 });
+  }
+
   #head(one: Version): Content {
     const { version, ref, released, requested, state, url } = one;
     const ask = async (): Promise<void> => {
