@@ -1,6 +1,7 @@
 // The activities of every kind's workflows. Each reads the object anew and can run any number of times.
+import type { Reach } from '../api/families.js';
 import type { Kind } from '../api/kind.js';
-import { isKindName, KINDS } from '../api/kinds.js';
+import { isKindName, KINDS, within } from '../api/kinds.js';
 import { pods } from '../api/objects.js';
 import { isAbandoned, isDeleted } from '../api/requests.js';
 import type { ObjectRef, Progress, Ticket } from '../api/workflows.js';
@@ -126,6 +127,8 @@ export async function withOwner(around: Surroundings, ref: ObjectRef, act: Act):
   if (!isKindName(ref.kind)) throw new Error(`this worker does not serve the kind ${ref.kind}`);
   const kind: Kind = KINDS[ref.kind];
   const driver = DRIVERS[ref.kind];
+  // A run can outlast the settings that it was started under. A watcher that serves the object starts another.
+  if (!isServed(around.settings, kind, ref)) return ended('HandedOver', 'This worker does not serve it');
   for (let conflicts = 0; ; conflicts++) {
     const object = await around.kube.get(kind, ref);
     if (!object || isReleased(kind, object)) {
@@ -147,4 +150,8 @@ export async function withOwner(around: Surroundings, ref: ObjectRef, act: Act):
       if (!isConflict(error) || conflicts >= CONFLICT_RETRIES) throw error;
     }
   }
+}
+
+function isServed(reach: Reach, kind: Kind, { namespace }: ObjectRef): boolean {
+  return within(reach, [kind]).length > 0 && (!namespace || (reach.namespaces?.includes(namespace) ?? true));
 }
