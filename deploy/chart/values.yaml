@@ -106,7 +106,7 @@ gateway:
     requests: { cpu: 100m, memory: 128Mi }
     limits: { memory: 512Mi }
   # How people reach released versions, such as https://apps.example.com. A System's default host is
-  # <name>.<namespace>.<that domain>. Empty fits `kubectl port-forward service/windlass-gateway 8080:80`.
+  # <name>.<namespace>.sys.<that domain>. Empty fits `kubectl port-forward service/windlass-gateway 8080:80`.
   url: ''
   # The scheme and port at which they reach unreleased versions.
   previewUrl: ''
