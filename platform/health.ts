@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { collectDefaultMetrics, Registry } from 'prom-client';
+import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import { messageOf, UserError } from './errors.js';
 
 /** Says what keeps its part from being ready, if anything. */
@@ -30,6 +30,12 @@ export class Health {
   /** Serves /healthz, /readyz and /metrics at `host:port`. Gives the address that it got, and a function that stops it. */
   async listen(address: string): Promise<{ address: string; close: () => void }> {
     collectDefaultMetrics({ register: this.registry });
+    const ready: Gauge = new Gauge({
+      name: 'windlass_ready',
+      help: 'Whether /readyz answers 200.',
+      registers: [this.registry],
+      collect: () => ready.set(Number(this.troubles().length === 0)),
+    });
     const server = createServer((request, response) => {
       void this.#answer(request.url?.split('?')[0])
         .catch((error: unknown): [number, string] => [500, messageOf(error)])

@@ -142,6 +142,7 @@ test('without its client certificate a process is alive and not ready, and says 
   });
   await watcher.answers('/readyz', /^503 [^]*Temporal: .*UNAVAILABLE/);
   expect(await watcher.get('/healthz')).toBe('200 ok');
+  expect(await watcher.get('/metrics')).toMatch(/^windlass_ready 0$/m);
 });
 
 test('one watcher leads, another takes over after SIGKILL, and SIGTERM hands over', async () => {
