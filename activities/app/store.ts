@@ -1,6 +1,6 @@
 // Reads and writes an App for a person, together with the Secret of its answers. The command line and the console share it.
 import { randomUUID } from 'node:crypto';
-import { type App, type AppAddress, type AppDocument, apps } from '../../api/app.js';
+import { type App, APP_ANNOTATION, type AppAddress, type AppDocument, apps } from '../../api/app.js';
 import { findCondition } from '../../api/conditions.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { secrets } from '../../api/objects.js';
@@ -86,7 +86,9 @@ export async function rewrite(kube: Kube, live: App, { metadata, spec }: AppDocu
     if (now?.metadata.uid !== live.metadata.uid || now.metadata.generation !== live.metadata.generation) {
       throw new UserError(`Someone else has changed ${live.metadata.name} meanwhile. Try again.`);
     }
-    const retry = findCondition(now, 'Stalled') && { [ANNOTATION.retry]: randomUUID() };
+    // A pending retry also keeps the old result from passing for the answer to a signal.
+    const isSignal = metadata.annotations?.[APP_ANNOTATION.updateSignal] === 'true';
+    const retry = (findCondition(now, 'Stalled') ?? isSignal) && { [ANNOTATION.retry]: randomUUID() };
     const labels = { ...now.metadata.labels, ...metadata.labels };
     const annotations = { ...metadata.annotations, ...now.metadata.annotations, ...retry };
     try {

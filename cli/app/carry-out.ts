@@ -1,6 +1,7 @@
 // Sees a written App through, by following the cluster's work or, with --direct, by doing it.
 import { addressOf, asDocument, isDirect, rewrite, setRemovalOptions } from '../../activities/app/store.js';
 import { type App, APP_ANNOTATION, apps } from '../../api/app.js';
+import { isReady } from '../../api/conditions.js';
 import { REFUSALS } from '../../plan/app/reports.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
@@ -89,6 +90,8 @@ export async function untilRunning(session: Session, app: App, before: App | und
     return true;
   }
   if (![...REFUSALS].some((refusal) => refusal === reason)) throw new UserError(`${name} failed: ${message}`);
+  // There is no going back to a spec that had failed: it would only run and fail again.
+  if (before && !isReady(before)) throw new UserError(`The cluster refused ${name}: ${message}`);
   await withdraw(session, app, before);
   throw new UserError(`The cluster refused ${name}, and nothing was changed: ${message}`);
 }

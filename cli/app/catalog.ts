@@ -1,10 +1,13 @@
 // `windlass app catalog`: what can be installed, and what it will ask. It needs no cluster.
+import { isUnmanaged, servicesOf } from '../../plan/app/spec.js';
+import { messageOf } from '../../platform/errors.js';
 import {
   type AppManifest,
   type Edition,
   EXAMPLE_CATALOG,
   listCatalog,
   offeredEditions,
+  toApp,
 } from '../../sdk/catalog/index.js';
 import { answerText, isMapping, type Question, questionsOf, readFlow } from '../../sdk/flow/index.js';
 import type { OutputFlags } from '../objects/options.js';
@@ -38,8 +41,18 @@ function describe(manifest: AppManifest): void {
     say(
       `\nEdition ${safeLine(edition.name)}${edition === usual ? ' (default)' : edition.status === 'private' ? ' (private)' : ''}`,
     );
+    say(safeLine(`Provisioners: ${packagesOf(manifest, edition).join(', ') || 'none'}`));
     const rows = questionsIn(edition).map((question) => [question.name, noteOn(question), question.message]);
     if (rows.length > 0) console.log(table([['--set', 'DEFAULT', 'QUESTION'], ...rows]));
+  }
+}
+
+function packagesOf(manifest: AppManifest, edition: Edition): string[] {
+  const { app } = toApp(manifest, edition, { namespace: 'default' });
+  try {
+    return isUnmanaged(app) ? [] : servicesOf(app).map(({ requested }) => requested);
+  } catch (error) {
+    return [`unknown, since ${messageOf(error)}`];
   }
 }
 

@@ -1,5 +1,8 @@
 import { readAnswers } from '../../activities/app/answers.js';
 import { asDocument, requireApp, requireNotRemoving, save } from '../../activities/app/store.js';
+import { APP_ANNOTATION } from '../../api/app.js';
+import { isReady } from '../../api/conditions.js';
+import { canonicalJson } from '../../api/digest.js';
 import { UserError } from '../../platform/errors.js';
 import { setAt } from '../../sdk/flow/settings.js';
 import { connect } from '../objects/connect.js';
@@ -12,7 +15,7 @@ export interface ConfigureFlags extends ActionFlags {
   package?: string;
 }
 
-/** With no change on the command line it asks every question again, offering the present answers. */
+/** With no change on the command line it asks every question again, offering the present answers. The update always runs. */
 export async function configure(name: string, flags: ConfigureFlags): Promise<void> {
   requireWaitable(flags);
   const { kube, namespace } = connect(flags);
@@ -29,5 +32,9 @@ export async function configure(name: string, flags: ConfigureFlags): Promise<vo
   const secrets = await readAnswers(kube, app);
   const draft = await inquiry.run('update', { app, secrets }, isScripted ? 'defaults' : 'terminal');
   inquiry.requireAllUsed();
+  const isSame = canonicalJson([draft.app.spec, draft.secrets]) === canonicalJson([live.spec, secrets]);
+  if (isSame && isReady(live) && live.spec.provisioner !== 'ignore') {
+    setAt(draft.app.metadata, ['annotations', APP_ANNOTATION.updateSignal], 'true');
+  }
   await untilRunning({ kube, flags, inquiry }, await save(kube, draft, live), live);
 }

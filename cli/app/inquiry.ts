@@ -19,6 +19,7 @@ export class Inquiry {
   readonly #fields: [string, string][];
   readonly #used = new Set<string>();
   readonly #warned = new Set<string>();
+  #isExcused = false;
 
   constructor(
     private readonly kube: Kube,
@@ -67,12 +68,18 @@ export class Inquiry {
     return { app: result.app, secrets: result.secrets };
   }
 
+  /** An App has been left out, and keys may have been meant for it. */
+  excuseUnused(): void {
+    this.#isExcused = true;
+  }
+
   /** A mistyped key must not pass in silence, nor land in the App, since its value may be a password. */
   requireAllUsed(): void {
     const unused = Object.keys(this.#answers).filter((key) => !this.#used.has(key));
     if (unused.length === 0) return;
+    if (this.#isExcused) return this.warn([`No provisioner asked for ${unused.join(', ')}.`]);
     const cause = this.flags.inquire === false ? 'With --no-inquire nothing asks for' : 'No provisioner asked for';
-    const advice = `To write a field of the App as it is, use --set spec.provisioner.${unused[0]}=value.`;
+    const advice = 'Check the spelling. A field of the App, which is never secret, is set as spec.provisioner.FIELD.';
     throw new UserError(`${cause} ${unused.join(', ')}. ${advice}`);
   }
 

@@ -41,7 +41,12 @@ export async function install(source: string, given: InstallFlags): Promise<void
     const key = `${app.metadata.namespace}/${app.metadata.name}`;
     if (prepared.has(key)) throw new UserError(`${manifest.origin}: the App ${key} appears twice.`);
     session.inquiry.warn(warnings);
-    prepared.set(key, await prepare(session, session.inquiry.withFields(app)));
+    const live = await kube.get(apps, app.metadata);
+    // So that a file whose later App failed can be installed again.
+    if (live && isReady(live) && manifests.length > 1) {
+      warn(`${app.metadata.name} is Running already, and is left as it is.`);
+      session.inquiry.excuseUnused();
+    } else prepared.set(key, await prepare(session, session.inquiry.withFields(app), live));
   }
   session.inquiry.requireAllUsed();
   for (const { draft, live } of prepared.values()) {
@@ -66,9 +71,8 @@ async function chooseEdition(manifest: AppManifest, { edition, yes }: InstallFla
   return editionOf(manifest, String(await promptOnTerminal({ name: 'edition', type: 'list', message, choices })));
 }
 
-async function prepare({ kube, flags, inquiry }: Session, app: AppDocument): Promise<Prepared> {
+async function prepare({ kube, flags, inquiry }: Session, app: AppDocument, live: App | undefined): Promise<Prepared> {
   if (flags.direct) app.metadata.annotations = { ...app.metadata.annotations, [APP_ANNOTATION.direct]: 'true' };
-  const live = await kube.get(apps, app.metadata);
   if (live) requireUnfinished(live, flags);
   else await requireCreatable(kube, app);
   app.spec.answersSecret ??= live?.spec.answersSecret;

@@ -38,7 +38,8 @@ export async function remove(name: string, flags: RemoveFlags): Promise<void> {
   await kube.delete(apps, { namespace, name, uid: live.metadata.uid });
   const claims = live.status?.inventory?.filter(({ kind }) => kind === 'PersistentVolumeClaim') ?? [];
   const kept = keepsData && claims.length > 0 ? ` Its data stays in ${claims.map(({ name }) => name).join(', ')}.` : '';
-  await untilGone(session, live, `${name} is removed from namespace ${namespace}.${kept}`);
+  const typed = kept && live.spec.answersSecret ? ' Give a reinstall the same secret answers: they are not kept.' : '';
+  await untilGone(session, live, `${name} is removed from namespace ${namespace}.${kept}${typed}`);
 }
 
 function option({ spec }: AppDocument, name: string): boolean | undefined {

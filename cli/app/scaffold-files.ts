@@ -31,6 +31,7 @@ A Windlass provisioner. \`lib/index.js\` installs the app, and \`c6o.yaml\` list
 npm test
 windlass app install . --direct
 windlass app configure ${app} --direct --provisioner-folders . --set greeting=Ahoy
+windlass app configure ${app} --direct --provisioner-folders . --yes   # after each edit of the code
 windlass app remove ${app} --direct --provisioner-folders .
 npm publish
 \`\`\`

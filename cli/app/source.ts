@@ -24,7 +24,10 @@ export async function readSource(source: string, { catalog }: CatalogFlags): Pro
     const file = manifestInFolder(source);
     const packageFolder = kindOnDisk(join(source, 'package.json')) && resolve(source);
     if (file) return { manifests: await readManifests(file), packageFolder };
-    if (!isName(source)) throw new UserError(`${source}: this folder has no c6o.yaml. Name the manifest's file.`);
+    if (!isName(source))
+      throw new UserError(
+        `${source}: this folder has no c6o.yaml. Name a manifest's file, or give a catalog as --catalog.`,
+      );
   } else if (onDisk || isUrl(source) || !isName(source)) return { manifests: await readManifests(source) };
   return { manifests: [await findInCatalog(catalog || EXAMPLE_CATALOG, source)] };
 }

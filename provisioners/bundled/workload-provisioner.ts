@@ -23,6 +23,13 @@ export interface Design extends Omit<Workload, 'name' | 'storageClass' | 'revisi
   files: Manifest[];
 }
 
+interface Deployment {
+  spec: {
+    selector: { matchLabels?: Record<string, string> };
+    template?: { spec: { volumes?: { persistentVolumeClaim?: { claimName: string } }[] } };
+  };
+}
+
 /** A package that runs one Deployment. It has no removeApply, since all that it makes is recorded and removed for it. */
 export abstract class WorkloadProvisioner extends ProvisionerBase {
   /** The keys of the spec that this package reads, beyond the common ones. */
@@ -58,6 +65,8 @@ export abstract class WorkloadProvisioner extends ProvisionerBase {
       if (![...COMMON_KEYS, ...this.keys].includes(path[0] ?? '') || this.asks?.(key)) continue;
       setAt(this.spec, path, typedValue(String(await this.ask({ name: key }))));
     }
+    // A tag that was just typed must not lose to the manifest's.
+    if (/[:@][^/]*$/.test(this.answers.image ?? '') && !('tag' in this.answers)) delete this.spec.tag;
     // Apply waits for a target that is missing. A person who has just named it is told at once.
     for (const monitor of ['prometheus', 'grafana'] as const) {
       const named = `${monitor}-link` in this.answers ? await findMonitor(this, monitor) : undefined;
@@ -73,6 +82,7 @@ export abstract class WorkloadProvisioner extends ProvisionerBase {
     this.fields.flag('wait');
     const design = await this.design(() => Promise.resolve('not generated yet'));
     const objects = await this.#objects(design, '');
+    this.#refuseMistypedSettings();
     await Promise.all([...design.files, ...objects].map((object) => this.dryRun(object)));
   }
 
@@ -88,6 +98,15 @@ export abstract class WorkloadProvisioner extends ProvisionerBase {
     for (const object of objects) await this.apply(object);
     if (this.fields.flag('wait') === false) return;
     await this.waitUntilReady({ apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: this.name } });
+  }
+
+  /** What a manifest has is only warned of. A key of `--set` can be mended at once. */
+  #refuseMistypedSettings(): void {
+    for (const warning of this.#warned) {
+      const path = /^(\S+) is not understood/.exec(warning)?.[1]?.replace(/\[(\d+)\]/g, '.$1');
+      const isSet = Object.keys(this.answers).some((key) => `${key}.`.startsWith(`${path}.`));
+      if (path && isSet) throw new Refusal(warning.replace(', and is ignored', ''));
+    }
   }
 
   async #objects(design: Design, revision: string): Promise<Manifest[]> {
@@ -114,12 +133,15 @@ export abstract class WorkloadProvisioner extends ProvisionerBase {
     const [claims, services, deployment] = await Promise.all([
       this.list<Claim>('v1', 'PersistentVolumeClaim'),
       this.list<Service>('v1', 'Service'),
-      this.get<{ spec: { selector: { matchLabels?: Record<string, string> } } }>('apps/v1', 'Deployment', this.name),
+      this.get<Deployment>('apps/v1', 'Deployment', this.name),
     ]);
     return {
       claims: claims.filter((claim) => !this.#isAnothers(claim)),
       services,
       selector: deployment?.spec.selector.matchLabels,
+      mounted: deployment?.spec.template?.spec.volumes?.flatMap(
+        (volume) => volume.persistentVolumeClaim?.claimName ?? [],
+      ),
     };
   }
 

@@ -46,6 +46,8 @@ export interface Existing {
   services: Service[];
   /** The Deployment's, which cannot change. */
   selector?: Record<string, string>;
+  /** The claims that the Deployment mounts. */
+  mounted?: string[];
 }
 
 type Warn = (message: string) => void;
@@ -92,6 +94,9 @@ function claimName(workload: Workload, volume: string, { claims }: Existing): st
 export function claimsOf(workload: Workload, existing: Existing, warn: Warn): Claim[] {
   const largestLast = workload.mounts.toSorted((a, b) => bytes(a.size) - bytes(b.size));
   const sizes = new Map(largestLast.map(({ name, size }) => [claimName(workload, name, existing), size]));
+  for (const name of existing.mounted?.filter((name) => !sizes.has(name)) ?? []) {
+    warn(`The volume claim ${name} is no longer mounted. It is kept, with its data.`);
+  }
   return [...sizes].map(([name, size]) => {
     const present = existing.claims.find(({ metadata }) => metadata.name === name)?.spec;
     const had = present?.resources.requests.storage ?? size;

@@ -67,7 +67,12 @@ function isTimeZone(name: string): boolean {
 function expectation({ type, choices = [], dataSource }: Question): string {
   if (dataSource) return 'a time zone, such as Europe/Paris';
   const listed = choices.map(({ value }) => value).join(', ');
-  const byType = { confirm: 'yes or no', number: 'a number', list: `one of ${listed}`, checkbox: `some of ${listed}` };
+  const byType = {
+    confirm: 'yes or no',
+    number: 'a number of up to 15 digits',
+    list: `one of ${listed}`,
+    checkbox: `some of ${listed}`,
+  };
   return type in byType ? byType[type as keyof typeof byType] : 'text';
 }
 

@@ -27,7 +27,7 @@ export function own<T>(record: Record<string, T>, key: string): T | undefined {
 
 export function toNumber(value: unknown): number | undefined {
   const number = typeof value === 'string' && /^\s*[-+]?\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value;
-  return typeof number === 'number' && Number.isFinite(number) ? number : undefined;
+  return typeof number === 'number' && Math.abs(number) <= Number.MAX_SAFE_INTEGER ? number : undefined;
 }
 
 /** ` Did you mean "x"?`, if one of the known words differs only in case, punctuation or a plural. */

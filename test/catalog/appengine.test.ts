@@ -48,6 +48,18 @@ describe('appengine', () => {
     expect(containerOf(app)).toMatchObject({ command: ['run', '--name=a b', '$(x); y'], args: ['--port', '80'] });
   });
 
+  test('reads escaped quotes in a command, and refuses one that is not closed', async () => {
+    const app = await installed({ command: String.raw`sh -c "echo \"a b\"" c\ d` });
+    expect(containerOf(app).command).toEqual(['sh', '-c', 'echo "a b"', 'c d']);
+    await expect(installed({ command: 'sh -c "echo a' })).rejects.toThrow('command has a quote that is not closed');
+  });
+
+  test('warns when a renamed volume leaves its data behind', async () => {
+    const app = await installed({ volumes: { name: 'a', mountPath: '/data' } });
+    await app.update({ volumes: { name: 'b', mountPath: '/data' } });
+    expect(app.warnings).toEqual(['The volume claim web-a is no longer mounted. It is kept, with its data.']);
+  });
+
   test('uses probes, and leaves out one that Kubernetes would refuse', async () => {
     const startupProbe = { httpGet: { path: '/', port: '3000' }, failureThreshold: 30, retries: 2 };
     const app = await installed({ probes: { startupProbe, livenessProbe: { periodSeconds: 5 } } });
@@ -204,6 +216,30 @@ describe("appengine's questions", () => {
     const app = await installed({ flow }, { secrets: { SMTP_PASSWORD: 'hunter2', OTHER: 'not for it' } });
     expect(configsOf(app)).toEqual({ SMTP: 'smtp.local' });
     expect(Object.keys(secretsOf(app))).toEqual(['SMTP_PASSWORD', 'ROOT']);
+  });
+
+  test('a value set in secrets is secret even if its question is not, and setting one kind removes the other', async () => {
+    const app = engine({ flow: { prompts: [{ name: 'KEY' }] }, configs: { KEY: 'old', T: 'old' } });
+    await app.inquire('create', { 'secrets.KEY': 'hunter2', 'secrets.T': 'hunter3' });
+    await app.create();
+    expect([configsOf(app), secretsOf(app)]).toEqual([{}, { KEY: 'hunter2', T: 'hunter3' }]);
+    await app.inquire('update', { KEY: 'hunter4', 'configs.T': 'plain' });
+    await app.update();
+    expect([configsOf(app), secretsOf(app)]).toEqual([{ T: 'plain' }, { KEY: 'hunter4' }]);
+    expect(JSON.stringify(app.app)).not.toMatch(/hunter|old/);
+  });
+
+  test("an image that is set with a tag overrides the manifest's tag", async () => {
+    const app = engine({ tag: '1.0' });
+    await app.inquire('create', { image: 'other:2.0' });
+    await app.create();
+    expect(containerOf(app).image).toBe('other:2.0');
+  });
+
+  test('an answer to a question that does not apply is refused', async () => {
+    await expect(engine({ flow }).inquire('create', { mail: 'no', SMTP: 'x' })).rejects.toThrow(
+      'SMTP does not apply with the other answers. It is asked only when "answers.mail".',
+    );
   });
 
   test('a missing answer is named', async () => {

@@ -1,6 +1,7 @@
 // `windlass app` and `windlass provisioner`, as processes, against a real cluster.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect } from 'vitest';
@@ -131,6 +132,9 @@ feature('bad input names its cause and changes nothing', async ({ box, onTestFin
   expect(await refusal('db.json', '--yes', '--set', 'ROOT=a', '--set', 'ROTO=b')).toContain(
     'No provisioner asked for ROTO',
   );
+  expect(await refusal('db.json', '--yes', '--set', 'ROOT=a', '--set', 'metrics.prot=1')).toContain(
+    'error: metrics.prot is not understood',
+  );
   expect(await refusal('wiki.json', '--yes', '--set', 'ROOT=a')).toContain('@provisioner/mariadb');
   expect(await refusal('db.json', '--no-inquire')).toMatch(/refused db, and nothing was changed.*ROOT needs an answer/);
   expect([await box.names(apps), await box.names(secrets)]).toEqual([[], []]);
@@ -147,6 +151,10 @@ feature('a new package passes its test, and runs with --direct', async ({ box, o
   expect(await page(box)).toBe('Ahoy');
   const workflow = box.stack.temporal.workflow.getHandle(workflowId({ kind: 'App', ...box.at('greeter') }));
   await expect(workflow.describe()).rejects.toThrow(/not found/);
+  const code = join(dir, 'lib/index.js');
+  writeFileSync(code, readFileSync(code, 'utf8').replace('value: this.spec.greeting', "value: 'Edited'"));
+  await succeeds(box, 'configure', 'greeter', '--direct', '--provisioner-folders', dir, '--yes');
+  expect(await page(box)).toBe('Edited');
   await succeeds(box, 'remove', 'greeter', '--direct', '--provisioner-folders', dir);
   expect([await box.names(apps), await box.names(deployments)]).toEqual([[], []]);
 });

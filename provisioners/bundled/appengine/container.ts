@@ -7,6 +7,8 @@ const DEFAULT_SIZE = '1Gi';
 const PROBES = ['startupProbe', 'readinessProbe', 'livenessProbe'];
 const TIMINGS = ['initialDelaySeconds', 'periodSeconds', 'timeoutSeconds', 'successThreshold', 'failureThreshold'];
 const HANDLERS = ['httpGet', 'tcpSocket', 'exec', 'grpc'];
+const QUOTED = /"((?:[^"\\]|\\.)*)"|'([^']*)'|\\(.)/gs;
+const WORD = new RegExp(`(?:${QUOTED.source}|[^\\s"'\\\\])+`, 'gs');
 
 export function readPorts(spec: Fields): Port[] {
   const ports: Port[] = [];
@@ -51,8 +53,15 @@ export function readMounts(spec: Fields): Mount[] {
 export function readWords(spec: Fields, key: string): string[] | undefined {
   if (!spec.has(key)) return undefined;
   if (!isScalar(spec.get(key))) return spec.texts(key);
-  const words = spec.requiredText(key).match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+  const text = spec.requiredText(key);
+  if (text.replace(WORD, '').trim()) spec.refuse(key, 'has a quote that is not closed. Write it as a list of words');
+  return (text.match(WORD) ?? []).map((word) =>
+    word.replace(
+      QUOTED,
+      (_, double?: string, single?: string, escaped?: string) =>
+        double?.replace(/\\(["\\])/g, '$1') ?? single ?? escaped ?? '',
+    ),
+  );
 }
 
 /** The original never read probes, so published ones are untried. One that cannot be used does not stop an install. */

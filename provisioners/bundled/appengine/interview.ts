@@ -4,6 +4,7 @@ import {
   answerText,
   type Fields,
   type Flow,
+  isMapping,
   isScalar,
   type Outcome,
   own,
@@ -23,11 +24,19 @@ export class Interview {
   readonly #engine: ProvisionerBase;
   readonly #spec: Fields;
   readonly #flow: Flow;
+  /** Plain questions whose answer is a secret all the same, because it is in `secrets` or being set there. */
+  readonly #madeSecret = new Set<string>();
 
   constructor(engine: ProvisionerBase, spec: Fields) {
     this.#engine = engine;
     this.#spec = spec;
     this.#flow = readFlow(spec.get('flow'), spec.warn);
+    const secrets = variablesIn(spec, 'secrets');
+    for (const question of questionsOf(this.#flow).filter(({ secret }) => !secret)) {
+      if (!Object.hasOwn(secrets, question.name) && !(`secrets.${question.name}` in engine.answers)) continue;
+      Object.assign(question, { secret: true, target: 'secrets' });
+      this.#madeSecret.add(question.name);
+    }
   }
 
   /** With what has been answered, and defaults for the rest. This is all that an App written with kubectl gets. */
@@ -38,6 +47,7 @@ export class Interview {
   async conduct(isUpdate: boolean): Promise<void> {
     const before = isUpdate ? await this.settled().catch(() => undefined) : undefined;
     const { answers, asked } = await runFlow(this.#flow, (turn) => this.#reply(turn));
+    this.#refuseUnasked(asked);
     const stale = before?.asked.filter(({ name }) => !asked.some((question) => question.name === name)) ?? [];
     for (const question of stale) this.#store(question, undefined);
     for (const question of asked) {
@@ -52,6 +62,14 @@ export class Interview {
   /** Whether this key of `--set` is a question or a variable. */
   takes(key: string): boolean {
     return this.#questionOf(key) !== undefined || this.#variableOf(key) !== undefined;
+  }
+
+  #refuseUnasked(asked: Question[]): void {
+    for (const question of Object.keys(this.#engine.answers).map((key) => this.#questionOf(key))) {
+      if (!question || asked.some(({ name }) => name === question.name)) continue;
+      const condition = question.when ? `when "${question.when}"` : 'in a step that is not skipped';
+      throw new Refusal(`${question.name} does not apply with the other answers. It is asked only ${condition}.`);
+    }
   }
 
   #questionOf(key: string): Question | undefined {
@@ -72,11 +90,14 @@ export class Interview {
     await this.#engine.ask({ name: key });
     const text = this.#engine.answers[key];
     const value = text === UNSET ? undefined : text;
-    const isGenerated = !isScalar(own(variablesIn(this.#spec, part), name) ?? '');
-    if (part === 'configs' && !isGenerated) return this.#write(part, name, value);
-    this.#writeSecret(name, value);
+    const written = (['secrets', 'configs'] as const).map((part) => own(variablesIn(this.#spec, part), name));
+    const isGenerated = written.some(isMapping);
+    const isSecret = part === 'secrets' || isGenerated;
+    this.#writeSecret(name, isSecret ? value : undefined);
     // Without its answer, a generated value comes back.
-    if (!isGenerated) this.#write(part, name, value === undefined ? undefined : ANSWERED);
+    if (isGenerated) return;
+    this.#write('secrets', name, isSecret && value !== undefined ? ANSWERED : undefined);
+    this.#write('configs', name, isSecret ? undefined : value);
   }
 
   async #reply(turn: Turn): Promise<unknown> {
@@ -108,7 +129,8 @@ export class Interview {
     const reply = await this.#engine.ask({
       name,
       message: `${section ? `${section}: ` : ''}${question.message}${hint}`,
-      type: question.type === 'editor' ? 'input' : question.type,
+      // As text, a number is checked before it can be rounded.
+      type: question.type === 'editor' || question.type === 'number' ? 'input' : question.type,
       default: keeps ? undefined : present,
       choices,
       required: question.required && !generate && !keeps,
@@ -130,7 +152,10 @@ export class Interview {
     const text = answer === undefined ? undefined : answerText(answer);
     if (!secret) return this.#write(target, name, text);
     this.#writeSecret(name, text);
-    if (text !== undefined) for (const part of ['secrets', 'configs'] as const) this.#write(part, name, undefined);
+    if (text !== undefined) {
+      this.#write('configs', name, undefined);
+      this.#write('secrets', name, this.#madeSecret.has(name) ? ANSWERED : undefined);
+    } else if (own(variablesIn(this.#spec, 'secrets'), name) === ANSWERED) this.#write('secrets', name, undefined);
   }
 
   #writeSecret(name: string, text: string | undefined): void {
