@@ -19,6 +19,7 @@ async function promtool(context, command: string, content: object) {
 
 const TEARDOWNS = 'windlass_teardowns_failing{kind="App"}';
 const POLLERS = 'temporal_num_pollers{job="windlass"}';
+const ready = (pod: string) => `windlass_ready{component="worker",instance="${pod}"}`;
 const requests = (code: number) => `windlass_gateway_requests_total{listener="public",code="${code}"}`;
 
 /** A value for each minute of an hour. */
@@ -28,6 +29,8 @@ const HEALTHY = {
   [requests(200)]: '0+100x60',
   [requests(404)]: '0+100x60',
   [requests(502)]: '0+1x60',
+  [ready('a')]: '1x60',
+  [ready('b')]: '1x60',
   windlass_leader: '1x60',
   'windlass_watch_age_seconds{resource="jobs"}': '9x60',
   'windlass_objects{kind="App",state="failed"}': '0x60',
@@ -44,6 +47,8 @@ const STORIES = [
   [{ [TEARDOWNS]: '0x40 1x13 stale 1x4', windlass_leader: '1x54 stale 1x4' }, 'WindlassTeardownFailing'],
   [{ windlass_leader: '1x50 0x9' }, 'WindlassNoLeader'],
   [{ [POLLERS]: '5x50 stale' }, 'WindlassNoWorker'],
+  [{ [ready('a')]: '0x60' }],
+  [{ [ready('a')]: '0x60', [ready('b')]: '1x50 0x9' }, 'WindlassNotReady'],
   [{ 'windlass_watch_age_seconds{resource="jobs"}': '9x45 60+60x14' }, 'WindlassWatchStale'],
   [{ 'windlass_objects{kind="App",state="failed"}': '0x20 1x39' }, 'WindlassObjectsFailed'],
   [{ [requests(502)]: '0+50x60' }, 'WindlassGatewayErrors'],

@@ -28,6 +28,14 @@ groups:
           summary: No worker polls Temporal.
           description: Running Jobs go on, and no further step starts. Read the workers' logs.
 
+      - alert: WindlassNotReady
+        expr: max by (component) (windlass_ready) == 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: No {{ $labels.component }} is ready.
+          description: Usually Temporal or the API server is out of reach. The pod's log and /readyz say which.
+
       - alert: WindlassWatchStale
         expr: max by (resource) (windlass_watch_age_seconds) > 120
         for: 5m
