@@ -160,7 +160,8 @@ function manifestOver(
   // An autoscaler's count stands until the count that the user asks for changes.
   annotations[ANNOTATION.replicas] = String(replicas);
   const unchanged = live?.metadata.annotations?.[ANNOTATION.replicas] === String(replicas);
-  const suffices = asksAtLeast && ((live as Deployment | undefined)?.spec?.replicas ?? 0) >= replicas;
+  const present: Deployment | undefined = live;
+  const suffices = asksAtLeast && (present?.spec?.replicas ?? 0) >= replicas;
   return live && (unchanged || suffices) && isAutoscaled(live) ? { ...marked, spec } : marked;
 }
 

@@ -2,7 +2,7 @@
 import type { ClientRequest, IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import type { Stream } from 'node:stream';
-import { createProxyServer } from 'http-proxy-3';
+import { createProxyServer, type ServerOptions } from 'http-proxy-3';
 import type { Logger } from '../platform/log.js';
 import { refuse, refuseUpgrade } from './answer.js';
 import type { Backends, Endpoint } from './backends.js';
@@ -51,12 +51,13 @@ function noPod({ component }: Forward): Refusal {
 
 export class Proxy {
   readonly #agent = new PodAgent();
-  readonly #web = createProxyServer({
+  readonly #options: ServerOptions = {
     agent: this.#agent,
     toProxy: true,
     prependPath: false,
     selfHandleResponse: true,
-  });
+  };
+  readonly #web = createProxyServer(this.#options);
   readonly #sockets = createProxyServer({ toProxy: true, prependPath: false });
 
   constructor(
@@ -87,7 +88,10 @@ export class Proxy {
         else setTimeout(send, PAUSE_MS);
         return;
       }
-      this.#web.web(request, response, { target, buffer }, (error: NodeJS.ErrnoException) => {
+      // The library copies its options at once, and that is several times quicker than merging in a request's own.
+      this.#options.target = target;
+      this.#options.buffer = buffer;
+      this.#web.web(request, response, (error: NodeJS.ErrnoException) => {
         const isSafe = NOT_SENT.includes(error.code ?? '') || REPEATABLE.includes(request.method ?? '');
         if (isSafe && buffer && !response.headersSent && retries++ < RETRIES) return send(target);
         this.log.debug({ backend: forward.backend, err: error }, 'A pod did not answer');

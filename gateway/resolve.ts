@@ -29,6 +29,14 @@ function stamp({ baggage }: AppRoutes, others: string[]): string {
   return others.length > 0 ? `${baggage},${others.join(',')}` : baggage;
 }
 
+function isBeneath(path: string, prefix: string): boolean {
+  return path.startsWith(prefix) && (path.length === prefix.length || path[prefix.length] === '/');
+}
+
+function versionHeader(headers: IncomingHttpHeaders): string | undefined {
+  return headers[VERSION_KEY]?.toString();
+}
+
 /** Nothing that the caller wrote is repeated to it. */
 function unserved(version: VersionRoutes | undefined, mayTell: boolean): Refusal {
   const state = version?.record.state ?? '';
@@ -52,19 +60,17 @@ export function resolveOutside(
   if (!routes) return new Refusal(404, 'No System has this host.');
   const { spec, status } = routes.system;
   const taken = takeVersion(query);
-  const name = exact ? (taken.version ?? headers[VERSION_KEY]?.toString() ?? status?.release) : host.split('.', 1)[0];
+  const name = exact ? (taken.version ?? versionHeader(headers) ?? status?.release) : host.split('.', 1)[0];
   if (name === undefined) return new Refusal(404, 'No version is released.');
 
   const version = routes.versions.get(versionLabel(name));
   const isOpen = preview || spec.exposeVersions;
   const isAllowed = isOpen || version?.record.version === status?.release;
   if (!version?.content || !isAllowed || !isServed(version.record)) return unserved(version, isAllowed);
-  const route = version.content.routes.find(
-    ({ prefix }) => path.startsWith(prefix) && (path.length === prefix.length || path[prefix.length] === '/'),
-  );
+  const route = version.content.routes.find(({ prefix }) => isBeneath(path, prefix));
   const backend = route?.app.backends.get(route.component);
   if (!route || !backend) return new Refusal(404, 'No route of this version matches the path.');
-  const baggage = headers.baggage ? stamp(route.app, readBaggage(headers.baggage).others) : route.app.baggage;
+  const baggage = stamp(route.app, readBaggage(headers.baggage).others);
   return { version, component: route.component, backend, url: path + taken.query, baggage, varies: isOpen && !!exact };
 }
 

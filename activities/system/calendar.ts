@@ -23,7 +23,7 @@ export async function scheduleSpecOf(cron: Expression): Promise<ScheduleSpec> {
     if (count !== 5 && count !== 6 && !/^@\w+$/.test(schedule))
       throw new Error('give five fields, or six with seconds first');
     if (count > 1 && EXTENSIONS.test(schedule)) throw new Error('L, H and # are not supported');
-    const parsed = CronExpressionParser.parse(schedule.trim(), { tz: 'UTC' });
+    const parsed = CronExpressionParser.parse(schedule.trim().replace(/^@midnight$/, '@daily'), { tz: 'UTC' });
     if (!parsed.hasNext()) throw new Error('that time never comes');
     const { second, minute, hour, dayOfMonth, month, dayOfWeek } = parsed.fields;
     const time = {
@@ -51,7 +51,9 @@ function zoneOf({ timeZone, field }: Expression): string | undefined {
   if (timeZone === undefined) return undefined;
   try {
     const known = new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
-    if (/^[A-Z]/.test(known)) return known;
+    // Intl answers with a zone's oldest name, which Temporal's host may no longer have.
+    const spelled = known.toLowerCase() === timeZone.toLowerCase() ? known : timeZone;
+    if (/^[A-Z][\w+-]*(\/[A-Z][\w+-]*)*$/.test(spelled)) return spelled;
   } catch {
     // Told below.
   }

@@ -5,7 +5,7 @@ import type { Progress } from '../../api/workflows.js';
 import { nextStep, timeLeft, wasCancelled } from '../../plan/system/changes.js';
 import * as reports from '../../plan/system/reports.js';
 import { awaitsGateways, summarize } from '../../plan/system/summary.js';
-import { viewsOf, viewWithoutSystem } from '../../plan/system/version-reports.js';
+import { viewsAtRest, viewsOf, viewWithoutSystem } from '../../plan/system/version-reports.js';
 import { systemLabels } from '../../plan/system/workloads.js';
 import { removeSet } from '../apply-set.js';
 import { stopPods } from '../deployments.js';
@@ -32,7 +32,10 @@ async function move(owner: SystemOwner): Promise<Progress> {
   await owner.guard();
   if (!wasCancelled(object)) delete status.failure;
   const rest = isSuspended(object) ? reports.SUSPENDED : isDeleted(object) && reports.cancelledReport(object);
-  if (rest) return restWith(owner, rest);
+  if (rest) {
+    await showVersions(owner, viewsAtRest(await listVersions(owner.kube, owner.ref), rest));
+    return restWith(owner, rest);
+  }
 
   status.settings ??= gatewayUrls(owner.settings);
   const inTheWay = isDeleted(object) ? undefined : await keepToken(owner);
@@ -58,7 +61,7 @@ async function follow(survey: Survey, claim: Claim): Promise<Progress> {
   summarize(situation);
   const lag = awaitsGateways(situation) ? await hearFromGateways(survey) : undefined;
   summarize(situation);
-  await keepSchedules(survey);
+  const unscheduled = await keepSchedules(survey);
   const step = nextStep(situation, Date.now());
   if (step) return due(owner, step);
 
@@ -70,7 +73,7 @@ async function follow(survey: Survey, claim: Claim): Promise<Progress> {
     wait(lag, 'WaitingForGateways', POLL_MS / 2),
     ...(await awaitComponents(survey, obstacles, causes)),
     wait(draining && `Waiting for the requests under way to ${draining}`, 'Draining', POLL_MS / 2),
-    wait([...obstacles.values()][0], 'WaitingForCluster', POLL_MS),
+    wait([...obstacles.values()][0] ?? unscheduled, 'WaitingForCluster', POLL_MS),
     wait(hasOldTokens && 'Replacing the pods that have an old token', 'WaitingForPods', POLL_MS),
     wait(claim.contested && 'Another System is claiming spec.host too', 'Deploying', Math.random() * POLL_MS),
   ].filter((one) => one !== undefined);

@@ -3,15 +3,23 @@ import { ScheduleAlreadyRunning, ScheduleNotFoundError } from '@temporalio/clien
 import { durationMs } from '../../api/duration.js';
 import type { CronCall } from '../../api/gateway.js';
 import { describeRef, TASK_QUEUE } from '../../api/workflows.js';
+import { Problem } from '../../plan/problem.js';
 import { areSchedulesKept, type Cron, scheduleId, wantedCrons } from '../../plan/system/cron.js';
-import { withDeadline } from '../../platform/temporal.js';
+import { temporalMessage, withDeadline } from '../../platform/temporal.js';
 import { mapInTurns } from '../../platform/turns.js';
 import { scheduleSpecOf } from './calendar.js';
 import type { Survey, SystemOwner } from './survey.js';
 
-export async function keepSchedules({ owner, situation }: Survey): Promise<void> {
+/** Resolves to why Temporal would not take one, which must hold up nothing else. */
+export async function keepSchedules({ owner, situation }: Survey): Promise<string | undefined> {
   const wanted = wantedCrons(situation);
-  if (wanted && !areSchedulesKept(situation)) await setSchedules(owner, wanted);
+  try {
+    if (wanted && !areSchedulesKept(situation)) await setSchedules(owner, wanted);
+    return undefined;
+  } catch (error) {
+    if (error instanceof Problem) return error.message;
+    throw error;
+  }
 }
 
 export async function setSchedules(owner: SystemOwner, wanted: Map<string, Cron>): Promise<void> {
@@ -48,7 +56,8 @@ async function createSchedule({ temporal, ref }: SystemOwner, cron: Cron): Promi
       },
     });
   await withDeadline(temporal, create).catch((error: unknown) => {
-    if (!(error instanceof ScheduleAlreadyRunning)) throw error;
+    if (error instanceof ScheduleAlreadyRunning) return;
+    throw new Problem(`${cron.field}: Temporal has not taken its Schedule: ${temporalMessage(error)}`);
   });
 }
 

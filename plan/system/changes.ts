@@ -45,8 +45,7 @@ export function refusalOf(
   situation: Situation,
   version: SystemDeployment,
 ): 'DuplicateVersion' | 'TooManyVersions' | undefined {
-  const label = versionLabel(version.spec.version);
-  if (situation.records.some((record) => versionLabel(record.version) === label)) return 'DuplicateVersion';
+  if (situation.named(version.spec.version)) return 'DuplicateVersion';
   return situation.records.length >= SYSTEM_LIMITS.versions ? 'TooManyVersions' : undefined;
 }
 
@@ -67,7 +66,7 @@ function surplus(situation: Situation): Set<SystemDeployment> {
   const recent = [...new Set(status?.releases?.map(({ version }) => version))].slice(0, 2);
   const ready = situation.inState('Ready').filter((version) => !isWithdrawn(version));
   const older = ready.slice(0, -spec.keepVersions);
-  return new Set(older.filter((version) => ![spec.release, ...recent].includes(version.spec.version)));
+  return new Set(older.filter((version) => ![situation.asked, ...recent].includes(version.spec.version)));
 }
 
 export function isWithdrawn(version: SystemDeployment): boolean {
@@ -98,7 +97,7 @@ function wayIn(situation: Situation, version: SystemDeployment, record: VersionR
     case 'Deprecated':
       return deploy;
     case 'Retired':
-      return isRetried || system.spec.release === record.version ? deploy : undefined;
+      return isRetried || situation.asked === record.version ? deploy : undefined;
     case 'Failed':
       return isRetried ? deploy : undefined;
     default:
@@ -144,7 +143,7 @@ export function releaseDue(situation: Situation): string | undefined {
   const version = situation.versionOf(record);
   const isFit =
     version && record?.state === 'Ready' && !isWithdrawn(version) && situation.unavailable(version, 1).length === 0;
-  return isFit ? spec.release : status?.release;
+  return isFit ? record.version : status?.release;
 }
 
 export function nextStep(situation: Situation, now?: number): Step | undefined {

@@ -36,7 +36,8 @@ export function lineages(situation: Situation): Map<SystemDeployment, Lineage> {
     const lineage: Lineage = { deployed, reused, apps, comparedWith };
     if (live.has(version)) Object.assign(lineage, splitComponents(version, bringers));
     const state = situation.recordOf(version)?.state;
-    if (state && state !== 'Failed') {
+    if (state === 'Failed') Object.assign(lineage, { deployed: undefined, reused: undefined, apps: undefined });
+    else if (state) {
       const hasLostBasis = comparedWith !== undefined && !situation.versionOf({ uid: comparedWith });
       if (!apps || (live.has(version) && !hasLostBasis)) {
         lineage.apps = appVersions(version, previous, previous && result.get(previous)?.apps);

@@ -45,8 +45,7 @@ export function cancelledReport(system: System): Report | undefined {
 
 /** Why the release that is asked for has not happened. */
 function releaseReport(situation: Situation): Report | undefined {
-  const { system } = situation;
-  const { release } = system.spec;
+  const { system, asked: release } = situation;
   if (release === undefined || release === system.status?.release) return undefined;
   const record = situation.named(release);
   const version = situation.versionOf(record);

@@ -14,7 +14,7 @@ import { areSchedulesKept } from './cron.js';
 import { hostConflict, hostKeys, rivalKeys, wantedHost } from './hosts.js';
 import { cancelledReport, restingReport, SUSPENDED } from './reports.js';
 import { Situation } from './situation.js';
-import { isShown, viewsOf, viewWithoutSystem } from './version-reports.js';
+import { isShown, viewsAtRest, viewsOf, viewWithoutSystem } from './version-reports.js';
 
 const bySystem = ({ metadata, spec }: SystemDeployment): string[] => [`${metadata.namespace}/${spec.system}`];
 
@@ -39,14 +39,19 @@ function tokenOf({ metadata }: System): { namespace?: string; name: string } {
 function due(system: System, around: Vicinity<System>): Due | undefined {
   const workflow = workflowFor(systems, system);
   const rest = isSuspended(system) ? SUSPENDED : isDeleted(system) && cancelledReport(system);
-  if (rest && !isAbandoned(system))
-    return isReported(system, rest) ? undefined : { workflow, awaited: requestsOf(system) };
+  const versions = versionsOf(system.metadata, around.lookout);
+  if (rest && !isAbandoned(system)) {
+    const untold = viewsAtRest(versions, rest).map(({ version }) => version.metadata.uid);
+    return isReported(system, rest) && untold.length === 0
+      ? undefined
+      : { workflow, awaited: [requestsOf(system), untold] };
+  }
 
   const { inventory, settings, scheduled, schedules } = system.status ?? {};
   const { apiVersion, kind } = deployments;
   const kept = (name: string): Deployment | undefined =>
     around.kept({ apiVersion, kind, namespace: system.metadata.namespace, name });
-  const situation = new Situation(system, versionsOf(system.metadata, around.lookout), kept);
+  const situation = new Situation(system, versions, kept);
   const conflict = conflictOf(system, around.lookout);
   const drifted = isDeleted(system) || situation.hasLostVersion ? [] : drift(inventory, (entry) => around.kept(entry));
   const lostToken = around.secretExists(tokenOf(system)) === false;

@@ -19,7 +19,7 @@ export function isServed(record: VersionRecord | undefined): boolean {
 
 /** A version as the first label of a host. Two versions with one label are the same version. */
 export function versionLabel(version: string): string {
-  return version.replaceAll('.', '-');
+  return version.includes('.') ? version.replaceAll('.', '-') : version;
 }
 
 /** By creation, then by name. One that is not created yet comes last. */
@@ -61,7 +61,13 @@ export class Situation {
   }
 
   named(version: string | undefined): VersionRecord | undefined {
-    return this.records.find((record) => record.version === version);
+    const label = version && versionLabel(version);
+    return this.records.find((record) => versionLabel(record.version) === label);
+  }
+
+  /** `spec.release`, as that version spells it. */
+  get asked(): string | undefined {
+    return this.named(this.system.spec.release)?.version ?? this.system.spec.release;
   }
 
   recordOf({ metadata }: SystemDeployment): VersionRecord | undefined {

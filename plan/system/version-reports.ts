@@ -26,6 +26,14 @@ export function viewWithoutSystem(version: SystemDeployment): VersionView {
   return { version, report, fields, held: false };
 }
 
+/** While their System does nothing, those that have no status yet say why. */
+export function viewsAtRest(versions: SystemDeployment[], { phase }: Report): VersionView[] {
+  return versions
+    .filter((version) => !version.status?.conditions && !isHeld(version) && !isDeleted(version))
+    .map(viewWithoutSystem)
+    .map((view) => ({ ...view, report: { ...view.report, message: `${view.report.message}, which is ${phase}` } }));
+}
+
 /** `causes` says, by the version's name, why its components are not available. */
 export function viewsOf(situation: Situation, causes = new Map<string, string>()): VersionView[] {
   return [...lineages(situation)].map(([version, lineage]) => {

@@ -140,6 +140,14 @@ describe('releases', () => {
     ]);
   });
 
+  test('a version can be released as its host spells it', () => {
+    const system = systemObject({ release: 'v2-0' });
+    expect([restingReport(settle(system, [simple('v2.0', 0)])).state, system.status.release]).toEqual([
+      'ready',
+      'v2.0',
+    ]);
+  });
+
   test('a deprecated version is not released', () => {
     const [system, versions] = [systemObject({ release: 'a' }), [...'ab'].map(simple)];
     settle(system, versions);
@@ -212,7 +220,7 @@ describe('bad input', () => {
   );
 });
 
-test.for(['@yearly', '@monthly', '@weekly', '@daily', '@hourly', '0 9 * jul mon-thu'])(
+test.for(['@yearly', '@monthly', '@weekly', '@daily', '@midnight', '@hourly', '0 9 * jul mon-thu'])(
   'the schedule "%s" is one calendar',
   async (schedule) => {
     expect((await scheduleSpecOf({ schedule })).calendars).toHaveLength(1);
@@ -222,6 +230,10 @@ test.for(['@yearly', '@monthly', '@weekly', '@daily', '@hourly', '0 9 * jul mon-
 test('a worker that was given no gateway URL changes none', () => {
   const recorded = { gatewayUrl: 'a', gatewayPreviewUrl: 'b', gatewayInternalUrl: 'c' };
   expect(gatewayUrls({ gatewayPreviewUrl: 'new' }, recorded)).toEqual({ ...recorded, gatewayPreviewUrl: 'new' });
+});
+
+test('a time zone keeps its present name', async () => {
+  expect((await scheduleSpecOf({ schedule: '@daily', timeZone: 'Asia/Kolkata' })).timezone).toBe('Asia/Kolkata');
 });
 
 test('as in cron, either of two given days will do', async () => {

@@ -165,6 +165,8 @@ export function versionTests() {
     const [first] = await system.deployments();
     await system.edit({}, { annotations: { 'windlass.dev/suspend': 'true' } });
     await system.reason('Suspended');
+    await system.add('later', oneApp({ ui: idle() }));
+    expect((await system.version('later', 'WaitingForSystem')).message).toMatch(/which is Suspended$/);
     await system.kube.delete(deployments, first.metadata);
     await system.edit({}, { annotations: { 'windlass.dev/suspend': null } });
     const [second] = await until(

@@ -1,3 +1,5 @@
+import { SYSTEM_LABEL } from '../../../api/gateway.js';
+import { pods } from '../../../api/objects.js';
 import { TASK_QUEUE, workflowId } from '../../../api/workflows.js';
 import { systems } from '../../../api/system.js';
 import { Sandbox } from '../../support/sandbox.js';
@@ -6,15 +8,15 @@ import { oneApp } from '../../system/manifests.js';
 import { idle, neverReady, SystemBox } from '../../system/support.js';
 import { outgrow, pin, save, stack } from '../recorder.js';
 
-/** Deletes a System whose pod will not stop. Gives a function that lets it. */
+/** Deletes a System beside a pod that passes for one of its own. Gives a function that ends the wait for it. */
 async function holdRemoval(system: SystemBox) {
-  const { box } = system;
-  const command = ['sh', '-c', `cd ${box.dir}; trap '' TERM; ${box.gate('down')}`];
-  await system.deploy('slow', oneApp({ ui: idle('', { command }) }));
-  await system.release('slow');
+  const metadata = { ...system.box.at('lingering'), labels: { [SYSTEM_LABEL.system]: system.name } };
+  await system.kube.create(pods, { metadata, spec: { containers: [{ name: 'main', ...idle() }] } });
+  await system.deploy('last', oneApp({ ui: idle() }));
+  await system.release('last');
   await system.delete();
   await system.reason('WaitingForPods');
-  return () => box.open('down');
+  return () => system.kube.delete(pods, metadata);
 }
 
 const STORIES = {
@@ -29,9 +31,10 @@ const STORIES = {
     await system.deploy('b', oneApp({ ui: idle('b') }));
     await system.version('a', 'Deprecated');
     await save('released-and-pruned', system.workflow(), 'COMPLETED');
-    await system.delete();
-    await system.reason('WaitingForPods');
-    await save('gone', await pin(system.workflow()), 'COMPLETED');
+    const letStop = await holdRemoval(system);
+    const removal = await pin(system.workflow());
+    await letStop();
+    await save('gone', removal, 'COMPLETED');
   },
   async compensation(system: SystemBox) {
     await system.add('a', oneApp({ ui: neverReady() }));
@@ -62,6 +65,9 @@ const STORIES = {
     await system.create({ release: 'awaited' });
     await system.reason('WaitingForVersion');
     await outgrow(system.workflow(), () => system.edit({ release: null }));
+  },
+  async longRemoval(system: SystemBox) {
+    await system.create();
     await outgrow(system.workflow(), await holdRemoval(system));
   },
   async cron(system: SystemBox) {
@@ -89,6 +95,8 @@ const STORIES = {
   },
 };
 
+/** Further arguments choose stories. */
 export async function record() {
-  await Promise.all(Object.values(STORIES).map(async (story) => story(new SystemBox(await Sandbox.create(stack)))));
+  const chosen = process.argv.length > 3 ? process.argv.slice(3).map((name) => STORIES[name]) : Object.values(STORIES);
+  await Promise.all(chosen.map(async (story) => story(new SystemBox(await Sandbox.create(stack)))));
 }
