@@ -15,7 +15,10 @@ import type { SystemBox } from '../system/support.js';
 import { median } from './bench.js';
 import { cpuSeconds } from './usage.js';
 
-const LOAD = { connections: 32, duration: 4 };
+const LOAD = { connections: 32, duration: 3 };
+
+/** A gateway is a long-running service, so it is measured once V8 has compiled its hot paths. */
+const WARM_UP = { amount: 40_000 };
 
 /** It answers with its process ID, and parses nothing, so that it costs little beside the proxy. */
 const BACKEND = `
@@ -51,10 +54,10 @@ async function startTraefik({ box }: SystemBox, host: string) {
   return { command, port };
 }
 
-async function sample({ command, port }, host: string) {
+async function sample({ command, port }, host: string, extent = {}) {
   const { default: autocannon } = await import('autocannon');
   const before = cpuSeconds(command.child.pid).own;
-  const result = await autocannon({ url: `http://127.0.0.1:${port}/`, headers: { host }, ...LOAD });
+  const result = await autocannon({ url: `http://127.0.0.1:${port}/`, headers: { host }, ...LOAD, ...extent });
   if (result.errors + result.non2xx > 0) throw new Error(`${result.errors + result.non2xx} requests failed`);
   return {
     perSecond: result['2xx'] / result.duration,
@@ -68,20 +71,20 @@ export async function compareProxies(system: SystemBox, gateway, rounds: number)
   await system.deploy('a', oneApp({ ui: { image: 'node', args: ['-e', BACKEND] } }));
   const { url, defaultHost: host } = await system.reason('SystemReady');
   const proxies = { ours: gateway, traefik: await startTraefik(system, host) };
+  for (const proxy of Object.values(proxies)) await sample(proxy, host, WARM_UP);
   const [allowed, last] = [coresOf(process.pid), availableParallelism() - 1];
   for (const { command } of Object.values(proxies)) pin(command.child.pid, `${last}`);
   for (const pid of [process.pid, Number((await ask(url)).text)]) pin(pid, `0-${Math.max(0, last - 1)}`);
   const taken = { ours: [], traefik: [] };
   try {
-    // The first round warms them up.
-    for (let round = 0; round <= rounds; round++) {
+    for (let round = 0; round < rounds; round++) {
       for (const [name, proxy] of Object.entries(proxies)) taken[name].push(await sample(proxy, host));
     }
   } finally {
     pin(process.pid, allowed);
   }
   console.log('Requests:', taken);
-  const medians = ([, ...samples]) => ({
+  const medians = (samples) => ({
     perSecond: median(samples.map(({ perSecond }) => perSecond)),
     perCpuSecond: median(samples.map(({ perCpuSecond }) => perCpuSecond)),
   });
