@@ -2,9 +2,11 @@
 import { prepare, release } from '../../activities/lifecycle.js';
 import type { Kind, Managed } from '../../api/kind.js';
 import { ALL_KINDS, isDriven } from '../../api/kinds.js';
-import { ANNOTATION } from '../../api/labels.js';
+import { ANNOTATION, FINALIZER } from '../../api/labels.js';
 import { isOwnedBy, survey } from '../../inspect/survey.js';
 import { type Found, label } from '../../inspect/target.js';
+import { systems } from '../../api/system.js';
+import { systemDeployments } from '../../api/system-deployment.js';
 import { isReleased } from '../../plan/due.js';
 import { messageOf } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
@@ -19,7 +21,7 @@ const LOOKS = 10;
 
 export async function letGo(kube: Kube, target: Found, headStartMs = HEAD_START_MS): Promise<void> {
   const { kind } = target;
-  if (!isDriven(kind)) return;
+  if (!isDriven(kind)) return kind === systemDeployments ? letVersionGo(kube, target) : undefined;
   const held = async (): Promise<Managed | undefined> => {
     const object = await kube.get(kind, target);
     return object && object.metadata.uid === target.uid && !isReleased(kind, object) ? object : undefined;
@@ -33,6 +35,17 @@ export async function letGo(kube: Kube, target: Found, headStartMs = HEAD_START_
   if (!left) return;
   await ownerFor(kube, kind, left).removeFinalizers();
   warn(`What Windlass made for ${label(target)} may be left behind: ${trouble}`);
+}
+
+/** Its System's workflow removes its components when it next runs. */
+async function letVersionGo(kube: Kube, target: Found): Promise<void> {
+  const version = await kube.get(systemDeployments, target);
+  if (!version || version.metadata.uid !== target.uid) return;
+  const system = await kube.get(systems, { namespace: target.namespace, name: version.spec.system });
+  if (system?.status?.release === version.spec.version) return warn(`${label(target)} stays while it is released.`);
+  const { resourceVersion, finalizers } = version.metadata;
+  const metadata = { resourceVersion, finalizers: finalizers?.filter((name) => name !== FINALIZER.teardown) };
+  await ifFound(kube.merge(systemDeployments, target, { metadata }));
 }
 
 async function letChildrenGo(kube: Kube, target: Found): Promise<void> {

@@ -1,5 +1,4 @@
 // retry, suspend, resume and abandon. Each sets an annotation.
-import { isDriven } from '../../api/kinds.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { isDeleted } from '../../api/requests.js';
 import { annotate } from '../../inspect/annotate.js';
@@ -21,14 +20,6 @@ async function open(words: string[], flags: ClusterFlags): Promise<{ kube: Kube;
   const passive = targets.find(({ kind }) => !kind.status);
   if (passive) throw new UserError(`${label(passive)} is only read by workflows, and has none of its own.`);
   return { kube: connection.kube, targets };
-}
-
-function requireDriven(targets: Found[]): void {
-  for (const target of targets.filter(({ kind }) => !isDriven(kind))) {
-    throw new UserError(
-      `${label(target)} is carried out by the workflow of the object that it belongs to. Name that one.`,
-    );
-  }
 }
 
 async function followAll(kube: Kube, targets: Found[], flags: Flags): Promise<void> {
@@ -54,7 +45,6 @@ export async function retry(words: string[], flags: Flags): Promise<void> {
 
 export async function suspend(words: string[], flags: ClusterFlags): Promise<void> {
   const { kube, targets } = await open(words, flags);
-  requireDriven(targets);
   for (const target of targets) {
     await annotate(kube, target, ANNOTATION.suspend, 'true');
     say(`${label(target)} suspended${target.object.status?.work?.job ? '. Its running Job will finish' : ''}`);
@@ -63,7 +53,6 @@ export async function suspend(words: string[], flags: ClusterFlags): Promise<voi
 
 export async function resume(words: string[], flags: ClusterFlags): Promise<void> {
   const { kube, targets } = await open(words, flags);
-  requireDriven(targets);
   for (const target of targets) {
     await annotate(kube, target, ANNOTATION.suspend, null);
     say(`${label(target)} resumed`);
@@ -72,7 +61,6 @@ export async function resume(words: string[], flags: ClusterFlags): Promise<void
 
 export async function abandon(words: string[], flags: ClusterFlags & { yes?: boolean }): Promise<void> {
   const { kube, targets } = await open(words, flags);
-  requireDriven(targets);
   const names = targets.map(label).join(', ');
   if (!flags.yes)
     await confirm(`Let ${names} go without teardown? Whatever was provisioned stays, and is yours to remove.`);

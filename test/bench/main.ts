@@ -35,8 +35,8 @@ try {
   if (settings.helm) await bench.sample(undefined, helm(1), { count: 1 });
   for (const name of chosen) results.push(await ROWS[name](bench, settings));
 } finally {
+  await bench.stop();
   const hardware = `${availableParallelism()} cores (${cpus()[0]?.model}), ${(totalmem() / 2 ** 30).toFixed(0)} GiB`;
   console.log(`\n${hardware}, Node ${process.version}, ${(process.uptime() / 60).toFixed(1)} minutes`);
   if (results.length > 0) console.log(`\n${resultsTable(results)}\n\n${profileTable(bench.samples)}`);
-  await bench.stop();
 }
