@@ -1,0 +1,6 @@
+// The console in real Chromium. The first needs the cluster empty, and the last stops Windlass.
+import './empty.js';
+import './apps.js';
+import './objects.js';
+import './access.js';
+import './crowd.js';

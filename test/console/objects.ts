@@ -1,0 +1,121 @@
+import { expect } from 'vitest';
+import { operations } from '../../api/operation.js';
+import { systems } from '../../api/system.js';
+import { ROOT } from '../support/command.js';
+import { emit } from '../support/sandbox.js';
+import { until } from '../support/until.js';
+import { button, byKeyboard, inspect, link, sees } from './browser.js';
+import { scenario } from './fixture.js';
+
+const MARKUP = '<img src=x onerror=alert(1)>';
+
+scenario.concurrent('a graph turns Ready while it is watched', async ({ world, visit }) => {
+  const box = await world.box('previews');
+  const application = (name, dependencies, script = '') => ({
+    name,
+    dependencies,
+    provision: box.job(name, script),
+    teardown: box.job(name),
+  });
+  const applications = [
+    application('database', [], `echo Created the database; ${emit({ host: 'db.previews.svc' })}`),
+    application('queue', []),
+    application('orders', ['database', 'queue'], box.gate('orders')),
+    application('web', ['orders', 'database']),
+  ];
+  const page = await visit('objects/Operation/previews/pr-418');
+  await sees(page, 'There is no Operation previews/pr-418');
+  await inspect(page, 'detail-missing');
+  await box.kube.create(operations, { metadata: box.at('pr-418'), spec: { applications } });
+
+  const graph = page.getByRole('group', { name: 'Steps' });
+  await graph.locator('.node.working', { hasText: /^\s*orders/ }).waitFor();
+  await sees(page, '2 of 4 ready');
+  expect(await graph.locator('.node.waiting').textContent()).toMatch(/web[^]*after orders, database/);
+  await inspect(page, 'detail-graph');
+  box.open('orders');
+  await sees(page, '4 of 4 ready');
+  expect(await graph.locator('.node.ready').count()).toBe(4);
+  expect(await link(page, 'Workflow').getAttribute('href')).toContain(world.stack.cluster.temporal.uiUrl);
+
+  await link(graph, 'database').click();
+  const dependencies = page.getByRole('group', { name: 'Dependencies' });
+  await dependencies.waitFor();
+  expect(await dependencies.locator('.node :is(a, b)').allTextContents()).toEqual(['database', 'orders', 'web']);
+  await sees(page, 'db.previews.svc');
+  await button(page, 'Show the log').click();
+  await sees(page, 'Created the database');
+  await inspect(page, 'detail-dependencies');
+});
+
+scenario.concurrent(
+  'a failure comes first, shows its log as text, and is retried by keyboard',
+  async ({ world, visit }) => {
+    const box = await world.box('billing');
+    const script = `[ -e mended ] || { echo Applying 0042_invoices.sql; echo 'ERROR: no table ${MARKUP}'; exit 3; }`;
+    await box.create('ledger');
+    await box.create('migrations', {
+      provision: box.job('migrate', script),
+      retry: { attempts: 1 },
+      onFailure: 'Keep',
+    });
+    await box.create('reports', { dependencies: ['migrations'] });
+    const page = await visit();
+    await page.getByLabel('Namespace').selectOption('billing');
+    await page.locator('tr.failed').waitFor();
+    await page.locator('tr.ready').waitFor();
+    expect(await page.locator('tbody a').allTextContents()).toEqual(['migrations', 'reports', 'ledger']);
+    await page.getByLabel('Namespace').selectOption('');
+    await inspect(page, 'overview');
+
+    await page.locator('main').focus();
+    await page.keyboard.press('/');
+    await page.keyboard.type('billing xyzzy');
+    await sees(page, 'Nothing matches');
+    await inspect(page, 'overview-no-match');
+    await page.getByLabel('Search').fill('billing migrations');
+    await byKeyboard(page, link(page, 'migrations'));
+    await sees(page.locator('.log'), `ERROR: no table ${MARKUP}`);
+    await page.locator('.timeline li.failed').first().waitFor();
+    expect(await page.locator('main img').count()).toBe(0);
+    await inspect(page, 'detail-failed');
+
+    await byKeyboard(page, button(page, 'Suspend'));
+    await button(page, 'Resume').waitFor();
+    expect((await box.get('migrations')).metadata.annotations['windlass.dev/suspend']).toBe('true');
+    await byKeyboard(page, button(page, 'Resume'));
+    await button(page, 'Suspend').waitFor();
+    box.open('mended');
+    await byKeyboard(page, button(page, 'Retry'));
+    await page.locator('.title .badge.ready').waitFor();
+    await box.phase('reports', 'Ready');
+    await page.goBack();
+    expect(await page.getByLabel('Search').inputValue()).toBe('billing migrations');
+  },
+);
+
+scenario.concurrent("a System's versions show what they share, and one is released", async ({ world, visit }) => {
+  const box = await world.box('shop');
+  const files = ['0-system', 'a', 'b', 'c'].flatMap((name) => ['-f', `${ROOT}examples/order-system/${name}.yaml`]);
+  expect(await box.kubectl(['apply', ...files])).toMatchObject({ code: 0 });
+  const page = await visit('objects/System/shop/order');
+  await button(page, 'Release c').waitFor();
+  await button(page, 'Release b').click();
+  await inspect(page, 'system-release');
+  await button(page.getByRole('dialog'), 'Release').click();
+  await sees(page.locator('.version.chosen'), 'Released');
+  await until('the release', async () => (await box.kube.get(systems, box.at('order'))).status.release === 'b');
+
+  const bars = (component) =>
+    page
+      .getByRole('row', { name: component })
+      .locator('td')
+      .evaluateAll((cells) =>
+        cells.map(
+          (cell) => `${cell.colSpan} ${cell.firstElementChild.classList[1]} ${cell.querySelector('small').textContent}`,
+        ),
+      );
+  expect(await bars('worker')).toEqual(['3 serving From a, shared by 3 versions']);
+  expect(await bars('order-ui')).toEqual(['1 running From a', '2 serving From b, shared by 2 versions']);
+  await inspect(page, 'system');
+});

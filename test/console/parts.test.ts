@@ -1,0 +1,59 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { mergePatch, withEditedSpec } from '../../console/apps/edits.js';
+import { flowForm, storeAnswers } from '../../console/apps/flow-form.js';
+import { layOut } from '../../console/page/detail/layout.js';
+import { seeded } from '../properties/seed.js';
+
+const NODE = { along: 180, across: 50 };
+
+const graphs = fc
+  .array(fc.array(fc.nat(11), { maxLength: 3 }), { minLength: 1, maxLength: 12 })
+  .map((lists) => lists.map((after, id) => ({ id: String(id), after: after.map(String) })));
+
+test('any graph is drawn without overlaps, and one without cycles reads forwards', () => {
+  fc.assert(
+    fc.property(graphs, fc.boolean(), (all, hasCycles) => {
+      const vertices = all.map(({ id, after }) => ({ id, after: after.filter((other) => hasCycles || +other < +id) }));
+      const { places, edges, along, across } = layOut(vertices, NODE);
+      const boxes = [...places.values()];
+      expect(boxes).toHaveLength(vertices.length);
+      for (const box of boxes) {
+        expect(box.along + NODE.along <= along && box.across >= 0 && box.across + NODE.across <= across).toBe(true);
+        const near = boxes.filter((other) => other.along === box.along && Math.abs(other.across - box.across) < 50);
+        expect(near).toHaveLength(1);
+      }
+      for (const { from, to } of hasCycles ? [] : edges) {
+        expect(places.get(from).along).toBeLessThan(places.get(to).along);
+      }
+    }),
+    seeded,
+  );
+});
+
+test('a patch merges, and removes what is null or $unset', () => {
+  const app = { metadata: { name: 'a' }, spec: { provisioner: { x: 1, y: 2, z: { keep: 1 } } } };
+  const patched = mergePatch(app.spec, { provisioner: { x: null, y: '$unset', z: { add: [1] } } });
+  expect(withEditedSpec(app, patched).spec).toEqual({ provisioner: { z: { keep: 1, add: [1] } } });
+});
+
+test.each([
+  [{ provisioner: { services: [{ other: {} }] } }, 'the packages'],
+  [{ provisioner: 'ignore' }, 'the packages'],
+  [{ allowCallsFrom: ['*'] }, 'spec.allowCallsFrom'],
+])('a component may not write %j', (spec, what) => {
+  expect(() => withEditedSpec({ metadata: { name: 'a' }, spec: {} }, spec)).toThrow(`may not change ${what}`);
+});
+
+test('a flow is answered into the spec and the secrets of a package that does not ask it', async () => {
+  const prompts = [
+    { name: 'PORT', type: 'number', default: 80 },
+    { name: 'OLD', type: 'password' },
+    { name: 'NEW', type: 'password' },
+  ];
+  const [spec, secrets] = [{ flow: { prompts } }, {}];
+  const { fields, answers } = await flowForm(spec, { OLD: 'kept' }, { OLD: '', NEW: 'typed' });
+  expect(JSON.stringify(fields)).not.toContain('kept');
+  storeAnswers(spec, secrets, answers);
+  expect([spec.configs, secrets]).toEqual([{ PORT: '80' }, { NEW: 'typed' }]);
+});
