@@ -33,6 +33,8 @@ export interface Row extends Ref, Standing {
   suspended?: boolean;
   deleting?: boolean;
   owner?: Ref;
+  /** What its owner calls it, where its name is a generated one. */
+  alias?: string;
   /** Objects of its kind that it depends on or links to, each by the addresses that it may have. */
   needs?: Ref[][];
   app?: { title: string; description?: string; interfaces: string[]; allowCallsFrom: string[] };

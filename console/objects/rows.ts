@@ -2,6 +2,7 @@
 import { type App, APP_ANNOTATION, apps } from '../../api/app.js';
 import type { Definition, Managed } from '../../api/kind.js';
 import { DATA_KINDS, definitionOf } from '../../api/kinds.js';
+import { ANNOTATION } from '../../api/labels.js';
 import { isDeleted, isSuspended } from '../../api/requests.js';
 import { interfacesOf } from '../../plan/app/spec.js';
 import { needsOf, standingOf } from '../../plan/outlines/index.js';
@@ -30,6 +31,7 @@ export function rowOf(kind: Definition, object: Managed): Row {
     suspended: isSuspended(object) || undefined,
     deleting: isDeleted(object) || undefined,
     owner: ownerOf(kind, object),
+    alias: object.metadata.annotations?.[ANNOTATION.application]?.slice(0, MESSAGE_LIMIT),
     needs: needs.length > 0 ? needs : undefined,
     ...(kind.kind === apps.kind && appParts(object as App)),
   };

@@ -37,12 +37,14 @@ export async function dispatch(
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
+  const leaving = new AbortController();
+  response.once('close', () => leaving.abort());
   const found = routes.find(({ method, pattern }) => method === request.method && pattern.test(url.pathname));
   if (!found) throw new HttpError(404, `The console has no ${request.method} ${url.pathname}.`);
   const parts = Object.entries(found.pattern.exec(url.pathname)?.groups ?? {}).map(decodePart);
   const input = { ...Object.fromEntries(url.searchParams), ...(await readBody(request)), ...Object.fromEntries(parts) };
-  const leaving = new AbortController();
-  response.once('close', () => leaving.abort());
+
+  leaving.signal.throwIfAborted();
   const result = await found.answer(input, { response, signal: leaving.signal });
   if (!response.headersSent) sendJson(response, 200, result ?? null);
 }

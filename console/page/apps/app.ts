@@ -67,6 +67,8 @@ export class AppView extends View {
     const why = html`${row.message} <a href=${to.object(row)}>See why, and retry</a>`;
     const editable = mayChange && !row.deleting;
     const locked = row.deleting ? 'It is being removed.' : 'Settings are for those who may update this App.';
+    // A package with a settings component has its links in that.
+    const hasComponent = Boolean(this.#pages.value?.at(-1)?.component);
     const about = facts([
       ['Namespace', row.namespace],
       ['Edition', app.metadata.labels?.['system.codezero.io/edition']],
@@ -88,7 +90,8 @@ export class AppView extends View {
           ${editable ? this.#settings(app) : card('Settings', html`<p class="aside">${icon('lock')} ${locked}</p>`)}
         </div>
         <div>
-          ${card('Links', html`<wl-links .app=${app} ?editable=${editable}></wl-links>`)} ${card('About', about)}
+          ${card('Links', html`<wl-links .app=${app} ?editable=${editable && !hasComponent}></wl-links>`)}
+          ${card('About', about)}
         </div>
       </div>`;
   }

@@ -41,7 +41,7 @@ export class Progress extends View {
       return [outcome('working', `${this.farewell ? 'Removing' : 'Installing'} ${name}`, message, details), history];
     }
     const retry = (): Promise<void> => this.#errand.run(() => send(objectPath(row, 'retry'), { uid: row.uid }));
-    const actions = html`${details} <a class="button" href=${to.removal(row)}>Remove</a>
+    const actions = html`${details} <a class="button" href=${to.app(row)}>Settings</a>
       <button type="button" class="button primary" @click=${retry}>${icon('retry')}Retry</button>`;
     const title = `${name} could not be ${this.farewell ? 'removed' : 'installed'}`;
     return [

@@ -30,7 +30,7 @@ export abstract class Wizard extends View {
   readonly #errand = new Errand(this);
 
   protected provisionerStep(page: Page, action: Action): WizardStep {
-    const title = `${action === 'create' ? 'Set up' : 'Remove'} ${page.service}`;
+    const title = `${action === 'create' ? 'Set up' : 'Options of'} ${page.service}`;
     return {
       name: title,
       title,

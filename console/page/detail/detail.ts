@@ -39,7 +39,7 @@ export class DetailView extends View {
       <div class="heading">
         <div>
           <div class="title">
-            <h1>${name}</h1>
+            <h1>${detail?.row.alias ?? name}</h1>
             <span role="status">${detail && badge(detail.row)}</span>
             ${detail?.row.suspended ? html`<span class="tag">Suspended</span>` : nothing}
           </div>

@@ -29,7 +29,7 @@ export function neighboursOf(own: Row): { nodes: GraphNode[]; omitted: number } 
     const current = id === keyOf(own);
     const row = cluster.find(ref) ?? (current ? own : undefined);
     const { state, phase, message } = row ?? { state: 'waiting', phase: 'Missing' };
-    const name = ref.namespace === own.namespace ? ref.name : `${ref.namespace}/${ref.name}`;
+    const name = ref.namespace === own.namespace ? (row?.alias ?? ref.name) : `${ref.namespace}/${ref.name}`;
     const href = row && !current ? to.object(row) : undefined;
     return { id, name, state, phase, message, current, href, after: needsOf(row).map(keyOf) };
   });

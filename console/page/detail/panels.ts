@@ -40,7 +40,7 @@ export function timeline(events: Happening[]): Content {
       ({ warning, reason, message, time, count }) =>
         html`<li class=${warning ? 'failed' : ''}>
           <div><b>${words(reason)}${count > 1 ? ` ×${count}` : ''}</b> ${age(time)}</div>
-          <p class="prose">${message.split('\n')[0]}</p>
+          ${message === reason ? nothing : html`<p class="prose">${message.split('\n')[0]}</p>`}
         </li>`,
     )}
   </ol>`;
@@ -92,6 +92,7 @@ export function aboutPanel({ row, workflow, url, tree }: Detail): Content {
     html`<code>${typeof value === 'string' ? value : JSON.stringify(value)}</code>`,
   ]);
   const about = facts([
+    ['Name', row.alias && row.name],
     ['Kind', row.kind],
     ['Namespace', row.namespace],
     ['Part of', owner && html`<a href=${to.object(owner)}>${owner.kind} ${owner.name}</a>`],

@@ -24,9 +24,19 @@ const STATES: Record<State, string> = {
 const RANKS = Object.keys(STATES);
 const { compare } = new Intl.Collator('en', { numeric: true });
 
+/** Puts an owner's objects right after it. */
+function sortName({ owner, alias, name }: Row): string {
+  return owner ? `${owner.name} ${alias ?? name}` : name;
+}
+
 export function failuresFirst(a: Row, b: Row): number {
   const urgency = RANKS.indexOf(a.state) - RANKS.indexOf(b.state);
-  return urgency || compare(a.namespace ?? '', b.namespace ?? '') || compare(a.name, b.name) || compare(a.kind, b.kind);
+  return (
+    urgency ||
+    compare(a.namespace ?? '', b.namespace ?? '') ||
+    compare(sortName(a), sortName(b)) ||
+    compare(a.kind, b.kind)
+  );
 }
 
 const NO_FILTERS = { search: '', namespace: '', kind: '', state: '' };
@@ -56,7 +66,7 @@ export class Overview extends View {
       (row) =>
         (!namespace || row.namespace === namespace) &&
         (!kind || row.kind === kind) &&
-        matches(search, row.name, row.kind, row.namespace, row.phase, row.message),
+        matches(search, row.name, row.owner?.name, row.kind, row.namespace, row.phase, row.message),
     );
     const shown = found.filter((row) => !state || row.state === state).sort(failuresFirst);
     const body = pendingRows() ?? (all.length === 0 ? nothingYet() : undefined);
@@ -146,7 +156,10 @@ export class Overview extends View {
 
 function tableRow(row: Row): Content {
   return html`<tr class=${row.state}>
-    <td class="name"><a href=${to.object(row)} title=${row.name}>${row.name}</a> <small>${row.kind}</small></td>
+    <td class="name">
+      <a href=${to.object(row)} title=${row.name}>${row.alias ?? row.name}</a>
+      <small>${row.kind}${row.owner ? ` of ${row.owner.name}` : ''}</small>
+    </td>
     <td class="state">${badge(row)} ${row.suspended ? html`<small>Suspended</small>` : nothing}</td>
     <td class="namespace">${row.namespace ?? html`<small>Cluster-wide</small>`}</td>
     <td class="message"><span>${row.message}</span></td>

@@ -4,6 +4,8 @@ import { problemOf } from './api.js';
 import { cluster } from './cluster.js';
 
 const RETRY_MS = 2000;
+/** What was refused seldom passes by itself, and may have cost a process. */
+const REFUSED_MS = 15_000;
 const FOLLOW_MS = 3000;
 
 /** Something read from the server. It is tried until it works, and the last value outlasts an outage. */
@@ -52,7 +54,8 @@ export class Loader<T> implements ReactiveController {
     if (!document.hidden || this.value === undefined) await this.#read();
     this.#running = false;
     this.host.requestUpdate();
-    const delay = this.#again ? 0 : this.problem ? RETRY_MS : this.#everyMs;
+    const retryMs = this.problem?.cause === 'refused' ? REFUSED_MS : RETRY_MS;
+    const delay = this.#again ? 0 : this.problem ? retryMs : this.#everyMs;
     if (delay !== undefined) this.#timer = window.setTimeout(() => void this.refresh(), delay);
   }
 

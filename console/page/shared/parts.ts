@@ -15,6 +15,12 @@ export function sentence(text: string): string {
   return text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()).replace(/(?<![.!?\n])$/, '.');
 }
 
+/** Messages are shared with the terminal, and put commands in backticks. */
+function withCommands(body: Content): Content {
+  if (typeof body !== 'string') return body;
+  return body.split(/`([^`\n]+)`/).map((part, index) => (index % 2 === 1 ? html`<code>${part}</code>` : part));
+}
+
 export function badge({ state, phase }: Standing): Content {
   return html`<span class="badge ${state}">${icon(state)}<span>${words(phase)}</span></span>`;
 }
@@ -50,7 +56,7 @@ export function outLink(url: string | undefined, text: string | undefined = url,
 export function notice(tone: 'failed' | 'warning' | 'info' | 'ready', title: string, body?: Content): Content {
   return html`<div class="notice ${tone}" role=${tone === 'failed' ? 'alert' : 'status'}>
     ${icon(tone)}
-    <div><strong>${title}</strong> <span class="prose">${body}</span></div>
+    <div><strong>${title}</strong> <span class="prose">${withCommands(body)}</span></div>
   </div>`;
 }
 
@@ -76,7 +82,7 @@ export function blank(picture: IconName, title: string, body: Content, action?: 
   return html`<div class="blank">
     <span class="picture">${icon(picture)}</span>
     <h2>${title}</h2>
-    <p class="prose">${body}</p>
+    <p class="prose">${withCommands(body)}</p>
     ${action}
   </div>`;
 }
