@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { pods } from '../../../api/objects.js';
-import { ROOT } from '../../support/command.js';
+import { ROOT, windlass } from '../../support/command.js';
 import { until } from '../../support/until.js';
 import { claims } from '../app-box.js';
 import { appTest as test } from '../fixture.js';
@@ -71,4 +71,18 @@ test('changing the package upgrades, and removal runs the version that installed
   expect((await apps.reason('app', 'PackageNotFound')).phase).toBe('Degraded');
   await apps.remove('app');
   expect(apps.notes).toEqual(['apply-1.0.0', 'apply-2.0.0', 'remove-2.0.0']);
+});
+
+test('the example runs from its folder, as the docs show', async ({ apps, site: { stack } }) => {
+  const env = {
+    KUBECONFIG: stack.cluster.kubeconfig,
+    WINDLASS_PROVISIONER_FOLDERS: `${ROOT}examples/provisioner`,
+    WINDLASS_PROVISIONER_CACHE: `${stack.dir}/provisioners`,
+  };
+  const run = (line) => windlass(`app ${line} -n ${apps.namespace}`.split(' '), { env }).result();
+  const said = (text) => ({ code: 0, output: expect.stringContaining(text) });
+  expect(await run('install examples/noticeboard.yaml --direct --set title=Hall')).toMatchObject(
+    said('hall is Running'),
+  );
+  expect(await run('remove hall --direct')).toMatchObject(said('Its data stays in hall'));
 });

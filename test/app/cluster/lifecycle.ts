@@ -6,6 +6,7 @@ import { runDirect } from '../../../activities/app/direct.js';
 import { inquire } from '../../../activities/app/inquire.js';
 import { apps as appKind } from '../../../api/app.js';
 import { configMaps, secrets } from '../../../api/objects.js';
+import { cli, file } from '../../support/cli.js';
 import { until } from '../../support/until.js';
 import { claims, puppet } from '../app-box.js';
 import { PUPPET, appTest as test } from '../fixture.js';
@@ -29,6 +30,23 @@ test('services run in order, once each, and are removed in reverse', async ({ ap
 
   await apps.remove('app');
   expect([apps.notes, await apps.objects()]).toEqual([['remove app', 'remove queue', 'remove db'], []]);
+});
+
+test('plan, apply, status and delete know an App by its provisioners', async ({ apps }) => {
+  const { box } = apps;
+  const save = (services) => file(box, 'app.yaml', apps.manifest('app', noting({ services })));
+  const plan = async (services) => {
+    const { stdout } = await cli(box, `plan -o json -f ${save(services)}`).result();
+    return JSON.parse(stdout).steps.map(({ order, action, what }) => `${order} ${action} ${what}`);
+  };
+  expect(await plan([{ db: noting() }])).toEqual(['1 run db', '2 run app']);
+  expect((await cli(box, 'apply -f app.yaml').result()).code).toBe(0);
+  expect(apps.notes).toEqual(['create db', 'create app']);
+  const [planned, status] = await Promise.all([plan([]), cli(box, 'status app/app').result()]);
+  expect(planned).toEqual(['1 run app', '2 remove db']);
+  expect(status.stdout).toMatch(/db +Installed[^]*configmap\/db[^]*app +Installed/i);
+  expect((await cli(box, 'delete -f app.yaml').result()).code).toBe(0);
+  expect(await apps.objects()).toEqual([]);
 });
 
 test('an update prunes all but volumes, and what is deleted or edited is put back', async ({ apps }) => {
