@@ -1,6 +1,5 @@
 // The names of what Windlass makes for an App.
 import type { AppAddress } from './app.js';
-import { digest } from './digest.js';
 import { subdomain } from './names.js';
 
 export function accountName(app: string): string {
@@ -11,8 +10,9 @@ export function generatedSecretName(app: string): string {
   return subdomain(app, '-generated');
 }
 
-export function linkSecretName(consumer: string, { namespace, name }: AppAddress): string {
-  return subdomain(consumer, `-link-${digest([namespace, name], 10)}`);
+/** Each version of a link's data has its own Secret, so a target never reads one that its consumer has not committed. */
+export function linkSecretName(consumer: string, revision: string): string {
+  return subdomain(consumer, `-link-${revision}`);
 }
 
 export function describeAddress({ namespace, name }: AppAddress): string {

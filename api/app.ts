@@ -101,11 +101,12 @@ const entry = keptStatus.shape.inventory.unwrap().element.extend({
   service: z.string().optional().describe('The provisioner that applied it.'),
   step: z.string().optional().describe('The ID of the step that last applied it.'),
   found: z.boolean().optional().describe('It was there before this App, so a failure never removes it.'),
-  linkTo: address.optional().describe('It holds the data of the link to this App.'),
+  linkTo: link.optional().describe('It holds the data of the link to this App.'),
 });
 
 const work = commonStatus.shape.work.unwrap().extend({
   waitsFor: z.string().optional().describe('Why the last attempt could not be made. That counts as no failure.'),
+  waitsOn: address.optional().describe('The App that it waits for.'),
   waits: z.int().optional(),
 });
 

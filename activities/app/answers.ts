@@ -6,10 +6,12 @@ import { LABEL } from '../../api/labels.js';
 import { isMarkedFor, ownerMarks, subdomain } from '../../api/names.js';
 import { type Secret, secrets } from '../../api/objects.js';
 import type { ObjectRef } from '../../api/workflows.js';
+import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { remove } from '../children.js';
 
 const ROLE = 'answers';
+const OUR_NAME = /-answers-[0-9a-f]{8}$/;
 
 export function decodeSecret({ data = {} }: Pick<Secret, 'data'>): Record<string, string> {
   return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, Buffer.from(value, 'base64').toString()]));
@@ -27,13 +29,24 @@ export async function readAnswers(kube: Kube, app: App | AppDocument): Promise<R
   return (await findAnswers(kube, app)) ?? {};
 }
 
-/** Resolves to the value for `spec.answersSecret`: the present one if nothing has changed, and none without answers. */
+/**
+ * Resolves to the value for `spec.answersSecret`: the present one if nothing has changed, and none without answers.
+ * Throws a UserError rather than detach the App from a Secret of the user's own.
+ */
 export async function saveAnswers(
   kube: Kube,
   app: App | AppDocument,
   answers: Record<string, string>,
 ): Promise<string | undefined> {
-  if (canonicalJson(await findAnswers(kube, app)) === canonicalJson(answers)) return app.spec.answersSecret;
+  const present = await readAnswers(kube, app);
+  const { answersSecret } = app.spec;
+  if (canonicalJson(present) === canonicalJson(answers)) return answersSecret;
+  if (answersSecret && !OUR_NAME.test(answersSecret)) {
+    const keys = Object.keys({ ...present, ...answers }).filter((key) => present[key] !== answers[key]);
+    throw new UserError(
+      `The secret answers are in your own Secret ${answersSecret}. Set ${keys.join(', ')} there, or remove spec.answersSecret.`,
+    );
+  }
   if (Object.keys(answers).length === 0) return undefined;
   const { namespace, name: owner } = app.metadata;
   const { labels, annotations } = ownerMarks({ kind: 'App', name: owner });

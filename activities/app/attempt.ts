@@ -1,9 +1,11 @@
 // One attempt at a step, from taking hold of the App to recording how it went.
+import { accountName } from '../../api/app-names.js';
 import type { ObjectRef, Progress } from '../../api/workflows.js';
 import { recordSetback, type Setback } from '../../plan/app/attempts.js';
 import { isStillDue } from '../../plan/app/next-move.js';
 import { Problem } from '../../plan/problem.js';
 import { messageOf } from '../../platform/errors.js';
+import { KubeError } from '../../platform/kube/errors.js';
 import { PackageError, ProvisionerError, Refusal } from '../../provisioners/host/index.js';
 import { withOwner } from '../lifecycle.js';
 import type { Surroundings } from '../owner.js';
@@ -59,9 +61,16 @@ async function attempt(run: Provisioning, step: string): Promise<void> {
   for (const warning of run.warnings) if (!before.includes(warning)) owner.announce('ProvisionerWarning', warning);
 }
 
-function setbackOf({ current, secrecy }: Provisioning, error: unknown): Setback {
-  const cause = secrecy.hide(messageOf(error));
-  if (error instanceof Unavailable) return { message: cause, waitsFor: error.reason };
+function hintFor(error: unknown, app: string): string {
+  const isDenied = error instanceof KubeError && error.message.includes(`:${accountName(app)}" cannot `);
+  return isDenied
+    ? `. Bind a Role with get, list, create, patch and delete on them to the account ${accountName(app)}`
+    : '';
+}
+
+function setbackOf({ current, secrecy, address }: Provisioning, error: unknown): Setback {
+  const cause = secrecy.hide(messageOf(error)) + hintFor(error, address.name);
+  if (error instanceof Unavailable) return { message: cause, waitsFor: error.reason, waitsOn: error.on };
   if (error instanceof PackageError) {
     const { reason } = error;
     if (reason === 'RegistryUnavailable') return { message: cause, waitsFor: reason };

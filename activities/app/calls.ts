@@ -60,13 +60,16 @@ export async function findTarget(session: Session, given: host.AppAddress): Prom
   return target && admits(target, session.address.namespace) && !isDeleted(target) ? target : undefined;
 }
 
-export async function requireTarget(session: Session, given: host.AppAddress): Promise<App> {
+async function requireTarget(session: Session, given: host.AppAddress): Promise<App> {
   const target = await findTarget(session, given);
   if (target) return target;
-  const address = fullAddress(session, given);
+  throw new Error(describeAbsence(session, fullAddress(session, given)));
+}
+
+export function describeAbsence(session: Session, address: AppAddress): string {
   const { namespace } = session.address;
   const closed = address.namespace === namespace ? '' : ` whose spec.allowCallsFrom has ${namespace}`;
-  throw new Error(`There is no App ${describeAddress(address)}${closed}`);
+  return `There is no App ${describeAddress(address)}${closed}`;
 }
 
 export function callFrom(
@@ -90,9 +93,11 @@ async function installedProvisioner({
   const { namespace, name } = addressOf(target);
   const title = `The App ${namespace}/${name}`;
   if (isUnmanaged(target)) throw new host.Refusal(`${title} has no provisioner`);
-  const { lastGoodRevision, failure, work } = target.status ?? {};
-  if (!lastGoodRevision && failure && !work) throw new Error(`${title} has failed to install`);
-  if (!lastGoodRevision) throw new Unavailable('WaitingForDependencies', `${title} is not installed yet`);
+  const { lastGoodRevision, failure } = target.status ?? {};
+  if (!lastGoodRevision) {
+    const state = failure ? 'has failed to install' : 'is not installed yet';
+    throw new Unavailable('WaitingForDependencies', `${title} ${state}`, { namespace, name });
+  }
   const holder = { kube, ref: { kind: apps.kind, namespace, name }, beside: (name: string) => ({ namespace, name }) };
   const revision = await loadRevision<AppRevision>(holder, lastGoodRevision);
   const app = host.withoutUnset(revision?.app ?? documentOf(target));
@@ -102,16 +107,34 @@ async function installedProvisioner({
   return { app, serviceIndex: wanted.index, package: await host.obtainPackage(wanted, settings, signal) };
 }
 
+/** Apps that each need the next to be installed first would wait for ever. */
+async function refuseCycle(kube: Kube, caller: AppAddress, target: App): Promise<void> {
+  const chain = [describeAddress(caller)];
+  for (let app: App | undefined = target; app && !app.status?.lastGoodRevision;) {
+    const name = describeAddress(addressOf(app));
+    if (name === chain[0]) {
+      throw new host.Refusal(
+        `${chain.join(' and ')} wait for each other. Install one without its link, and add that later`,
+      );
+    }
+    if (chain.includes(name)) return;
+    chain.push(name);
+    const next: AppAddress | undefined = app.status?.work?.waitsOn;
+    app = next && (await kube.get(apps, next));
+  }
+}
+
 export async function callApp(options: CallOptions): Promise<unknown> {
   const { kube, settings, target, task, caller, depth = 0, signal } = options;
   if (depth >= DEEPEST_CALL) throw new host.Refusal(`Calls between Apps go at most ${DEEPEST_CALL} deep`);
   const address = addressOf(target);
+  if (caller) await refuseCycle(kube, caller, target);
   const { app, serviceIndex, package: found } = await installedProvisioner(options);
   if (!(await hasAccount(kube, address))) await ensureAccount(kube, address);
   const actor = actingAs(kube, address);
   const [secrets, links, credentials] = await Promise.all([
     readAnswers(actor, app),
-    readLinks(kube, address, serviceIndex === undefined ? (target.status?.linkedBy ?? []) : []),
+    readLinks(kube, serviceIndex === undefined ? (target.status?.linkedBy ?? []) : []),
     issueCredentials(kube, address, CALL_LIMIT_MS),
   ]);
   const secrecy = new Secrecy();

@@ -74,7 +74,9 @@ export async function inquire(options: InquireOptions): Promise<Inquiry> {
     for (const { service, package: found } of parts) {
       secrecy.add(Object.values(inquiry.secrets));
       const isNew =
-        options.action === 'update' && pins.length > 0 && !pins.some((one) => one.service === service.service);
+        options.action === 'update' &&
+        pins.length > 0 &&
+        !pins.some((one) => one.service === service.service && one.name === found.pin.name);
       const { answers, prompt, settings, onOutput } = options;
       const given = { app: inquiry.app, secrets: inquiry.secrets, serviceIndex: service.index };
       const inquired = await host.runPackage(found, {

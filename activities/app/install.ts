@@ -1,5 +1,5 @@
 // Applying a spec: the App's own for a create or an update, and the last good one for a rollback or a refresh.
-import type { AppDocument, InstalledPackage, LinkState, Pin } from '../../api/app.js';
+import type { AppDocument, AppStatus, InstalledPackage, Pin } from '../../api/app.js';
 import { linksTo } from '../../plan/app/links.js';
 import { holdsData } from '../../plan/app/objects.js';
 import { documentOf, inputOf, pinnedServices, type Service } from '../../plan/app/spec.js';
@@ -23,10 +23,10 @@ export async function applySpec(run: Provisioning, step: string): Promise<() => 
   const app = isRerun ? lastGoodSpec(run, good) : documentOf(object);
   const parts = await obtainAll(run, app, good?.packages ?? []);
   const incoming = linksTo(object, await hold.patiently(() => listConsumers(kube, object)));
-  const links = await hold.patiently(() => readLinks(kube, run.address, incoming, (message) => run.warn(message)));
+  const links = await hold.patiently(() => readLinks(kube, incoming, (message) => run.warn(message)));
 
   const installed = (part: Part): InstalledPackage | undefined =>
-    status.packages?.find(({ service }) => service === part.service.service);
+    status.packages?.find(({ service, name }) => service === part.service.service && name === part.package.pin.name);
   const orderFor = (part: Part): Order => ({
     ...part,
     app,
@@ -36,10 +36,20 @@ export async function applySpec(run: Provisioning, step: string): Promise<() => 
     mayDeleteData: false,
   });
   const pending = parts.filter((part) => installed(part)?.finished !== stepId);
-  // All are validated before the first has any effect. That one validates in the process that applies.
-  for (const part of isRerun ? [] : pending.slice(1)) await run.run(orderFor(part));
+  // Another package under the same name is no upgrade. The one that installed removes, and the new one creates.
+  const isReplaced = ({ service }: InstalledPackage): boolean =>
+    parts.some((part) => part.service.service === service && !installed(part));
+  const replaces = status.packages?.some(isReplaced);
+  // All are validated before any has an effect. Otherwise the first would be, in the process that applies.
+  for (const part of isRerun ? [] : pending.slice(replaces ? 0 : 1)) await run.run(orderFor(part));
 
   const content: AppRevision = { app, packages: parts.map((part) => part.package.pin) };
+  // With none pending, another spec may have begun since an earlier attempt applied all of this one.
+  if (!isRerun && (replaces || pending.length === 0)) {
+    const revision = await hold.change(() => saveRevision(owner, content));
+    await hold.record(() => (status.revision = revision));
+  }
+  await removeServices(run, isReplaced);
   for (const part of pending) {
     await run.run({ ...orderFor(part), beforeApply: () => begin(run, content, part.package.pin, isRerun) });
     await hold.record(() => {
@@ -48,17 +58,14 @@ export async function applySpec(run: Provisioning, step: string): Promise<() => 
       if (part.service.index === undefined) status.linkedBy = incoming;
     });
   }
-  // Another spec may have begun since an earlier attempt applied all of this one.
-  if (pending.length === 0 && !isRerun)
-    await hold.change(async () => (status.revision = await saveRevision(owner, content)));
   const names = parts.map(({ service }) => service.service);
   await removeServices(run, ({ service }) => !names.includes(service));
+  // Before the Secrets of earlier links go, which their targets may still read.
+  await hold.record(() => Object.assign(status, linksOf(run)));
   await removeObjects(run, (entry) => entry.step !== stepId && !holdsData(run.address.name, entry));
 
   return () => {
     status.packages?.sort((a, b) => names.indexOf(a.service) - names.indexOf(b.service));
-    status.links = linksOf(run);
-    status.linking = status.links.length > 0;
     if (isRerun) status.revision = status.lastGoodRevision;
     else Object.assign(status, { lastGoodRevision: status.revision, appliedInput: inputOf(object) });
     if (step === 'rollback' && status.failure) status.failure.undo = 'It was rolled back to the last good spec';
@@ -98,7 +105,8 @@ async function begin({ hold }: Provisioning, content: AppRevision, pin: Pin, isR
   });
 }
 
-function linksOf({ hold }: Provisioning): LinkState[] {
+function linksOf({ hold, stepId }: Provisioning): Pick<AppStatus, 'links' | 'linking'> {
   const entries = hold.owner.status.inventory ?? [];
-  return entries.flatMap(({ linkTo, digest = '' }) => (linkTo ? [{ ...linkTo, revision: digest }] : []));
+  const links = entries.flatMap(({ linkTo, step }) => (linkTo && step === stepId ? [linkTo] : []));
+  return { links, linking: links.length > 0 };
 }

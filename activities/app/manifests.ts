@@ -47,11 +47,22 @@ export async function desiredOf(session: Session, manifest: Manifest): Promise<D
   };
   // What came from `get` carries these, and an apply must not.
   const { managedFields, resourceVersion, uid, ...given } = manifest.metadata as KubeObject['metadata'];
-  const { status, ...content } = manifest;
+  const { status, ...content } = manifest.kind === 'Secret' ? withDataOnly(manifest, title) : manifest;
   return {
     resource,
     manifest: { ...content, metadata: { ...given, namespace, labels: { ...common, ...given.labels } } },
   };
+}
+
+/** Server-side apply does not own what was sent as `stringData`, and so would never remove such a key. */
+function withDataOnly({ stringData, ...secret }: Manifest, title: string): Manifest {
+  const encoded = Object.entries(stringData ?? {}).map(([key, value]): [string, string] => {
+    if (typeof value !== 'string') throw new Refusal(`${title}: stringData.${key} must be a string`);
+    return [key, Buffer.from(value).toString('base64')];
+  });
+  return encoded.length > 0
+    ? { ...secret, data: { ...(secret.data as object), ...Object.fromEntries(encoded) } }
+    : secret;
 }
 
 /** Also what the original controller made for an App of this name. */

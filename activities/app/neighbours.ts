@@ -1,5 +1,5 @@
 // The other Apps that matter to one, read afresh.
-import { type App, type AppAddress, apps, type LinkState } from '../../api/app.js';
+import { type App, apps, type LinkState } from '../../api/app.js';
 import { describeAddress, linkSecretName } from '../../api/app-names.js';
 import { secrets } from '../../api/objects.js';
 import { addressOf, isSameApp, linksTo } from '../../plan/app/links.js';
@@ -51,15 +51,14 @@ export async function lookAround(kube: Kube, app: App): Promise<Around> {
 /** The data of these links. One whose Secret cannot be read is left out, and `warn` is told. */
 export async function readLinks(
   kube: Kube,
-  target: AppAddress,
   incoming: LinkState[],
   warn: (message: string) => void = () => {},
 ): Promise<Link[]> {
   const links: Link[] = [];
-  for (const { namespace, name } of incoming) {
+  for (const { namespace, name, revision } of incoming) {
     const from = { namespace, name };
     const secret = await kube
-      .get(secrets, { namespace, name: linkSecretName(name, target) })
+      .get(secrets, { namespace, name: linkSecretName(name, revision) })
       .catch((error: unknown) => {
         // A user of the command line may have no business in the consumer's namespace.
         if (!isAnswer(error, 403)) throw error;

@@ -79,6 +79,8 @@ export class Provisioning {
     const title = `${found.pin.name}@${found.pin.version}${by}: ${action}`;
     this.current = { title, phase: 'Validate' };
     this.#say(`Running ${title}Validate`);
+    // No removal option could satisfy a removeValidate that refuses an undo, or an update that drops its service.
+    const unrefusable = action === 'remove' && object.status?.work?.step !== 'remove';
     await host.runPackage(found, {
       context: {
         app,
@@ -90,7 +92,7 @@ export class Provisioning {
         interactive: false,
         credentials,
       },
-      task: { to: order.beforeApply ? 'apply' : 'validate', action },
+      task: { to: order.beforeApply ? 'apply' : 'validate', action, unrefusable },
       manager: (ended) => this.#manager(this.#session(app), order, ended),
       timeoutMs,
       memoryMib: settings.provisionerMemory,

@@ -10,6 +10,7 @@ export class Unavailable extends Error {
   constructor(
     readonly reason: Reason,
     message: string,
+    readonly on?: AppAddress,
   ) {
     super(message);
   }

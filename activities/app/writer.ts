@@ -1,6 +1,6 @@
 // What a provisioner may do in its apply phase. Each object is in the saved inventory before it is created.
 import { randomBytes } from 'node:crypto';
-import type { AppEntry } from '../../api/app.js';
+import type { AppAddress, AppEntry } from '../../api/app.js';
 import { describeAddress, generatedSecretName, linkSecretName } from '../../api/app-names.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { ownerMarks } from '../../api/names.js';
@@ -13,12 +13,12 @@ import { pause } from '../../platform/time.js';
 import * as host from '../../provisioners/host/index.js';
 import { applySet, entryFor, type Keeper } from '../apply-set.js';
 import { remove } from '../children.js';
-import { callFrom, findTarget, fullAddress, requireTarget } from './calls.js';
+import { callFrom, describeAbsence, findTarget, fullAddress } from './calls.js';
 import type { Hold } from './hold.js';
 import { belongsTo, desiredOf, locate, refuseStranger } from './manifests.js';
 import { LINK_KEY } from './neighbours.js';
 import { asRefusal, readGenerated } from './reader.js';
-import type { Session } from './session.js';
+import { type Session, Unavailable } from './session.js';
 
 /** Status has to stay well below the 1.5 MiB that an object may have. */
 const MOST_OBJECTS = 500;
@@ -99,14 +99,31 @@ export class Writer {
     if (isSameApp(to, session.address)) throw new host.Refusal('An App cannot link to itself');
     // A link outlasts its target, and is applied again when that is reinstalled.
     const exists = hold.owner.status.links?.some((link) => isSameApp(link, to));
-    const target = await session.patiently(() => (exists ? findTarget : requireTarget)(session, to), ended);
+    const target = await session.patiently(() => findTarget(session, to), ended);
+    if (!target && !exists) throw new Unavailable('WaitingForDependencies', describeAbsence(session, to), to);
     if (target && !(exists && (this.turn.isRerun || !target.status?.lastGoodRevision))) {
       session.progress(`Offering a link to ${describeAddress(to)}`);
       await callFrom(session, target, { to: 'offerLink', link: { from: session.address, data } }, ended);
     }
-    const metadata = { name: linkSecretName(session.address.name, to) };
     const encoded = Buffer.from(JSON.stringify(data ?? null)).toString('base64');
-    await this.apply({ apiVersion: 'v1', kind: 'Secret', metadata, data: { [LINK_KEY]: encoded } }, to);
+    const revision = await hold.change(() => this.#revisionFor(to, encoded), ended);
+    const metadata = { name: linkSecretName(session.address.name, revision) };
+    await this.apply(
+      { apiVersion: 'v1', kind: 'Secret', metadata, data: { [LINK_KEY]: encoded } },
+      { ...to, revision },
+    );
+  }
+
+  /** That of the same data, or a new one. Whatever else this step has offered the target is withdrawn. */
+  async #revisionFor(to: AppAddress, encoded: string): Promise<string> {
+    let revision: string | undefined;
+    for (const entry of this.hold.owner.status.inventory ?? []) {
+      if (!entry.linkTo || !isSameApp(entry.linkTo, to)) continue;
+      delete entry.step;
+      if ((await this.session.actor.get(secrets, entry))?.data?.[LINK_KEY] === encoded)
+        revision ??= entry.linkTo.revision;
+    }
+    return revision ?? randomBytes(5).toString('hex');
   }
 
   /** Undefined while a namesake is on its way out. */

@@ -1,5 +1,5 @@
 // What becomes of a step after an attempt at it has gone wrong.
-import type { App, AppWork } from '../../api/app.js';
+import type { App, AppAddress, AppWork } from '../../api/app.js';
 import { clipMessage, type Reason } from '../../api/conditions.js';
 import { backoffMs, describeAttempt } from '../work.js';
 import { isHalfDone } from './next-move.js';
@@ -9,6 +9,7 @@ export interface Setback {
   message: string;
   /** The attempt could not be made, and so does not count. */
   waitsFor?: Reason;
+  waitsOn?: AppAddress;
   /** Another attempt cannot help. */
   isFinal?: boolean;
   /** The reason to give if nothing has been changed yet. */
@@ -24,6 +25,7 @@ export function recordSetback(app: App, work: AppWork, setback: Setback, now: nu
     work.backoff = { until: new Date(now + ms).toISOString(), generation: app.metadata.generation };
   };
   work.waitsFor = waitsFor;
+  work.waitsOn = setback.waitsOn;
   if (waitsFor) {
     work.lastFailure = clipMessage(setback.message);
     work.waits = (work.waits ?? 0) + 1;

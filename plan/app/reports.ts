@@ -75,7 +75,10 @@ export function working(app: App, message?: string, reason?: Reason): Report {
     ? `${message ?? says}. This undoes a failure: ${failure?.message}`
     : (message ?? says);
   if (stuck && work && work.failures >= app.spec.retry.attempts) {
-    return report(app, 'stalled', stuck, message && reason ? text : `${text}. The last failure: ${work.lastFailure}`);
+    const cause = message && reason ? text : `${text}. The last failure: ${work.lastFailure}`;
+    const wayOut =
+      work.step === 'remove' ? '. The annotation windlass.dev/abandon lets it go, leaving its objects' : '';
+    return report(app, 'stalled', stuck, cause + wayOut);
   }
   return report(app, 'reconciling', reason ?? going, text);
 }

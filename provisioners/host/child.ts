@@ -58,7 +58,11 @@ async function carryOut({ entry, context, task }: Order): Promise<unknown> {
     await new Provisioner(saved, manager)[`${task.action}Validate`]();
     return inquired;
   }
-  await instance[`${task.action}Validate`]();
+  try {
+    await instance[`${task.action}Validate`]();
+  } catch (error) {
+    if (!task.unrefusable) throw error;
+  }
   if (task.to === 'validate') return undefined;
   await manager.validated();
   await instance[`${task.action}Apply`]();

@@ -5,8 +5,8 @@ import type { ProvisionerError } from './errors.js';
 export const CHANNEL_FD = 3;
 
 export type Task =
-  /** `inquire` and `apply` both include validate. */
-  | { to: 'inquire' | 'validate' | 'apply'; action: Action }
+  /** `inquire` and `apply` both include validate. What that throws is ignored if the action is unrefusable. */
+  | { to: 'inquire' | 'validate' | 'apply'; action: Action; unrefusable?: boolean }
   | { to: 'call'; method: string; args: unknown[] }
   | { to: 'offerLink'; link: Link };
 

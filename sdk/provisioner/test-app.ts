@@ -43,13 +43,14 @@ export class TestApp {
     this.secrets = { ...secrets };
   }
 
-  /** The inquire phase, as with `--yes` and these values of `--set`. It changes `app` and `secrets`. */
+  /** The inquire phase, as with `--yes` and these values of `--set`. It changes `app` and `secrets`, and validates. */
   async inquire(action: Action, answers: Record<string, string> = {}): Promise<void> {
     const instance = this.#instance(answers);
     await instance[`${action}Inquire`]();
     this.app = withoutUnset(instance.app);
     for (const key of Object.keys(this.secrets)) delete this.secrets[key];
     Object.assign(this.secrets, instance.secrets);
+    await this.#instance()[`${action}Validate`]();
   }
 
   create(): Promise<void> {
@@ -111,7 +112,7 @@ export class TestApp {
     const found = this.#options.neighbours?.find(
       ({ app: { metadata } }) => metadata.name === name && metadata.namespace === namespace,
     );
-    if (!found) throw new Refusal(`There is no App ${namespace}/${name}`);
+    if (!found) throw new Error(`There is no App ${namespace}/${name}`);
     return found;
   }
 

@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { pods } from '../../../api/objects.js';
 import { ROOT, windlass } from '../../support/command.js';
 import { until } from '../../support/until.js';
-import { claims } from '../app-box.js';
+import { claims, puppet } from '../app-box.js';
 import { appTest as test } from '../fixture.js';
 
 test('the example from a registry is installed, reconfigured, linked, removed and reinstalled', async ({
@@ -53,7 +53,7 @@ test('the example from a registry is installed, reconfigured, linked, removed an
   expect(await apps.objects()).toEqual([]);
 });
 
-test('changing the package upgrades, and removal runs the version that installed', async ({ apps, site }) => {
+test('a new range upgrades, and another package replaces the version that installed', async ({ apps, site }) => {
   const publish = (version) => {
     const index = `import { ProvisionerBase } from 'windlass/provisioner';
       export class Provisioner extends ProvisionerBase {
@@ -69,8 +69,10 @@ test('changing the package upgrades, and removal runs the version that installed
   await publish('3.0.0');
   await apps.edit('app', { package: '@example/versions@9' });
   expect((await apps.reason('app', 'PackageNotFound')).phase).toBe('Degraded');
+  await apps.edit('app', puppet({ apply: 'await this.note(argument)', remove: `await this.note('remove')` }));
+  await apps.says('app', /Installed by @test/);
   await apps.remove('app');
-  expect(apps.notes).toEqual(['apply-1.0.0', 'apply-2.0.0', 'remove-2.0.0']);
+  expect(apps.notes).toEqual(['apply-1.0.0', 'apply-2.0.0', 'remove-2.0.0', 'create', 'remove']);
 });
 
 test('the example runs from its folder, as the docs show', async ({ apps, site: { stack } }) => {

@@ -40,6 +40,8 @@ test('bad input names its cause and changes nothing', async ({ apps }) => {
 test('a failed create is retried and then compensated, sparing the data that was there before', async ({ apps }) => {
   const apply = `await this.note('apply'); ${WITH_DATA} await this.claim('new'); await this.config('made'); process.exit(3)`;
   const failing = puppet({
+    guard: `if (this.spec.guarded) throw new Refusal('not backed up')`,
+    guarded: true,
     apply,
     remove: `await this.delete('v1', 'PersistentVolumeClaim', 'data'); await this.note('remove')`,
   });
@@ -52,7 +54,7 @@ test('a failed create is retried and then compensated, sparing the data that was
   ]);
   expect([apps.notes, await own()]).toEqual([['apply', 'apply', 'remove'], []]);
 
-  await apps.edit('app', { apply: WITH_DATA });
+  await apps.edit('app', { apply: WITH_DATA, guarded: false });
   await apps.reason('app', 'Running');
   const password = await apps.secret('app-generated', 'password');
   await apps.remove('app');

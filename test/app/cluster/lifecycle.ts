@@ -44,21 +44,28 @@ test('plan, apply, status and delete know an App by its provisioners', async ({ 
   expect(apps.notes).toEqual(['create db', 'create app']);
   const [planned, status] = await Promise.all([plan([]), cli(box, 'status app/app').result()]);
   expect(planned).toEqual(['1 run app', '2 remove db']);
-  expect(status.stdout).toMatch(/db +Installed[^]*configmap\/db[^]*app +Installed/i);
+  expect(status.stdout).toMatch(/db +Installed[^]*configmap\/db[^]*app \(after db\) +Installed/);
   expect((await cli(box, 'delete -f app.yaml').result()).code).toBe(0);
   expect(await apps.objects()).toEqual([]);
 });
 
 test('an update prunes all but volumes, and what is deleted or edited is put back', async ({ apps }) => {
   const keep = `await this.config('kept', { size: 'small' }); this.warn('mind the gap');`;
+  const secret = (keys) =>
+    `await this.apply({ apiVersion: 'v1', kind: 'Secret', metadata: { name: 'keys' }, stringData: ${JSON.stringify(keys)} })`;
   const ingress = `await this.apply({ apiVersion: 'networking.k8s.io/v1', kind: 'Ingress', metadata: { name: 'old' },
     spec: { defaultBackend: { service: { name: 'web', port: { number: 80 } } } } });`;
-  await apps.install('app', puppet({ apply: `${keep} ${ingress} await this.claim('data')` }));
-  await apps.edit('app', { apply: keep });
+  await apps.install(
+    'app',
+    puppet({ apply: `${keep} ${ingress} await this.claim('data'); ${secret({ a: '1', b: '2' })}` }),
+  );
+  await apps.edit('app', { apply: keep + secret({ a: '1' }) });
   const { inventory, warnings } = await apps.reason('app', 'Running');
-  expect([inventory.map(({ name }) => name), warnings]).toEqual([['kept', 'data'], ['mind the gap']]);
+  expect([inventory.map(({ name }) => name), warnings]).toEqual([['kept', 'data', 'keys'], ['mind the gap']]);
   expect(await apps.box.list(appKind.keeps.at(-1))).toEqual([]);
   expect(await apps.box.names(claims)).toEqual(['data']);
+
+  expect([await apps.secret('keys', 'a'), await apps.secret('keys', 'b')]).toEqual(['1', undefined]);
 
   const isBack = async () => (await apps.config('kept'))?.size === 'small';
   await apps.kube.merge(configMaps, apps.box.at('kept'), { data: { size: 'large' } });
@@ -114,6 +121,10 @@ test('inquire gathers answers, and the direct manager carries them out with no w
   const typed = ['many', '3'];
   const inquiry = await ask({ answers: { token: 'abcd', typo: 'x' }, prompt: async () => typed.shift() });
   expect(inquiry).toMatchObject({ secrets: { token: 'abcd' }, unusedAnswers: ['typo'] });
+
+  const own = { ...given, spec: { answersSecret: 'mine' } };
+  expect(await saveAnswers(kube, own, {})).toBe('mine');
+  await expect(saveAnswers(kube, own, { token: 'abcd' })).rejects.toThrow('your own Secret mine. Set token there');
 
   const run = () => runDirect({ kube, settings, log: pino({ enabled: false }), app: apps.box.at('app') });
   const { app } = inquiry;

@@ -1,4 +1,6 @@
 import { expect } from 'vitest';
+import { apps as appKind } from '../../../api/app.js';
+import { secrets } from '../../../api/objects.js';
 import { until } from '../../support/until.js';
 import { AppBox, puppet } from '../app-box.js';
 import { appTest as test } from '../fixture.js';
@@ -40,6 +42,32 @@ test("a link replaces its own consumer's contribution only, and waits its turn b
   await apps.reason('hub', 'StillLinked');
   await apps.remove('app2');
   await apps.gone('hub');
+});
+
+test('a target never sees the link of an update that fails, and Apps that wait for each other are told so', async ({
+  apps,
+}) => {
+  await apps.add('app', consumer('good'));
+  expect((await apps.reason('app', 'WaitingForDependencies')).message).toMatch(/There is no App .*hub/);
+  await apps.add('hub', puppet({ apply: `await this.link({ name: 'app' }, 'back')` }), { onFailure: 'Keep' });
+  const said = async () => JSON.stringify((await apps.box.list(appKind)).map(({ status }) => status.failure));
+  await until('the cycle to be named', async () => (await said()).includes('wait for each other'));
+  await apps.edit('hub', target);
+  await apps.reason('hub', 'Running');
+  await apps.annotate('app', { 'windlass.dev/retry': 'now' });
+  await apps.reason('app', 'Running');
+
+  const release = apps.hold('linked');
+  await apps.edit('app', {
+    apply: `await this.link({ name: 'hub' }, 'new'); await this.note('linked'); throw new Refusal('no')`,
+  });
+  await apps.noted('linked');
+  await apps.edit('hub', { version: 'second' });
+  await apps.reason('hub', 'Running');
+  release();
+  await apps.reason('app', 'UpdateFailed');
+  expect(await apps.config('links')).toEqual({ all: 'app=good' });
+  expect(await apps.box.names(secrets)).toHaveLength(1);
 });
 
 test('another namespace finds and calls an App only once that has opted in, and the call runs as it', async ({

@@ -28,6 +28,7 @@ export class Provisioner extends ProvisionerBase {
   createValidate = () => this.play('validate');
   createApply = () => this.play('apply', 'create');
   updateApply = () => this.play('apply', 'update');
+  removeValidate = () => this.play('guard');
   removeApply = () => this.play('remove');
   linkValidate = (link) => this.play('accept', link);
   serve = (argument) => this.play('serve', argument);
