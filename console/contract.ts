@@ -89,7 +89,7 @@ export interface Detail {
   versions: Partly<Versions | undefined>;
   workflow?: Node['workflow'];
   url?: string;
-  actions: ('retry' | 'suspend' | 'resume')[];
+  actions: ('retry' | 'restart' | 'suspend' | 'resume')[];
   mayChange: boolean;
 }
 
@@ -174,4 +174,6 @@ export interface Installed {
   urls: string[];
   mayChange: boolean;
   mayRemove: boolean;
+  /** Why nothing that is changed here would be carried out. */
+  unwatched?: string;
 }

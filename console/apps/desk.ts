@@ -4,6 +4,7 @@ import { cannotRunHere } from '../../activities/app/store.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { HostSettings } from '../../provisioners/host/settings.js';
 import type { Action, Draft } from '../contract.js';
+import { partly } from '../server/problems.js';
 
 /** What it takes to work on an App for one request. */
 export interface Desk {
@@ -25,7 +26,7 @@ type Asking = Partial<Pick<InquireOptions, 'answers' | 'prompt' | 'only' | 'vali
  */
 export async function consult(desk: Desk, action: Action, draft: Draft, asking: Asking): Promise<Consultation> {
   const { answers = {} } = asking;
-  const stored = await readAnswers(desk.kube, draft.app);
+  const stored = await storedSecrets(desk, action, draft);
   try {
     const given = { app: draft.app, secrets: { ...stored, ...draft.secrets } };
     const { app, secrets, warnings, unusedAnswers } = await inquire({ ...desk, ...given, ...asking, action, answers });
@@ -37,6 +38,11 @@ export async function consult(desk: Desk, action: Action, draft: Draft, asking: 
     if (!cannotRunHere(error)) throw error;
     return { draft, warnings: [], unusedAnswers: Object.keys(answers) };
   }
+}
+
+/** Deleting an App takes no right to its Secret. */
+export async function storedSecrets({ kube }: Desk, action: Action, { app }: Draft): Promise<Draft['secrets']> {
+  return action === 'remove' ? ((await partly(readAnswers(kube, app))).value ?? {}) : readAnswers(kube, app);
 }
 
 /** Every secret answer that the App is to have. */

@@ -5,7 +5,7 @@ import { UserError } from '../../platform/errors.js';
 import { isSet, own } from '../../sdk/flow/index.js';
 import type { Action, Answer, Draft, Field, Form } from '../contract.js';
 import { HttpError } from '../server/problems.js';
-import { consult, type Desk, secretsOf } from './desk.js';
+import { consult, type Desk, secretsOf, storedSecrets } from './desk.js';
 import { flowForm, storeAnswers } from './flow-form.js';
 import { provisionersOf, specOf } from './pages.js';
 
@@ -38,11 +38,12 @@ async function fromFlow(desk: Desk, { action, draft, values, submit }: FormReque
 /** Inquire runs with the form in place of a terminal. */
 async function fromQuestions(desk: Desk, { action, draft, service, values, submit }: FormRequest): Promise<Form> {
   const fields = new Map<string, Field>();
+  const secrets = Object.values(await storedSecrets(desk, action, draft));
   const prompt = (question: Prompt): Promise<Answer | undefined> => {
     const { name, problem, choices } = question;
     const given = own(values, name) ?? question.default;
     if (fields.get(name)?.problem) return Promise.reject(new UserError(problem));
-    fields.set(name, fieldOf(question, own(values, name)));
+    fields.set(name, fieldOf(question, own(values, name), secrets));
     // A stand-in for a refused answer lets the later questions be found too.
     return Promise.resolve(problem ? (question.default ?? choices?.[0]?.value ?? '1') : given);
   };
@@ -56,13 +57,13 @@ async function fromQuestions(desk: Desk, { action, draft, service, values, submi
   return { fields: [...fields.values()], reactive: false, draft: accepted, warnings: result?.warnings ?? [] };
 }
 
-function fieldOf(question: Prompt, typed: Answer | undefined): Field {
+function fieldOf(question: Prompt, typed: Answer | undefined, secrets: string[]): Field {
   const { name, type = 'input', message = name, required = false, choices, problem } = question;
-  // The default of a password may be the one that is in use.
-  const isHidden = type === 'password' && Boolean(question.default);
+  // A question may offer the secret that is in use as its default.
+  const isHidden = Boolean(question.default) && (type === 'password' || secrets.includes(String(question.default)));
   return {
     name,
-    type,
+    type: isHidden && type === 'input' ? 'password' : type,
     message,
     required: required && !isHidden,
     choices: choices?.map(({ name, value }) => ({ label: name ?? String(value), value })),

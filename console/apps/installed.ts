@@ -1,11 +1,9 @@
 // An App that is in the cluster: reading, changing, calling and removing it.
 import { callApp } from '../../activities/app/calls.js';
 import { asDocument, requireNotRemoving, rewrite, save } from '../../activities/app/store.js';
-import { type App, type AppAddress, apps, type AppSpec } from '../../api/app.js';
-import { canonicalJson } from '../../api/digest.js';
+import { type App, APP_ANNOTATION, type AppAddress, apps, type AppSpec } from '../../api/app.js';
 import { resource } from '../../api/objects.js';
-import { isDeleted } from '../../api/requests.js';
-import { documentOf, removalOptions } from '../../plan/app/spec.js';
+import { documentOf, isDirect } from '../../plan/app/spec.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { Draft, Installed } from '../contract.js';
@@ -29,6 +27,17 @@ export async function findApp(kube: Kube, at: AppAddress & { uid?: string }): Pr
   return shown(app);
 }
 
+/** The watcher leaves such an App alone, so a change made here would never be carried out. */
+function whyUnwatched(app: App): string | undefined {
+  if (!isDirect(app)) return undefined;
+  return `${app.metadata.name} was installed with --direct. Change it with that flag, or remove its annotation ${APP_ANNOTATION.direct}.`;
+}
+
+export function requireWatched(app: App): void {
+  const why = whyUnwatched(app);
+  if (why) throw new HttpError(409, why);
+}
+
 function shown(app: App): App {
   return { ...app, metadata: { ...app.metadata, managedFields: undefined } };
 }
@@ -41,7 +50,14 @@ export async function installed(kube: Kube, at: AppAddress): Promise<Installed> 
   ]);
   const routed = app.status?.inventory?.filter(({ kind }) => kind === ingresses.kind) ?? [];
   const found = await Promise.all(routed.map(({ name }) => partly(kube.get(ingresses, { ...at, name }))));
-  return { app, row: rowOf(apps, app), urls: found.flatMap(({ value }) => urlsOf(value)), mayChange, mayRemove };
+  return {
+    app,
+    row: rowOf(apps, app),
+    urls: found.flatMap(({ value }) => urlsOf(value)),
+    mayChange,
+    mayRemove,
+    unwatched: whyUnwatched(app),
+  };
 }
 
 function urlsOf({ spec }: Ingress = {}): string[] {
@@ -52,39 +68,22 @@ function urlsOf({ spec }: Ingress = {}): string[] {
 }
 
 /** The App as it was when the draft was made from it. Writing over it fails if its spec has changed since. */
-function basisOf({ app }: Draft): App {
+export function basisOf({ app }: Draft): App {
   return app as unknown as App;
 }
 
 export async function replaceApp(desk: Desk, draft: Draft): Promise<App> {
+  requireWatched(basisOf(draft));
   requireNotRemoving(basisOf(draft));
   return shown(await save(desk.kube, { app: draft.app, secrets: await secretsOf(desk, draft) }, basisOf(draft)));
 }
 
 export async function patchApp(desk: Desk, live: App, patch: object): Promise<App> {
+  requireWatched(live);
   requireNotRemoving(live);
   const app = withEditedSpec(asDocument(live), mergePatch(live.spec, patch) as AppSpec);
   await consult(desk, 'update', { app, secrets: {} }, { validateOnly: true });
   return shown(await rewrite(desk.kube, live, documentOf(app)));
-}
-
-/** What the cluster would refuse is refused first, since a deletion cannot be taken back. */
-export async function removeApp({ kube }: Desk, draft: Draft): Promise<void> {
-  const basis = basisOf(draft);
-  const live = await findApp(kube, { ...draft.app.metadata, uid: basis.metadata.uid });
-  if (live.metadata.generation !== basis.metadata.generation) {
-    throw new HttpError(409, `${live.metadata.name} has changed since this page was opened. Reload it.`);
-  }
-  const consumers = live.status?.linkedBy?.map(({ namespace, name }) => `${namespace}/${name}`) ?? [];
-  if (consumers.length > 0 && !removalOptions(basis).force) {
-    throw new HttpError(
-      409,
-      `It is linked to by ${consumers.join(', ')}. Unlink first, or reload this page to force it.`,
-    );
-  }
-  if (!(await may(kube, 'delete', apps, live.metadata))) throw new HttpError(403, 'You may not delete this App.');
-  if (canonicalJson(basis.spec) !== canonicalJson(live.spec)) await rewrite(kube, basis, draft.app);
-  if (!isDeleted(live)) await kube.delete(apps, live.metadata);
 }
 
 export async function callMethod(

@@ -11,8 +11,9 @@ import type { Site } from '../server/site.js';
 import { consult, type Desk, secretsOf } from './desk.js';
 import { withEditedSpec } from './edits.js';
 import { formOf } from './forms.js';
-import { callMethod, findApp, installed, patchApp, removeApp, replaceApp } from './installed.js';
+import { basisOf, callMethod, findApp, installed, patchApp, replaceApp } from './installed.js';
 import { pagesOf } from './pages.js';
+import { removeApp } from './removal.js';
 import { catalogOf, namespacesOf, newApp } from './store.js';
 
 const NAMESPACE = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
@@ -70,14 +71,14 @@ export function appRoutes(options: { kube: Kube; provisioners: HostSettings; cat
     }),
     at('POST /api/drafts/form', INPUT.form, formOf),
     at('POST /api/drafts/edit', INPUT.edit, (desk, { action, draft, service, spec, secrets }) => {
-      const edited = { ...draft, app: withEditedSpec(draft.app, spec), secrets: { ...draft.secrets, ...secrets } };
+      const edited = { ...draft, app: withEditedSpec(draft.app, spec), secrets };
       return consult(desk, action, edited, { only: service, validateOnly: true });
     }),
     at('POST /api/drafts/install', INPUT.draft, async (desk, { draft }) => {
       return (await save(kube, { app: draft.app, secrets: await secretsOf(desk, draft) }, undefined)).metadata.uid;
     }),
     at('POST /api/drafts/save', INPUT.draft, (desk, { draft }) => replaceApp(desk, draft)),
-    at('POST /api/drafts/remove', INPUT.draft, (desk, { draft }) => removeApp(desk, draft)),
+    at('POST /api/drafts/remove', INPUT.draft, (_, { draft }) => removeApp(kube, basisOf(draft))),
 
     at('GET /api/apps/:namespace/:name', address, (_, app) => installed(kube, app)),
     at('GET /api/apps/:namespace/:name/pages', INPUT.pages, async (desk, app) =>

@@ -50,8 +50,9 @@ function graphOf({ object }: Found): Step[] {
   }));
 }
 
-/** A retry also replaces a Job that hangs. */
-function actionsFor({ kind, object }: Found, { suspended }: Row, hasFailed: boolean): Detail['actions'] {
-  const retry = kind.status && (hasFailed || object.status?.work?.job) ? (['retry'] as const) : [];
-  return isDriven(kind) ? [...retry, suspended ? 'resume' : 'suspend'] : [...retry];
+/** While a Job runs, a retry replaces it. The page asks first, so that has a name of its own. */
+function actionsFor({ kind, object }: Found, { state, suspended }: Row, hasFailed: boolean): Detail['actions'] {
+  const isRunning = state !== 'failed' && object.status?.work?.job;
+  const retry: Detail['actions'] = isRunning ? ['restart'] : kind.status && hasFailed ? ['retry'] : [];
+  return isDriven(kind) ? [...retry, suspended ? 'resume' : 'suspend'] : retry;
 }

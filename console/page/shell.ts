@@ -34,9 +34,11 @@ export class Shell extends View {
       void this.focusOn('main');
     });
     addEventListener('keydown', (event) => {
-      if (event.key !== '/' || (event.target as Element).matches('input, textarea, select')) return;
+      const search = this.querySelector<HTMLElement>('input[type=search]');
+      const isTyping = (event.target as Element).matches('input, textarea, select');
+      if (event.key !== '/' || event.ctrlKey || event.metaKey || isTyping || !search) return;
       event.preventDefault();
-      this.querySelector<HTMLElement>('input[type=search]')?.focus();
+      search.focus();
     });
   }
 

@@ -30,7 +30,7 @@ function pagePolicy(origin: string): string[] {
 function framePolicy(origin: string, own: string): string[] {
   return [
     ...NOTHING,
-    'sandbox allow-scripts',
+    'sandbox allow-scripts allow-forms',
     `script-src ${origin}/frame.js ${own}`,
     `style-src ${origin}/frame.css ${own} 'unsafe-inline'`,
     `img-src ${own} data:`,

@@ -181,6 +181,17 @@ scenario.concurrent("Grafana's settings list link targets through its API", asyn
   await inspect(page, 'app-grafana');
 });
 
+scenario.concurrent('an App that the watcher leaves alone is neither changed nor removed', async ({ world }) => {
+  const box = await world.box('workshop');
+  const metadata = { ...box.at('draft'), annotations: { 'windlass.dev/direct': 'true' } };
+  const app = await box.kube.create(apps, { metadata, spec: {} });
+  for (const action of ['save', 'remove']) {
+    const response = await world.admin.request(`drafts/${action}`, { draft: { app, secrets: {} } });
+    expect((await response.json()).message).toContain('was installed with --direct');
+  }
+  expect(await box.kube.get(apps, metadata)).toEqual(app);
+});
+
 scenario.concurrent('an install that fails says why', async ({ world, visit }) => {
   await world.box('attic');
   const page = await visit('store/notes');

@@ -33,9 +33,14 @@ scenario.concurrent('a graph turns Ready while it is watched', async ({ world, v
   await sees(page, '2 of 4 ready');
   expect(await graph.locator('.node.waiting').textContent()).toMatch(/web[^]*after orders, database/);
   await inspect(page, 'detail-graph');
+  await link(graph, 'orders').click();
+  await button(page, 'Restart the Job').click();
+  await page.keyboard.press('Escape');
+  await page.goBack();
   box.open('orders');
   await sees(page, '4 of 4 ready');
   expect(await graph.locator('.node.ready').count()).toBe(4);
+  expect(box.ledger().filter((entry) => entry === 'orders')).toHaveLength(1);
   expect(await link(page, 'Workflow').getAttribute('href')).toContain(world.stack.cluster.temporal.uiUrl);
 
   await link(graph, 'database').click();

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { mergePatch, withEditedSpec } from '../../console/apps/edits.js';
 import { flowForm, storeAnswers } from '../../console/apps/flow-form.js';
+import { removeApp } from '../../console/apps/removal.js';
 import { layOut } from '../../console/page/detail/layout.js';
 import { seeded } from '../properties/seed.js';
 
@@ -43,6 +44,20 @@ test.each([
   [{ allowCallsFrom: ['*'] }, 'spec.allowCallsFrom'],
 ])('a component may not write %j', (spec, what) => {
   expect(() => withEditedSpec({ metadata: { name: 'a' }, spec: {} }, spec)).toThrow(`may not change ${what}`);
+});
+
+test('an App whose deletion fails gets its removal options back', async () => {
+  const live = { metadata: { namespace: 'n', name: 'a', uid: 'u' }, spec: { provisioner: { size: 1 } } };
+  const seen = [];
+  const kube = {
+    transport: { json: async () => ({ status: { allowed: true } }) },
+    get: async () => live,
+    merge: async (_kind, _at, { spec }) => seen.push(spec.provisioner.deprovision),
+    delete: () => Promise.reject(new Error('refused')),
+  };
+  const draft = { ...live, spec: { provisioner: { deprovision: { 'keep-vol': false } } } };
+  await expect(removeApp(kube, draft)).rejects.toThrow('refused');
+  expect(seen).toEqual([{ 'keep-vol': false }, null]);
 });
 
 test('a flow is answered into the spec and the secrets of a package that does not ask it', async () => {

@@ -62,11 +62,12 @@ export class AppView extends View {
     </div>`;
   }
 
-  #body({ app, row, urls, mayChange }: Installed): Content {
+  #body({ app, row, urls, mayChange, unwatched }: Installed): Content {
     const { packages = [], warnings: said = [] } = app.status ?? {};
     const why = html`${row.message} <a href=${to.object(row)}>See why, and retry</a>`;
-    const editable = mayChange && !row.deleting;
-    const locked = row.deleting ? 'It is being removed.' : 'Settings are for those who may update this App.';
+    const editable = mayChange && !row.deleting && !unwatched;
+    const locked =
+      unwatched ?? (row.deleting ? 'It is being removed.' : 'Settings are for those who may update this App.');
     // A package with a settings component has its links in that.
     const hasComponent = Boolean(this.#pages.value?.at(-1)?.component);
     const about = facts([

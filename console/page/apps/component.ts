@@ -28,7 +28,7 @@ export class ComponentFrame extends View {
   protected override render(): Content {
     return html`<iframe
       title="Page of ${this.page.package} for ${this.page.service}"
-      sandbox="allow-scripts"
+      sandbox="allow-scripts allow-forms"
       src=${this.page.component?.frame ?? ''}
       .style=${`height: ${this.height}px`}
       @load=${this.#start}
@@ -74,6 +74,7 @@ export class ComponentFrame extends View {
     const started = this.#ask('start', {
       action,
       app: draft.app,
+      secrets: draft.secrets,
       service: page.service,
       tags: page.component?.tags ?? [],
     });

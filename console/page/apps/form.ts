@@ -39,7 +39,15 @@ export class FormView extends View {
 
   protected override render(): Content {
     const { value: form, problem } = this.#form;
-    if (!form) return problem ? refusal(problem) : pending(undefined);
+    if (!form && !problem) return pending(undefined);
+    if (!form) {
+      return html`<div class="fields">
+        ${refusal(problem)}
+        <div class="actions">
+          <button type="button" class="button" @click=${() => this.#form.refresh()}>Try again</button>
+        </div>
+      </div>`;
+    }
     if (form.fields.length === 0) return html`<p class="soft">${NOTHING_TO_ASK[this.action]}</p>`;
     const show = (field: Field, index: number): Content => {
       const { name, section } = field;

@@ -97,6 +97,7 @@ export class Install extends Wizard {
         </datalist>
       </div>
       ${editions.length > 1 ? input('edition', { ...edition, value: order.edition }, choose('edition')) : nothing}
+      ${this.draft ? html`<p class="hint">A change on this page starts the questions afresh.</p>` : nothing}
       ${
         description
           ? html`<details>

@@ -8,7 +8,7 @@ import { appPath, send } from '../shared/api.js';
 import { cluster } from '../shared/cluster.js';
 import { icon } from '../shared/icons.js';
 import { Errand } from '../shared/loader.js';
-import { badge, refusal } from '../shared/parts.js';
+import { badge, refusal, saved } from '../shared/parts.js';
 import { type Content, View } from '../shared/view.js';
 import { input } from './inputs.js';
 
@@ -20,6 +20,7 @@ export class Links extends View {
   @property({ type: Boolean }) accessor editable = false;
   /** By field. Empty unlinks. */
   @state() private accessor chosen: Record<string, string> = {};
+  @state() private accessor isSaved = false;
   readonly #cluster = cluster.watch(this);
   readonly #errand = new Errand(this);
 
@@ -45,11 +46,15 @@ export class Links extends View {
     </li>`;
   }
 
+  get #isEngine(): boolean {
+    return this.app.status?.packages?.at(-1)?.name === '@provisioner/appengine';
+  }
+
   /** The bundled appengine reads both. Another package is taken to read those that its spec has. */
   #fields(): Field[] {
-    const { metadata, spec, status } = this.app;
+    const { metadata, spec } = this.app;
     const own = (typeof spec.provisioner === 'object' ? spec.provisioner : {}) satisfies ProvisionerSpec;
-    const isEngine = status?.packages?.at(-1)?.name === '@provisioner/appengine';
+
     return Object.entries(MONITORS).flatMap(([monitor, message]): Field[] => {
       const name = `${monitor}-link`;
       const targets = this.#cluster.rows.filter(
@@ -60,7 +65,7 @@ export class Links extends View {
           [namespace, ...app.allowCallsFrom].some((open) => open === '*' || open === metadata.namespace),
       );
       const written = typeof own[name] === 'string' ? own[name] : '';
-      if (!written && !(targets.length > 0 && (isEngine || name in own))) return [];
+      if (!written && !(targets.length > 0 && (this.#isEngine || name in own))) return [];
       const choices = targets
         .map(({ namespace, name }) => `${namespace}/${name}`)
         .map((value) => ({ label: value, value }));
@@ -82,18 +87,22 @@ export class Links extends View {
     const save = (event: Event): void => {
       event.preventDefault();
       const { metadata } = this.app;
-      const provisioner = Object.fromEntries(Object.entries(this.chosen).map(([name, value]) => [name, value || null]));
+      // An empty field stays where it is the only sign that the package reads it.
+      const none = this.#isEngine ? null : '';
+      const provisioner = Object.fromEntries(Object.entries(this.chosen).map(([name, value]) => [name, value || none]));
       void this.#errand.run(async () => {
         this.app = await send(appPath(metadata), { uid: metadata.uid, spec: { provisioner } }, 'PATCH');
         this.chosen = {};
+        this.isSaved = true;
       });
     };
     const { busy, problem } = this.#errand;
-    return html`<form class="body fields ruled" @submit=${save}>
+    return html`<form class="body fields ruled" @submit=${save} @change=${() => (this.isSaved = false)}>
       ${fields.map((field) => input(field.name, field, (value) => (this.chosen = { ...this.chosen, [field.name]: String(value) })))}
       ${refusal(problem)}
       <div class="actions">
         <button class="button" aria-busy=${busy}>${busy ? icon('working') : nothing}Save links</button>
+        ${saved(this.isSaved)}
       </div>
     </form>`;
   }

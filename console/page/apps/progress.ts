@@ -41,14 +41,11 @@ export class Progress extends View {
       return [outcome('working', `${this.farewell ? 'Removing' : 'Installing'} ${name}`, message, details), history];
     }
     const retry = (): Promise<void> => this.#errand.run(() => send(objectPath(row, 'retry'), { uid: row.uid }));
-    const actions = html`${details} <a class="button" href=${to.app(row)}>Settings</a>
+    const actions = html`${details}
+      ${this.farewell ? nothing : html`<a class="button" href=${to.app(row)}>Settings</a>`}
       <button type="button" class="button primary" @click=${retry}>${icon('retry')}Retry</button>`;
     const title = `${name} could not be ${this.farewell ? 'removed' : 'installed'}`;
-    return [
-      outcome('failed', title, message, this.farewell ? details : actions),
-      refusal(this.#errand.problem),
-      history,
-    ];
+    return [outcome('failed', title, message, actions), refusal(this.#errand.problem), history];
   }
 }
 

@@ -30,11 +30,12 @@ export class Removal extends Wizard {
   protected override render(): Content {
     const { value, problem } = this.#start;
     const { name } = this.ref;
-    const denied = value && ({ cause: 'forbidden', message: 'You may not delete this App' } as const);
+    const denied =
+      value && ({ cause: 'forbidden', message: value.unwatched ?? 'You may not delete this App' } as const);
     return html`${crumbs(['Installed', to.installed], [name, to.app(this.ref)])}
       <div class="heading"><h1>Remove ${name}</h1></div>
       ${
-        value?.mayRemove
+        value?.mayRemove && !value.unwatched
           ? this.wizard(this.#steps(value), to.app(this.ref))
           : html`<div class="card">${pending(problem ?? denied)}</div>`
       }`;
@@ -50,22 +51,23 @@ export class Removal extends Wizard {
       input(name, { name, type: 'confirm', message, hint, value, required: false }, (answer) => {
         this.options = { ...this.options, [name]: answer };
       });
-    const data = `${volumes ? `Its volumes (${volumes})` : 'Any volumes'} and generated passwords`;
+    const data = `Its ${volumes ? `volumes (${volumes}) and ` : ''}generated passwords`;
+    const notes = [
+      app.spec.answersSecret && 'Secret answers that were typed are not kept: give a reinstall the same ones.',
+      app.status?.inventory?.some(({ kind }) => kind === 'StatefulSet') && "A StatefulSet's own volumes always stay.",
+    ].filter(Boolean);
+    const kept = [`${data} stay, and a reinstall under this name finds them.`, ...notes].join(' ');
     const body = html`<div class="fields wide">
       <p>
         The App <b>${this.ref.name}</b> in namespace <b>${this.ref.namespace}</b> will be removed, with all that it
         runs.
       </p>
-      ${tick('keep-vol', 'Keep the data', `${data} stay, and a reinstall under this name finds them.`, keeps)}
+      ${tick('keep-vol', 'Keep the data', kept, keeps)}
       ${consumers ? tick('force', 'Remove it although other Apps link to it', `Linked from ${consumers}.`, force) : nothing}
       ${keeps ? nothing : notice('warning', 'This cannot be undone.', `${data} will be deleted.`)}
       ${warnings([...this.warnings.values()].flat())}
     </div>`;
-    const farewell = keeps
-      ? volumes
-        ? `Its data stays in ${volumes}.`
-        : 'It had no volumes.'
-      : 'Its data is deleted.';
+    const farewell = keeps ? kept : `${data} are deleted.`;
     return [
       ...pages.map((page) => this.provisionerStep(page, 'remove')),
       {
@@ -92,11 +94,17 @@ export class Removal extends Wizard {
     return this.options[name] ?? readBoolean(written) ?? usual;
   }
 
+  /** This page has the last word, also over what a service's page has written. */
   async #remove(): Promise<boolean> {
     const draft = structuredClone(this.draft);
-    const spec = draft && (draft.app.spec.provisioner ?? {});
-    if (draft && typeof spec === 'object' && Object.keys(this.options).length > 0) {
-      draft.app.spec.provisioner = { ...spec, deprovision: { ...spec.deprovision, ...this.options } };
+    const own = draft && (draft.app.spec.provisioner ??= {});
+    if (typeof own === 'object') {
+      if (Object.keys(this.options).length > 0) own.deprovision = { ...own.deprovision, ...this.options };
+      const services = Array.isArray(own.services) ? own.services.flatMap((entry) => Object.values(entry ?? {})) : [];
+      for (const service of services) {
+        delete service?.deprovision?.['keep-vol'];
+        delete service?.deprovision?.force;
+      }
     }
     await send('drafts/remove', { draft });
     return true;

@@ -5,7 +5,7 @@ import type { App, Page } from '../../contract.js';
 import { send } from '../shared/api.js';
 import { icon } from '../shared/icons.js';
 import { Errand } from '../shared/loader.js';
-import { refusal } from '../shared/parts.js';
+import { refusal, saved } from '../shared/parts.js';
 import { type Content, View } from '../shared/view.js';
 import './provisioner-page.js';
 import type { ProvisionerPage } from './provisioner-page.js';
@@ -22,7 +22,7 @@ export class Settings extends View {
     const footer = html`${refusal(problem)}
       <div class="actions">
         <button class="button primary" aria-busy=${busy}>${busy ? icon('working') : nothing}Save</button>
-        <span class="saved" role="status">${this.isSaved ? html`${icon('check')}Saved` : nothing}</span>
+        ${saved(this.isSaved)}
       </div>`;
     return html`<form class="body" novalidate @submit=${this.#save} @input=${() => (this.isSaved = false)}>
       <wl-provisioner-page

@@ -3,6 +3,7 @@ import { customElement, property, state } from 'lit/decorators.js';
 import type { Detail, Ref, Row, Step } from '../../contract.js';
 import { to } from '../shared/addresses.js';
 import { get, objectPath, send } from '../shared/api.js';
+import { confirmed } from '../shared/confirm.js';
 import { icon } from '../shared/icons.js';
 import { Errand, Loader } from '../shared/loader.js';
 import { badge, card, crumbs, notice, outLink, pending, refusal, warnings } from '../shared/parts.js';
@@ -13,7 +14,7 @@ import { neighboursOf } from './neighbours.js';
 import { aboutPanel, failurePanel, objectsPanel, permitted, timeline } from './panels.js';
 import './versions.js';
 
-const ACTIONS = { retry: 'Retry', suspend: 'Suspend', resume: 'Resume' };
+const ACTIONS = { retry: 'Retry', restart: 'Restart the Job', suspend: 'Suspend', resume: 'Resume' };
 
 @customElement('wl-detail')
 export class DetailView extends View {
@@ -52,9 +53,11 @@ export class DetailView extends View {
   }
 
   #actions({ row, actions, mayChange, workflow }: Detail): Content {
+    const consequence = 'The Job that is running is stopped, and a new one starts its step from the beginning.';
     const act = (action: string): Promise<void> =>
       this.#errand.run(async () => {
-        await send(objectPath(row, action), { uid: row.uid });
+        if (action === 'restart' && !(await confirmed('Restart the Job?', consequence, 'Restart'))) return;
+        await send(objectPath(row, action === 'restart' ? 'retry' : action), { uid: row.uid });
         await this.#detail.refresh();
       });
     return html`<div class="actions">
@@ -69,7 +72,7 @@ export class DetailView extends View {
               ?disabled=${!mayChange}
               @click=${() => act(action)}
             >
-              ${icon(action)}${ACTIONS[action]}
+              ${icon(action === 'restart' ? 'retry' : action)}${ACTIONS[action]}
             </button>`,
         )}
     </div>`;

@@ -1,9 +1,10 @@
 // A System's versions against its components. A component that versions share is one bar across them.
 import { html, nothing } from 'lit';
-import { customElement, property, state } from 'lit/decorators.js';
+import { customElement, property } from 'lit/decorators.js';
 import type { Cell, Versions } from '../../contract.js';
 import { to } from '../shared/addresses.js';
 import { objectPath, send } from '../shared/api.js';
+import { confirmed } from '../shared/confirm.js';
 import { icon } from '../shared/icons.js';
 import { Errand } from '../shared/loader.js';
 import { badge, count, outLink, refusal } from '../shared/parts.js';
@@ -14,7 +15,7 @@ type Version = Versions['versions'][number];
 @customElement('wl-versions')
 export class VersionsView extends View {
   @property({ attribute: false }) accessor matrix!: Versions;
-  @state() private accessor candidate = '';
+
   readonly #errand = new Errand(this);
 
   protected override render(): Content {
@@ -46,8 +47,7 @@ export class VersionsView extends View {
           <span><i class="bar stopped"></i>Not running</span>
         </span>
         <span>${omitted > 0 ? `${count(omitted, 'older version')} not shown` : 'One bar is one Deployment'}</span>
-      </footer>
-      ${this.#confirmation()}`;
+      </footer>`;
   }
 
   /** Where they do not all fit, the newest are the ones to see. */
@@ -57,11 +57,7 @@ export class VersionsView extends View {
 
   #head(one: Version): Content {
     const { version, ref, released, requested, state, url } = one;
-    const ask = async (): Promise<void> => {
-      this.candidate = version;
-      await this.updateComplete;
-      this.querySelector('dialog')?.showModal();
-    };
+    const ask = (): Promise<void> => this.#release(version);
     const button = html`<button class="button small" aria-label="Release ${version}" @click=${ask}>Release</button>`;
     const mark = released
       ? html`<span class="released">${icon('check')}Released</span>`
@@ -97,22 +93,12 @@ export class VersionsView extends View {
     });
   }
 
-  #confirmation(): Content {
+  async #release(version: string): Promise<void> {
     const { system, versions } = this.matrix;
     const present = versions.find(({ released }) => released)?.version;
-    const close = (): void => this.querySelector('dialog')?.close();
-    const release = (): void => {
-      close();
-      void this.focusOn('.scroller');
-      void this.#errand.run(() => send(objectPath(system, 'release'), { uid: system.uid, version: this.candidate }));
-    };
-    return html`<dialog aria-labelledby="release-title">
-      <h2 id="release-title">Release ${this.candidate}?</h2>
-      <p>All default traffic of ${system.name} ${present ? `moves from ${present}` : 'goes'} to ${this.candidate}.</p>
-      <div class="actions">
-        <button class="button" @click=${close}>Cancel</button>
-        <button class="button primary" @click=${release}>Release</button>
-      </div>
-    </dialog>`;
+    const consequence = `All default traffic of ${system.name} ${present ? `moves from ${present}` : 'goes'} to ${version}.`;
+    if (!(await confirmed(`Release ${version}?`, consequence, 'Release'))) return;
+    void this.focusOn('.scroller');
+    await this.#errand.run(() => send(objectPath(system, 'release'), { uid: system.uid, version }));
   }
 }

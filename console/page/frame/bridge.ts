@@ -1,10 +1,10 @@
 // All that passes between the page and a package's frame. The page trusts nothing that it hears.
-import type { Action, AppDocument } from '../../contract.js';
+import type { Action, AppDocument, Draft } from '../../contract.js';
 
 /** What the page asks of the frame. */
 export interface FrameSide {
   /** False if the package defines none of the tags. */
-  start(setup: { action: Action; tags: string[]; app: AppDocument; service: string }): Promise<boolean>;
+  start(setup: Draft & { action: Action; tags: string[]; service: string }): Promise<boolean>;
   changed(app: AppDocument): void;
   /** `refused` and `turned` keep the wizard on this provisioner. */
   next(): Promise<'refused' | 'turned' | { spec: unknown; secrets: unknown }>;

@@ -27,18 +27,23 @@ abstract class Control extends LitElement {
   }
 
   protected tell(type: string, value: unknown): void {
+    if (this.invalid) this.validate();
     this.dispatchEvent(new CustomEvent(type, { detail: { value } }));
   }
 
   /** `change` does not leave a shadow root by itself. */
   protected readonly changed = (): void => void this.dispatchEvent(new Event('change', { bubbles: true }));
 
-  protected field(control: TemplateResult): TemplateResult {
+  protected note(): TemplateResult | typeof nothing {
     const note = this.invalid ? this.errorMessage || this.control?.validationMessage : this.helperText;
+    return note ? html`<p id="note" class=${this.invalid ? 'problem' : 'hint'}>${note}</p>` : nothing;
+  }
+
+  protected field(control: TemplateResult): TemplateResult {
     return html`${SHEET}
       <div class="field">
         <label for="control">${this.label}</label>
-        ${control} ${note ? html`<p id="note" class=${this.invalid ? 'problem' : 'hint'}>${note}</p>` : nothing}
+        ${control} ${this.note()}
       </div>`;
   }
 }
@@ -47,6 +52,7 @@ class TextField extends Control {
   @property() accessor value = '';
   @property() accessor placeholder = '';
   @property() accessor pattern: string | undefined;
+  @property() accessor step = 'any';
   @property() accessor min: string | undefined;
   @property() accessor max: string | undefined;
 
@@ -57,6 +63,9 @@ class TextField extends Control {
         html`<textarea
           id="control"
           rows="4"
+          placeholder=${this.placeholder || nothing}
+          aria-invalid=${this.invalid}
+          aria-describedby="note"
           .value=${this.value ?? ''}
           ?required=${this.required}
           ?disabled=${this.disabled}
@@ -73,6 +82,7 @@ class TextField extends Control {
         pattern=${this.pattern ?? nothing}
         min=${this.min ?? nothing}
         max=${this.max ?? nothing}
+        step=${this.step}
         aria-invalid=${this.invalid}
         aria-describedby="note"
         .value=${this.value ?? ''}
@@ -113,6 +123,7 @@ class ComboBox extends Control {
     return this.field(
       html`<select
         id="control"
+        aria-invalid=${this.invalid}
         aria-describedby="note"
         ?required=${this.required}
         ?disabled=${this.disabled}
@@ -136,10 +147,21 @@ export class Checkbox extends Control {
       this.changed();
     };
     return html`${SHEET}
-      <label class="check">
-        <input id="control" type="checkbox" .checked=${this.checked} ?disabled=${this.disabled} @change=${toggled} />
-        <span>${this.label}<slot></slot></span>
-      </label>`;
+      <div class="field tick">
+        <label class="check">
+          <input
+            id="control"
+            type="checkbox"
+            aria-invalid=${this.invalid}
+            aria-describedby="note"
+            ?required=${this.required}
+            .checked=${this.checked}
+            ?disabled=${this.disabled}
+            @change=${toggled}
+          />
+          <span>${this.label}<slot></slot></span> </label
+        >${this.note()}
+      </div>`;
   }
 }
 

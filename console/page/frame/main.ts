@@ -31,9 +31,10 @@ class Stage {
     this.#ask = connect<PageSide>(port, own);
   }
 
-  async #start({ action, tags, app, service }: Parameters<FrameSide['start']>[0]): Promise<boolean> {
+  async #start({ action, tags, app, secrets, service }: Parameters<FrameSide['start']>[0]): Promise<boolean> {
     this.#app = app;
     this.#service = service;
+    Object.assign(this.#secrets, secrets);
     await import(new URL('index.js', location.href).href);
     const tag = tags.find((one) => customElements.get(one));
     if (!tag) return false;

@@ -4,11 +4,11 @@ import { problemOf } from './api.js';
 import { cluster } from './cluster.js';
 
 const RETRY_MS = 2000;
-/** What was refused seldom passes by itself, and may have cost a process. */
-const REFUSED_MS = 15_000;
+/** Anything else seldom passes by itself, and may have cost a process. */
+const PASSING: Problem['cause'][] = ['away', 'forbidden', 'missing'];
 const FOLLOW_MS = 3000;
 
-/** Something read from the server. It is tried until it works, and the last value outlasts an outage. */
+/** Something read from the server. It is tried again through an outage, which the last value outlasts. */
 export class Loader<T> implements ReactiveController {
   value: T | undefined;
   problem: Problem | undefined;
@@ -54,8 +54,8 @@ export class Loader<T> implements ReactiveController {
     if (!document.hidden || this.value === undefined) await this.#read();
     this.#running = false;
     this.host.requestUpdate();
-    const retryMs = this.problem?.cause === 'refused' ? REFUSED_MS : RETRY_MS;
-    const delay = this.#again ? 0 : this.problem ? retryMs : this.#everyMs;
+    const mayPass = this.problem && PASSING.includes(this.problem.cause);
+    const delay = this.#again ? 0 : mayPass ? RETRY_MS : this.#everyMs;
     if (delay !== undefined) this.#timer = window.setTimeout(() => void this.refresh(), delay);
   }
 

@@ -78,6 +78,10 @@ export function refusal(problem: Problem | undefined): Content {
   return problem ? notice('failed', `${TITLES[problem.cause]}.`, sentence(problem.message)) : nothing;
 }
 
+export function saved(isSaved: boolean): Content {
+  return html`<span class="saved" role="status">${isSaved ? html`${icon('check')}Saved` : nothing}</span>`;
+}
+
 export function blank(picture: IconName, title: string, body: Content, action?: Content): Content {
   return html`<div class="blank">
     <span class="picture">${icon(picture)}</span>
@@ -93,8 +97,14 @@ export function pending(problem: Problem | undefined, action?: Content): Content
   if (problem.cause === 'away' && cluster.isAway) {
     return blank('away', 'Waiting for the cluster', 'This fills in by itself once it answers.');
   }
+  const reload = html`<button class="button" @click=${() => location.reload()}>Try again</button>`;
   const pictures: Partial<Record<Problem['cause'], IconName>> = { away: 'away', forbidden: 'lock', missing: 'search' };
-  return blank(pictures[problem.cause] ?? 'warning', TITLES[problem.cause], sentence(problem.message), action);
+  return blank(
+    pictures[problem.cause] ?? 'warning',
+    TITLES[problem.cause],
+    sentence(problem.message),
+    action ?? (problem.cause in pictures ? nothing : reload),
+  );
 }
 
 /** The same, for a view of the overview's rows. Undefined once they are there. */
