@@ -3,6 +3,7 @@ import type { ProvisionerSpec } from '../../api/app.js';
 import { UserError } from '../../platform/errors.js';
 import {
   answerText,
+  type Flow,
   isMapping,
   isScalar,
   own,
@@ -26,8 +27,7 @@ export async function flowForm(
   values: Record<string, Answer>,
 ): Promise<FlowForm> {
   const form: FlowForm = { fields: [], answers: {} };
-  const flow = readFlow(spec.flow, () => {});
-  await runFlow(flow, (turn) => {
+  await runFlow(flowOf(spec), (turn) => {
     const { question } = turn;
     const typed = own(values, question.name);
     const stored = storedAnswer(question, spec, secrets);
@@ -46,6 +46,13 @@ export async function flowForm(
     if (!(error instanceof UserError) || !form.fields.some(({ problem }) => problem)) throw error;
   });
   return form;
+}
+
+/** A plain question is a secret one once its name is among the spec's secrets. */
+function flowOf({ flow, secrets }: ProvisionerSpec): Flow {
+  const marked = (question: Question): Question =>
+    isMapping(secrets) && Object.hasOwn(secrets, question.name) ? { ...question, secret: true } : question;
+  return readFlow(flow, () => {}).map((step) => ({ ...step, questions: step.questions.map(marked) }));
 }
 
 function fieldOf(question: Question, isSet: boolean): Field {
@@ -80,7 +87,7 @@ function storedAnswer(
 
 /** For a package that has a flow and does not ask it: the answers go where the format has them. */
 export function storeAnswers(spec: ProvisionerSpec, secrets: Draft['secrets'], answers: FlowForm['answers']): void {
-  for (const { name, secret, target } of questionsOf(readFlow(spec.flow, () => {}))) {
+  for (const { name, secret, target } of questionsOf(flowOf(spec))) {
     const text = own(answers, name);
     if (text === undefined) continue;
     if (secret) secrets[name] = text;

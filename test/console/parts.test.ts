@@ -60,6 +60,12 @@ test('an App whose deletion fails gets its removal options back', async () => {
   expect(seen).toEqual([{ 'keep-vol': false }, null]);
 });
 
+test('the default of a plain question does not replace a secret of its name', async () => {
+  const spec = { flow: { prompts: [{ name: 'KEY', default: 'usual' }] }, secrets: { KEY: '$answer' } };
+  const { fields, answers } = await flowForm(spec, { KEY: 'kept' }, {});
+  expect([fields[0].type, fields[0].value, answers]).toEqual(['password', undefined, {}]);
+});
+
 test('a flow is answered into the spec and the secrets of a package that does not ask it', async () => {
   const prompts = [
     { name: 'PORT', type: 'number', default: 80 },
