@@ -21,7 +21,7 @@ const run = z.object({
   name: z.string(),
   attempt: z.int(),
   retry: z.string().optional().describe('The last value of the retry annotation that this step has answered.'),
-  result: verdict.optional().describe('How it ended. From then on it is not made again if it is deleted.'),
+  result: verdict.optional().describe('How it ended, which outlasts its deletion.'),
 });
 export type RunRecord = z.output<typeof run>;
 
@@ -39,6 +39,10 @@ const step = z.object({
     .optional()
     .describe('Digests of what was last applied, and of the object as that left it.'),
   run: run.optional().describe("The run of an immutable step's present input."),
+  inherited: z
+    .object({ input: z.string(), name: z.string() })
+    .optional()
+    .describe("A run of Cartographer's that was adopted."),
   passed: z
     .object({ name: z.string(), values: z.record(z.string(), anyValue).optional() })
     .optional()

@@ -7,6 +7,8 @@ import { isRun, runsOf } from '../../plan/stamping/runs.js';
 import { otherOwner } from '../../plan/stamping/stamp.js';
 import { isReferredTo, mayDelete } from '../../plan/stamping/strays.js';
 import { runSelector } from '../../plan/stamping/watch.js';
+import type { Discovered } from '../../platform/kube/client.js';
+import { ifFound } from '../../platform/kube/errors.js';
 import { remove } from '../children.js';
 import { refusalOf } from './fault.js';
 import type { Site } from './site.js';
@@ -37,7 +39,7 @@ export async function cleanUp(site: Site, outcomes: Outcome[]): Promise<string |
 
 async function removeStray(site: Site, stray: Stray): Promise<void> {
   const { kube, owner, commission, namespace } = site;
-  const resource = await site.discover(stray.ref);
+  const resource = (await site.discover(stray.ref)) ?? (await inAnyVersion(site, stray.ref));
   if (!resource?.namespaced) return;
   const live = await kube.get<KubeObject>(resource, { namespace, name: stray.ref.name });
   // Cartographer's status does not say which objects are runs.
@@ -54,4 +56,18 @@ async function removeStray(site: Site, stray: Stray): Promise<void> {
       `Deleted ${resource.kind} ${object.metadata.name}, which the step ${stray.step} had stamped`,
     );
   }
+}
+
+/** The version that it was stamped in may since have been retired. */
+async function inAnyVersion(site: Site, { apiVersion, kind }: Stray['ref']): Promise<Discovered | undefined> {
+  const group = /^([a-z0-9][-a-z0-9.]*)\//.exec(apiVersion)?.[1];
+  if (!group) return undefined;
+  const request = site.owner.kube.transport.json<{ versions: { groupVersion: string }[] }>({
+    method: 'GET',
+    path: `/apis/${group}`,
+  });
+  const { versions = [] } = (await ifFound(request)) ?? {};
+  return (
+    await Promise.all(versions.map(({ groupVersion }) => site.discover({ apiVersion: groupVersion, kind })))
+  ).find(Boolean);
 }

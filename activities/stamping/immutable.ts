@@ -27,15 +27,17 @@ export async function stampImmutable(site: Site, order: Order): Promise<Stamped>
   const { passed, outputs } = passedOn(template, runs, run.name, earlier);
   const { kept, note } = await retain(site, order, runs, [run.name, passed?.name]);
   const stampedRef = refTo(resource, { namespace: site.namespace, name: run.name });
-  const record = { stampedRef, run, passed, seen: sighting(template, kept), applied: undefined };
+  const isAdopted = live && !live.metadata.annotations?.[RUN_ANNOTATION.input];
+  const inherited = isAdopted ? { input: run.input, name: run.name } : before?.inherited;
+  const record = { stampedRef, run, passed, inherited, seen: sighting(template, kept), applied: undefined };
   const needsNoOutputs = template.kind === 'ClusterTemplate';
   if (outputs || needsNoOutputs) return { health: reading.health, outputs: outputs ?? { values: {} }, record, note };
   return { health: reading.health, missing: whyMissing(reading, live !== undefined), record, note };
 }
 
 function whyMissing({ health, missing }: Reading, exists: boolean): string | undefined {
-  if (health.status === 'False') return 'it has failed. A new windlass.dev/retry runs it again';
-  if (!exists) return 'it was deleted, and its outputs were too large to keep. A new windlass.dev/retry runs it again';
+  if (health.status === 'False' && exists) return 'it has failed. A new windlass.dev/retry runs it again';
+  if (!exists) return 'it was deleted, and status has no outputs of it. A new windlass.dev/retry runs it again';
   return missing ?? 'it has not succeeded yet';
 }
 

@@ -1,10 +1,9 @@
 // Keeps the one object of a mutable step as its template says.
-import { digest } from '../../api/digest.js';
 import type { KubeObject, Resource } from '../../api/objects.js';
 import { isAutoscaled } from '../../plan/field-owners.js';
 import { isFields } from '../../plan/stamping/limits.js';
 import { contentOf, read, sighting } from '../../plan/stamping/reading.js';
-import { mutableStamp, otherOwner, refTo, type Stamp } from '../../plan/stamping/stamp.js';
+import { mutableStamp, otherOwner, refTo, saltedDigest, type Stamp } from '../../plan/stamping/stamp.js';
 import { KubeError } from '../../platform/kube/errors.js';
 import { type Order, type Site, type Stamped, takenBy } from './site.js';
 
@@ -26,7 +25,7 @@ export async function stampMutable(
   let live = await kube.get(resource, stampedRef);
   const holder = live && otherOwner(commission, live);
   if (holder) throw takenBy(holder, stampedRef);
-  const wanted = digest(stamp);
+  const wanted = saltedDigest(stamp, order.salts);
   const { replicas: count, ...spec } = isFields(stamp.spec) ? stamp.spec : {};
   const replicas = Number.isSafeInteger(count) ? Number(count) : undefined;
   const isSameStamp = before?.applied?.digest === wanted;

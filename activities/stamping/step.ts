@@ -3,7 +3,7 @@ import type { StepStatus, Verdict } from '../../api/stamping-status.js';
 import { CARTO, type Step, type Template } from '../../api/stamping.js';
 import { Problem } from '../../plan/problem.js';
 import { type Choice, choose } from '../../plan/stamping/choice.js';
-import { contextFor, type Outputs } from '../../plan/stamping/context.js';
+import { contextFor, type Outputs, saltsOf } from '../../plan/stamping/context.js';
 import { verdict } from '../../plan/stamping/health.js';
 import { type Outcome, SUBMITTED } from '../../plan/stamping/outcome.js';
 import { checkPaths } from '../../plan/stamping/reading.js';
@@ -74,7 +74,8 @@ async function stampTemplate(
   given: Map<string, Outputs>,
 ): Promise<Outcome> {
   const { kind, metadata, spec } = template;
-  let isConfidential = [...given.values()].some(({ veil }) => veil);
+  const salts = saltsOf(given);
+  let isConfidential = salts.length > 0;
   let subject = 'its object';
   let record: Outcome['record'] = {};
   try {
@@ -84,7 +85,7 @@ async function stampTemplate(
     const rendered = asRendered(result, site.namespace);
     isConfidential ||= isSecret(rendered);
     subject = `its ${rendered.kind}`;
-    const order = { step, template, rendered, before, resource: await site.resourceFor(rendered) };
+    const order = { step, template, rendered, before, salts, resource: await site.resourceFor(rendered) };
     const refusal = await site.watchRefusal(order.resource);
     const unwatched = refusal === undefined ? undefined : true;
     const stamped = await (spec.lifecycle === 'mutable'

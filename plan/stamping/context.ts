@@ -11,6 +11,12 @@ export interface Outputs {
   values: Partial<Record<OutputName, unknown>>;
   /** Set when the values are a Secret's contents. It changes with them, and stands in for them in status. */
   veil?: string;
+  /** With a veil: something lasting that only the Secret's readers know. */
+  salt?: string;
+}
+
+export function saltsOf(given: Map<string, Outputs>): string[] {
+  return [...given.values()].flatMap(({ salt }) => salt ?? []).sort();
 }
 
 export type Context = Fields & { params: Fields };

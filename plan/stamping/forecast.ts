@@ -1,5 +1,4 @@
 // What a look would do to each step, as far as that can be told without writing anything.
-import { digest } from '../../api/digest.js';
 import type { KubeObject } from '../../api/objects.js';
 import type { StepStatus } from '../../api/stamping-status.js';
 import type { Step } from '../../api/stamping.js';
@@ -8,11 +7,11 @@ import type { Planned } from '../preview.js';
 import { Problem } from '../problem.js';
 import { choose } from './choice.js';
 import type { Commission } from './commission.js';
-import { contextFor, type Outputs } from './context.js';
+import { contextFor, type Outputs, saltsOf } from './context.js';
 import { attempt } from './limits.js';
 import { checkPaths, contentOf, read } from './reading.js';
 import { dueRun, passedOn, runsOf } from './runs.js';
-import { asRendered, mutableStamp, type RenderedStep, resourceOf } from './stamp.js';
+import { asRendered, mutableStamp, type RenderedStep, resourceOf, saltedDigest } from './stamp.js';
 import { inOrder, inputsOf } from './steps.js';
 import { expand } from './tags.js';
 import { STAMPED } from './watch.js';
@@ -62,7 +61,7 @@ function forecastStep(
   const rendered = asRendered(expand(template.spec.template, contextFor(commission, step, template, given)), namespace);
   if (!before?.stampedRef?.resource) return { action: 'run', why: `it stamps a new ${rendered.kind}` };
   const objects = world.all({ resource: resourceOf(before.stampedRef), namespace, labelSelector: STAMPED });
-  return compare(commission, { step, template, rendered, before }, objects);
+  return compare(commission, { step, template, rendered, before, salts: saltsOf(given) }, objects);
 }
 
 function compare(
@@ -86,7 +85,8 @@ function compare(
   const live = named(stamp.metadata.name);
   const what = `${stamp.kind} ${stamp.metadata.name}`;
   if (!live) return { action: 'run', why: `it stamps ${what}` };
-  const isSame = before.applied?.digest === digest(stamp) && before.applied.fingerprint === contentOf(live);
+  const isSame =
+    before.applied?.digest === saltedDigest(stamp, order.salts) && before.applied.fingerprint === contentOf(live);
   return isSame
     ? { action: 'reuse', why: `${what} is the same`, outputs: read(template, live).outputs }
     : { action: 'run', why: `it updates ${what}` };

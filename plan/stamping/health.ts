@@ -10,9 +10,19 @@ export function verdict(status: 'True' | 'False' | 'Unknown', reason: string, me
   return { status, reason, message: excerpt(message, MESSAGE_LENGTH * 2) };
 }
 
+function ruleOf({ spec }: Template): Template['spec']['healthRule'] {
+  return spec.healthRule ?? (spec.lifecycle === 'tekton' ? { singleConditionType: 'Succeeded' } : undefined);
+}
+
+/** The types of the conditions that can make it healthy. */
+export function healthyConditions(template: Template): string[] {
+  const { singleConditionType: single, multiMatch } = ruleOf(template) ?? {};
+  return single ? [single] : (multiMatch?.healthy.matchConditions ?? []).map(({ type }) => type);
+}
+
 /** Undefined for a template without a rule. */
-export function healthByRule({ spec }: Template, object: Fields): Verdict | undefined {
-  const rule = spec.healthRule ?? (spec.lifecycle === 'tekton' ? { singleConditionType: 'Succeeded' } : undefined);
+export function healthByRule(template: Template, object: Fields): Verdict | undefined {
+  const rule = ruleOf(template);
   if (rule?.singleConditionType) return mirror(rule.singleConditionType, object);
   if (!rule?.multiMatch) return rule && verdict('True', 'AlwaysHealthy');
   const unhealthy = matchesOf(rule.multiMatch.unhealthy, object).find(Boolean);

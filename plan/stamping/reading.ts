@@ -6,7 +6,7 @@ import { type OutputName, OUTPUTS, type Template } from '../../api/stamping.js';
 import { fingerprint } from '../inventory.js';
 import { Problem } from '../problem.js';
 import type { Outputs } from './context.js';
-import { conditionOf, healthByRule, verdict } from './health.js';
+import { conditionOf, healthByRule, healthyConditions, verdict } from './health.js';
 import { attempt, checkSize, excerpt, type Fields, isFields, within } from './limits.js';
 import { parsePath } from './path-parser.js';
 import { findOne } from './path.js';
@@ -42,7 +42,7 @@ export function withoutBookkeeping<T extends KubeObject>(object: T): T & Fields 
 
 export function read(template: Template, live: KubeObject): Reading {
   const object = withoutBookkeeping(live);
-  const lag = lagOf(object);
+  const lag = lagOf(template, object);
   const gives = outputPaths(template).length > 0;
   const found = lag && gives ? new Problem(lag) : attempt(() => outputsOf(template, object));
   const reading = found instanceof Problem ? { missing: found.message } : { outputs: found };
@@ -61,13 +61,15 @@ export function read(template: Template, live: KubeObject): Reading {
 }
 
 /** Why its status does not describe it as it is now. */
-function lagOf(object: KubeObject & Fields): string | undefined {
+function lagOf(template: Template, object: KubeObject & Fields): string | undefined {
   const { generation = 0, deletionTimestamp } = object.metadata;
   if (deletionTimestamp) return 'it is being deleted';
   const reported = isFields(object.status) ? object.status.observedGeneration : undefined;
-  const observed = reported ?? conditionOf(object, 'Ready')?.observedGeneration;
-  const isNumber = typeof observed === 'number' || (typeof observed === 'string' && /^\d+$/.test(observed));
-  return isNumber && Number(observed) < generation ? 'its observedGeneration is behind its generation' : undefined;
+  const types = ['Ready', ...healthyConditions(template)];
+  const observed = reported == null ? types.map((type) => conditionOf(object, type)?.observedGeneration) : [reported];
+  const isBehind = (seen: unknown): boolean =>
+    (typeof seen === 'number' || (typeof seen === 'string' && /^\d+$/.test(seen))) && Number(seen) < generation;
+  return observed.some(isBehind) ? 'its observedGeneration is behind its generation' : undefined;
 }
 
 function outputsOf(template: Template, object: KubeObject): Outputs {
@@ -82,7 +84,10 @@ function outputsOf(template: Template, object: KubeObject): Outputs {
   );
   const staysInMetadata = (path: string): boolean => /^[{$.\s]{0,2}metadata\./.test(path);
   const isHidden = isSecret(object) && !paths.every(([, path]) => staysInMetadata(path));
-  return { values: Object.fromEntries(values), ...(isHidden && { veil: contentOf(object) }) };
+  return {
+    values: Object.fromEntries(values),
+    ...(isHidden && { veil: contentOf(object), salt: object.metadata.uid }),
+  };
 }
 
 /** Changes with any edit, and not with status. A Secret's is no way to guess its contents. */

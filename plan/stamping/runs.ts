@@ -1,13 +1,13 @@
 // The runs of an immutable step: which one answers the input, whose outputs are passed on, and which have to go.
-import { digest } from '../../api/digest.js';
 import { labelValue } from '../../api/names.js';
 import type { KubeObject } from '../../api/objects.js';
 import type { RunRecord, StepStatus } from '../../api/stamping-status.js';
 import { CARTO_LABEL, RUN_ANNOTATION, type Template } from '../../api/stamping.js';
 import type { Commission } from './commission.js';
-import { isFields } from './limits.js';
+import { verdict } from './health.js';
+import { findInherited } from './inherited.js';
 import { read, type Reading } from './reading.js';
-import { generatedName, otherOwner, type Rendered, type RenderedStep } from './stamp.js';
+import { generatedName, otherOwner, type RenderedStep, saltedDigest } from './stamp.js';
 
 const DEFAULT_RETENTION = { maxFailedRuns: 10, maxSuccessfulRuns: 10 };
 
@@ -32,60 +32,46 @@ export function runsOf(commission: Commission, step: string, objects: KubeObject
     .sort((a, b) => (rank(a) < rank(b) ? 1 : -1));
 }
 
+/** It may well have finished, as a Job with a short time to live does, so it is not made again unasked. */
+const LOST = verdict(
+  'False',
+  'NoStampedObject',
+  'it was deleted before its result was seen. A new windlass.dev/retry runs it again',
+);
+
 /** The latest attempt at this input that the cluster or status knows of. */
-export function findRun(rendered: Rendered, runs: KubeObject[], known: RunRecord | undefined): RunRecord | undefined {
-  const input = digest(rendered);
+export function findRun({ rendered, salts, before }: RenderedStep, runs: KubeObject[]): RunRecord | undefined {
+  const input = saltedDigest(rendered, salts);
+  const { run: known, inherited, stampedRef } = before ?? {};
   const attempts: RunRecord[] = runs.flatMap(({ metadata: { name, annotations = {} } }) => {
     const attempt = Number(annotations[RUN_ANNOTATION.attempt]) || 1;
-    const retry = annotations[RUN_ANNOTATION.retry];
-    return annotations[RUN_ANNOTATION.input] === input ? [{ input, name, attempt, retry }] : [];
+    const made = annotations[RUN_ANNOTATION.input] ?? (name === inherited?.name && inherited.input);
+    return made === input ? [{ input, name, attempt, retry: annotations[RUN_ANNOTATION.retry] }] : [];
   });
   const [latest] = [...(known?.input === input ? [known] : []), ...attempts].sort((a, b) => b.attempt - a.attempt);
   if (latest || known) return latest;
-  // Cartographer kept no record of inputs, so its run is known by its content.
-  const inherited = runs.find((run) => !run.metadata.annotations?.[RUN_ANNOTATION.input] && isMadeFrom(run, rendered));
-  return inherited && { input, name: inherited.metadata.name, attempt: 1 };
+  const adopted = findInherited(rendered, runs, stampedRef?.name);
+  return adopted && { input, name: adopted.metadata.name, attempt: 1 };
 }
 
-function isMadeFrom(run: KubeObject, { metadata: { labels = {}, ...metadata }, ...content }: Rendered): boolean {
-  const own = Object.entries(labels).filter(([key]) => !key.startsWith('carto.run/'));
-  return contains(run, { ...content, metadata: { ...metadata, labels: Object.fromEntries(own) } });
-}
-
-/** The server adds defaults, and drops empty values. */
-function contains(live: unknown, wanted: unknown): boolean {
-  if (isFields(wanted)) {
-    return Object.entries(wanted).every(([key, part]) => contains(isFields(live) ? live[key] : undefined, part));
-  }
-  if (!Array.isArray(wanted)) return live === wanted || wanted === null || (live === undefined && !wanted);
-  const items: unknown[] = Array.isArray(live) ? live : [];
-  return items.length === wanted.length && wanted.every((part, index) => contains(items[index], part));
-}
-
-/** The run that answers the input and the retry annotation. It may not exist yet. */
-export function dueRun(
-  commission: Commission,
-  { step, template, rendered, before }: RenderedStep,
-  runs: KubeObject[],
-): RunRecord {
+/** The run that answers the input and the retry annotation. Without a result, it may not exist yet. */
+export function dueRun(commission: Commission, order: RenderedStep, runs: KubeObject[]): RunRecord {
   const retry = commission.owner.status?.handledRetry;
-  const { run: known, passed } = before ?? {};
-  const found = findRun(rendered, runs, known);
-  if (!found) return { ...newRun(commission, step.name, rendered, 1), retry };
+  const { run: known, passed } = order.before ?? {};
+  const found = findRun(order, runs);
+  if (!found) return { ...newRun(commission, order, 1), retry };
   const live = runs.find(({ metadata }) => metadata.name === found.name);
-  const hasFailed = (live ? read(template, live).health : found.result)?.status === 'False';
-  const lostOutputs = !live && found.result !== undefined && !passed?.values;
+  const run = live ? found : { ...found, result: found.result ?? LOST };
+  const hasFailed = (live ? read(order.template, live).health : run.result)?.status === 'False';
   const isAsked = retry !== found.retry && retry !== known?.retry;
-  return {
-    ...(isAsked && (hasFailed || lostOutputs) ? newRun(commission, step.name, rendered, found.attempt + 1) : found),
-    retry,
-  };
+  const isSpent = hasFailed || (!live && !passed?.values);
+  return { ...(isAsked && isSpent ? newRun(commission, order, found.attempt + 1) : run), retry };
 }
 
-function newRun({ owner }: Commission, step: string, rendered: Rendered, attempt: number): RunRecord {
-  const input = digest(rendered);
+function newRun({ owner }: Commission, { step, rendered, salts }: RenderedStep, attempt: number): RunRecord {
+  const input = saltedDigest(rendered, salts);
   const { name, generateName = `${name}-` } = rendered.metadata;
-  const generated = generatedName(generateName, [owner.metadata.uid, step, input, attempt]);
+  const generated = generatedName(generateName, [owner.metadata.uid, step.name, input, attempt]);
   return { input, attempt, name: name && attempt === 1 ? name : generated };
 }
 

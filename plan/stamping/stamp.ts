@@ -1,4 +1,5 @@
 // Makes a rendered template an object of its owner's, and tells the owner's objects from those of others.
+import { utf8ToBytes } from '@noble/hashes/utils.js';
 import { digest } from '../../api/digest.js';
 import { labelValue, NAME_PATTERN } from '../../api/names.js';
 import type { KubeObject, Metadata, Resource } from '../../api/objects.js';
@@ -10,7 +11,7 @@ import { excerpt, type Fields, isFields } from './limits.js';
 
 type Labels = Record<string, string>;
 
-/** What a template gave, without anything that only the server or a controller sets. */
+/** What a template gave, without the metadata that only the server sets. */
 export interface Rendered extends Fields {
   apiVersion: string;
   kind: string;
@@ -27,6 +28,13 @@ export interface RenderedStep {
   template: Template;
   rendered: Rendered;
   before: StepStatus | undefined;
+  /** Those of its inputs. */
+  salts: string[];
+}
+
+/** Whoever can read status must not be able to try out guesses at a Secret that went into the value. */
+export function saltedDigest(value: unknown, salts: string[]): string {
+  return digest(salts.length > 0 ? [salts, value] : value);
 }
 
 export function labelsFor(commission: Commission, step: Step, { kind, metadata, spec }: Template): Labels {
@@ -43,7 +51,7 @@ export function labelsFor(commission: Commission, step: Step, { kind, metadata, 
 /** Throws a Problem unless the value can be an object in this namespace. */
 export function asRendered(value: unknown, namespace: string | undefined): Rendered {
   if (!isFields(value)) throw new Problem('the result is not an object');
-  const { apiVersion, kind, metadata, status, ...content } = value;
+  const { apiVersion, kind, metadata, ...content } = value;
   if (!isText(apiVersion) || !isText(kind)) throw new Problem('the result needs an apiVersion and a kind');
   const { name, generateName, labels, annotations, finalizers, namespace: chosen } = isFields(metadata) ? metadata : {};
   if (chosen && chosen !== namespace) {
@@ -56,7 +64,20 @@ export function asRendered(value: unknown, namespace: string | undefined): Rende
   }
   checkTextMaps({ labels, annotations });
   const kept = Object.entries({ ...(name ? { name } : { generateName }), labels, annotations, finalizers });
-  return { apiVersion, kind, metadata: Object.fromEntries(kept.filter(([, part]) => part != null)), ...content };
+  const body = isSecret({ apiVersion, kind }) ? withoutStringData(content) : content;
+  return { apiVersion, kind, metadata: Object.fromEntries(kept.filter(([, part]) => part != null)), ...body };
+}
+
+/** Server-side apply does not remove a key that was given as stringData, which the server never stores. */
+function withoutStringData({ stringData, ...content }: Fields): Fields {
+  if (stringData == null) return content;
+  const entries = isFields(stringData) ? Object.entries(stringData) : undefined;
+  if (!entries?.every(([, text]) => typeof text === 'string' || text === null))
+    throw new Problem('.stringData must hold only text');
+  const base64 = (text: string): string =>
+    btoa(Array.from(utf8ToBytes(text), (byte) => String.fromCharCode(byte)).join(''));
+  const encoded = entries.map(([key, text]) => [key, base64((text as string | null) ?? '')] as const);
+  return { ...content, data: { ...(isFields(content.data) && content.data), ...Object.fromEntries(encoded) } };
 }
 
 function checkTextMaps(maps: Fields): void {

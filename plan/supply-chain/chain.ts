@@ -32,14 +32,14 @@ export function selectorOfChain({ spec }: SupplyChain): Selector {
   };
 }
 
-export function selectorProblem(chain: SupplyChain): Problem | undefined {
-  return attempt(() => checkSelector(selectorOfChain(chain), isWorkloadField)) ?? undefined;
+export function selectorProblem(selector: Selector): Problem | undefined {
+  return attempt(() => checkSelector(selector, isWorkloadField)) ?? undefined;
 }
 
 export function faultOf(chain: SupplyChain, find: FindTemplate): Fault | undefined {
   const steps = stepsOf(chain);
   const problem =
-    selectorProblem(chain) ??
+    selectorProblem(selectorOfChain(chain)) ??
     attempt(() => checkParams(chain.spec.params)) ??
     attempt(() => checkSteps(steps, isWorkloadField));
   if (problem instanceof Problem) {

@@ -2,12 +2,12 @@
 import { digest } from '../../api/digest.js';
 import { labelValue, selectorOf } from '../../api/names.js';
 import type { KubeObject } from '../../api/objects.js';
-import { CARTO_LABEL } from '../../api/stamping.js';
+import { CARTO_LABEL, type Selector } from '../../api/stamping.js';
 import type { SupplyChain, Workload } from '../../api/supply-chain.js';
 import { listSome } from '../problem.js';
 import type { Commission } from '../stamping/commission.js';
 import { excerpt } from '../stamping/limits.js';
-import { mostSpecific } from '../stamping/selectors.js';
+import { countTerms, mostSpecific } from '../stamping/selectors.js';
 import { templatesOf } from '../stamping/steps.js';
 import { type Fault, faultOf, type FindTemplate, selectorOfChain, selectorProblem, stepsOf } from './chain.js';
 import { inputOf, subjectOf } from './subject.js';
@@ -35,15 +35,7 @@ export function chooseChain(workload: Workload, chains: SupplyChain[]): SupplyCh
   if (Object.keys(labels).length === 0) {
     return { reason: 'WorkloadLabelsMissing', message: 'It has no labels, so no supply chain can select it' };
   }
-  // A typing error in a selector must not hand the chain's Workloads to another, which would delete what was stamped.
-  const broken = chains.filter(selectorProblem);
-  const former = broken.find(({ metadata }) => metadata.name === workload.status?.supplyChainRef?.name);
-  if (former) return former;
-  const best = mostSpecific(
-    chains.filter((chain) => !broken.includes(chain)),
-    selectorOfChain,
-    inputOf(workload),
-  );
+  const best = mostSpecific(chains, (chain) => mendedSelector(chain, workload), inputOf(workload));
   if (best.length > 1) {
     const names = listSome(best.map(({ metadata }) => metadata.name).sort());
     return {
@@ -53,6 +45,26 @@ export function chooseChain(workload: Workload, chains: SupplyChain[]): SupplyCh
   }
   const message = `No supply chain selects it. Its labels are ${excerpt(selectorOf(labels), 1000)}`;
   return best[0] ?? { reason: 'SupplyChainNotFound', message };
+}
+
+/**
+ * A term that is invalid counts as met. The chain so keeps its Workloads and shows them the error, where another chain
+ * would otherwise take them and delete what was stamped. With no valid term, it holds only those that it had.
+ */
+function mendedSelector(chain: SupplyChain, { status }: Workload): Selector {
+  const selector = selectorOfChain(chain);
+  if (!selectorProblem(selector)) return selector;
+  const valid = {
+    matchLabels: selector.matchLabels,
+    matchExpressions: selector.matchExpressions?.filter((term) => !selectorProblem({ matchExpressions: [term] })),
+    matchFields: selector.matchFields?.filter((term) => !selectorProblem({ matchFields: [term] })) ?? [],
+  };
+  if (countTerms(valid) === 0 && status?.supplyChainRef?.name !== chain.metadata.name) return {};
+  const met = Array.from({ length: countTerms(selector) - countTerms(valid) }, () => ({
+    key: 'metadata',
+    operator: 'Exists' as const,
+  }));
+  return { ...valid, matchFields: [...valid.matchFields, ...met] };
 }
 
 export function accountOf({ metadata: { namespace = '' }, spec }: Workload, chain: SupplyChain): Account {

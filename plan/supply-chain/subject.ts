@@ -56,7 +56,7 @@ export function inputOf(workload: Workload): Workload {
   } as Workload;
 }
 
-/** A path finds the fields that are not set, but they are not enumerable, so no copy of their parent has them. */
+/** A path finds the fields that are not set, but as in Go's JSON, a copy of their parent has only the structs. */
 export function subjectOf(workload: Workload): unknown {
   return withUnsetFields(inputOf(workload), WORKLOAD);
 }
@@ -66,7 +66,7 @@ function withUnsetFields(value: unknown, fields: Shape[1]): unknown {
   if (!fields || !isFields(value)) return value;
   const filled: Fields = { ...value };
   for (const [name, [unset, below]] of Object.entries(fields)) {
-    const enumerable = value[name] !== undefined;
+    const enumerable = value[name] !== undefined || isFields(unset);
     Object.defineProperty(filled, name, { enumerable, value: withUnsetFields(value[name] ?? unset, below) });
   }
   return filled;

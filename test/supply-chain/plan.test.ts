@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { choose } from '../../plan/stamping/choice.js';
-import { contextFor, wholeContext } from '../../plan/stamping/context.js';
+import { contextFor, saltsOf, wholeContext } from '../../plan/stamping/context.js';
 import { stepStatus } from '../../plan/stamping/outcome.js';
 import { read, sighting } from '../../plan/stamping/reading.js';
-import { findRun } from '../../plan/stamping/runs.js';
+import { dueRun, findRun } from '../../plan/stamping/runs.js';
 import { matchesField } from '../../plan/stamping/selectors.js';
 import { asRendered, generatedName } from '../../plan/stamping/stamp.js';
 import { mayDelete, straysOf } from '../../plan/stamping/strays.js';
@@ -28,11 +28,16 @@ describe('selection', () => {
     expect(route(workload({}, { type: 'other' }), general).fault.reason).toBe('SupplyChainNotFound');
   });
 
-  test('a chain whose selector is broken keeps its Workloads, and gains none', () => {
-    const broken = chain({ selectorMatchFields: [exists('spec.image[')] }, 'specific');
-    expect(route(workload(), general, broken).chain).toBe(general);
-    const served = { ...workload(), status: { supplyChainRef: { name: 'specific' } } };
-    expect(route(served, general, broken).fault.message).toContain('spec.image[: the path does not parse');
+  test('a chain with an invalid term holds the Workloads that its other terms select', () => {
+    const selectorMatchFields = [exists('spec.image[')];
+    const broken = chain({ selectorMatchFields }, 'broken');
+    expect(route(workload(), general, broken).fault.message).toContain('spec.image[: the path does not parse');
+    const served = (labels) => ({ ...workload({}, labels), status: { supplyChainRef: { name: 'broken' } } });
+    const other = chain({ selector: { type: 'other' } }, 'other');
+    expect(route(served({ type: 'other' }), other, broken).chain).toBe(other);
+    const wholly = chain({ selector: undefined, selectorMatchFields }, 'broken');
+    expect(route(served(), wholly).chain).toBe(wholly);
+    expect(route(workload(), general, wholly).chain).toBe(general);
   });
 
   test.for([
@@ -148,6 +153,7 @@ describe('the context', () => {
       (path) => `$(workload.spec.${path})$`,
     );
     expect(expand(tags, known)).toEqual(['', null, null, '', { git: { url: 'u' } }]);
+    expect(JSON.stringify(wholeContext(known).values.workload)).toContain('"build":{}');
   });
 
   test('a single input of a kind also has a short name', () => {
@@ -175,6 +181,11 @@ describe('a stamped object', () => {
     [{ singleConditionType: 'Ready' }, { ...ready('True'), observedGeneration: '0' }, 'Unknown ReadyCondition'],
     [{ singleConditionType: 'Ready' }, { ...ready('False'), observedGeneration: -1 }, 'False ReadyCondition'],
     [{ singleConditionType: 'Ready' }, { conditions: [null, 7] }, 'Unknown ReadyCondition'],
+    [
+      { singleConditionType: 'Up' },
+      { conditions: [{ type: 'Up', status: 'True', observedGeneration: 0 }] },
+      'Unknown UpCondition',
+    ],
     [{ multiMatch }, ready('True'), 'Unknown NoMatchesFulfilled'],
     [{ multiMatch }, { ...ready('True'), url: 'u' }, 'True MatchedCondition'],
     [{ multiMatch }, { ...ready('True'), url: 'u', error: 'e' }, 'False MatchedField'],
@@ -225,14 +236,26 @@ describe('a stamped object', () => {
   });
 
   test("is taken for Cartographer's run of an input only if it holds all of it", () => {
-    const run = stored('old', { spec: { params: ['a', 'b'], added: true } });
-    const adopted = (spec, known) => findRun({ metadata: {}, spec }, [run], known)?.name;
-    expect(adopted({ params: ['a', 'b'], empty: '' })).toBe('old');
-    expect([adopted({ params: ['a'] }), adopted({ more: 1 }), adopted({}, { input: 'other' })]).toEqual([
-      undefined,
-      undefined,
-      undefined,
-    ]);
+    const spelled = { limits: { cpu: '500m', memory: '1Gi' }, timeout: '1h0m0s', version: '1.10' };
+    const run = stored('old', { spec: { params: ['a', 'b'], added: true, ...spelled } });
+    const adopted = (spec, before) => findRun({ rendered: { metadata: {}, spec }, salts: [], before }, [run]);
+    const found = adopted({ params: ['a', 'b'], empty: '', limits: { cpu: 0.5, memory: '1024Mi' }, timeout: '60m' });
+    expect(found.name).toBe('old');
+    for (const spec of [{ params: ['a'] }, { more: 1 }, { limits: { cpu: 5 } }, { version: '1.1' }])
+      expect(adopted(spec)).toBeUndefined();
+    expect(adopted({ params: ['b'] }, { stampedRef: { name: 'old' } }).name).toBe('old');
+
+    const later = { run: { input: 'other' } };
+    expect(adopted({}, later)).toBeUndefined();
+    expect(adopted({}, { ...later, inherited: adopted({}) }).name).toBe('old');
+  });
+
+  test('that is a Secret salts the digests of what is made from it', () => {
+    const secret = stored('key', { apiVersion: 'v1', kind: 'Secret', data: { key: 'x' } });
+    const { outputs } = read(template({ configPath: '.data.key' }, 'ClusterConfigTemplate'), secret);
+    const input = (salts) =>
+      dueRun({ owner: workload() }, { step: step('a'), rendered: { metadata: { name: 'x' } }, salts }, []).input;
+    expect(input(saltsOf(new Map([['key', outputs]])))).not.toBe(input([]));
   });
 });
 

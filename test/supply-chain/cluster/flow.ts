@@ -15,6 +15,8 @@ const from = (step) => [{ name: 'input', resource: step }];
 feature(
   'examples/micropets takes dogs through four steps, and a new revision reaches the App',
   async ({ bare: chain }) => {
+    const standIns = await chain.box.kubectl(['create', '-f', `${ROOT}examples/micropets/stand-ins`]);
+    expect(standIns.code, standIns.output).toBe(0);
     const applied = await chain.box.kubectl(['apply', '-f', `${ROOT}examples/micropets`]);
     expect(applied.code, applied.output).toBe(0);
     await chain.says(/source-provider: waiting for GitRepository micropet-dogs: urlPath .status.artifact.url/, 'dogs');
@@ -266,3 +268,13 @@ feature(
     expect(JSON.stringify([status, await chain.box.list(events), served.output, history])).not.toContain(encoded);
   },
 );
+
+feature("a key that is dropped from a Secret's stringData is removed", async ({ chain }) => {
+  const template = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'keys' }, stringData: '$(params.keys)$' };
+  await chain.chain([chain.step('keys', { template })]);
+  await chain.params({ keys: { kept: 'é', revoked: 'old' } });
+  await chain.reason('Ready');
+  await chain.params({ keys: { kept: 'é' } });
+  await chain.reason('Ready');
+  expect((await chain.get(secrets, 'keys')).data).toEqual({ kept: Buffer.from('é').toString('base64') });
+});

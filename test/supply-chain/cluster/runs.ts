@@ -46,6 +46,16 @@ feature('an immutable step runs once for each input, also when its run has been 
   expect(await chain.box.names(widgets)).toEqual([second]);
 });
 
+feature('a run that is deleted before its result is seen is made again only on a retry', async ({ chain }) => {
+  await testedChain(chain);
+  await chain.kube.delete(widgets, chain.box.at(await submit(chain, 'a')));
+  expect((await chain.says(/deleted before its result was seen/)).phase).toBe('Failed');
+  expect(await chain.box.names(widgets)).toEqual([]);
+  await chain.annotate('retry', '1');
+  await chain.says(/has not succeeded yet/);
+  expect(await chain.box.names(widgets)).toHaveLength(1);
+});
+
 feature('a retry runs a failed step again, once', async ({ chain }) => {
   await testedChain(chain);
   const first = await submit(chain, 'a');
