@@ -7,7 +7,11 @@ import { outgrow, pin, save, stack } from '../recorder.js';
 async function begin(chain: ChainBox) {
   await chain.chain([
     chain.step('build', { template: widget('build'), imagePath: '.status.image' }),
-    chain.step('deploy', { template: configMap('app', { image: '$(image)$' }) }, { images: [{ name: 'built', resource: 'build' }] }),
+    chain.step(
+      'deploy',
+      { template: configMap('app', { image: '$(image)$' }) },
+      { images: [{ name: 'built', resource: 'build' }] },
+    ),
   ]);
   await chain.workload();
   await chain.reason('MissingValueAtPath');
