@@ -30,8 +30,10 @@ async function rideOut(trial: Trial, dice: Dice, { part, deleting }, [killed, ba
   if (part !== 'apiServer') await addWork();
   await back();
   if (part === 'apiServer') await addWork();
+  const { kind, workflows } = trial.scenario.kind;
+  // The garbage collector removes such an object, so Windlass has nothing to resume.
+  if (deleting && workflows.remove === workflows.apply) return;
   const ms = await timeToResume(trial);
-  const { kind } = trial.scenario.kind;
   console.log(
     `${part} killed after ${done} ${deleting ? 'teardowns' : 'provisions'} of ${kind}: work resumed in ${ms} ms`,
   );
