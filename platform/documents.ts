@@ -12,7 +12,7 @@ export interface Document {
   /** The parsed form, which still has each scalar as it was written. */
   yaml: Yaml;
   /** `file:line` of a field, or of as much of its path as is there. */
-  locate(path?: FieldPath): string;
+  locate: (path?: FieldPath) => string;
 }
 
 export interface ReadOptions {

@@ -16,7 +16,7 @@ export function surroundingsFor(kube: Kube, kind: Kind, { metadata, status }: Ma
   return {
     kube,
     temporal: temporalClient({ temporalAddress, temporalNamespace, temporalSecurity: temporalSecurity() }),
-    settings: { providers, allowClusterScoped: false } as Surroundings['settings'],
+    settings: { providers, allowClusterScoped: false },
     log: pino({ level: 'silent' }),
     run: { runId: '', ...status?.workflow, id, type: kind.workflows.remove },
   };

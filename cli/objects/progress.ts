@@ -36,7 +36,7 @@ export class Progress {
     if (outcome.standing.reason === 'Unobserved') return;
     const name = this.#nameOf(outcome);
     // The steps of a kind that runs one at a time say nothing that the object does not, and the others say it all.
-    const parts = steps.filter(({ after }) => after);
+    const parts = steps.length > 1 ? steps.filter(({ after }) => after) : [];
     const widest = Math.max(0, ...parts.map((step) => `${name}/${step.name}`.length));
     this.#width = Math.min(NAME_WIDTH, Math.max(this.#width, widest));
     for (const step of parts) this.#line(`${key} ${step.name}`, `${name}/${step.name}`, step);

@@ -183,8 +183,12 @@ function converge(scene: Scene): Move {
   if (failure && !undo.step && writes.length + busy.length === 0) {
     return { to: 'rest', report: reports.failed(operation, { ...failure, undo: undo.because }) };
   }
-  if (work?.step !== 'provision' || work.input !== input) return { to: 'begin', step: 'provision' };
+  if (!isProvisioning(operation, input)) return { to: 'begin', step: 'provision' };
   if (failure && undo.step) return { to: 'giveUp', failure, undo };
   if (writes.length > 0 && !(failing && undo.step)) return { to: 'write', writes };
   return done ? { to: 'commit' } : { to: 'wait', report: reports.underWay(operation, children, [...failed, ...busy]) };
+}
+
+function isProvisioning({ status }: Operation, input: string): boolean {
+  return status?.work?.step === 'provision' && status.work.input === input;
 }

@@ -23,8 +23,8 @@ const FAULTS: Record<string, (trial: Trial) => Fault> = {
 /** A race can spare a run one of the recorded writes. A fault that never strikes is a failure, not a pass. */
 const TRIES = 4;
 
-/** The kinds that run Jobs meet every crash in every run. The others meet this many, drawn by the seed, unless it is long. */
-const SAMPLE = 6;
+/** How many of a story's crashes the short run draws. */
+const sampleOf = ({ kind }) => (kind.jobName ? 12 : 4);
 
 test('every kind has a scenario, or shares its workflows with one that has', () => {
   const family = ({ workflows }) => `${workflows.apply} ${workflows.remove}`;
@@ -38,8 +38,7 @@ test.for(TOLD)('$title survives a crash at its writes', async ({ title, scenario
   const writes = (await recordWrites(rig, scenario, story)).filter((write) => scenario.isOwnWrite?.(write) ?? true);
   console.log(`${title} makes ${writes.length} writes: ${writes.join(', ')}`);
   const all = writes.flatMap((write) => Object.keys(FAULTS).map((fault) => ({ write, fault })));
-  const isWhole = LONG || scenario.kind.jobName;
-  const cases = isWhole ? all : new Dice(`writes/${title}`).shuffle(all).slice(0, SAMPLE);
+  const cases = LONG ? all : new Dice(`writes/${title}`).shuffle(all).slice(0, sampleOf(scenario));
 
   await sideBySide(cases, async ({ write, fault }) => {
     let struck = false;

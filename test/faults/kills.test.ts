@@ -6,7 +6,7 @@ import { applyFleet, countDone, timeToResume } from './rig/fleet.js';
 import { faultTest as test } from './rig/fault-test.js';
 import { type Part, PARTS, RESUME_MS, type Rig } from './rig/rig.js';
 import { play, runTrial, sideBySide, together } from './rig/run.js';
-import { Dice, EACH_ROUND } from './rig/seed.js';
+import { Dice, EACH_ROUND, LONG } from './rig/seed.js';
 import type { Trial } from './rig/trial.js';
 
 /** It is made or deleted only after the kill, so that there is work to resume however fast the rest was. */
@@ -44,12 +44,14 @@ async function rideOut(trial: Trial, dice: Dice, { part, deleting }, [killed, ba
 const { AppDeployment, ...others } = SCENARIOS;
 const GROUPS = { AppDeployment: [AppDeployment], 'the other kinds': Object.values(others) };
 
-// Each part is killed once a round. Successive rounds swap which are killed on the way up and which on the way down.
+// Each part is killed once a round, or under the small fleets of a short run, two of them.
+// Successive rounds swap which are killed on the way up and which on the way down.
 const RUNS = Object.entries(GROUPS).flatMap(([kinds, scenarios]) =>
   EACH_ROUND.flatMap((round) => {
     const order = new Dice(`parts/${kinds}/${Math.ceil(round / 2)}`).shuffle([...PARTS]);
     if (round % 2 === 0) order.reverse();
-    return [0, 2].map((index) => ({ kinds, scenarios, round, up: order[index], down: order[index + 1] }));
+    const pairs = LONG || scenarios.length === 1 ? [0, 2] : [0];
+    return pairs.map((index) => ({ kinds, scenarios, round, up: order[index], down: order[index + 1] }));
   }),
 );
 
@@ -81,7 +83,7 @@ test.for(EACH_ROUND)('two watchers and two workers do each step once (round %i)'
   );
   const fleets = sideBySide(Object.values(SCENARIOS), (scenario) =>
     runTrial(rig, scenario, async (trial) => {
-      const size = Math.min(scenario.fleet, 20);
+      const size = LONG ? Math.min(scenario.fleet, 20) : 5;
       await applyFleet(trial, new Dice(`pairs/${round}`), size);
       await reachesDone(trial, false, size);
       expect(trial.ledger.results()).toHaveLength(size);

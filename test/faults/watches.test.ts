@@ -31,7 +31,7 @@ function missEvents(rig: Rig, end: (watches: OpenWatch[]) => unknown) {
     await end(blind.stalled);
   };
   return together(
-    storiesFor(expect.getState().currentTestName),
+    storiesFor(expect.getState().currentTestName, 4),
     [stall, finish],
     ({ title, scenario, story }, stalls, finishes) => {
       const body = (trial) =>
@@ -70,19 +70,24 @@ test.for(['in the stream', 'as a status'])(
 );
 
 test('watches that get 429 wait for as long as Retry-After says', async ({ rig }) => {
-  const asked = new Map<string, number[]>();
+  // Two watches can ask for the very same, so each is refused once, and the request after those is a second try.
+  const asked = new Map<string, { watches: number; times: number[] }>();
+  const keyOf = ({ pathname, searchParams }: URL) =>
+    [pathname, searchParams.get('fieldSelector'), searchParams.get('labelSelector')].join();
   const lift = rig.proxy.intercept(({ isWatch, url }) => {
-    const times = asked.get(url.pathname + url.searchParams.get('fieldSelector'));
-    if (isWatch && times?.push(Date.now()) === 1) return { code: 429, retryAfter: 2 };
+    const known = isWatch && asked.get(keyOf(url));
+    if (known && known.times.push(Date.now()) <= known.watches) return { code: 429, retryAfter: 2 };
   });
   await missEvents(rig, (watches) => {
-    for (const { url } of watches) asked.set(url.pathname + url.searchParams.get('fieldSelector'), []);
+    for (const { url } of watches)
+      asked.set(keyOf(url), { watches: (asked.get(keyOf(url))?.watches ?? 0) + 1, times: [] });
     for (const watch of watches) watch.end('');
-  }).finally(lift);
+  });
   // A watch that was started on demand may have been given up meanwhile.
-  const waits = [...asked.values()].filter((times) => times.length > 1).map(([refused, next]) => next - refused);
-  expect(waits).not.toEqual([]);
-  expect(Math.min(...waits)).toBeGreaterThan(1950);
+  const waits = () =>
+    [...asked.values()].flatMap(({ watches, times }) => (times.length > watches ? [times[watches] - times[0]] : []));
+  await until('a second try', () => waits().length > 0).finally(lift);
+  expect(Math.min(...waits())).toBeGreaterThan(1950);
 });
 
 test('a Job that fails while only the watch on pods is stalled is seen to its end', ({ rig }) =>

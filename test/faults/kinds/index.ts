@@ -22,10 +22,11 @@ export const STORIES = Object.entries(SCENARIOS).flatMap(([kind, scenario]) =>
   Object.entries(scenario.stories).map(([name, story]) => ({ title: `${kind} ${name}`, scenario, story })),
 );
 
-/** A long run tells them all. A short one tells those of the kinds that run Jobs, and draws one of each other kind. */
-export function storiesFor(purpose: string) {
-  return Object.values(SCENARIOS).flatMap((scenario) => {
-    const own = STORIES.filter((one) => one.scenario === scenario);
-    return LONG || scenario.kind.jobName ? own : [new Dice(`stories/${purpose}/${scenario.kind.kind}`).pick(own)];
-  });
+/** A long run tells them all. A short one draws one of each kind, or of `most` kinds, of which the first is AppDeployment. */
+export function storiesFor(purpose: string, most = Infinity) {
+  if (LONG) return STORIES;
+  const dice = new Dice(`stories/${purpose}`);
+  const [first, ...others] = Object.values(SCENARIOS);
+  const scenarios = [first, ...dice.shuffle(others)].slice(0, most);
+  return scenarios.map((scenario) => dice.pick(STORIES.filter((one) => one.scenario === scenario)));
 }
