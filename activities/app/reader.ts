@@ -3,7 +3,7 @@ import { pino } from 'pino';
 import { generatedSecretName } from '../../api/app-names.js';
 import { isReady } from '../../api/conditions.js';
 import { selectorOf } from '../../api/names.js';
-import { type Deployment, type KubeObject, secrets } from '../../api/objects.js';
+import { type KubeObject, secrets } from '../../api/objects.js';
 import { addressOf, admits, isSameApp } from '../../plan/app/links.js';
 import { isObjectReady } from '../../plan/app/objects.js';
 import { interfacesOf } from '../../plan/app/spec.js';
@@ -113,7 +113,7 @@ async function waitUntilReady(session: Session, object: ObjectName, ended: Abort
 
 async function obstacleOf({ actor }: Session, live: KubeObject): Promise<string | undefined> {
   if (!['Deployment', 'StatefulSet', 'Job'].includes(live.kind ?? '')) return undefined;
-  return whyUnavailable({ kube: actor, log: NO_LOG }, live as Deployment);
+  return whyUnavailable({ kube: actor, log: NO_LOG }, live);
 }
 
 async function findApps({ kube, address }: Session, query: AppQuery): Promise<FoundApp[]> {

@@ -53,7 +53,7 @@ export function isStillDue(app: App): boolean {
 
 function dueMove(app: App, around: Around): Move {
   if (isDeleted(app)) return removalMove(app, around);
-  const { work, failure, appliedInput, lastGoodRevision, linkedBy = [] } = app.status ?? {};
+  const { work, failure, appliedInput, lastGoodRevision } = app.status ?? {};
   const failed = hasFailed(app) ? failure : undefined;
   if (!failed && (isHalfDone(app) || appliedInput !== inputOf(app))) {
     return { to: 'run', step: lastGoodRevision ? 'update' : 'create', input: inputOf(app) };
@@ -62,12 +62,15 @@ function dueMove(app: App, around: Around): Move {
     const undo = isUndo(work.step) ? work.step : undoFor(app);
     return undo ? { to: 'run', step: undo } : { to: 'giveUp' };
   }
-  const isStale = around.drifted.length > 0 || canonicalJson(linkedBy) !== canonicalJson(around.incoming);
-  if (lastGoodRevision && !isHalfDone(app) && (isStale || work?.step === 'refresh')) {
-    return { to: 'run', step: 'refresh', input: digest(around.incoming) };
-  }
+  if (needsRefresh(app, around)) return { to: 'run', step: 'refresh', input: digest(around.incoming) };
   if (failed) return { to: 'rest', report: reports.failed(app, failed) };
   return { to: 'rest', report: reports.running(app, openLinks(app, around.find)) };
+}
+
+function needsRefresh(app: App, { drifted, incoming }: Around): boolean {
+  const { work, lastGoodRevision, linkedBy = [] } = app.status ?? {};
+  if (!lastGoodRevision || isHalfDone(app)) return false;
+  return work?.step === 'refresh' || drifted.length > 0 || canonicalJson(linkedBy) !== canonicalJson(incoming);
 }
 
 export function undoFor(app: App): UndoStep | undefined {

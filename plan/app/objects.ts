@@ -1,7 +1,7 @@
 // The objects that provisioners apply: which hold data, which are watched, and when one is ready.
 import { type App, type AppEntry, apps } from '../../api/app.js';
 import { generatedSecretName } from '../../api/app-names.js';
-import type { Condition, Deployment, KubeObject } from '../../api/objects.js';
+import type { Condition, KubeObject } from '../../api/objects.js';
 import { Problem } from '../problem.js';
 import { isRolledOut } from '../rollout.js';
 
@@ -41,7 +41,7 @@ export function isObjectReady(object: KubeObject): boolean {
   const isCurrent = (status.observedGeneration ?? Infinity) >= (metadata.generation ?? 0);
   switch (kind) {
     case 'Deployment':
-      return isRolledOut(object as Deployment);
+      return isRolledOut(object);
     case 'StatefulSet':
       return isCurrent && [status.readyReplicas, status.updatedReplicas].every((count = 0) => count === spec?.replicas);
     case 'Job':

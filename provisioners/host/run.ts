@@ -81,7 +81,7 @@ function describeDeath(how: string, lastWords: string, memoryMib: number): strin
 
 class Conversation {
   readonly #open = new Set<Promise<void>>();
-  readonly #errors = new Map<number, unknown>();
+  readonly #errors = new Map<number, Error>();
 
   constructor(
     private readonly channel: Duplex,
@@ -102,10 +102,7 @@ class Conversation {
         throw this.#errors.get(of) ?? new ProvisionerError(how, String(text));
       }
       if ('result' in message) {
-        // What the package did not wait for is still part of its work.
-        const known = new Set(this.#errors.keys());
-        await this.served();
-        for (const [id, error] of this.#errors) if (!known.has(id) && !this.ended.aborted) throw error;
+        await this.#finishRequests();
         return message.result;
       }
       const serving: Promise<void> = this.#serve(message).finally(() => this.#open.delete(serving));
@@ -118,6 +115,13 @@ class Conversation {
 
   async served(): Promise<void> {
     await Promise.all(this.#open);
+  }
+
+  /** What the package did not wait for is still part of its work. */
+  async #finishRequests(): Promise<void> {
+    const known = new Set(this.#errors.keys());
+    await this.served();
+    for (const [id, error] of this.#errors) if (!known.has(id) && !this.ended.aborted) throw error;
   }
 
   async *#messages(): AsyncGenerator<Message> {
@@ -135,7 +139,7 @@ class Conversation {
       const value = await (this.manager[method] as (...args: unknown[]) => Promise<unknown>)(...args);
       await this.#send({ id, value });
     } catch (error) {
-      this.#errors.set(id, error);
+      this.#errors.set(id, error as Error);
       if (this.#errors.size > REMEMBERED_ERRORS) this.#errors.delete(Math.min(...this.#errors.keys()));
       await this.#send({ id, error: { message: messageOf(error), refused: error instanceof Refusal } });
     }
