@@ -30,7 +30,7 @@ import { ask, EXAMPLES, GATEWAY, release } from './examples.js';
 import { appDeployment, ledger, openGate, recorded, work } from './ledger.js';
 
 const CHART = join(ROOT, 'deploy/chart');
-const STAND_INS = 'examples/micropets/stand-in-crds.yaml';
+const STAND_INS = 'examples/micropets/stand-ins/crds.yaml';
 const PARTS = ['watcher', 'worker', 'gateway'];
 const apps = KINDS.AppDeployment;
 
