@@ -82,7 +82,6 @@ export abstract class WorkloadProvisioner extends ProvisionerBase {
     this.fields.flag('wait');
     const design = await this.design(() => Promise.resolve('not generated yet'));
     const objects = await this.#objects(design, '');
-    this.#refuseMistypedSettings();
     await Promise.all([...design.files, ...objects].map((object) => this.dryRun(object)));
   }
 
@@ -100,8 +99,8 @@ export abstract class WorkloadProvisioner extends ProvisionerBase {
     await this.waitUntilReady({ apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: this.name } });
   }
 
-  /** What a manifest has is only warned of. A key of `--set` can be mended at once. */
-  #refuseMistypedSettings(): void {
+  /** What a manifest has is only warned of. A key of `--set` can be mended at once. Read the spec first. */
+  protected refuseMistypedSettings(): void {
     for (const warning of this.#warned) {
       const path = /^(\S+) is not understood/.exec(warning)?.[1]?.replace(/\[(\d+)\]/g, '.$1');
       const isSet = Object.keys(this.answers).some((key) => `${key}.`.startsWith(`${path}.`));

@@ -6,7 +6,7 @@ import type { Answer, Answers, Flow, Question, Step } from './model.js';
 export interface Turn {
   question: Question;
   step: Step;
-  check(given: unknown): Checked;
+  check: (given: unknown) => Checked;
 }
 
 /** Gives the reply to a question, which is then checked. */

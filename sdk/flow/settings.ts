@@ -23,7 +23,7 @@ export function setAt(root: Mapping, path: string[], value: unknown): void {
     const isLast = depth === path.length - 1;
     if (Array.isArray(parent)) {
       if (!/^\d+$/.test(key) || Number(key) > parent.length) refuse(`${above} is a list of ${parent.length}`);
-      if (isLast && value === UNSET) return parent.splice(Number(key), 1);
+      if (isLast && value === UNSET) return void parent.splice(Number(key), 1);
     } else if (!isMapping(parent)) refuse(`${above} has no fields`);
     const holder = parent as Mapping;
     if (isLast && value === UNSET) return delete holder[key];

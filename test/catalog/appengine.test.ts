@@ -242,6 +242,12 @@ describe("appengine's questions", () => {
     );
   });
 
+  test.each(['metrics.prot', 'volumes.0.sise'])('a mistyped --set %s is refused', async (key) => {
+    const app = engine({ volumes: [{ mountPath: '/data', colour: 'red' }] });
+    await expect(app.inquire('create', { [key]: '1' })).rejects.toThrow(/(prot|sise) is not understood\.$/);
+    await app.inquire('create', { 'volumes.0.size': '2Gi' });
+  });
+
   test('a missing answer is named', async () => {
     await expect(engine({ flow }).inquire('create')).rejects.toThrow('SMTP_PASSWORD needs an answer.');
   });

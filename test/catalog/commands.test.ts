@@ -132,9 +132,6 @@ feature('bad input names its cause and changes nothing', async ({ box, onTestFin
   expect(await refusal('db.json', '--yes', '--set', 'ROOT=a', '--set', 'ROTO=b')).toContain(
     'No provisioner asked for ROTO',
   );
-  expect(await refusal('db.json', '--yes', '--set', 'ROOT=a', '--set', 'metrics.prot=1')).toContain(
-    'error: metrics.prot is not understood',
-  );
   expect(await refusal('wiki.json', '--yes', '--set', 'ROOT=a')).toContain('@provisioner/mariadb');
   expect(await refusal('db.json', '--no-inquire')).toMatch(/refused db, and nothing was changed.*ROOT needs an answer/);
   expect([await box.names(apps), await box.names(secrets)]).toEqual([[], []]);

@@ -68,6 +68,9 @@ export class Provisioner extends WorkloadProvisioner {
   async #inquire(isUpdate: boolean): Promise<void> {
     await super.createInquire();
     await new Interview(this, this.fields).conduct(isUpdate);
+    for (const read of [readPorts, readMounts, readProbes]) read(this.fields);
+    this.#monitoring();
+    this.refuseMistypedSettings();
   }
 
   #monitoring(): Monitoring {

@@ -15,7 +15,7 @@ import {
   type Turn,
   UNSET,
 } from '../../../sdk/flow/index.js';
-import { type ProvisionerBase, Refusal } from '../../../sdk/provisioner/index.js';
+import { type ProvisionerBase, type Question as Prompt, Refusal } from '../../../sdk/provisioner/index.js';
 import { ANSWERED, variablesIn } from './environment.js';
 
 type Part = 'configs' | 'secrets' | 'transient';
@@ -121,18 +121,13 @@ export class Interview {
     const keeps = secret && Boolean(stored);
     const hint = keeps ? ' (empty keeps it)' : generate ? ' (empty generates one)' : '';
     const present = stored === undefined ? question.default : (check(stored).value ?? stored);
-    const choices = question.choices?.map(({ label, value }) => ({ name: label, value }));
-    // A time zone may be known by a name that the list lacks.
-    if (question.dataSource && stored && !choices?.some(({ value }) => value === stored)) {
-      choices?.unshift({ name: stored, value: stored });
-    }
     const reply = await this.#engine.ask({
       name,
       message: `${section ? `${section}: ` : ''}${question.message}${hint}`,
       // As text, a number is checked before it can be rounded.
       type: question.type === 'editor' || question.type === 'number' ? 'input' : question.type,
       default: keeps ? undefined : present,
-      choices,
+      choices: choicesOf(question, stored),
       required: question.required && !generate && !keeps,
       validate: (given) => check(given).problem,
     });
@@ -170,4 +165,11 @@ export class Interview {
     const changed = Object.entries({ ...variables, [name]: text }).filter(([, value]) => value !== undefined);
     this.#engine.spec[part] = Object.fromEntries(changed);
   }
+}
+
+/** A time zone may be known by a name that the list lacks. */
+function choicesOf({ choices, dataSource }: Question, stored: string | undefined): Prompt['choices'] {
+  const listed = choices?.map(({ label, value }) => ({ name: label, value }));
+  if (!listed || !dataSource || !stored || listed.some(({ value }) => value === stored)) return listed;
+  return [{ name: stored, value: stored }, ...listed];
 }
