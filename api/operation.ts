@@ -36,7 +36,7 @@ const spec = z.object({
 const applicationStatus = z.object({
   name: z.string(),
   appDeployment: z.string().optional().describe('Absent while there is none.'),
-  phase: z.string().describe("Its AppDeployment's. Without one, Pending or Absent."),
+  phase: z.string().describe("Its AppDeployment's. Without one, Pending, Absent or Failed."),
   message: z.string().optional().describe('Why it is not Ready.'),
   outputs: z.record(z.string(), z.unknown()).optional(),
   secretOutputs: secretOutputs.omit({ digest: true }).optional(),

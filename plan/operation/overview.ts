@@ -16,9 +16,11 @@ const OUTPUT_BYTES = 256 * 1024;
 export function overviewOf(operation: Operation, children: Children): Overview {
   const { spec, status } = operation;
   const provisioning = status?.work?.step === 'provision';
+  const failed = /^Application (\S+) failed/.exec(status?.failure?.message ?? '')?.[1];
   let room = OUTPUT_BYTES;
   const describe = (name: string): ApplicationStatus => {
     const child = children.get(name);
+    if (!child && failed === name) return { name, phase: 'Failed', message: 'It failed, and was torn down' };
     if (!child) return { name, phase: provisioning ? 'Pending' : 'Absent' };
     const { outputs, secretOutputs: secret } = child.status ?? {};
     const published = { outputs, secretOutputs: secret && { secretName: secret.secretName, keys: secret.keys } };

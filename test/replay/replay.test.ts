@@ -55,7 +55,8 @@ test('no history replays once a timer is put before each activity', async () => 
   const call = /await activity\(/g;
   expect(bundle, 'This mutation no longer applies').toMatch(call);
   const errors = await replay(bundle.replace(call, 'await new Promise((go) => setTimeout(go, 1)) ?? $&'));
-  expect(Object.keys(errors)).toHaveLength(histories.length);
+  // A cron's one activity is not called in this way.
+  expect(Object.keys(errors)).toHaveLength(histories.filter(({ type }) => type !== 'callCron').length);
   for (const error of Object.values(errors)) expect(error).toMatch(/^DeterminismViolationError/);
 });
 
