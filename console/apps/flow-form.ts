@@ -51,7 +51,9 @@ export async function flowForm(
 /** A plain question is a secret one once its name is among the spec's secrets. */
 function flowOf({ flow, secrets }: ProvisionerSpec): Flow {
   const marked = (question: Question): Question =>
-    isMapping(secrets) && Object.hasOwn(secrets, question.name) ? { ...question, secret: true } : question;
+    isMapping(secrets) && Object.hasOwn(secrets, question.name)
+      ? { ...question, secret: true, target: 'secrets' }
+      : question;
   return readFlow(flow, () => {}).map((step) => ({ ...step, questions: step.questions.map(marked) }));
 }
 
