@@ -170,8 +170,8 @@ export interface Form {
 export interface Installed {
   app: App;
   row: Row;
-  /** Where its Ingresses answer. */
-  urls: string[];
+  /** Those of its Ingresses. One is served once an ingress controller has given it an address. */
+  addresses: { url: string; served: boolean }[];
   mayChange: boolean;
   mayRemove: boolean;
   /** Why nothing that is changed here would be carried out. */

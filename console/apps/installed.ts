@@ -14,6 +14,7 @@ import { consult, type Desk, secretsOf } from './desk.js';
 import { mergePatch, withEditedSpec } from './edits.js';
 
 interface Ingress {
+  status?: { loadBalancer?: { ingress?: unknown[] } };
   spec?: { tls?: { hosts?: string[] }[]; rules?: { host?: string; http?: { paths?: { path?: string }[] } }[] };
 }
 
@@ -30,7 +31,7 @@ export async function findApp(kube: Kube, at: AppAddress & { uid?: string }): Pr
 /** The watcher leaves such an App alone, so a change made here would never be carried out. */
 function whyUnwatched(app: App): string | undefined {
   if (!isDirect(app)) return undefined;
-  return `${app.metadata.name} was installed with --direct. Change it with that flag, or remove its annotation ${APP_ANNOTATION.direct}.`;
+  return `The App ${app.metadata.name} was installed with --direct. Change it with that flag, or remove its annotation ${APP_ANNOTATION.direct}.`;
 }
 
 export function requireWatched(app: App): void {
@@ -53,7 +54,9 @@ export async function installed(kube: Kube, at: AppAddress): Promise<Installed> 
   return {
     app,
     row: rowOf(apps, app),
-    urls: found.flatMap(({ value }) => urlsOf(value)),
+    addresses: found.flatMap(({ value }) =>
+      urlsOf(value).map((url) => ({ url, served: Boolean(value?.status?.loadBalancer?.ingress?.length) })),
+    ),
     mayChange,
     mayRemove,
     unwatched: whyUnwatched(app),

@@ -60,6 +60,14 @@ scenario.concurrent('an App is installed from its flow, configured, linked and r
   await configured(box, 'mailer-config', ({ FORMAT }) => FORMAT === 'html');
   expect((await box.kube.get(apps, box.at('mailer'))).spec.answersSecret).toBe(app.spec.answersSecret);
   expect((await Promise.all(answers)).join()).toMatch(/^(?!.*correct-horse).*RELAY_PASSWORD/s);
+  await sees(page, 'No ingress controller serves it yet');
+  const status = { loadBalancer: { ingress: [{ hostname: 'localhost' }] } };
+  await box.kube.merge(
+    resource('networking.k8s.io/v1', 'Ingress', 'ingresses'),
+    box.at('mailer'),
+    { status },
+    'status',
+  );
   expect(await link(page, 'Open').getAttribute('href')).toBe('http://mailer.post.localhost');
 
   await page.getByLabel('Prometheus').selectOption('post/prometheus');
@@ -96,7 +104,9 @@ scenario.concurrent(
     await page.getByLabel('Size in GiB').fill('large');
     await button(page, 'Next').click();
     await sees(page, 'must be a number');
-    await page.getByLabel('Size in GiB').fill('2');
+    await page.getByLabel('Size in GiB').fill('200');
+    await button(page, 'Next').click();
+    await page.getByLabel('Reserve it all at once').check();
     await button(page, 'Next').click();
 
     await frame.getByLabel('Title').waitFor();

@@ -54,15 +54,15 @@ export class AppView extends View {
       ${value ? this.#body(value) : html`<div class="card">${pending(problem, back)}</div>`}`;
   }
 
-  #actions({ urls, mayRemove }: Installed): Content {
+  #actions({ addresses, mayRemove }: Installed): Content {
     return html`<div class="actions">
-      ${outLink(urls[0], 'Open', 'button')}
+      ${outLink(addresses.find(({ served }) => served)?.url, 'Open', 'button')}
       <a class="button" href=${to.object(this.ref)}>Details</a>
       ${mayRemove ? html`<a class="button" href=${to.removal(this.ref)}>Remove</a>` : nothing}
     </div>`;
   }
 
-  #body({ app, row, urls, mayChange, unwatched }: Installed): Content {
+  #body({ app, row, addresses, mayChange, unwatched }: Installed): Content {
     const { packages = [], warnings: said = [] } = app.status ?? {};
     const why = html`${row.message} <a href=${to.object(row)}>See why, and retry</a>`;
     const editable = mayChange && !row.deleting && !unwatched;
@@ -74,10 +74,7 @@ export class AppView extends View {
       ['Namespace', row.namespace],
       ['Edition', app.metadata.labels?.['system.codezero.io/edition']],
       ['Created', age(row.created)],
-      [
-        'Address',
-        urls.length > 0 ? urls.map((url) => html`<div>${outLink(url, url.replace(/^https?:../, ''))}</div>`) : nothing,
-      ],
+      ['Address', addresses.length > 0 ? addresses.map(address) : nothing],
       [
         'Packages',
         packages.length > 0
@@ -112,4 +109,10 @@ export class AppView extends View {
         ),
     )}`;
   }
+}
+
+function address({ url, served }: Installed['addresses'][number]): Content {
+  const host = url.replace(/^https?:../, '');
+  if (served) return html`<div>${outLink(url, host)}</div>`;
+  return html`<div>${host}<br /><small>No ingress controller serves it yet</small></div>`;
 }

@@ -62,8 +62,11 @@ export class FormView extends View {
   /** Undefined if an answer is refused, which is then shown. */
   async submit(): Promise<{ draft: Draft; warnings: string[] } | undefined> {
     clearTimeout(this.#typing);
+    const seen = this.#form.value?.fields.map(({ name }) => name) ?? [];
     const { draft, ...form } = await this.#ask(true);
     this.#form.value = form;
+    // An answer has brought up a question, which is not to be settled unseen.
+    if (draft && form.fields.some(({ name }) => !seen.includes(name))) return void this.requestUpdate();
     this.isJudged = !draft;
     this.requestUpdate();
     if (!draft) void this.focusOn('[aria-invalid=true]');
@@ -84,8 +87,8 @@ export class FormView extends View {
   #change(name: string, answer: Answer): void {
     this.values = { ...this.values, [name]: answer };
     clearTimeout(this.#typing);
-    const isCheap = this.#form.value?.reactive;
-    if (isCheap || typeof answer === 'boolean')
-      this.#typing = window.setTimeout(() => void this.#form.refresh(), TYPING_MS);
+    const { reactive, fields = [] } = this.#form.value ?? {};
+    const isChoice = fields.some((field) => field.name === name && (field.choices ?? field.type === 'confirm'));
+    if (reactive || isChoice) this.#typing = window.setTimeout(() => void this.#form.refresh(), TYPING_MS);
   }
 }

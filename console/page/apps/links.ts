@@ -4,7 +4,7 @@ import { customElement, property, state } from 'lit/decorators.js';
 import type { ProvisionerSpec } from '../../../api/app.js';
 import type { App, Field, Ref } from '../../contract.js';
 import { to } from '../shared/addresses.js';
-import { appPath, send } from '../shared/api.js';
+import { appPath, inTurn, send } from '../shared/api.js';
 import { cluster } from '../shared/cluster.js';
 import { icon } from '../shared/icons.js';
 import { Errand } from '../shared/loader.js';
@@ -91,7 +91,9 @@ export class Links extends View {
       const none = this.#isEngine ? null : '';
       const provisioner = Object.fromEntries(Object.entries(this.chosen).map(([name, value]) => [name, value || none]));
       void this.#errand.run(async () => {
-        this.app = await send(appPath(metadata), { uid: metadata.uid, spec: { provisioner } }, 'PATCH');
+        this.app = await inTurn(() =>
+          send<App>(appPath(metadata), { uid: metadata.uid, spec: { provisioner } }, 'PATCH'),
+        );
         this.chosen = {};
         this.isSaved = true;
       });

@@ -62,7 +62,7 @@ export class Removal extends Wizard {
         The App <b>${this.ref.name}</b> in namespace <b>${this.ref.namespace}</b> will be removed, with all that it
         runs.
       </p>
-      ${tick('keep-vol', 'Keep the data', kept, keeps)}
+      ${tick('keep-vol', 'Keep the data', keeps ? kept : '', keeps)}
       ${consumers ? tick('force', 'Remove it although other Apps link to it', `Linked from ${consumers}.`, force) : nothing}
       ${keeps ? nothing : notice('warning', 'This cannot be undone.', `${data} will be deleted.`)}
       ${warnings([...this.warnings.values()].flat())}

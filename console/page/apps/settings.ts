@@ -1,8 +1,8 @@
 // One provisioner's settings.
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
-import type { App, Page } from '../../contract.js';
-import { send } from '../shared/api.js';
+import type { App, Installed, Page } from '../../contract.js';
+import { appPath, get, inTurn, send } from '../shared/api.js';
 import { icon } from '../shared/icons.js';
 import { Errand } from '../shared/loader.js';
 import { refusal, saved } from '../shared/parts.js';
@@ -24,7 +24,7 @@ export class Settings extends View {
         <button class="button primary" aria-busy=${busy}>${busy ? icon('working') : nothing}Save</button>
         ${saved(this.isSaved)}
       </div>`;
-    return html`<form class="body" novalidate @submit=${this.#save} @input=${() => (this.isSaved = false)}>
+    return html`<form class="body" novalidate @submit=${this.#submitted} @input=${() => (this.isSaved = false)}>
       <wl-provisioner-page
         .page=${this.page}
         .action=${'update'}
@@ -34,17 +34,24 @@ export class Settings extends View {
     </form>`;
   }
 
-  readonly #save = (event: Event): void => {
+  readonly #submitted = (event: Event): void => {
     event.preventDefault();
-    void this.#errand.run(async () => {
-      const page = this.querySelector<ProvisionerPage>('wl-provisioner-page');
-      const result = await page?.submit();
-      if (!result) return;
-      this.app = await send<App>('drafts/save', { draft: result.draft });
+    void this.#errand.run(() => inTurn(() => this.#save()));
+  };
+
+  /** Only what was typed changes, so it is applied to the App as it is now. */
+  async #save(): Promise<void> {
+    const page = this.querySelector<ProvisionerPage>('wl-provisioner-page');
+    const show = async (app: App): Promise<void> => {
+      this.app = app;
       await this.updateComplete;
       await page?.updateComplete;
-      await page?.form?.reset();
-      this.isSaved = true;
-    });
-  };
+    };
+    await show((await get<Installed>(appPath(this.app.metadata))).app);
+    const result = await page?.submit();
+    if (!result) return;
+    await show(await send<App>('drafts/save', { draft: result.draft }));
+    await page?.form?.reset();
+    this.isSaved = true;
+  }
 }

@@ -11,7 +11,7 @@ import { type Content, View } from '../shared/view.js';
 import './graph.js';
 import './log.js';
 import { neighboursOf } from './neighbours.js';
-import { aboutPanel, failurePanel, objectsPanel, permitted, timeline } from './panels.js';
+import { aboutPanel, failurePanel, history, objectsPanel, permitted } from './panels.js';
 import './versions.js';
 
 const ACTIONS = { retry: 'Retry', restart: 'Restart the Job', suspend: 'Suspend', resume: 'Resume' };
@@ -91,7 +91,7 @@ export class DetailView extends View {
         <div>
           ${graph} ${isSystem || (graph !== nothing && detail.steps.length === 1) ? nothing : steps(detail.steps)}
           ${objectsPanel(detail)} ${failure ? nothing : this.#log(detail)}
-          ${card('Events', permitted(detail.events, timeline))}
+          ${card('Events', permitted(detail.events, history))}
         </div>
         <div>${aboutPanel(detail)}</div>
       </div>
@@ -129,6 +129,9 @@ function steps(all: Step[]): Content {
   if (all.length === 0) return nothing;
   const nodes = all.map((step) => ({ ...step, id: step.name, href: step.link && to.object(step.link) }));
   const done = all.filter(({ state }) => state === 'ready').length;
-  const progress = html`<small>${done} of ${all.length} ready</small>`;
+  // An undo that has finished is a step too, and no progress.
+  const progress = all.some(({ state }) => state === 'failed')
+    ? nothing
+    : html`<small>${done} of ${all.length} ready</small>`;
   return card('Steps', html`<wl-graph label="Steps" .nodes=${nodes}></wl-graph>`, progress);
 }

@@ -9,6 +9,7 @@ import type { Content } from '../shared/view.js';
 import './log.js';
 
 const OBJECT_LIMIT = 200;
+const RECENT = 5;
 
 export function permitted<T>(part: Partly<T>, show: (value: T) => Content): Content {
   if (part.refusal === undefined) return show(part.value);
@@ -31,6 +32,15 @@ export function failurePanel({ failure, row }: Detail): Content {
       <wl-log quiet .ref=${row}></wl-log>
     </div>
   </section>`;
+}
+
+export function history(events: Happening[]): Content {
+  if (events.length <= RECENT + 1) return timeline(events);
+  return html`${timeline(events.slice(0, RECENT))}
+    <details class="earlier">
+      <summary>${events.length - RECENT} earlier</summary>
+      ${timeline(events.slice(RECENT))}
+    </details>`;
 }
 
 export function timeline(events: Happening[]): Content {
@@ -61,7 +71,7 @@ export function objectsPanel({ tree }: Detail): Content {
     return html`<li .style=${`--depth: ${depth}`}>
       <small>${node.type}</small>
       <span class="grow">${cluster.find(ref) ? html`<a href=${to.object(ref)}>${node.name}</a>` : node.name}</span>
-      ${badge(node)}
+      ${node.phase === 'Present' ? html`<small>Present</small>` : badge(node)}
     </li>`;
   };
   const list = (root: Node): Content => {

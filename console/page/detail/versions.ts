@@ -99,6 +99,10 @@ export class VersionsView extends View {
     const consequence = `All default traffic of ${system.name} ${present ? `moves from ${present}` : 'goes'} to ${version}.`;
     if (!(await confirmed(`Release ${version}?`, consequence, 'Release'))) return;
     void this.focusOn('.scroller');
-    await this.#errand.run(() => send(objectPath(system, 'release'), { uid: system.uid, version }));
+    await this.#errand.run(async () => {
+      await send(objectPath(system, 'release'), { uid: system.uid, version });
+      const marked = this.matrix.versions.map((one) => ({ ...one, requested: one.version === version }));
+      this.matrix = { ...this.matrix, versions: marked };
+    });
   }
 }

@@ -38,6 +38,15 @@ export async function send<T>(path: string, body: object, method = 'POST'): Prom
   return (await (await open(path, { method, body: JSON.stringify(body) })).json()) as T;
 }
 
+let lastWrite: Promise<unknown> = Promise.resolve();
+
+/** Runs after the page's earlier writes, which would otherwise pass for someone else's. */
+export function inTurn<T>(write: () => Promise<T>): Promise<T> {
+  const result = lastWrite.then(write);
+  lastWrite = result.catch(() => {});
+  return result;
+}
+
 export function segments(...parts: string[]): string {
   return parts.map(encodeURIComponent).join('/');
 }

@@ -63,7 +63,10 @@ export class GrafanaSettings extends LitElement {
     const { serviceName } = this.api;
     const entry = this.#own().services?.find((one) => serviceName in one);
     const link = (entry ? entry[serviceName] : this.#own())?.[FIELD];
-    return typeof link === 'string' ? link : '';
+    if (typeof link !== 'string') return '';
+    // A namespace alone stands for the one Prometheus in it.
+    const [only, another] = this.targets?.filter(({ namespace }) => namespace === link) ?? [];
+    return only && !another ? `${link}/${only.name}` : link;
   }
 
   /** As one of another App's services, it is in a list, which a patch replaces whole. */

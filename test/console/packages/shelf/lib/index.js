@@ -5,6 +5,13 @@ export class Provisioner extends ProvisionerBase {
   async createInquire() {
     const question = { name: 'size', type: 'number', message: 'Size in GiB', required: true, default: this.spec.size };
     this.spec.size = await this.ask(question);
+    if (this.spec.size < 100) return;
+    this.spec.reserve = await this.ask({
+      name: 'reserve',
+      type: 'confirm',
+      message: 'Reserve it all at once',
+      default: this.spec.reserve ?? false,
+    });
   }
 
   async createApply() {
