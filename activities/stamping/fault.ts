@@ -24,7 +24,16 @@ export function refusalOf(error: unknown, what: string, isConfidential: boolean)
   const isInvalid = MISFIT.test(message) || ([400, 413, 422].includes(code) && !POLICY.test(message));
   const namesRight = code === 403 && /is forbidden: User "/.test(message);
   const said =
-    isConfidential && !namesRight ? `the API server answered ${code}, in words that may quote a Secret` : message;
+    isConfidential && !namesRight
+      ? `the API server answered ${code}, in words that may quote a Secret`
+      : plain(message);
   const reason = code >= 500 && !isInvalid ? 'UnknownError' : 'TemplateRejectedByAPIServer';
   return new StepFault(reason, `${what}: ${said}`, isInvalid ? undefined : retryAfterMs);
+}
+
+/** Without the API server's preamble, and Go's rendering of a value. */
+function plain(message: string): string {
+  return message
+    .replace(/^failed to create typed patch object \(.*?\): (errors:\s*)?/s, '')
+    .replace(/&value\.valueUnstructured\{Value:(.*?)\}$/gm, '$1');
 }

@@ -1,6 +1,6 @@
 // Keeps the one object of a mutable step as its template says.
 import type { KubeObject, Resource } from '../../api/objects.js';
-import { isAutoscaled } from '../../plan/field-owners.js';
+import { isAutoscaled, reclaimFields } from '../../plan/field-owners.js';
 import { isFields } from '../../plan/stamping/limits.js';
 import { contentOf, read, sighting } from '../../plan/stamping/reading.js';
 import { mutableStamp, otherOwner, refTo, saltedDigest, type Stamp } from '../../plan/stamping/stamp.js';
@@ -37,7 +37,7 @@ export async function stampMutable(
     const found = await inheritFields(site, resource, live);
     // An autoscaler's count stands until the count that the template asks for changes.
     const body = isAutoscaled(live) && replicas === before?.applied?.replicas ? { ...stamp, spec } : stamp;
-    live = await apply(site, resource, body, { uid: live.metadata.uid });
+    live = await update(site, resource, body, { live: found, isRepair: isSameStamp });
     const change = `${isSameStamp ? 'put back' : 'updated'} ${stampedRef.kind} ${stampedRef.name}`;
     if (contentOf(live) !== contentOf(found)) {
       owner.announce(
@@ -49,6 +49,26 @@ export async function stampMutable(
   const applied = { digest: wanted, fingerprint: contentOf(live), replicas };
   const record = { stampedRef, applied, seen: sighting(template, [live]), run: undefined, passed: undefined };
   return { ...read(template, live), record };
+}
+
+/** Others' fields stay, unless the object is invalid with both theirs and ours, as when the key of a list's item was edited. */
+async function update(
+  site: Site,
+  resource: Resource<KubeObject>,
+  stamp: Stamp,
+  over: { live: KubeObject; isRepair: boolean },
+): Promise<KubeObject> {
+  const { uid, resourceVersion } = over.live.metadata;
+  try {
+    return await apply(site, resource, stamp, { uid });
+  } catch (error) {
+    const clashes =
+      error instanceof KubeError && error.code === 422 && (over.isRepair || error.message.includes('Duplicate value'));
+    const managedFields = clashes && reclaimFields(over.live, true);
+    if (!managedFields) throw error;
+    await site.kube.merge(resource, stamp.metadata, { metadata: { resourceVersion, managedFields } });
+    return apply(site, resource, stamp, { uid });
+  }
 }
 
 /** A create drops a null where a CRD's schema allows none, and an apply refuses it. Only the server knows where that is. */

@@ -36,7 +36,7 @@ export function expand(value: unknown, context: unknown): unknown {
   let size = 0;
   const look = (path: string, inText: boolean): unknown =>
     within(`${OPEN}${excerpt(path)}${CLOSE}`, () => {
-      const found = findOne(path, context);
+      const found = find(path, context);
       if ((size += checkSize(found)) > LIMIT.size) throw tooLarge();
       return inText ? asText(found) : found;
     });
@@ -55,6 +55,14 @@ export function expand(value: unknown, context: unknown): unknown {
   const expanded = visit(value, '');
   checkSize(expanded);
   return expanded;
+}
+
+function find(path: string, context: unknown): unknown {
+  const name = /^\.?params\.([\w-]+)$/.exec(path)?.[1];
+  const params = isFields(context) && isFields(context.params) ? context.params : undefined;
+  if (name && params && !Object.hasOwn(params, name))
+    throw new Problem(`nothing gives the param ${name} a value or a default`);
+  return findOne(path, context);
 }
 
 /** JSON as Go writes it, so that a cutover changes no stamped string. */

@@ -127,6 +127,7 @@ describe('tags', () => {
   test('an error names the field and the tag', () => {
     expect(() => expand({ a: [{ b: 'x $(none)$' }] }, DATA)).toThrow('.a[0].b: $(none)$: it is null');
     expect(() => expand({ a: '$()$' }, DATA)).toThrow('.a: $()$: the path is empty');
+    expect(() => expand('$(params.port)$', { params: {} })).toThrow('nothing gives the param port a value');
   });
 
   test('a result past a limit is refused', () => {

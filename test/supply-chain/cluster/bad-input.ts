@@ -33,7 +33,7 @@ feature('bad input shows in conditions with its step and path, and what was stam
   await chain.template('one', { ...good, configPath: '.data[' });
   await shows('TemplateStampFailure', /Step one: .*configPath \.data\[: the path does not parse/);
   await chain.template('one', { ...good, template: configMap('other', { value: 7 }) });
-  await shows('TemplateRejectedByAPIServer', /Step one: .*\.data\.value: expected string/);
+  await shows('TemplateRejectedByAPIServer', /Step one: .*\.data\.value: expected string, got 7$/);
   expect(await chain.get(configMaps, 'kept')).toEqual(before);
 
   await chain.template('one', good);

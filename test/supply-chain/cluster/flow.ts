@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { configMaps, deployments, events, resource, secrets } from '../../../api/objects.js';
+import { configMaps, deployments, events, resource, secrets, services } from '../../../api/objects.js';
 import { workloads } from '../../../api/supply-chain.js';
 import { ROOT } from '../../support/command.js';
 import { until } from '../../support/until.js';
@@ -277,4 +277,15 @@ feature("a key that is dropped from a Secret's stringData is removed", async ({ 
   await chain.params({ keys: { kept: 'é' } });
   await chain.reason('Ready');
   expect((await chain.get(secrets, 'keys')).data).toEqual({ kept: Buffer.from('é').toString('base64') });
+});
+
+feature("an edit to the key of a list's item is put back", async ({ chain }) => {
+  const ports = (port) => ({ ports: [{ name: 'http', port }] });
+  await chain.chain([
+    chain.step('web', { template: { apiVersion: 'v1', kind: 'Service', metadata: { name: 'web' }, spec: ports(80) } }),
+  ]);
+  await chain.workload();
+  await chain.reason('Ready');
+  await chain.kube.merge(services, chain.box.at('web'), { spec: ports(81) });
+  await chain.object(services, 'web', ({ spec }) => spec.ports.map(({ port }) => port).join() === '80');
 });
