@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 
 const minutes = 60_000;
@@ -5,35 +6,44 @@ const minutes = 60_000;
 /** It measures how soon work resumes, so it has the machine to itself. */
 const TIMED = 'test/faults/kills.test.ts';
 
+/** Each has a command of its own. */
+const APART = ['faults', 'package', 'console', 'deploy', 'cluster'];
+
+const MAIN = readdirSync('test', { recursive: true, encoding: 'utf8' })
+  .filter((file) => file.endsWith('.test.ts') && !APART.includes(file.split('/')[0] ?? ''))
+  .map((file) => `test/${file}`);
+
+/** These keep to their own namespaces, so each worker starts one cluster for them all. */
+const SHARING = MAIN.filter((file) => readFileSync(file, 'utf8').includes('support/feature.js'));
+
+const project = (name: string, include: string[], options = {}) => ({
+  extends: true as const,
+  test: { name, include, ...options },
+});
+
 export default defineConfig({
   test: {
-    // Every file that needs a cluster loads the whole machine.
-    fileParallelism: false,
+    // The tests wait about as much as they compute.
+    maxWorkers: 2,
     maxConcurrency: 6,
     testTimeout: 2 * minutes,
     hookTimeout: 5 * minutes,
     projects: [
-      {
-        extends: true,
-        test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/{faults,package,console,cluster}/**'] },
-      },
-      {
-        extends: true,
-        test: {
-          name: 'faults',
-          include: ['test/faults/**/*.test.ts'],
-          exclude: [TIMED],
-          testTimeout: 10 * minutes,
-          // Most of these wait for a timeout more than they compute.
-          fileParallelism: true,
-          maxWorkers: 2,
-          sequence: { groupOrder: 1 },
-        },
-      },
-      { extends: true, test: { name: 'faults-timed', include: [TIMED], testTimeout: 10 * minutes } },
-      { extends: true, test: { name: 'console', include: ['test/console/*.test.ts'] } },
-      { extends: true, test: { name: 'cluster', include: ['test/cluster/*.test.ts'], testTimeout: 10 * minutes } },
-      { extends: true, test: { name: 'package', include: ['test/package/*.test.ts'], testTimeout: 10 * minutes } },
+      project(
+        'main',
+        MAIN.filter((file) => !SHARING.includes(file)),
+      ),
+      project('main-shared', SHARING, { isolate: false, sequence: { groupOrder: 1 } }),
+      project('faults-timed', [TIMED], { testTimeout: 10 * minutes }),
+      project('faults', ['test/faults/**/*.test.ts'], {
+        exclude: [TIMED],
+        testTimeout: 10 * minutes,
+        sequence: { groupOrder: 1 },
+      }),
+      project('console', ['test/console/*.test.ts']),
+      project('deploy', ['test/deploy/*.test.ts']),
+      project('cluster', ['test/cluster/*.test.ts'], { testTimeout: 10 * minutes }),
+      project('package', ['test/package/*.test.ts'], { testTimeout: 10 * minutes }),
     ],
   },
 });

@@ -26,6 +26,8 @@ const RESOURCE_WRITES = ['create', 'delete'];
 const WATCHER_ALSO: Partial<Record<Family, PolicyRule[]>> = {
   // Whether the Secret of a provider's webhook exists.
   providers: [{ apiGroups: [''], resources: ['secrets'], verbs: ['get'] }],
+  // Whether the Secret with a System's token exists.
+  systems: [{ apiGroups: [''], resources: ['secrets'], verbs: ['get'] }],
   // Stamped objects are watched as their Workload's account.
   supplyChains: [{ apiGroups: [''], resources: ['serviceaccounts'], verbs: ['impersonate'] }],
 };

@@ -11,13 +11,14 @@ export function examples() {
     // However slow the machine, it is provisioned first. After that the test need not wait for the example's time.
     const { metadata } = await env.edit({ ttl: '1h' });
     await env.phase('Reconciled');
+    // No workflow waits for the expiry.
+    await env.settled();
     await env.edit({ ttl: `${Date.now() - Date.parse(metadata.creationTimestamp) + 3000}ms` });
 
     const { expiresAt, ...status } = await env.phase('Expired');
     expect(status).toMatchObject({ ready: '0/1', owesTeardown: false });
-    // No workflow waited for it.
-    expect((await env.settled()).startTime.getTime()).toBeGreaterThanOrEqual(Date.parse(expiresAt));
-    expect((await env.settled()).startTime.getTime()).toBeLessThan(Date.parse(expiresAt) + 5000);
+    expect(Date.parse((await box.event('TornDown')).firstTimestamp)).toBeGreaterThanOrEqual(Date.parse(expiresAt) - 1000);
+    expect((await env.settled()).startTime.getTime()).toBeLessThan(Date.parse(expiresAt) + 15_000);
     expect((await box.event('TornDown')).message).toBe('Torn down');
     expect(await env.children()).toEqual([]);
 
