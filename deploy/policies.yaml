@@ -37,3 +37,378 @@ spec:
   policyName: appdeployments-author.windlass.dev
   validationActions:
     - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: operations-author.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups:
+          - controller.azure.github.com
+        apiVersions:
+          - "*"
+        resources:
+          - operations
+        operations:
+          - CREATE
+          - UPDATE
+  matchConditions:
+    - name: spec-changes
+      expression: oldObject == null || object.?spec != oldObject.?spec
+  validations:
+    - expression: authorizer.group('batch').resource('jobs').namespace(request.namespace).check('create').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not create jobs in namespace ' + request.namespace + ', which
+        writing the spec of this Operation requires'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: operations-author.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  policyName: operations-author.windlass.dev
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: systems-author.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups:
+          - windlass.dev
+        apiVersions:
+          - "*"
+        resources:
+          - systems
+        operations:
+          - CREATE
+          - UPDATE
+  matchConditions:
+    - name: spec-changes
+      expression: oldObject == null || object.?spec != oldObject.?spec
+  validations:
+    - expression: authorizer.group('apps').resource('deployments').namespace(request.namespace).check('create').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not create deployments in namespace ' + request.namespace + ',
+        which writing the spec of this System requires'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: systems-author.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  policyName: systems-author.windlass.dev
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: apps-author-1.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups:
+          - system.codezero.io
+        apiVersions:
+          - "*"
+        resources:
+          - apps
+        operations:
+          - CREATE
+          - UPDATE
+  matchConditions:
+    - name: spec-changes
+      expression: oldObject == null || object.?spec != oldObject.?spec
+  validations:
+    - expression: authorizer.group('').resource('configmaps').namespace(request.namespace).check('get').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not get configmaps in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('').resource('configmaps').namespace(request.namespace).check('list').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not list configmaps in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('').resource('configmaps').namespace(request.namespace).check('create').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not create configmaps in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('').resource('configmaps').namespace(request.namespace).check('patch').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not patch configmaps in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('').resource('configmaps').namespace(request.namespace).check('delete').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not delete configmaps in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('').resource('secrets').namespace(request.namespace).check('get').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not get secrets in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('').resource('secrets').namespace(request.namespace).check('list').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not list secrets in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('').resource('secrets').namespace(request.namespace).check('create').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not create secrets in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('').resource('secrets').namespace(request.namespace).check('patch').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not patch secrets in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('').resource('secrets').namespace(request.namespace).check('delete').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not delete secrets in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('').resource('services').namespace(request.namespace).check('get').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not get services in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('').resource('services').namespace(request.namespace).check('list').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not list services in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('').resource('services').namespace(request.namespace).check('create').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not create services in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('').resource('services').namespace(request.namespace).check('patch').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not patch services in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('').resource('services').namespace(request.namespace).check('delete').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not delete services in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('').resource('persistentvolumeclaims').namespace(request.namespace).check('get').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not get persistentvolumeclaims in namespace ' + request.namespace +
+        ', which writing the spec of an App requires'
+    - expression: authorizer.group('').resource('persistentvolumeclaims').namespace(request.namespace).check('list').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not list persistentvolumeclaims in namespace ' + request.namespace
+        + ', which writing the spec of an App requires'
+    - expression: authorizer.group('').resource('persistentvolumeclaims').namespace(request.namespace).check('create').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not create persistentvolumeclaims in namespace ' +
+        request.namespace + ', which writing the spec of an App requires'
+    - expression: authorizer.group('').resource('persistentvolumeclaims').namespace(request.namespace).check('patch').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not patch persistentvolumeclaims in namespace ' + request.namespace
+        + ', which writing the spec of an App requires'
+    - expression: authorizer.group('').resource('persistentvolumeclaims').namespace(request.namespace).check('delete').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not delete persistentvolumeclaims in namespace ' +
+        request.namespace + ', which writing the spec of an App requires'
+    - expression: authorizer.group('apps').resource('deployments').namespace(request.namespace).check('get').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not get deployments in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('apps').resource('deployments').namespace(request.namespace).check('list').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not list deployments in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('apps').resource('deployments').namespace(request.namespace).check('create').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not create deployments in namespace ' + request.namespace + ',
+        which writing the spec of an App requires'
+    - expression: authorizer.group('apps').resource('deployments').namespace(request.namespace).check('patch').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not patch deployments in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('apps').resource('deployments').namespace(request.namespace).check('delete').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not delete deployments in namespace ' + request.namespace + ',
+        which writing the spec of an App requires'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: apps-author-1.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  policyName: apps-author-1.windlass.dev
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: apps-author-2.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups:
+          - system.codezero.io
+        apiVersions:
+          - "*"
+        resources:
+          - apps
+        operations:
+          - CREATE
+          - UPDATE
+  matchConditions:
+    - name: spec-changes
+      expression: oldObject == null || object.?spec != oldObject.?spec
+  validations:
+    - expression: authorizer.group('apps').resource('statefulsets').namespace(request.namespace).check('get').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not get statefulsets in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('apps').resource('statefulsets').namespace(request.namespace).check('list').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not list statefulsets in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('apps').resource('statefulsets').namespace(request.namespace).check('create').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not create statefulsets in namespace ' + request.namespace + ',
+        which writing the spec of an App requires'
+    - expression: authorizer.group('apps').resource('statefulsets').namespace(request.namespace).check('patch').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not patch statefulsets in namespace ' + request.namespace + ',
+        which writing the spec of an App requires'
+    - expression: authorizer.group('apps').resource('statefulsets').namespace(request.namespace).check('delete').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not delete statefulsets in namespace ' + request.namespace + ',
+        which writing the spec of an App requires'
+    - expression: authorizer.group('batch').resource('jobs').namespace(request.namespace).check('get').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not get jobs in namespace ' + request.namespace + ', which writing
+        the spec of an App requires'
+    - expression: authorizer.group('batch').resource('jobs').namespace(request.namespace).check('list').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not list jobs in namespace ' + request.namespace + ', which writing
+        the spec of an App requires'
+    - expression: authorizer.group('batch').resource('jobs').namespace(request.namespace).check('create').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not create jobs in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('batch').resource('jobs').namespace(request.namespace).check('patch').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not patch jobs in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('batch').resource('jobs').namespace(request.namespace).check('delete').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not delete jobs in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('batch').resource('cronjobs').namespace(request.namespace).check('get').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not get cronjobs in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('batch').resource('cronjobs').namespace(request.namespace).check('list').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not list cronjobs in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('batch').resource('cronjobs').namespace(request.namespace).check('create').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not create cronjobs in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('batch').resource('cronjobs').namespace(request.namespace).check('patch').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not patch cronjobs in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('batch').resource('cronjobs').namespace(request.namespace).check('delete').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not delete cronjobs in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('networking.k8s.io').resource('ingresses').namespace(request.namespace).check('get').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not get ingresses in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('networking.k8s.io').resource('ingresses').namespace(request.namespace).check('list').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not list ingresses in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('networking.k8s.io').resource('ingresses').namespace(request.namespace).check('create').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not create ingresses in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('networking.k8s.io').resource('ingresses').namespace(request.namespace).check('patch').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not patch ingresses in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('networking.k8s.io').resource('ingresses').namespace(request.namespace).check('delete').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not delete ingresses in namespace ' + request.namespace + ', which
+        writing the spec of an App requires'
+    - expression: authorizer.group('').resource('pods').namespace(request.namespace).check('get').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not get pods in namespace ' + request.namespace + ', which writing
+        the spec of an App requires'
+    - expression: authorizer.group('').resource('pods').namespace(request.namespace).check('list').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not list pods in namespace ' + request.namespace + ', which writing
+        the spec of an App requires'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: apps-author-2.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  policyName: apps-author-2.windlass.dev
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: systemdeployments-author.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups:
+          - windlass.dev
+        apiVersions:
+          - "*"
+        resources:
+          - systemdeployments
+        operations:
+          - CREATE
+          - UPDATE
+  matchConditions:
+    - name: spec-changes
+      expression: oldObject == null || object.?spec != oldObject.?spec
+  validations:
+    - expression: authorizer.group('apps').resource('deployments').namespace(request.namespace).check('create').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not create deployments in namespace ' + request.namespace + ',
+        which writing the spec of this SystemDeployment requires'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: systemdeployments-author.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  policyName: systemdeployments-author.windlass.dev
+  validationActions:
+    - Deny

@@ -41,9 +41,19 @@ rules:
       - customresourcedefinitions
     resourceNames:
       - appdeployments.controller.azure.github.com
+      - operations.controller.azure.github.com
       - clusterproviders.openmcp.cloud
       - serviceproviders.openmcp.cloud
       - platformservices.openmcp.cloud
+      - systems.windlass.dev
+      - workloads.carto.run
+      - clustersupplychains.carto.run
+      - apps.system.codezero.io
+      - systemdeployments.windlass.dev
+      - clustersourcetemplates.carto.run
+      - clusterimagetemplates.carto.run
+      - clusterconfigtemplates.carto.run
+      - clustertemplates.carto.run
     verbs:
       - get
   - apiGroups:
@@ -52,6 +62,7 @@ rules:
       - clusterroles
     resourceNames:
       - windlass-provider-leader-election
+      - windlass-app
     verbs:
       - bind
   - apiGroups:
@@ -122,6 +133,30 @@ rules:
       - create
       - update
       - delete
+  - apiGroups:
+      - controller.azure.github.com
+    resources:
+      - operations
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - controller.azure.github.com
+    resources:
+      - operations/status
+    verbs:
+      - update
+      - patch
+  - apiGroups:
+      - controller.azure.github.com
+    resources:
+      - appdeployments
+    verbs:
+      - update
   - apiGroups:
       - openmcp.cloud
     resources:
@@ -230,6 +265,227 @@ rules:
     verbs:
       - update
       - patch
+  - apiGroups:
+      - windlass.dev
+    resources:
+      - systems
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - windlass.dev
+    resources:
+      - systems/status
+    verbs:
+      - update
+      - patch
+  - apiGroups:
+      - ""
+    resources:
+      - secrets
+    verbs:
+      - get
+      - create
+      - delete
+  - apiGroups:
+      - carto.run
+    resources:
+      - workloads
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - carto.run
+    resources:
+      - workloads/status
+    verbs:
+      - update
+      - patch
+  - apiGroups:
+      - ""
+    resources:
+      - serviceaccounts
+    verbs:
+      - get
+      - list
+      - watch
+      - impersonate
+  - apiGroups:
+      - carto.run
+    resources:
+      - clustersupplychains
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - carto.run
+    resources:
+      - clustersupplychains/status
+    verbs:
+      - update
+      - patch
+  - apiGroups:
+      - system.codezero.io
+    resources:
+      - apps
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - system.codezero.io
+    resources:
+      - apps/status
+    verbs:
+      - update
+      - patch
+  - apiGroups:
+      - ""
+    resources:
+      - serviceaccounts
+    verbs:
+      - get
+      - create
+      - delete
+      - impersonate
+  - apiGroups:
+      - ""
+    resources:
+      - serviceaccounts/token
+    verbs:
+      - create
+  - apiGroups:
+      - rbac.authorization.k8s.io
+    resources:
+      - rolebindings
+    verbs:
+      - get
+      - create
+      - delete
+  - apiGroups:
+      - ""
+    resources:
+      - secrets
+    verbs:
+      - get
+      - delete
+  - apiGroups:
+      - ""
+    resources:
+      - configmaps
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - apps
+    resources:
+      - deployments
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - services
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - apps
+    resources:
+      - statefulsets
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - networking.k8s.io
+    resources:
+      - ingresses
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - windlass.dev
+    resources:
+      - systemdeployments
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - windlass.dev
+    resources:
+      - systemdeployments/status
+    verbs:
+      - update
+      - patch
+  - apiGroups:
+      - carto.run
+    resources:
+      - clustersourcetemplates
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - carto.run
+    resources:
+      - clusterimagetemplates
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - carto.run
+    resources:
+      - clusterconfigtemplates
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - carto.run
+    resources:
+      - clustertemplates
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -281,6 +537,157 @@ roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
   name: windlass
+subjects:
+  - kind: ServiceAccount
+    namespace: windlass
+    name: windlass
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: windlass-watcher
+  namespace: windlass
+  labels:
+    app.kubernetes.io/managed-by: windlass
+rules:
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    verbs:
+      - create
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    resourceNames:
+      - windlass-watcher
+    verbs:
+      - get
+      - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: windlass-watcher
+  namespace: windlass
+  labels:
+    app.kubernetes.io/managed-by: windlass
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: windlass-watcher
+subjects:
+  - kind: ServiceAccount
+    namespace: windlass
+    name: windlass
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  namespace: windlass
+  name: windlass-gateway
+  labels:
+    app.kubernetes.io/managed-by: windlass
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: windlass-gateway
+  labels:
+    app.kubernetes.io/managed-by: windlass
+rules:
+  - apiGroups:
+      - windlass.dev
+    resources:
+      - systems
+      - systemdeployments
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - pods
+    verbs:
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: windlass-gateway
+  labels:
+    app.kubernetes.io/managed-by: windlass
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: windlass-gateway
+subjects:
+  - kind: ServiceAccount
+    namespace: windlass
+    name: windlass-gateway
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: windlass-gateway
+  namespace: windlass
+  labels:
+    app.kubernetes.io/managed-by: windlass
+rules:
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    verbs:
+      - create
+      - patch
+      - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: windlass-gateway
+  namespace: windlass
+  labels:
+    app.kubernetes.io/managed-by: windlass
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: windlass-gateway
+subjects:
+  - kind: ServiceAccount
+    namespace: windlass
+    name: windlass-gateway
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: windlass-gateway-roster
+  namespace: windlass
+  labels:
+    app.kubernetes.io/managed-by: windlass
+rules:
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    verbs:
+      - list
+      - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: windlass-gateway-roster
+  namespace: windlass
+  labels:
+    app.kubernetes.io/managed-by: windlass
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: windlass-gateway-roster
 subjects:
   - kind: ServiceAccount
     namespace: windlass

@@ -251,18 +251,6 @@ spec:
                   required:
                     - template
                   x-kubernetes-preserve-unknown-fields: true
-                opId:
-                  description: Given to both Jobs as OPERATION_ID, and a prefix of dependencies.
-                  type: string
-                  maxLength: 253
-                dependencies:
-                  description: "AppDeployments in this namespace that must be Ready first: `<opId>-<entry>`, or the entry itself."
-                  maxItems: 256
-                  type: array
-                  items:
-                    type: string
-                    maxLength: 253
-                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 secretOutputs:
                   description: Output keys to keep in a Secret instead of status.
                   maxItems: 256
@@ -315,6 +303,18 @@ spec:
                   enum:
                     - Compensate
                     - Keep
+                opId:
+                  description: Given to both Jobs as OPERATION_ID, and a prefix of dependencies.
+                  type: string
+                  maxLength: 253
+                dependencies:
+                  description: "AppDeployments in this namespace that must be Ready first: `<opId>-<entry>`, or the entry itself."
+                  maxItems: 256
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
               required:
                 - provision
               x-kubernetes-validations:
@@ -363,6 +363,8 @@ spec:
                     runId:
                       type: string
                     type:
+                      type: string
+                    url:
                       type: string
                   required:
                     - id

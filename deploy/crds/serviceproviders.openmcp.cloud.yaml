@@ -288,6 +288,8 @@ spec:
                       type: string
                     type:
                       type: string
+                    url:
+                      type: string
                   required:
                     - id
                     - runId
@@ -410,6 +412,9 @@ spec:
                       apiVersion:
                         type: string
                       kind:
+                        type: string
+                      plural:
+                        description: Where it is not the kind in lower case with an s.
                         type: string
                       namespace:
                         type: string

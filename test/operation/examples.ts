@@ -17,7 +17,9 @@ export function examples() {
 
     const { expiresAt, ...status } = await env.phase('Expired');
     expect(status).toMatchObject({ ready: '0/1', owesTeardown: false });
-    expect(Date.parse((await box.event('TornDown')).firstTimestamp)).toBeGreaterThanOrEqual(Date.parse(expiresAt) - 1000);
+    expect(Date.parse((await box.event('TornDown')).firstTimestamp)).toBeGreaterThanOrEqual(
+      Date.parse(expiresAt) - 1000,
+    );
     expect((await env.settled()).startTime.getTime()).toBeLessThan(Date.parse(expiresAt) + 15_000);
     expect((await box.event('TornDown')).message).toBe('Torn down');
     expect(await env.children()).toEqual([]);

@@ -1067,7 +1067,7 @@ kept:
                             type: string
                           phase:
                             type: string
-                            description: Its AppDeployment's. Without one, Pending or Absent.
+                            description: Its AppDeployment's. Without one, Pending, Absent or Failed.
                           message:
                             description: Why it is not Ready.
                             type: string

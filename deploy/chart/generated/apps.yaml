@@ -293,6 +293,17 @@ kept:
                         waitsFor:
                           description: Why the last attempt could not be made. That counts as no failure.
                           type: string
+                        waitsOn:
+                          description: The App that it waits for.
+                          type: object
+                          properties:
+                            namespace:
+                              type: string
+                            name:
+                              type: string
+                          required:
+                            - namespace
+                            - name
                         waits:
                           type: integer
                       required:
@@ -386,9 +397,12 @@ kept:
                                 type: string
                               name:
                                 type: string
+                              revision:
+                                type: string
                             required:
                               - namespace
                               - name
+                              - revision
                         required:
                           - apiVersion
                           - kind

@@ -359,7 +359,7 @@ kept:
                                 description: The last value of the retry annotation that this step has answered.
                                 type: string
                               result:
-                                description: How it ended. From then on it is not made again if it is deleted.
+                                description: How it ended, which outlasts its deletion.
                                 type: object
                                 properties:
                                   status:
@@ -376,6 +376,17 @@ kept:
                               - input
                               - name
                               - attempt
+                          inherited:
+                            description: A run of Cartographer's that was adopted.
+                            type: object
+                            properties:
+                              input:
+                                type: string
+                              name:
+                                type: string
+                            required:
+                              - input
+                              - name
                           passed:
                             description: The run whose outputs are passed on, and a copy of them that outlasts it.
                             type: object

@@ -821,6 +821,12 @@ rights:
           - watch
         resources:
           - systemdeployments
+      - apiGroups:
+          - ""
+        verbs:
+          - get
+        resources:
+          - secrets
     home: []
   worker:
     cluster:

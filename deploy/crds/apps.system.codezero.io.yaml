@@ -1,0 +1,502 @@
+# Generated from api/ by `npm run generate`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: apps.system.codezero.io
+  labels:
+    app.kubernetes.io/managed-by: windlass
+    windlass.dev/crd: "true"
+spec:
+  group: system.codezero.io
+  scope: Namespaced
+  names:
+    kind: App
+    listKind: AppList
+    plural: apps
+    singular: app
+    categories:
+      - windlass
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Phase
+          type: string
+          jsonPath: .status.phase
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Package
+          type: string
+          jsonPath: .status.packages[-1:].name
+          priority: 1
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+        - name: Owner
+          type: string
+          jsonPath: .metadata.ownerReferences[0].name
+          priority: 1
+        - name: Workflow
+          type: string
+          jsonPath: .status.workflow.id
+          priority: 1
+      selectableFields:
+        - jsonPath: .status.linking
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: An application that is installed, updated, linked and removed by npm packages.
+          required:
+            - spec
+          properties:
+            spec:
+              type: object
+              properties:
+                provisioner:
+                  description: The package and its settings, or the word `ignore`.
+                  x-kubernetes-preserve-unknown-fields: true
+                routes:
+                  description: How the App is reached from outside the cluster.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                        enum:
+                          - http
+                          - tcp
+                      targetService:
+                        type: string
+                        minLength: 1
+                      targetPort:
+                        type: integer
+                        minimum: 0
+                        maximum: 65535
+                      disabled:
+                        type: boolean
+                      private:
+                        type: boolean
+                      http:
+                        type: object
+                        properties:
+                          prefix:
+                            type: string
+                          rewrite:
+                            type: string
+                        x-kubernetes-preserve-unknown-fields: true
+                      tcp:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                          port:
+                            type: integer
+                            minimum: 0
+                            maximum: 65535
+                          strictPort:
+                            type: boolean
+                        x-kubernetes-preserve-unknown-fields: true
+                    required:
+                      - type
+                      - targetService
+                    x-kubernetes-preserve-unknown-fields: true
+                services:
+                  description: The interfaces it offers.
+                  x-kubernetes-preserve-unknown-fields: true
+                navstation:
+                  description: Whether the App has a settings page.
+                  x-kubernetes-preserve-unknown-fields: true
+                marina:
+                  description: How the App is launched.
+                  type: object
+                  properties: {}
+                  x-kubernetes-preserve-unknown-fields: true
+                answersSecret:
+                  description: A Secret in the App's namespace, whose keys reach the provisioners as secret answers.
+                  type: string
+                  minLength: 1
+                  maxLength: 253
+                allowCallsFrom:
+                  description: Other namespaces whose Apps may find, call and link to this one. `*` is every namespace.
+                  maxItems: 1000
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 63
+                retry:
+                  default: {}
+                  type: object
+                  properties:
+                    attempts:
+                      default: 3
+                      description: How many Jobs to run before giving up.
+                      type: integer
+                      minimum: 1
+                      maximum: 1000
+                    initialBackoff:
+                      default: 10s
+                      description: The wait after the first failure. It doubles.
+                      type: string
+                      maxLength: 32
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1ms') && duration(self)
+                            <= duration('24h')
+                          message: must be a duration from 1ms to 24h, such as 90s or 1h30m
+                    maxBackoff:
+                      default: 5m
+                      description: The longest wait between two attempts.
+                      type: string
+                      maxLength: 32
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1ms') && duration(self)
+                            <= duration('24h')
+                          message: must be a duration from 1ms to 24h, such as 90s or 1h30m
+                timeout:
+                  default: 10m
+                  description: How long one run of a provisioner may take.
+                  type: string
+                  maxLength: 32
+                  x-kubernetes-validations:
+                    - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1s') && duration(self) <=
+                        duration('24h')
+                      message: must be a duration from 1s to 24h, such as 90s or 1h30m
+                onFailure:
+                  default: Compensate
+                  description: Whether to undo what ran once the attempts have run out.
+                  type: string
+                  enum:
+                    - Compensate
+                    - Keep
+              x-kubernetes-preserve-unknown-fields: true
+            status:
+              type: object
+              properties:
+                phase:
+                  type: string
+                  description: Installing, Running, Error, Configuring, Degraded, Terminating or Terminated.
+                observedGeneration:
+                  type: integer
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      lastTransitionTime:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                workflow:
+                  type: object
+                  properties:
+                    id:
+                      type: string
+                    runId:
+                      type: string
+                    type:
+                      type: string
+                    url:
+                      type: string
+                  required:
+                    - id
+                    - runId
+                    - type
+                  description: The Temporal run that last wrote this status.
+                work:
+                  type: object
+                  properties:
+                    step:
+                      type: string
+                    id:
+                      type: string
+                      description: The WINDLASS_STEP_ID of its Jobs.
+                    input:
+                      description: The digest of what it carries out.
+                      type: string
+                    since:
+                      description: When a step that runs no Job began.
+                      type: string
+                    failures:
+                      type: integer
+                    lastFailure:
+                      type: string
+                    job:
+                      description: The Job of the current attempt. It is recorded before it is created.
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        role:
+                          type: string
+                        generation:
+                          type: integer
+                          description: The generation at which it started.
+                        blocked:
+                          description: Why its pod could not start, when last seen.
+                          type: string
+                        stopped:
+                          description: Why Windlass is stopping it.
+                          type: object
+                          properties:
+                            reason:
+                              type: string
+                              enum:
+                                - Superseded
+                                - Replaced
+                                - Cancelled
+                                - Sidecar
+                            message:
+                              type: string
+                          required:
+                            - reason
+                            - message
+                      required:
+                        - name
+                        - role
+                        - generation
+                    backoff:
+                      type: object
+                      properties:
+                        until:
+                          type: string
+                        generation:
+                          type: integer
+                      required:
+                        - until
+                        - generation
+                    waitsFor:
+                      description: Why the last attempt could not be made. That counts as no failure.
+                      type: string
+                    waitsOn:
+                      description: The App that it waits for.
+                      type: object
+                      properties:
+                        namespace:
+                          type: string
+                        name:
+                          type: string
+                      required:
+                        - namespace
+                        - name
+                    waits:
+                      type: integer
+                  required:
+                    - step
+                    - id
+                    - failures
+                  description: The step under way.
+                failure:
+                  type: object
+                  properties:
+                    step:
+                      type: string
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    undo:
+                      description: What was done about it.
+                      type: string
+                    input:
+                      description: If set, another input ends the failure.
+                      type: string
+                    generation:
+                      description: If set, any edit ends the failure.
+                      type: integer
+                  required:
+                    - step
+                    - reason
+                    - message
+                  description: Why no further attempt is made.
+                handledRetry:
+                  type: string
+                  description: The last value of the retry annotation that was acted on.
+                jobCounts:
+                  type: object
+                  additionalProperties:
+                    type: integer
+                  description: How many Jobs of each role have been started.
+                finishedSteps:
+                  type: integer
+                revision:
+                  type: string
+                  description: The ControllerRevision of the last spec that began to be applied.
+                lastGoodRevision:
+                  type: string
+                  description: The ControllerRevision of the last spec that succeeded.
+                runner:
+                  type: string
+                  description: The activity that may act for this App. Any other stops.
+                inventory:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      apiVersion:
+                        type: string
+                      kind:
+                        type: string
+                      plural:
+                        description: Where it is not the kind in lower case with an s.
+                        type: string
+                      namespace:
+                        type: string
+                      name:
+                        type: string
+                      uid:
+                        type: string
+                      digest:
+                        description: Of what was last applied.
+                        type: string
+                      fingerprint:
+                        description: Of the object as that left it.
+                        type: string
+                      inherited:
+                        description: Left by another operator. It is not repaired, and goes with its owner.
+                        type: boolean
+                      service:
+                        description: The provisioner that applied it.
+                        type: string
+                      step:
+                        description: The ID of the step that last applied it.
+                        type: string
+                      found:
+                        description: It was there before this App, so a failure never removes it.
+                        type: boolean
+                      linkTo:
+                        description: It holds the data of the link to this App.
+                        type: object
+                        properties:
+                          namespace:
+                            type: string
+                          name:
+                            type: string
+                          revision:
+                            type: string
+                        required:
+                          - namespace
+                          - name
+                          - revision
+                    required:
+                      - apiVersion
+                      - kind
+                      - name
+                  description: What the provisioners have applied. Each is recorded before it is created.
+                packages:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      service:
+                        type: string
+                        description: "The name under which it runs: that of a service, or of the App."
+                      requested:
+                        type: string
+                        description: What the spec asked for.
+                      name:
+                        type: string
+                      version:
+                        type: string
+                      source:
+                        type: string
+                        enum:
+                          - bundled
+                          - registry
+                          - folder
+                      integrity:
+                        type: string
+                      revision:
+                        type: string
+                        description: The ControllerRevision of the spec with which it last ran.
+                      created:
+                        description: Its create action has finished.
+                        type: boolean
+                      finished:
+                        description: The ID of the step that it has finished, if that was its last run.
+                        type: string
+                    required:
+                      - service
+                      - requested
+                      - name
+                      - version
+                      - source
+                      - revision
+                  description: The packages that have run, in order. Removal runs exactly these.
+                appliedInput:
+                  type: string
+                  description: The digest of the spec that is in effect.
+                inherited:
+                  type: boolean
+                  description: It was restored or taken over, so a failure never removes it.
+                answerSecrets:
+                  type: array
+                  items:
+                    type: string
+                  description: The Secrets of answers that have been used, and not yet cleared away.
+                warnings:
+                  type: array
+                  items:
+                    type: string
+                  description: What the provisioners last warned of.
+                links:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      namespace:
+                        type: string
+                      name:
+                        type: string
+                      revision:
+                        type: string
+                    required:
+                      - namespace
+                      - name
+                      - revision
+                  description: The Apps that this one links to.
+                linking:
+                  type: boolean
+                  description: It has links. Targets select their consumers by this.
+                linkedBy:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      namespace:
+                        type: string
+                      name:
+                        type: string
+                      revision:
+                        type: string
+                    required:
+                      - namespace
+                      - name
+                      - revision
+                  description: The Apps whose links this one has applied.
+              default:
+                observedGeneration: -1

@@ -1,0 +1,568 @@
+# Generated from api/ by `npm run generate`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: clustersupplychains.carto.run
+  labels:
+    app.kubernetes.io/managed-by: windlass
+    windlass.dev/crd: "true"
+spec:
+  group: carto.run
+  scope: Cluster
+  names:
+    kind: ClusterSupplyChain
+    listKind: ClusterSupplyChainList
+    plural: clustersupplychains
+    singular: clustersupplychain
+    shortNames:
+      - csc
+    categories:
+      - windlass
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Phase
+          type: string
+          jsonPath: .status.phase
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+        - name: Owner
+          type: string
+          jsonPath: .metadata.ownerReferences[0].name
+          priority: 1
+        - name: Workflow
+          type: string
+          jsonPath: .status.workflow.id
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: The steps that the Workloads which it selects go through.
+          required:
+            - spec
+          properties:
+            spec:
+              type: object
+              properties:
+                selector:
+                  type: object
+                  additionalProperties:
+                    type: string
+                selectorMatchExpressions:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      key:
+                        type: string
+                        minLength: 1
+                      operator:
+                        type: string
+                        enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                      values:
+                        type: array
+                        items:
+                          type: string
+                    required:
+                      - key
+                      - operator
+                selectorMatchFields:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      key:
+                        type: string
+                        minLength: 1
+                      operator:
+                        type: string
+                        enum:
+                          - In
+                          - NotIn
+                          - Exists
+                          - DoesNotExist
+                      values:
+                        type: array
+                        items:
+                          type: string
+                    required:
+                      - key
+                      - operator
+                params:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        minLength: 1
+                      value:
+                        description: The owner cannot override this.
+                        x-kubernetes-preserve-unknown-fields: true
+                      default:
+                        description: The owner can override this.
+                        x-kubernetes-preserve-unknown-fields: true
+                    required:
+                      - name
+                serviceAccountRef:
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                      minLength: 1
+                    namespace:
+                      type: string
+                  required:
+                    - name
+                resources:
+                  description: The steps.
+                  maxItems: 64
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        minLength: 1
+                      templateRef:
+                        type: object
+                        properties:
+                          kind:
+                            type: string
+                            enum:
+                              - ClusterSourceTemplate
+                              - ClusterImageTemplate
+                              - ClusterConfigTemplate
+                              - ClusterTemplate
+                          name:
+                            type: string
+                            minLength: 1
+                          options:
+                            minItems: 2
+                            maxItems: 64
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                  minLength: 1
+                                passThrough:
+                                  type: string
+                                  minLength: 1
+                                selector:
+                                  type: object
+                                  properties:
+                                    matchLabels:
+                                      type: object
+                                      additionalProperties:
+                                        type: string
+                                    matchExpressions:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          key:
+                                            type: string
+                                            minLength: 1
+                                          operator:
+                                            type: string
+                                            enum:
+                                              - In
+                                              - NotIn
+                                              - Exists
+                                              - DoesNotExist
+                                          values:
+                                            type: array
+                                            items:
+                                              type: string
+                                        required:
+                                          - key
+                                          - operator
+                                    matchFields:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          key:
+                                            type: string
+                                            minLength: 1
+                                          operator:
+                                            type: string
+                                            enum:
+                                              - In
+                                              - NotIn
+                                              - Exists
+                                              - DoesNotExist
+                                          values:
+                                            type: array
+                                            items:
+                                              type: string
+                                        required:
+                                          - key
+                                          - operator
+                              required:
+                                - selector
+                              x-kubernetes-validations:
+                                - rule: "(has(self.name) ? 1 : 0) + (has(self.passThrough) ? 1 : 0) == 1"
+                                  message: must have exactly one of name, passThrough
+                        required:
+                          - kind
+                        x-kubernetes-validations:
+                          - rule: "(has(self.name) ? 1 : 0) + (has(self.options) ? 1 : 0) == 1"
+                            message: must have exactly one of name, options
+                      params:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              minLength: 1
+                            value:
+                              description: The owner cannot override this.
+                              x-kubernetes-preserve-unknown-fields: true
+                            default:
+                              description: The owner can override this.
+                              x-kubernetes-preserve-unknown-fields: true
+                          required:
+                            - name
+                      sources:
+                        maxItems: 64
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              minLength: 1
+                            resource:
+                              type: string
+                              minLength: 1
+                            component:
+                              type: string
+                              minLength: 1
+                          required:
+                            - name
+                          x-kubernetes-validations:
+                            - rule: "(has(self.resource) ? 1 : 0) + (has(self.component) ? 1 : 0) == 1"
+                              message: must have exactly one of resource, component
+                      images:
+                        maxItems: 64
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              minLength: 1
+                            resource:
+                              type: string
+                              minLength: 1
+                            component:
+                              type: string
+                              minLength: 1
+                          required:
+                            - name
+                          x-kubernetes-validations:
+                            - rule: "(has(self.resource) ? 1 : 0) + (has(self.component) ? 1 : 0) == 1"
+                              message: must have exactly one of resource, component
+                      configs:
+                        maxItems: 64
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              minLength: 1
+                            resource:
+                              type: string
+                              minLength: 1
+                            component:
+                              type: string
+                              minLength: 1
+                          required:
+                            - name
+                          x-kubernetes-validations:
+                            - rule: "(has(self.resource) ? 1 : 0) + (has(self.component) ? 1 : 0) == 1"
+                              message: must have exactly one of resource, component
+                    required:
+                      - name
+                      - templateRef
+                components:
+                  description: The steps, in the dialect of 2021.
+                  maxItems: 64
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        minLength: 1
+                      templateRef:
+                        type: object
+                        properties:
+                          kind:
+                            type: string
+                            enum:
+                              - ClusterSourceTemplate
+                              - ClusterImageTemplate
+                              - ClusterConfigTemplate
+                              - ClusterTemplate
+                          name:
+                            type: string
+                            minLength: 1
+                          options:
+                            minItems: 2
+                            maxItems: 64
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                name:
+                                  type: string
+                                  minLength: 1
+                                passThrough:
+                                  type: string
+                                  minLength: 1
+                                selector:
+                                  type: object
+                                  properties:
+                                    matchLabels:
+                                      type: object
+                                      additionalProperties:
+                                        type: string
+                                    matchExpressions:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          key:
+                                            type: string
+                                            minLength: 1
+                                          operator:
+                                            type: string
+                                            enum:
+                                              - In
+                                              - NotIn
+                                              - Exists
+                                              - DoesNotExist
+                                          values:
+                                            type: array
+                                            items:
+                                              type: string
+                                        required:
+                                          - key
+                                          - operator
+                                    matchFields:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          key:
+                                            type: string
+                                            minLength: 1
+                                          operator:
+                                            type: string
+                                            enum:
+                                              - In
+                                              - NotIn
+                                              - Exists
+                                              - DoesNotExist
+                                          values:
+                                            type: array
+                                            items:
+                                              type: string
+                                        required:
+                                          - key
+                                          - operator
+                              required:
+                                - selector
+                              x-kubernetes-validations:
+                                - rule: "(has(self.name) ? 1 : 0) + (has(self.passThrough) ? 1 : 0) == 1"
+                                  message: must have exactly one of name, passThrough
+                        required:
+                          - kind
+                        x-kubernetes-validations:
+                          - rule: "(has(self.name) ? 1 : 0) + (has(self.options) ? 1 : 0) == 1"
+                            message: must have exactly one of name, options
+                      params:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              minLength: 1
+                            value:
+                              description: The owner cannot override this.
+                              x-kubernetes-preserve-unknown-fields: true
+                            default:
+                              description: The owner can override this.
+                              x-kubernetes-preserve-unknown-fields: true
+                          required:
+                            - name
+                      sources:
+                        maxItems: 64
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              minLength: 1
+                            resource:
+                              type: string
+                              minLength: 1
+                            component:
+                              type: string
+                              minLength: 1
+                          required:
+                            - name
+                          x-kubernetes-validations:
+                            - rule: "(has(self.resource) ? 1 : 0) + (has(self.component) ? 1 : 0) == 1"
+                              message: must have exactly one of resource, component
+                      images:
+                        maxItems: 64
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              minLength: 1
+                            resource:
+                              type: string
+                              minLength: 1
+                            component:
+                              type: string
+                              minLength: 1
+                          required:
+                            - name
+                          x-kubernetes-validations:
+                            - rule: "(has(self.resource) ? 1 : 0) + (has(self.component) ? 1 : 0) == 1"
+                              message: must have exactly one of resource, component
+                      configs:
+                        maxItems: 64
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                              minLength: 1
+                            resource:
+                              type: string
+                              minLength: 1
+                            component:
+                              type: string
+                              minLength: 1
+                          required:
+                            - name
+                          x-kubernetes-validations:
+                            - rule: "(has(self.resource) ? 1 : 0) + (has(self.component) ? 1 : 0) == 1"
+                              message: must have exactly one of resource, component
+                    required:
+                      - name
+                      - templateRef
+              x-kubernetes-validations:
+                - rule: "(has(self.resources) ? 1 : 0) + (has(self.components) ? 1 : 0) == 1"
+                  message: must have exactly one of resources, components
+                - rule: (has(self.selector) && size(self.selector) > 0) || (has(self.selectorMatchExpressions) &&
+                    size(self.selectorMatchExpressions) > 0) || (has(self.selectorMatchFields) &&
+                    size(self.selectorMatchFields) > 0)
+                  message: must have a selector, selectorMatchExpressions or selectorMatchFields
+            status:
+              type: object
+              properties:
+                observedGeneration:
+                  type: integer
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      lastTransitionTime:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                workflow:
+                  type: object
+                  properties:
+                    id:
+                      type: string
+                    runId:
+                      type: string
+                    type:
+                      type: string
+                    url:
+                      type: string
+                  required:
+                    - id
+                    - runId
+                    - type
+                  description: The Temporal run that last wrote this status.
+                failure:
+                  type: object
+                  properties:
+                    step:
+                      type: string
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    undo:
+                      description: What was done about it.
+                      type: string
+                    input:
+                      description: If set, another input ends the failure.
+                      type: string
+                    generation:
+                      description: If set, any edit ends the failure.
+                      type: integer
+                  required:
+                    - step
+                    - reason
+                    - message
+                  description: Why no further attempt is made.
+                handledRetry:
+                  type: string
+                  description: The last value of the retry annotation that was acted on.
+                phase:
+                  description: Progressing, Waiting, Ready, Failed or Suspended.
+                  type: string
+              default:
+                observedGeneration: -1

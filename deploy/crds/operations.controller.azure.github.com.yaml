@@ -1,0 +1,583 @@
+# Generated from api/ by `npm run generate`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: operations.controller.azure.github.com
+  labels:
+    app.kubernetes.io/managed-by: windlass
+    windlass.dev/crd: "true"
+spec:
+  group: controller.azure.github.com
+  scope: Namespaced
+  names:
+    kind: Operation
+    listKind: OperationList
+    plural: operations
+    singular: operation
+    categories:
+      - windlass
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Phase
+          type: string
+          jsonPath: .status.phase
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Apps
+          type: string
+          jsonPath: .status.ready
+        - name: Expires
+          type: string
+          jsonPath: .status.expiresAt
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+        - name: Owner
+          type: string
+          jsonPath: .metadata.ownerReferences[0].name
+          priority: 1
+        - name: Workflow
+          type: string
+          jsonPath: .status.workflow.id
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: "A whole environment: applications that are provisioned, undone, expired and torn down together."
+          required:
+            - spec
+          properties:
+            spec:
+              type: object
+              properties:
+                applications:
+                  minItems: 1
+                  maxItems: 100
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 220
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        description: Its AppDeployment is `<operationId>-<name>`.
+                      provision:
+                        type: object
+                        properties:
+                          activeDeadlineSeconds:
+                            type: integer
+                            minimum: 0
+                          completions:
+                            type: integer
+                            minimum: 0
+                          ttlSecondsAfterFinished:
+                            type: integer
+                            minimum: 0
+                          template:
+                            type: object
+                            properties:
+                              metadata:
+                                type: object
+                                properties:
+                                  labels:
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                  annotations:
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                  finalizers:
+                                    type: array
+                                    items:
+                                      type: string
+                                x-kubernetes-preserve-unknown-fields: true
+                              spec:
+                                type: object
+                                properties:
+                                  containers:
+                                    minItems: 1
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                          minLength: 1
+                                        image:
+                                          type: string
+                                          minLength: 1
+                                        env:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              value:
+                                                type: string
+                                            required:
+                                              - name
+                                            x-kubernetes-preserve-unknown-fields: true
+                                      required:
+                                        - name
+                                        - image
+                                      x-kubernetes-preserve-unknown-fields: true
+                                  initContainers:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                          minLength: 1
+                                        image:
+                                          type: string
+                                          minLength: 1
+                                        env:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              value:
+                                                type: string
+                                            required:
+                                              - name
+                                            x-kubernetes-preserve-unknown-fields: true
+                                      required:
+                                        - name
+                                        - image
+                                      x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                  - containers
+                                x-kubernetes-preserve-unknown-fields: true
+                            required:
+                              - spec
+                            x-kubernetes-preserve-unknown-fields: true
+                        required:
+                          - template
+                        description: The JobSpec that creates or updates the thing. It must tolerate running twice.
+                        x-kubernetes-preserve-unknown-fields: true
+                      teardown:
+                        description: The JobSpec that removes it, also after a provision that got halfway.
+                        type: object
+                        properties:
+                          activeDeadlineSeconds:
+                            type: integer
+                            minimum: 0
+                          completions:
+                            type: integer
+                            minimum: 0
+                          ttlSecondsAfterFinished:
+                            type: integer
+                            minimum: 0
+                          template:
+                            type: object
+                            properties:
+                              metadata:
+                                type: object
+                                properties:
+                                  labels:
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                  annotations:
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                  finalizers:
+                                    type: array
+                                    items:
+                                      type: string
+                                x-kubernetes-preserve-unknown-fields: true
+                              spec:
+                                type: object
+                                properties:
+                                  containers:
+                                    minItems: 1
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                          minLength: 1
+                                        image:
+                                          type: string
+                                          minLength: 1
+                                        env:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              value:
+                                                type: string
+                                            required:
+                                              - name
+                                            x-kubernetes-preserve-unknown-fields: true
+                                      required:
+                                        - name
+                                        - image
+                                      x-kubernetes-preserve-unknown-fields: true
+                                  initContainers:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                          minLength: 1
+                                        image:
+                                          type: string
+                                          minLength: 1
+                                        env:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              value:
+                                                type: string
+                                            required:
+                                              - name
+                                            x-kubernetes-preserve-unknown-fields: true
+                                      required:
+                                        - name
+                                        - image
+                                      x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                  - containers
+                                x-kubernetes-preserve-unknown-fields: true
+                            required:
+                              - spec
+                            x-kubernetes-preserve-unknown-fields: true
+                        required:
+                          - template
+                        x-kubernetes-preserve-unknown-fields: true
+                      secretOutputs:
+                        description: Output keys to keep in a Secret instead of status.
+                        maxItems: 256
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[-_a-zA-Z0-9][-._a-zA-Z0-9]*$
+                      retry:
+                        default: {}
+                        type: object
+                        properties:
+                          attempts:
+                            default: 3
+                            description: How many Jobs to run before giving up.
+                            type: integer
+                            minimum: 1
+                            maximum: 1000
+                          initialBackoff:
+                            default: 10s
+                            description: The wait after the first failure. It doubles.
+                            type: string
+                            maxLength: 32
+                            x-kubernetes-validations:
+                              - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1ms') && duration(self)
+                                  <= duration('24h')
+                                message: must be a duration from 1ms to 24h, such as 90s or 1h30m
+                          maxBackoff:
+                            default: 5m
+                            description: The longest wait between two attempts.
+                            type: string
+                            maxLength: 32
+                            x-kubernetes-validations:
+                              - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1ms') && duration(self)
+                                  <= duration('24h')
+                                message: must be a duration from 1ms to 24h, such as 90s or 1h30m
+                      timeout:
+                        default: 1h
+                        description: How long one attempt may take.
+                        type: string
+                        maxLength: 32
+                        x-kubernetes-validations:
+                          - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1s') && duration(self) <=
+                              duration('8760h')
+                            message: must be a duration from 1s to 8760h, such as 90s or 1h30m
+                      onFailure:
+                        description: Keep spares it, and what it depends on, from being torn down by an undo. By default the Operation's.
+                        type: string
+                        enum:
+                          - Compensate
+                          - Keep
+                      dependencies:
+                        description: Applications of this Operation that must be Ready first.
+                        maxItems: 256
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    required:
+                      - name
+                      - provision
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - name
+                expireAt:
+                  description: When it expires.
+                  type: string
+                  maxLength: 64
+                  format: date-time
+                ttl:
+                  description: How long after its creation it expires. The earlier one counts.
+                  type: string
+                  maxLength: 32
+                  x-kubernetes-validations:
+                    - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('1s') && duration(self) <=
+                        duration('87600h')
+                      message: must be a duration from 1s to 87600h, such as 90s or 1h30m
+                onFailure:
+                  default: Compensate
+                  description: Whether to undo the whole change once an application has failed for good.
+                  type: string
+                  enum:
+                    - Compensate
+                    - Keep
+                onExpiry:
+                  default: Delete
+                  description: Both tear everything down. Keep leaves the Operation, as Expired.
+                  type: string
+                  enum:
+                    - Delete
+                    - Keep
+              required:
+                - applications
+            status:
+              type: object
+              properties:
+                phase:
+                  type: string
+                  description: Reconciling, Reconciled, Failed, Expired, Deleting or Deleted.
+                observedGeneration:
+                  type: integer
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      lastTransitionTime:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                workflow:
+                  type: object
+                  properties:
+                    id:
+                      type: string
+                    runId:
+                      type: string
+                    type:
+                      type: string
+                    url:
+                      type: string
+                  required:
+                    - id
+                    - runId
+                    - type
+                  description: The Temporal run that last wrote this status.
+                work:
+                  type: object
+                  properties:
+                    step:
+                      type: string
+                    id:
+                      type: string
+                      description: The WINDLASS_STEP_ID of its Jobs.
+                    input:
+                      description: The digest of what it carries out.
+                      type: string
+                    since:
+                      description: When a step that runs no Job began.
+                      type: string
+                    failures:
+                      type: integer
+                    lastFailure:
+                      type: string
+                    job:
+                      description: The Job of the current attempt. It is recorded before it is created.
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        role:
+                          type: string
+                        generation:
+                          type: integer
+                          description: The generation at which it started.
+                        blocked:
+                          description: Why its pod could not start, when last seen.
+                          type: string
+                        stopped:
+                          description: Why Windlass is stopping it.
+                          type: object
+                          properties:
+                            reason:
+                              type: string
+                              enum:
+                                - Superseded
+                                - Replaced
+                                - Cancelled
+                                - Sidecar
+                            message:
+                              type: string
+                          required:
+                            - reason
+                            - message
+                      required:
+                        - name
+                        - role
+                        - generation
+                    backoff:
+                      type: object
+                      properties:
+                        until:
+                          type: string
+                        generation:
+                          type: integer
+                      required:
+                        - until
+                        - generation
+                  required:
+                    - step
+                    - id
+                    - failures
+                  description: The step under way.
+                failure:
+                  type: object
+                  properties:
+                    step:
+                      type: string
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    undo:
+                      description: What was done about it.
+                      type: string
+                    input:
+                      description: If set, another input ends the failure.
+                      type: string
+                    generation:
+                      description: If set, any edit ends the failure.
+                      type: integer
+                  required:
+                    - step
+                    - reason
+                    - message
+                  description: Why no further attempt is made.
+                handledRetry:
+                  type: string
+                  description: The last value of the retry annotation that was acted on.
+                jobCounts:
+                  type: object
+                  additionalProperties:
+                    type: integer
+                  description: How many Jobs of each role have been started.
+                finishedSteps:
+                  type: integer
+                revision:
+                  type: string
+                  description: The ControllerRevision of the last spec that passed its dry run.
+                lastGoodRevision:
+                  type: string
+                  description: The ControllerRevision of the last spec that succeeded.
+                operationId:
+                  type: string
+                  description: Given to every Job as OPERATION_ID.
+                cacheKey:
+                  type: string
+                  description: As the original operator left it. Windlass does not use it.
+                ready:
+                  type: string
+                  description: How many applications are Ready, as in 3/5.
+                applications:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                      appDeployment:
+                        description: Absent while there is none.
+                        type: string
+                      phase:
+                        type: string
+                        description: Its AppDeployment's. Without one, Pending, Absent or Failed.
+                      message:
+                        description: Why it is not Ready.
+                        type: string
+                      outputs:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      secretOutputs:
+                        type: object
+                        properties:
+                          secretName:
+                            type: string
+                          keys:
+                            type: array
+                            items:
+                              type: string
+                        required:
+                          - secretName
+                          - keys
+                    required:
+                      - name
+                      - phase
+                expiresAt:
+                  type: string
+                  description: The earlier of what expireAt and ttl say.
+                appliedInput:
+                  type: string
+                  description: The digest of the last set of applications that succeeded.
+                teardowns:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: The digest of each application's teardown when the step under way began.
+                owesTeardown:
+                  type: boolean
+                  description: Something may have been provisioned.
+                inherited:
+                  type: boolean
+                  description: Restored or taken over, so a failure never tears it down.
+              default:
+                observedGeneration: -1
