@@ -1,5 +1,5 @@
-import { takeToken } from './shared/api.js';
-import { cluster } from './shared/cluster.js';
+import { takeToken } from './common/api.js';
+import { cluster } from './common/cluster.js';
 import './shell.js';
 
 takeToken();

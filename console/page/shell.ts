@@ -9,10 +9,10 @@ import './apps/removal.js';
 import './apps/store.js';
 import './detail/detail.js';
 import './overview/overview.js';
-import { here, NO_NAMESPACE, to } from './shared/addresses.js';
-import { cluster } from './shared/cluster.js';
-import { blank, notice, sentence } from './shared/parts.js';
-import { type Content, View } from './shared/view.js';
+import { here, NO_NAMESPACE, to } from './common/addresses.js';
+import { cluster } from './common/cluster.js';
+import { blank, notice, sentence } from './common/parts.js';
+import { type Content, View } from './common/view.js';
 
 const SECTIONS = [
   { title: 'Overview', href: to.overview, paths: ['', 'objects'] },

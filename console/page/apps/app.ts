@@ -4,12 +4,12 @@ import { customElement, property } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Installed, Page, Ref } from '../../contract.js';
 import { facts } from '../detail/panels.js';
-import { to } from '../shared/addresses.js';
-import { appPath, get } from '../shared/api.js';
-import { icon } from '../shared/icons.js';
-import { Loader } from '../shared/loader.js';
-import { age, badge, card, crumbs, monogram, notice, outLink, pending, warnings } from '../shared/parts.js';
-import { type Content, View } from '../shared/view.js';
+import { to } from '../common/addresses.js';
+import { appPath, get } from '../common/api.js';
+import { icon } from '../common/icons.js';
+import { Loader } from '../common/loader.js';
+import { age, badge, card, crumbs, monogram, notice, outLink, pending, warnings } from '../common/parts.js';
+import { type Content, View } from '../common/view.js';
 import './links.js';
 import './settings.js';
 

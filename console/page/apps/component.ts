@@ -3,8 +3,8 @@ import { html } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import type { Action, App, Draft, Page } from '../../contract.js';
 import { type Ask, connect, type FrameSide, type PageSide } from '../frame/bridge.js';
-import { appPath, send } from '../shared/api.js';
-import { type Content, View } from '../shared/view.js';
+import { appPath, send } from '../common/api.js';
+import { type Content, View } from '../common/view.js';
 
 const TALLEST = 4000;
 const START_LIMIT_MS = 15_000;

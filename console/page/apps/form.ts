@@ -3,10 +3,10 @@ import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Action, Answer, App, Draft, Field, Form, Page } from '../../contract.js';
-import { send } from '../shared/api.js';
-import { Loader } from '../shared/loader.js';
-import { pending, refusal } from '../shared/parts.js';
-import { type Content, View } from '../shared/view.js';
+import { send } from '../common/api.js';
+import { Loader } from '../common/loader.js';
+import { pending, refusal } from '../common/parts.js';
+import { type Content, View } from '../common/view.js';
 import { input } from './inputs.js';
 
 const TYPING_MS = 200;

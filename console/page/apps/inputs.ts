@@ -1,7 +1,7 @@
 // One question as a control, with its label, hint and problem.
 import { html, nothing } from 'lit';
 import type { Answer, Field } from '../../contract.js';
-import { type Content, valueOf } from '../shared/view.js';
+import { type Content, valueOf } from '../common/view.js';
 
 type Change = (value: Answer) => void;
 

@@ -4,10 +4,10 @@ import { repeat } from 'lit/directives/repeat.js';
 import type { Row } from '../../contract.js';
 import { failuresFirst } from '../overview/overview.js';
 import { gaps } from '../overview/rights.js';
-import { here, remember, to } from '../shared/addresses.js';
-import { cluster, keyOf } from '../shared/cluster.js';
-import { badge, blank, count, matches, monogram, pendingRows, searchBox } from '../shared/parts.js';
-import { type Content, valueOf, View } from '../shared/view.js';
+import { here, remember, to } from '../common/addresses.js';
+import { cluster, keyOf } from '../common/cluster.js';
+import { badge, blank, count, matches, monogram, pendingRows, searchBox } from '../common/parts.js';
+import { type Content, valueOf, View } from '../common/view.js';
 
 const LIMIT = 120;
 

@@ -3,12 +3,12 @@ import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import type { Detail, Ref, State } from '../../contract.js';
 import { timeline } from '../detail/panels.js';
-import { to } from '../shared/addresses.js';
-import { get, objectPath, send } from '../shared/api.js';
-import { icon } from '../shared/icons.js';
-import { Errand, Loader } from '../shared/loader.js';
-import { pending, refusal } from '../shared/parts.js';
-import { type Content, View } from '../shared/view.js';
+import { to } from '../common/addresses.js';
+import { get, objectPath, send } from '../common/api.js';
+import { icon } from '../common/icons.js';
+import { Errand, Loader } from '../common/loader.js';
+import { pending, refusal } from '../common/parts.js';
+import { type Content, View } from '../common/view.js';
 
 @customElement('wl-progress')
 export class Progress extends View {

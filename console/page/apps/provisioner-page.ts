@@ -2,8 +2,8 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import type { Action, Draft, Page } from '../../contract.js';
-import { notice, pending, sentence } from '../shared/parts.js';
-import { type Content, View } from '../shared/view.js';
+import { notice, pending, sentence } from '../common/parts.js';
+import { type Content, View } from '../common/view.js';
 import './component.js';
 import type { ComponentFrame, Outcome } from './component.js';
 import './form.js';

@@ -2,11 +2,11 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import type { App, Installed, Page } from '../../contract.js';
-import { appPath, get, inTurn, send } from '../shared/api.js';
-import { icon } from '../shared/icons.js';
-import { Errand } from '../shared/loader.js';
-import { refusal, saved } from '../shared/parts.js';
-import { type Content, View } from '../shared/view.js';
+import { appPath, get, inTurn, send } from '../common/api.js';
+import { icon } from '../common/icons.js';
+import { Errand } from '../common/loader.js';
+import { refusal, saved } from '../common/parts.js';
+import { type Content, View } from '../common/view.js';
 import './provisioner-page.js';
 import type { ProvisionerPage } from './provisioner-page.js';
 

@@ -1,11 +1,11 @@
 import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import type { Catalog } from '../../contract.js';
-import { here, remember, to } from '../shared/addresses.js';
-import { get } from '../shared/api.js';
-import { Loader } from '../shared/loader.js';
-import { blank, count, matches, monogram, notice, pending, searchBox } from '../shared/parts.js';
-import { type Content, valueOf, View } from '../shared/view.js';
+import { here, remember, to } from '../common/addresses.js';
+import { get } from '../common/api.js';
+import { Loader } from '../common/loader.js';
+import { blank, count, matches, monogram, notice, pending, searchBox } from '../common/parts.js';
+import { type Content, valueOf, View } from '../common/view.js';
 
 @customElement('wl-store')
 export class Store extends View {

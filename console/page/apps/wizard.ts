@@ -3,10 +3,10 @@ import { html, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import type { Action, Draft, Page } from '../../contract.js';
-import { icon } from '../shared/icons.js';
-import { Errand } from '../shared/loader.js';
-import { refusal } from '../shared/parts.js';
-import { type Content, View } from '../shared/view.js';
+import { icon } from '../common/icons.js';
+import { Errand } from '../common/loader.js';
+import { refusal } from '../common/parts.js';
+import { type Content, View } from '../common/view.js';
 import './provisioner-page.js';
 import type { ProvisionerPage } from './provisioner-page.js';
 

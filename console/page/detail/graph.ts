@@ -2,9 +2,9 @@ import { html, nothing, svg } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Standing } from '../../contract.js';
-import { icon } from '../shared/icons.js';
-import { words } from '../shared/parts.js';
-import { type Content, View } from '../shared/view.js';
+import { icon } from '../common/icons.js';
+import { words } from '../common/parts.js';
+import { type Content, View } from '../common/view.js';
 import { layOut, type Size, type Vertex } from './layout.js';
 
 export interface GraphNode extends Vertex, Standing {

@@ -1,10 +1,10 @@
 import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import type { Log, Ref } from '../../contract.js';
-import { get, objectPath } from '../shared/api.js';
-import { Loader } from '../shared/loader.js';
-import { sentence } from '../shared/parts.js';
-import { type Content, View } from '../shared/view.js';
+import { get, objectPath } from '../common/api.js';
+import { Loader } from '../common/loader.js';
+import { sentence } from '../common/parts.js';
+import { type Content, View } from '../common/view.js';
 
 // eslint-disable-next-line no-control-regex -- a terminal's colours would be litter here
 const ESCAPES = /\x1b\[[0-9;?]*[a-z]/gi;

@@ -1,7 +1,7 @@
 // The graph of what an object depends on, and of what depends on it, from the overview's rows.
 import type { Ref, Row } from '../../contract.js';
-import { to } from '../shared/addresses.js';
-import { cluster, keyOf } from '../shared/cluster.js';
+import { to } from '../common/addresses.js';
+import { cluster, keyOf } from '../common/cluster.js';
 import type { GraphNode } from './graph.js';
 
 const NODE_LIMIT = 40;

@@ -1,11 +1,11 @@
 // The parts of the detail page that only show.
 import { html, nothing } from 'lit';
 import type { Detail, Happening, Node, Partly, Ref } from '../../contract.js';
-import { to } from '../shared/addresses.js';
-import { cluster } from '../shared/cluster.js';
-import { icon } from '../shared/icons.js';
-import { age, badge, card, outLink, sentence, words } from '../shared/parts.js';
-import type { Content } from '../shared/view.js';
+import { to } from '../common/addresses.js';
+import { cluster } from '../common/cluster.js';
+import { icon } from '../common/icons.js';
+import { age, badge, card, outLink, sentence, words } from '../common/parts.js';
+import type { Content } from '../common/view.js';
 import './log.js';
 
 const OBJECT_LIMIT = 200;

@@ -2,13 +2,13 @@
 import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import type { Cell, Versions } from '../../contract.js';
-import { to } from '../shared/addresses.js';
-import { objectPath, send } from '../shared/api.js';
-import { confirmed } from '../shared/confirm.js';
-import { icon } from '../shared/icons.js';
-import { Errand } from '../shared/loader.js';
-import { badge, count, outLink, refusal } from '../shared/parts.js';
-import { type Content, View } from '../shared/view.js';
+import { to } from '../common/addresses.js';
+import { objectPath, send } from '../common/api.js';
+import { confirmed } from '../common/confirm.js';
+import { icon } from '../common/icons.js';
+import { Errand } from '../common/loader.js';
+import { badge, count, outLink, refusal } from '../common/parts.js';
+import { type Content, View } from '../common/view.js';
 
 type Version = Versions['versions'][number];
 

@@ -2,11 +2,11 @@ import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { Row, State } from '../../contract.js';
-import { here, remember, to } from '../shared/addresses.js';
-import { cluster, keyOf } from '../shared/cluster.js';
-import { icon } from '../shared/icons.js';
-import { age, badge, blank, count, matches, pendingRows, searchBox } from '../shared/parts.js';
-import { type Content, valueOf, View } from '../shared/view.js';
+import { here, remember, to } from '../common/addresses.js';
+import { cluster, keyOf } from '../common/cluster.js';
+import { icon } from '../common/icons.js';
+import { age, badge, blank, count, matches, pendingRows, searchBox } from '../common/parts.js';
+import { type Content, valueOf, View } from '../common/view.js';
 import { gaps } from './rights.js';
 
 /** Only this many rows are drawn at a time, which keeps the page quick however many there are. */

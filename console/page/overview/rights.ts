@@ -1,7 +1,7 @@
 import { html, nothing } from 'lit';
-import { cluster } from '../shared/cluster.js';
-import { notice } from '../shared/parts.js';
-import type { Content } from '../shared/view.js';
+import { cluster } from '../common/cluster.js';
+import { notice } from '../common/parts.js';
+import type { Content } from '../common/view.js';
 
 const listed = (kinds: string[]): string =>
   kinds.length > 4 ? `${kinds.slice(0, 3).join(', ')} and ${kinds.length - 3} more kinds` : kinds.join(', ');
