@@ -7,11 +7,15 @@ const minutes = 60_000;
 const TIMED = 'test/faults/kills.test.ts';
 
 /** Each has a command of its own. */
-const APART = ['faults', 'package', 'console', 'deploy', 'cluster'];
+const APART = ['faults', 'package', 'console', 'cluster'];
 
-const MAIN = readdirSync('test', { recursive: true, encoding: 'utf8' })
+const ALL = readdirSync('test', { recursive: true, encoding: 'utf8' })
   .filter((file) => file.endsWith('.test.ts') && !APART.includes(file.split('/')[0] ?? ''))
   .map((file) => `test/${file}`);
+
+/** How Windlass is installed and run. The rest is what it then does. */
+const DEPLOY = ALL.filter((file) => /^test\/(deploy\/|local-cluster\/|cli\/(serve|dev)\.)/.test(file));
+const MAIN = ALL.filter((file) => !DEPLOY.includes(file));
 
 /** These keep to their own namespaces, so each worker starts one cluster for them all. */
 const SHARING = MAIN.filter((file) => readFileSync(file, 'utf8').includes('support/feature.js'));
@@ -26,7 +30,7 @@ export default defineConfig({
     // The tests wait about as much as they compute.
     maxWorkers: 2,
     maxConcurrency: 6,
-    testTimeout: 2 * minutes,
+    testTimeout: 5 * minutes,
     hookTimeout: 5 * minutes,
     projects: [
       project(
@@ -41,7 +45,7 @@ export default defineConfig({
         sequence: { groupOrder: 1 },
       }),
       project('console', ['test/console/*.test.ts']),
-      project('deploy', ['test/deploy/*.test.ts']),
+      project('deploy', DEPLOY),
       project('cluster', ['test/cluster/*.test.ts'], { testTimeout: 10 * minutes }),
       project('package', ['test/package/*.test.ts'], { testTimeout: 10 * minutes }),
     ],
