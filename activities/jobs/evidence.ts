@@ -68,7 +68,7 @@ export async function readLastWords(
 async function readLog({ kube, log }: Reader, { pod, name }: FailedContainer): Promise<string> {
   const path = resourcePath(pods, pod.metadata, 'log');
   try {
-    return await kube.transport.text({ method: 'GET', path, query: { container: name, ...LOG_TAIL }, timeoutMs: 3000 });
+    return await kube.transport.text({ method: 'GET', path, query: { container: name, ...LOG_TAIL }, timeoutMs: 8000 });
   } catch (error) {
     // The node may be gone, and the failure must be reported all the same.
     log.debug({ err: error }, 'Log not readable');

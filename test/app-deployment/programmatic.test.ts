@@ -1,4 +1,4 @@
-import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
+import { bundleWorkflowCode, DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
 import { appDeployments } from '../../api/app-deployment.js';
 import { jobs } from '../../api/objects.js';
 import { ResourceError, Windlass } from '../../sdk/index.js';
@@ -8,6 +8,12 @@ import { emit } from '../support/sandbox.js';
 import { until } from '../support/until.js';
 
 const { apiVersion, kind } = appDeployments;
+
+// Before any test runs. Bundling blocks this process, which is also the node that serves the pods' logs.
+const workflowBundle = await bundleWorkflowCode({
+  workflowsPath: `${ROOT}test/workflows/parent.js`,
+  logger: new DefaultLogger('ERROR'),
+});
 
 test('the client applies with progress, updates, and deletes', async ({ box, stack, expect }) => {
   const windlass = new Windlass(stack.temporal);
@@ -112,11 +118,7 @@ test("both run from Temporal's command line", async ({ box, stack, expect }) => 
 test("applyResource runs as a child of the user's own workflow", async ({ box, stack, expect }) => {
   Runtime.install({ logger: new DefaultLogger('ERROR'), shutdownSignals: [] });
   const connection = await NativeConnection.connect({ address: stack.cluster.temporal.address });
-  const worker = await Worker.create({
-    connection,
-    taskQueue: 'mine',
-    workflowsPath: `${ROOT}test/workflows/parent.js`,
-  });
+  const worker = await Worker.create({ connection, taskQueue: 'mine', workflowBundle });
   const args = [box.manifest('app', { provision: box.job('+app', emit({ id: 'x' })) })];
   const outputs = await worker.runUntil(
     stack.temporal.workflow.execute('parent', { taskQueue: 'mine', workflowId: 'parent', args }),

@@ -1,10 +1,11 @@
-// The day-to-day commands, as processes, on AppDeployments. test/cli/kinds.test.ts has the other kinds.
-import { mkdirSync, writeFileSync } from 'node:fs';
+// The day-to-day commands, as processes. Systems, Workloads and Apps meet them in their own tests.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, stringify } from 'yaml';
 import { appDeployments } from '../../api/app-deployment.js';
 import { namespaces, secrets } from '../../api/objects.js';
 import { cli, file, onTerminal } from '../support/cli.js';
+import { ROOT } from '../support/command.js';
 import { feature as test } from '../support/feature.js';
 import { emit } from '../support/sandbox.js';
 
@@ -269,6 +270,25 @@ test('an Operation is planned, followed and shown by its applications, and its l
     '2 remove web',
     '- reuse db',
   ]);
+});
+
+test('a provider is planned, applied, shown and deleted, and scaling it reuses its init', async ({ box, expect }) => {
+  const example = parse(readFileSync(`${ROOT}examples/provider.yaml`, 'utf8'));
+  const provider = (spec) =>
+    file(box, 'provider.yaml', {
+      ...example,
+      metadata: { name: box.namespace },
+      spec: { ...example.spec, minReadySeconds: 0, ...spec },
+    });
+  const name = `${example.kind.toLowerCase()}/${box.namespace}`;
+  expect((await cli(box, `plan -f ${provider({})}`).result()).stdout).toMatch(/1 +run .* init [^]*2 +run .* rollout /);
+  expect((await cli(box, 'apply -f provider.yaml').result()).code).toBe(0);
+  const [scaled, status] = await Promise.all(
+    [`plan -f ${provider({ runReplicas: 2 })}`, `status ${name}`].map((line) => cli(box, line).result()),
+  );
+  expect(scaled.stdout).toMatch(/1 +run .* rollout [^]*- +reuse .* init /);
+  expect(status.stdout).toMatch(/├─ init {2}Done[^]*└─ run {2}Serving[^]*deployment\/\S+ {2}1\/1 available/);
+  expect((await cli(box, `delete ${name}`).result()).code).toBe(0);
 });
 
 test('doctor finds nothing wrong with a working installation', async ({ box, expect }) => {

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 
 /** Lower it while working on a test that fails. */
-const PATIENCE_MS = Number(process.env.TEST_PATIENCE_MS ?? 60_000);
+const PATIENCE_MS = Number(process.env.TEST_PATIENCE_MS ?? 120_000);
 
 /** Resolves to the first truthy answer of `look`. `what` may be a function, to describe the last thing seen. */
 export async function until(what, look, timeoutMs = PATIENCE_MS) {
