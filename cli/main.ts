@@ -7,10 +7,11 @@ import { keepHeapsSmall } from '../platform/heap.js';
 import { addAppCommands } from './app/commands.js';
 import { catalogOption } from './app/flags.js';
 import { appOptions } from './app/options.js';
+import { addCommand } from './command.js';
 import { addConsoleCommand } from './console.js';
 import type { DevSettings } from './dev/index.js';
 import type { InstallSettings } from './install.js';
-import { addObjectCommands, withExamples } from './objects/commands.js';
+import { addObjectCommands } from './objects/commands.js';
 import { safe } from './objects/terminal.js';
 import type { Part, ServeSettings } from './serve/index.js';
 import {
@@ -40,9 +41,8 @@ const EXAMPLES: Record<string, string[]> = {
 };
 
 function command(name: string, description: string, options: Option[]): Command {
-  const built = program.command(name).description(description);
-  for (const option of options) built.addOption(option);
-  return withExamples(built, EXAMPLES[name] ?? [`${name} --temporal-address temporal.example.com:7233`]);
+  const examples = EXAMPLES[name] ?? [`${name} --temporal-address temporal.example.com:7233`];
+  return addCommand(program, { usage: name, description, options, examples });
 }
 
 // An empty value is how a chart or a script says that there is no limit.

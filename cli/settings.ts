@@ -2,11 +2,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { FAMILY_NAMES } from '../api/families.js';
 import { LOG_LEVELS, TEMPORAL_DEFAULTS } from '../platform/settings.js';
-
-export const namespaceName = matching(
-  /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/,
-  'up to 63 lower-case letters, digits and -',
-);
+import { matching, namespaceName } from './parsers.js';
 
 export function clusterOptions(): Option[] {
   return [
@@ -67,7 +63,7 @@ export function clusterRoleOption(description: string): Option {
 }
 
 /** Commander takes any value of a switch's variable for yes, even "false". */
-export function toggle(flag: string, variable: string, description: string): Option {
+function toggle(flag: string, variable: string, description: string): Option {
   const isOn = (): boolean => /^(true|1)$/i.test(process.env[variable] ?? '') || process.argv.includes(flag);
   return new Option(flag, description).env(variable).argParser(isOn);
 }
@@ -110,13 +106,6 @@ export function electionOptions(): Option[] {
       .default('windlass')
       .argParser(namespaceName),
   ];
-}
-
-export function matching(pattern: RegExp, expected: string): (value: string) => string {
-  return (value) => {
-    if (pattern.test(value)) return value;
-    throw new InvalidArgumentError(`Give ${expected}.`);
-  };
 }
 
 export function logLevelOption(): Option {

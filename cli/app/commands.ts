@@ -1,6 +1,6 @@
 // `windlass app` and `windlass provisioner`. This file loads quickly, for `--help`.
 import { type Command, Option } from 'commander';
-import { withExamples } from '../objects/commands.js';
+import { addCommand } from '../command.js';
 import { namespacedOptions, outputOption, waitOptions } from '../objects/options.js';
 import type { ConfigureFlags } from './configure.js';
 import { answerOptions, type CatalogFlags, catalogOption } from './flags.js';
@@ -23,9 +23,8 @@ const EXAMPLES: Record<string, string[]> = {
 };
 
 function subcommand(parent: Command, usage: string, description: string, options: Option[]): Command {
-  const command = parent.command(usage).description(description);
-  for (const option of options) command.addOption(option);
-  return withExamples(command, EXAMPLES[command.name()] ?? []);
+  const [name = ''] = usage.split(' ');
+  return addCommand(parent, { usage, description, options, examples: EXAMPLES[name] });
 }
 
 export function addAppCommands(program: Command): void {

@@ -1,19 +1,12 @@
 import { delimiter } from 'node:path';
-import { InvalidArgumentError, Option } from 'commander';
+import { Option } from 'commander';
 import { DEFAULT_MEMORY_MIB } from '../../provisioners/host/settings.js';
-import { matching } from '../settings.js';
+import { matching, wholeNumber } from '../parsers.js';
 
 const allowed = matching(
   /^(\*|@[\w.~-]+\/\*|(@[\w.~-]+\/)?[\w.~-]+(@[\s^~<>=v]*[\dx*][\w\s.^~<>=*|+-]*)?)$/,
   'name, name@range, @scope/* or *',
 );
-
-function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-  };
-}
 
 function items(text: string, separator: string): string[] {
   return text

@@ -1,24 +1,19 @@
 // The commands that work on objects of every kind. Each is imported when it runs.
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
+import { addCommand, type CommandSpec } from '../command.js';
+import { wholeNumber } from '../parsers.js';
 import { clusterOptions, reachOptions, temporalOptions } from '../settings.js';
 import { fileOptions, namespacedOptions, outputOption, waitOptions } from './options.js';
 
-interface Spec {
-  usage: string;
-  description: string;
-  options: Option[];
-  examples: string[];
+interface ObjectCommand extends CommandSpec {
   load: () => Promise<(...args: never[]) => Promise<void>>;
 }
 
-function count(text: string): number {
-  if (/^\d{1,9}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give a number of lines.');
-}
+const count = wholeNumber(0, 999_999_999, 'a number of lines');
 
 const requests = (): Promise<typeof import('./requests.js')> => import('./requests.js');
 
-const COMMANDS: Spec[] = [
+const COMMANDS: ObjectCommand[] = [
   {
     usage: 'apply',
     description: 'Apply manifests, and show their progress until they have settled.',
@@ -106,14 +101,8 @@ const COMMANDS: Spec[] = [
   },
 ];
 
-export function withExamples(command: Command, examples: string[]): Command {
-  return command.addHelpText('after', `\nExamples:\n${examples.map((example) => `  windlass ${example}`).join('\n')}`);
-}
-
 export function addObjectCommands(program: Command): void {
-  for (const { usage, description, options, examples, load } of COMMANDS) {
-    const command = program.command(usage).description(description);
-    for (const option of options) command.addOption(option);
-    withExamples(command, examples).action(async (...args) => (await load())(...(args as never[])));
+  for (const { load, ...spec } of COMMANDS) {
+    addCommand(program, spec).action(async (...args) => (await load())(...(args as never[])));
   }
 }

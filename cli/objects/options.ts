@@ -1,7 +1,8 @@
 // The flags that commands share with kubectl. This file loads quickly, for `--help`.
 import { InvalidArgumentError, Option } from 'commander';
 import { DURATION_PATTERN, durationMs } from '../../api/duration.js';
-import { clusterOptions, namespaceName } from '../settings.js';
+import { namespaceName } from '../parsers.js';
+import { clusterOptions } from '../settings.js';
 import type { Format } from './terminal.js';
 
 export interface ClusterFlags {

@@ -4,7 +4,9 @@ import { GATEWAY_PORTS } from '../../api/system-defaults.js';
 import type { GatewaySettings } from '../../gateway/index.js';
 import { UserError } from '../../platform/errors.js';
 import type { LogSettings } from '../../platform/settings.js';
-import { clusterOptions, healthOption, logLevelOption, namespaceName, reachOptions } from '../settings.js';
+import { addCommand } from '../command.js';
+import { namespaceName, portNumber } from '../parsers.js';
+import { clusterOptions, healthOption, logLevelOption, reachOptions } from '../settings.js';
 import { stopSignal } from '../stop-signal.js';
 
 function origin(text: string): string {
@@ -16,11 +18,6 @@ function origin(text: string): string {
 function originWithDomain(text: string): string {
   if (!isIP(new URL(origin(text)).hostname.replace(/^\[|\]$/g, ''))) return origin(text);
   throw new InvalidArgumentError("Give a domain name, not an address: the Systems' default hosts are beneath it.");
-}
-
-function port(text: string): number {
-  if (/^\d{1,5}$/.test(text) && Number(text) < 65536) return Number(text);
-  throw new InvalidArgumentError('Give a port from 0 to 65535. With 0, a free one is chosen.');
 }
 
 function address(text: string): string {
@@ -57,8 +54,8 @@ export interface SystemDevFlags {
 
 export function systemDevOptions(): Option[] {
   return [
-    new Option('--gateway-port <port>', "the gateway's public port, instead of a random one").argParser(port),
-    new Option('--gateway-preview-port <port>', 'its port for unreleased versions').argParser(port),
+    new Option('--gateway-port <port>', "the gateway's public port, instead of a random one").argParser(portNumber),
+    new Option('--gateway-preview-port <port>', 'its port for unreleased versions').argParser(portNumber),
   ].map((option) => option.conflicts('context'));
 }
 
@@ -67,7 +64,7 @@ function gatewayOptions(): Option[] {
     new Option(`${flag} <port>`, description)
       .env(`WINDLASS_GATEWAY_LISTEN_${side.toUpperCase()}`)
       .default(GATEWAY_PORTS[side])
-      .argParser(port);
+      .argParser(portNumber);
   return [
     ...clusterOptions(),
     ...reachOptions().filter((option) => option.name() === 'namespaces'),
@@ -89,9 +86,11 @@ function gatewayOptions(): Option[] {
 }
 
 export function addSystemCommands(program: Command): void {
-  const command = program.command('gateway').description('Run a gateway, which routes the traffic of Systems.');
-  for (const option of gatewayOptions()) command.addOption(option);
-  command.action(async (settings: GatewaySettings & LogSettings) => {
+  addCommand(program, {
+    usage: 'gateway',
+    description: 'Run a gateway, which routes the traffic of Systems.',
+    options: gatewayOptions(),
+  }).action(async (settings: GatewaySettings & LogSettings) => {
     const store = settings.stateStoreUrl;
     // Not in the option's parser, whose refusal would quote the password.
     if (store && !(/^rediss?:\/\//.test(store) && URL.canParse(store)))
