@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 // Commands are imported when they run, because the Kubernetes and Temporal libraries take seconds to load.
-import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
 import { messageOf, UserError } from '../platform/errors.js';
 import { keepHeapsSmall } from '../platform/heap.js';
+import { WINDLASS_VERSION } from '../sdk/own-package.js';
 import { addAppCommands } from './app/commands.js';
 import { catalogOption } from './app/flags.js';
 import { appOptions } from './app/options.js';
@@ -28,11 +28,9 @@ import {
 import { stopSignal } from './stop-signal.js';
 import { addSystemCommands, systemDevOptions, systemOptions } from './system/commands.js';
 
-const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
-
 const program = new Command('windlass')
   .description('Carries out Kubernetes custom resources as durable Temporal workflows.')
-  .version(version)
+  .version(WINDLASS_VERSION)
   .showHelpAfterError('Run it with --help to see what it takes.');
 
 const EXAMPLES: Record<string, string[]> = {

@@ -1,12 +1,11 @@
 // `windlass provisioner new`: a package that works as it is.
 import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { dirname, join } from 'node:path';
 import { messageOf, UserError } from '../../platform/errors.js';
+import { PACKAGE_ROOT } from '../../sdk/own-package.js';
 import { say } from '../objects/terminal.js';
 import { packageFiles } from './scaffold-files.js';
 
-const WINDLASS = fileURLToPath(new URL('../../..', import.meta.url));
 const PACKAGE_NAME = /^(?:@[a-z0-9][a-z0-9._-]{0,99}\/)?([a-z](?:[-a-z0-9]{0,48}[a-z0-9])?)$/;
 
 export function scaffold(name: string, { dir }: { dir?: string }): void {
@@ -24,7 +23,7 @@ export function scaffold(name: string, { dir }: { dir?: string }): void {
     }
     // For its test and for an editor. In a cluster the host supplies the SDK.
     mkdirSync(join(folder, 'node_modules'));
-    symlinkSync(resolve(WINDLASS), join(folder, 'node_modules/windlass'), 'junction');
+    symlinkSync(PACKAGE_ROOT, join(folder, 'node_modules/windlass'), 'junction');
   } catch (error) {
     throw new UserError(`Cannot write the package to ${folder}: ${messageOf(error)}.`);
   }

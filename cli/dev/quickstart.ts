@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parse } from 'yaml';
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
 import { findCondition, isReady, isStalled } from '../../api/conditions.js';
@@ -9,8 +8,7 @@ import type { ResourceManifest } from '../../api/workflows.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { Reflector } from '../../platform/kube/reflector.js';
 import { aborted } from '../../platform/time.js';
-
-export const EXAMPLES = fileURLToPath(new URL('../../../examples', import.meta.url));
+import { EXAMPLES } from '../../sdk/own-package.js';
 
 /** Applies and deletes examples/quickstart, and prints each change of every AppDeployment beside it. */
 export class Quickstart {

@@ -1,5 +1,5 @@
 import { dirname, join, relative, resolve } from 'node:path';
-import { EXAMPLES } from './quickstart.js';
+import { EXAMPLES } from '../../sdk/own-package.js';
 import type { Target } from './target.js';
 
 export interface Places {

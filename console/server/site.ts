@@ -2,12 +2,12 @@
 import { randomBytes } from 'node:crypto';
 import { realpath } from 'node:fs/promises';
 import type { ServerResponse } from 'node:http';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { DIST } from '../../sdk/own-package.js';
 import { sendFile } from './files.js';
 import { HttpError } from './problems.js';
 
-const BUILT = join(dirname(createRequire(import.meta.url).resolve('windlass/package.json')), 'dist/console/public');
+const BUILT = join(DIST, 'console/public');
 
 const NOTHING = ["default-src 'none'", "base-uri 'none'", "form-action 'none'"];
 

@@ -4,13 +4,14 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import semver from 'semver';
 import type { Pin } from '../../api/app.js';
+import { WINDLASS_VERSION } from '../../sdk/own-package.js';
 import { allowedRanges, parseRequest, type Request } from './allow-list.js';
 import { PackageError } from './errors.js';
 import type { Fetched, FetchOrder, FetchResult } from './fetcher.js';
 import { copyFolder, findFolder, folderIntegrity } from './folders.js';
 import { type Content, findInstalled, hasDependencies, install, type Installed } from './installation.js';
 import { registryOptions } from './npmrc.js';
-import { BUNDLED, cacheOf, FETCHER, WINDLASS_VERSION } from './paths.js';
+import { BUNDLED, cacheOf, FETCHER } from './paths.js';
 import type { HostSettings } from './settings.js';
 
 export interface Package extends Installed {

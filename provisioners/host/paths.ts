@@ -2,15 +2,10 @@
 import { realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
+import { DIST, PACKAGE_JSON } from '../../sdk/own-package.js';
 import type { HostSettings } from './settings.js';
 
-const require = createRequire(import.meta.url);
-
-const MANIFEST = require.resolve('windlass/package.json');
-const DIST = join(dirname(MANIFEST), 'dist');
-
-export const WINDLASS_VERSION = (require(MANIFEST) as { version: string }).version;
 export const SDK_ENTRY = join(DIST, 'sdk/provisioner/index.js');
 export const BUNDLED = join(DIST, 'provisioners/bundled');
 export const CHILD = join(DIST, 'provisioners/host/child.js');
@@ -18,7 +13,9 @@ export const FETCHER = join(DIST, 'provisioners/host/fetcher.js');
 
 /** Windlass's code and its libraries. Not the folder around them, where a checkout keeps its cluster's credentials. */
 export function readableByAll(): string[] {
-  const libraries = (require.resolve.paths('zod') ?? []).filter((path) => path.endsWith('node_modules'));
+  const libraries = (createRequire(import.meta.url).resolve.paths('zod') ?? []).filter((path) =>
+    path.endsWith('node_modules'),
+  );
   const found = libraries.flatMap((path) => {
     try {
       realpathSync(join(path, 'zod'));
@@ -27,7 +24,7 @@ export function readableByAll(): string[] {
       return [];
     }
   });
-  return [...new Set([DIST, MANIFEST, ...found])];
+  return [...new Set([DIST, PACKAGE_JSON, ...found])];
 }
 
 export function cacheOf({ provisionerCache }: HostSettings): string {

@@ -1,10 +1,10 @@
 // A catalog is a folder of manifests, on disk or on the web.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Document } from '../../platform/documents.js';
 import { messageOf, UserError } from '../../platform/errors.js';
 import { Fields, isMapping } from '../flow/fields.js';
+import { EXAMPLES } from '../own-package.js';
 import { beside, inside, isUrl, kindOnDisk, load, loadIfThere, shown } from './location.js';
 import { type AppManifest, isAppManifest, manifestsIn } from './manifest.js';
 
@@ -13,10 +13,8 @@ const MANIFEST_FILE = /\.(ya?ml|json)$/i;
 const ENTRY_LIMIT = 2000;
 const READS_AT_ONCE = 8;
 
-/** The one that comes with Windlass. This file is in sdk/catalog, or in dist/sdk/catalog. */
-export const EXAMPLE_CATALOG = fileURLToPath(
-  new URL(`${import.meta.url.endsWith('.ts') ? '' : '../'}../../examples/catalog`, import.meta.url),
-);
+/** The one that comes with Windlass. */
+export const EXAMPLE_CATALOG = join(EXAMPLES, 'catalog');
 
 export interface Listing {
   manifests: AppManifest[];
