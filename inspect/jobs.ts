@@ -3,14 +3,14 @@ import { homeOf, type Managed } from '../api/kind.js';
 import { ALL_KINDS } from '../api/kinds.js';
 import { LABEL } from '../api/labels.js';
 import { ownerSelector } from '../api/names.js';
-import { type Job, jobs, type Pod } from '../api/objects.js';
+import { type Job, jobs, type Pod, pods } from '../api/objects.js';
 import { isOver } from '../plan/jobs/observe.js';
 import { standingOf } from '../plan/outlines/index.js';
-import type { Kube } from '../platform/kube/client.js';
+import type { Address, Kube } from '../platform/kube/client.js';
 import { isOwnedBy, survey } from './survey.js';
 import type { Found } from './target.js';
 
-export function byAge(a: Job | Pod, b: Job | Pod): number {
+function byAge(a: Job | Pod, b: Job | Pod): number {
   const [first, second] = [a.metadata, b.metadata];
   const age = (first.creationTimestamp ?? '').localeCompare(second.creationTimestamp ?? '');
   return age || Number(first.resourceVersion) - Number(second.resourceVersion);
@@ -30,6 +30,11 @@ export async function jobsOf(kube: Kube, target: Found, step?: string): Promise<
     .flat()
     .filter(({ metadata }) => !step || metadata.labels?.[LABEL.role] === step)
     .sort(byAge);
+}
+
+/** Oldest first. */
+export async function podsOf(kube: Kube, { namespace, name }: Address): Promise<Pod[]> {
+  return (await kube.list(pods, { namespace, labelSelector: `${LABEL.jobName}=${name}` })).sort(byAge);
 }
 
 /** While an object reports a failure, the Job that failed says more than the undo that followed it. */

@@ -1,8 +1,7 @@
 // An object, its steps and their objects, as they are in the cluster now.
 import type { Managed } from '../api/kind.js';
 import { definitionOf } from '../api/kinds.js';
-import { LABEL } from '../api/labels.js';
-import { type Deployment, type Job, type KubeObject, type Pod, pods, type Resource } from '../api/objects.js';
+import { type Deployment, type Job, type KubeObject, type Pod, type Resource } from '../api/objects.js';
 import { isSuspended } from '../api/requests.js';
 import type { CommonStatus } from '../api/schema.js';
 import type { Pointer, Standing } from '../plan/outline.js';
@@ -10,6 +9,7 @@ import { needsOf, standingOf, stepsOf } from '../plan/outlines/index.js';
 import { isRolledOut } from '../plan/rollout.js';
 import type { Kube } from '../platform/kube/client.js';
 import { KubeError } from '../platform/kube/errors.js';
+import { podsOf } from './jobs.js';
 
 export interface Node extends Standing {
   /** An object's kind, or `step`, or `needs` for a dependency. */
@@ -91,7 +91,7 @@ export class TreeReader {
   }
 
   async #podsOf({ namespace, name }: Pointer): Promise<Node[]> {
-    const found = await this.kube.list(pods, { namespace, labelSelector: `${LABEL.jobName}=${name}` });
+    const found = await podsOf(this.kube, { namespace, name });
     return found.map((pod) => ({ type: 'Pod', name: pod.metadata.name, namespace, ...podStanding(pod), children: [] }));
   }
 

@@ -1,8 +1,7 @@
 import { createInterface } from 'node:readline';
 import type { Managed } from '../../api/kind.js';
-import { LABEL } from '../../api/labels.js';
 import { type Job, type Pod, pods, type Resource } from '../../api/objects.js';
-import { byAge, jobsOf, keptFailure, mostTelling } from '../../inspect/jobs.js';
+import { jobsOf, keptFailure, mostTelling, podsOf } from '../../inspect/jobs.js';
 import { type Found, label } from '../../inspect/target.js';
 import { isOver } from '../../plan/jobs/observe.js';
 import { allContainers } from '../../plan/jobs/pods.js';
@@ -34,14 +33,13 @@ class LogPrinter {
     return this.#printed.size > 0;
   }
 
-  async job({ metadata: { namespace, name } }: Job): Promise<void> {
-    const all = await this.kube.list(pods, { namespace, labelSelector: `${LABEL.jobName}=${name}` });
-    for (const pod of all.sort(byAge)) {
+  async job({ metadata }: Job): Promise<void> {
+    for (const pod of await podsOf(this.kube, metadata)) {
       for (const { name: container, state, restartCount } of allContainers(pod)) {
         const key = `${pod.metadata.uid} ${container} ${restartCount}`;
         if (state?.waiting || this.#printed.has(key)) continue;
         this.#printed.add(key);
-        warn(`==> ${name}: pod ${pod.metadata.name}, container ${container} <==`);
+        warn(`==> ${metadata.name}: pod ${pod.metadata.name}, container ${container} <==`);
         await this.#container(pod, container);
       }
     }

@@ -1,7 +1,6 @@
 // What happened to an object: its Events, and the end of its most telling log.
-import { LABEL } from '../../api/labels.js';
 import { type Event, events, type Pod, pods } from '../../api/objects.js';
-import { byAge, jobsOf, mostTelling } from '../../inspect/jobs.js';
+import { jobsOf, mostTelling, podsOf } from '../../inspect/jobs.js';
 import type { Found } from '../../inspect/target.js';
 import { allContainers } from '../../plan/jobs/pods.js';
 import { type Kube, resourcePath } from '../../platform/kube/client.js';
@@ -35,17 +34,12 @@ export async function eventsOf(kube: Kube, { namespace = 'default', uid }: Found
 export async function logOf(kube: Kube, target: Found): Promise<Log> {
   const job = mostTelling(await jobsOf(kube, target), target.object);
   if (!job) return { parts: [] };
-  const { namespace, name } = job.metadata;
-  const all = await kube.list(pods, { namespace, labelSelector: `${LABEL.jobName}=${name}` });
-  const parts = all
-    .sort(byAge)
-    .slice(-POD_LIMIT)
-    .flatMap((pod) =>
-      allContainers(pod)
-        .filter(({ state }) => !state?.waiting)
-        .map(async ({ name }) => ({ pod: pod.metadata.name, container: name, text: await tail(kube, pod, name) })),
-    );
-  return { job: name, parts: await Promise.all(parts) };
+  const parts = (await podsOf(kube, job.metadata)).slice(-POD_LIMIT).flatMap((pod) =>
+    allContainers(pod)
+      .filter(({ state }) => !state?.waiting)
+      .map(async ({ name }) => ({ pod: pod.metadata.name, container: name, text: await tail(kube, pod, name) })),
+  );
+  return { job: job.metadata.name, parts: await Promise.all(parts) };
 }
 
 async function tail(kube: Kube, pod: Pod, container: string): Promise<string> {

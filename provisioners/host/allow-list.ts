@@ -1,4 +1,5 @@
 import npa from 'npm-package-arg';
+import semver from 'semver';
 import { PackageError } from './errors.js';
 import type { HostSettings } from './settings.js';
 
@@ -31,4 +32,9 @@ export function allowedRanges(name: string, { allowProvisioner = [] }: HostSetti
     `The package ${name} is not on the allow-list, and is not bundled (those are ${bundled.join(', ') || 'none'}). ` +
       `An administrator can allow it with --allow-provisioner ${name}`,
   );
+}
+
+/** `*` takes prereleases too, which as a range it would not. */
+export function isAllowed(version: string, ranges: string[]): boolean {
+  return ranges.some((range) => range === '*' || semver.satisfies(version, range));
 }

@@ -5,6 +5,7 @@ import npa from 'npm-package-arg';
 import pacote from 'pacote';
 import semver from 'semver';
 import { messageOf } from '../../platform/errors.js';
+import { isAllowed } from './allow-list.js';
 import { PackageError } from './errors.js';
 import { copyFolder } from './folders.js';
 import { dependenciesOf, findInstalled, hasDependencies, install, readPackageJson } from './installation.js';
@@ -59,9 +60,7 @@ async function choose(name: string, want: { range: string; allowed: string[] }, 
     const newest = semver.rsort(Object.keys(versions)).slice(0, 5).join(', ') || 'none';
     throw new PackageError('PackageNotFound', `No version of ${name} matches ${want.range}. The newest are ${newest}`);
   }
-  const allowed = fitting.filter((version) =>
-    want.allowed.some((one) => one === '*' || semver.satisfies(version, one)),
-  );
+  const allowed = fitting.filter((version) => isAllowed(version, want.allowed));
   const version = allowed.includes(tags?.latest) ? tags.latest : semver.rsort(allowed)[0];
   if (!version) {
     const only = want.allowed.join(' or ');

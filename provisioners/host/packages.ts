@@ -2,10 +2,9 @@
 import { fork } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import semver from 'semver';
 import type { Pin } from '../../api/app.js';
 import { WINDLASS_VERSION } from '../../sdk/own-package.js';
-import { allowedRanges, parseRequest, type Request } from './allow-list.js';
+import { allowedRanges, isAllowed, parseRequest, type Request } from './allow-list.js';
 import { PackageError } from './errors.js';
 import type { Fetched, FetchOrder, FetchResult } from './fetcher.js';
 import { copyFolder, findFolder, folderIntegrity } from './folders.js';
@@ -87,7 +86,7 @@ async function fromRegistry(
 ): Promise<Found> {
   const allowed = allowedRanges(name, settings, bundledNames());
   const pinned = version && integrity ? { version, integrity } : undefined;
-  if (pinned && !allowed.some((one) => one === '*' || semver.satisfies(pinned.version, one))) {
+  if (pinned && !isAllowed(pinned.version, allowed)) {
     const message = `The allow-list has ${name} only at ${allowed.join(' or ')}, and ${version} is installed`;
     throw new PackageError('PackageForbidden', message);
   }
