@@ -85,7 +85,7 @@ async function overwriteSpec(kube: Kube, kind: Definition, { metadata }: Crd): P
 async function awaitEstablished(kube: Kube, kind: Definition): Promise<void> {
   const name = crdName(kind);
   const deadline = Date.now() + ESTABLISH_TIMEOUT_MS;
-  while (!isEstablished(await kube.get(crds, { name })) || !(await kube.pluralOf(kind.apiVersion, kind.kind))) {
+  while (!isEstablished(await kube.get(crds, { name })) || !(await kube.discover(kind.apiVersion, kind.kind))) {
     if (Date.now() > deadline)
       throw new UserError(`The CRD ${name} was not established. See \`kubectl describe crd ${name}\`.`);
     await pause(50);

@@ -1,11 +1,14 @@
 // Sees a written App through, by following the cluster's work or, with --direct, by doing it.
-import { addressOf, asDocument, isDirect, rewrite, setRemovalOptions } from '../../activities/app/store.js';
+import { asDocument, rewrite, setRemovalOptions } from '../../activities/app/store.js';
 import { type App, APP_ANNOTATION, apps } from '../../api/app.js';
 import { isReady } from '../../api/conditions.js';
+import { addressOf } from '../../plan/app/links.js';
 import { REFUSALS } from '../../plan/app/reports.js';
+import { isDirect } from '../../plan/app/spec.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { follow, type Outcome } from '../objects/follow.js';
+import { EXIT } from '../objects/outcomes.js';
 import { say, warn } from '../objects/terminal.js';
 import type { ActionFlags } from './flags.js';
 import { type Inquiry, showOutput } from './inquiry.js';
@@ -70,7 +73,7 @@ async function doDirectly(kube: Kube, app: App, flags: ActionFlags): Promise<Res
 function timedOut({ flags }: Session, { metadata }: App): false {
   const next = flags.direct ? 'Run the command again to go on' : 'The work goes on; `windlass app list` shows it';
   warn(`error: Timed out waiting for ${metadata.name}. ${next}.`);
-  process.exitCode = 2;
+  process.exitCode = EXIT.timedOut;
   return false;
 }
 

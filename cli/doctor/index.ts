@@ -28,7 +28,7 @@ export async function doctor(flags: KubeSettings & Reach & TemporalSettings & Ou
   };
 
   let kube: Kube | undefined;
-  const reach = async (): Promise<Verdict> => {
+  const connect = async (): Promise<Verdict> => {
     const connected = Kube.connect(flags);
     const verdict = await checkVersion(connected);
     kube = connected;
@@ -36,7 +36,7 @@ export async function doctor(flags: KubeSettings & Reach & TemporalSettings & Ou
   };
   await note(
     'Cluster',
-    reach().catch((error: unknown) =>
+    connect().catch((error: unknown) =>
       failed(messageOf(error), 'Check KUBECONFIG and --context, and that `kubectl version` works.'),
     ),
   );

@@ -21,7 +21,7 @@ export function kindNamed(word: string): Definition {
 }
 
 /** `KIND/NAME…` or `KIND NAME…`. */
-export function parseTargets(words: string[], namespace: string): Target[] {
+function parseTargets(words: string[], namespace: string): Target[] {
   const [first = '', ...rest] = words;
   if (!first.includes('/') && rest.length === 0) {
     throw new UserError(`Name the object too, as in ${kindNamed(first).kind.toLowerCase()}/NAME.`);

@@ -3,6 +3,7 @@ import type { ProvisionerSpec } from '../../api/app.js';
 import { UserError } from '../../platform/errors.js';
 import {
   answerText,
+  coerce,
   type Flow,
   isMapping,
   isScalar,
@@ -12,7 +13,6 @@ import {
   readFlow,
   runFlow,
 } from '../../sdk/flow/index.js';
-import { coerce } from '../../sdk/flow/check.js';
 import type { Answer, Draft, Field } from '../contract.js';
 
 export interface FlowForm {

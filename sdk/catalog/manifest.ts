@@ -1,11 +1,12 @@
 // Reads a Hub manifest, or an App, into one shape: something with editions to install.
+import { APP_LABEL, apps } from '../../api/app.js';
 import type { Document } from '../../platform/documents.js';
 import { UserError } from '../../platform/errors.js';
 import { Fields, isMapping, type Mapping, type Warn } from '../flow/fields.js';
 import { beside, load, shown } from './location.js';
 import { verbatimValue } from './verbatim.js';
 
-export const APP_TYPE = { apiVersion: 'system.codezero.io/v1', kind: 'App' };
+export const APP_TYPE = { apiVersion: apps.apiVersion, kind: apps.kind };
 
 const EDITION_LIMIT = 100;
 const HUB_KEYS = ['appId', 'name', 'package', 'icon', 'summary', 'description', 'category', 'keywords', 'editions'];
@@ -91,7 +92,7 @@ function readApp(app: Fields): Read {
     return Object.fromEntries(Object.keys(marks.values).map((name) => [name, marks.text(name) ?? '']));
   };
   const [name, labels] = [metadata.requiredText('name'), texts('labels')];
-  const edition = { name: labels['system.codezero.io/edition'] ?? 'latest', status: 'public', isDefault: true };
+  const edition = { name: labels[APP_LABEL.edition] ?? 'latest', status: 'public', isDefault: true };
   return {
     appId: name,
     title: name,

@@ -39,7 +39,7 @@ export async function runFlow(flow: Flow, respond: Responder): Promise<Outcome> 
   return { answers, asked };
 }
 
-export function titleOf({ name, label }: Question): string {
+function titleOf({ name, label }: Question): string {
   return label === name ? name : `${name} (${label.replace(/[.:?]$/, '')})`;
 }
 

@@ -1,4 +1,4 @@
-// `windlass/provisioner`. A package's process may read only this folder of Windlass, so it imports nothing but types.
+// `windlass/provisioner`. Every package's process loads it, so from outside this folder it imports only types.
 export { ProvisionerBase, type ProvisionerClass } from './base.js';
 export type { Mediator, SettingsApi, WebService } from './components.js';
 export { readBoolean } from './questions.js';

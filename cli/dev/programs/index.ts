@@ -7,8 +7,6 @@ import { downloadRelease } from './download.js';
 import { isExecutable } from './files.js';
 import { findOnPath } from './versions.js';
 
-export type { ProgramName };
-
 export interface FindOptions {
   progress?: (message: string) => void;
   signal?: AbortSignal;

@@ -11,7 +11,7 @@ export function takeToken(): boolean {
   return true;
 }
 
-export class ApiError extends Error {
+class ApiError extends Error {
   constructor(readonly problem: Problem) {
     super(problem.message);
   }
