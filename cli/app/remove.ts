@@ -1,10 +1,11 @@
 import { readAnswers } from '../../activities/app/answers.js';
 import { asDocument, cannotRunHere, requireApp, rewrite } from '../../activities/app/store.js';
-import { type App, type AppDocument, apps, type ProvisionerSpec } from '../../api/app.js';
+import { type App, type AppDocument, apps } from '../../api/app.js';
 import { canonicalJson } from '../../api/digest.js';
+import { removalOptions } from '../../plan/app/spec.js';
 import { messageOf, UserError } from '../../platform/errors.js';
+import type { Kube } from '../../platform/kube/client.js';
 import { setAt } from '../../sdk/flow/settings.js';
-import { readBoolean } from '../../sdk/provisioner/questions.js';
 import { connect } from '../objects/connect.js';
 import { confirm, warn } from '../objects/terminal.js';
 import { requireSameManager, requireWaitable, type Session, untilGone } from './carry-out.js';
@@ -30,20 +31,34 @@ export async function remove(name: string, flags: RemoveFlags): Promise<void> {
   }
   const app = await inquired(session, live, wanted);
   session.inquiry.requireAllUsed();
-  requireUnlinked(live, app);
-  const keepsData = option(app, 'keep-vol') ?? true;
-  if (!keepsData && !flags.yes) await confirm(`Remove ${name} and delete its volumes and passwords for good?`);
+  const { keepVolumes, force } = removalOptions({ ...live, spec: app.spec as App['spec'] });
+  if (!force) requireUnlinked(live);
+  if (!keepVolumes && !flags.yes) await confirm(`Remove ${name} and delete its volumes and passwords for good?`);
 
-  if (canonicalJson(app.spec) !== canonicalJson(live.spec)) await rewrite(kube, live, app);
-  await kube.delete(apps, { namespace, name, uid: live.metadata.uid });
+  await deleteAs(kube, live, app);
   const claims = live.status?.inventory?.filter(({ kind }) => kind === 'PersistentVolumeClaim') ?? [];
-  const kept = keepsData && claims.length > 0 ? ` Its data stays in ${claims.map(({ name }) => name).join(', ')}.` : '';
+  const kept =
+    keepVolumes && claims.length > 0 ? ` Its data stays in ${claims.map(({ name }) => name).join(', ')}.` : '';
   const typed = kept && live.spec.answersSecret ? ' Give a reinstall the same secret answers: they are not kept.' : '';
   await untilGone(session, live, `${name} is removed from namespace ${namespace}.${kept}${typed}`);
 }
 
-function option({ spec }: AppDocument, name: string): boolean | undefined {
-  return readBoolean((spec.provisioner as ProvisionerSpec | undefined)?.deprovision?.[name]);
+/** Writes the removal options first. An App that stays must not be left set to lose its data at some later deletion. */
+export async function deleteAs(kube: Kube, live: App, wanted: AppDocument): Promise<void> {
+  const { namespace, name, uid } = live.metadata;
+  const isChanged = canonicalJson(wanted.spec) !== canonicalJson(live.spec);
+  const changed = isChanged ? await rewrite(kube, live, wanted) : undefined;
+  try {
+    await kube.delete(apps, { namespace, name, uid });
+  } catch (error) {
+    if (!changed) throw error;
+    await rewrite(kube, changed, asDocument(live)).catch(() =>
+      warn(
+        `warning: ${name} may still have the new spec.provisioner.deprovision, which a later deletion would follow.`,
+      ),
+    );
+    throw error;
+  }
 }
 
 /** Removal needs no package on this machine: the cluster has the one that installed. */
@@ -61,8 +76,8 @@ async function inquired({ kube, flags, inquiry }: Session, live: App, app: AppDo
 }
 
 /** The cluster would refuse too, but by then the deletion could not be taken back. */
-function requireUnlinked(live: App, app: AppDocument): void {
+function requireUnlinked(live: App): void {
   const consumers = live.status?.linkedBy?.map(({ namespace, name }) => `${namespace}/${name}`) ?? [];
-  if (consumers.length === 0 || option(app, 'force')) return;
+  if (consumers.length === 0) return;
   throw new UserError(`${live.metadata.name} is linked to by ${consumers.join(', ')}. Unlink first, or pass --force.`);
 }

@@ -1,0 +1,41 @@
+// What `windlass app remove` writes, against one App in memory.
+import { expect, test } from 'vitest';
+import { deleteAs } from '../../cli/app/remove.js';
+import { removalOptions } from '../../plan/app/spec.js';
+import { readBoolean } from '../../sdk/provisioner/index.js';
+
+const live = { metadata: { namespace: 'n', name: 'a', uid: 'u', generation: 1 }, spec: { provisioner: { size: 1 } } };
+const wanted = { ...live, spec: { provisioner: { size: 1, deprovision: { 'keep-vol': false } } } };
+
+function clusterWhere(deletion: () => Promise<void>) {
+  const kube = {
+    app: live,
+    get: async () => kube.app,
+    replace: async (_kind, { metadata, spec }) =>
+      (kube.app = { metadata: { ...metadata, generation: metadata.generation + 1 }, spec }),
+    delete: deletion,
+  };
+  return kube;
+}
+
+test('the removal options are in the App when it is deleted', async () => {
+  const deleted = [];
+  const kube = clusterWhere(async () => void deleted.push(kube.app.spec));
+  await deleteAs(kube, live, wanted);
+  expect(deleted).toEqual([wanted.spec]);
+});
+
+test('an App whose deletion is refused is not left set to lose its data', async () => {
+  const kube = clusterWhere(() => Promise.reject(new Error('forbidden')));
+  await expect(deleteAs(kube, live, wanted)).rejects.toThrow('forbidden');
+  expect(kube.app.spec).toEqual({ provisioner: { size: 1 } });
+});
+
+test.for([true, false, 1, 0, 2, null, 'true', 'False', 'YES', 'no', 'y', 'n', 'on', 'Off', '1', '0', '', 'maybe'])(
+  'Windlass and a package read the removal option %j alike',
+  (value) => {
+    const spec = { provisioner: { deprovision: { 'keep-vol': value, force: value } } };
+    const read = readBoolean(value);
+    expect(removalOptions({ spec })).toEqual({ keepVolumes: read ?? true, force: read ?? false });
+  },
+);
