@@ -10,6 +10,7 @@ import { isRolledOut } from '../plan/rollout.js';
 import type { Kube } from '../platform/kube/client.js';
 import { KubeError } from '../platform/kube/errors.js';
 import { podsOf } from './jobs.js';
+import { shownStanding } from './standing.js';
 
 export interface Node extends Standing {
   /** An object's kind, or `step`, or `needs` for a dependency. */
@@ -49,7 +50,7 @@ export class TreeReader {
       type,
       name: metadata.name,
       namespace: metadata.namespace,
-      ...standingOf(object),
+      ...shownStanding(definitionOf(object), object),
       suspended,
       outputs,
       workflow,
