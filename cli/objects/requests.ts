@@ -1,7 +1,6 @@
 // retry, suspend, resume and abandon. Each sets an annotation.
-import { ANNOTATION } from '../../api/labels.js';
 import { isDeleted } from '../../api/requests.js';
-import { annotate } from '../../inspect/annotate.js';
+import { askTo } from '../../inspect/requests.js';
 import { type Found, label } from '../../inspect/target.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
@@ -37,7 +36,7 @@ async function followAll(kube: Kube, targets: Found[], flags: Flags): Promise<vo
 export async function retry(words: string[], flags: Flags): Promise<void> {
   const { kube, targets } = await open(words, flags);
   for (const target of targets) {
-    await annotate(kube, target, ANNOTATION.retry, new Date().toISOString());
+    await askTo(kube, 'retry', target);
     teller(flags)(`${label(target)} asked to retry`);
   }
   await followAll(kube, targets, flags);
@@ -46,7 +45,7 @@ export async function retry(words: string[], flags: Flags): Promise<void> {
 export async function suspend(words: string[], flags: ClusterFlags): Promise<void> {
   const { kube, targets } = await open(words, flags);
   for (const target of targets) {
-    await annotate(kube, target, ANNOTATION.suspend, 'true');
+    await askTo(kube, 'suspend', target);
     say(`${label(target)} suspended${target.object.status?.work?.job ? '. Its running Job will finish' : ''}`);
   }
 }
@@ -54,7 +53,7 @@ export async function suspend(words: string[], flags: ClusterFlags): Promise<voi
 export async function resume(words: string[], flags: ClusterFlags): Promise<void> {
   const { kube, targets } = await open(words, flags);
   for (const target of targets) {
-    await annotate(kube, target, ANNOTATION.suspend, null);
+    await askTo(kube, 'resume', target);
     say(`${label(target)} resumed`);
   }
 }
@@ -65,7 +64,7 @@ export async function abandon(words: string[], flags: ClusterFlags & { yes?: boo
   if (!flags.yes)
     await confirm(`Let ${names} go without teardown? Whatever was provisioned stays, and is yours to remove.`);
   for (const target of targets) {
-    const object = await annotate(kube, target, ANNOTATION.abandon, 'true');
+    const object = await askTo(kube, 'abandon', target);
     if (isDeleted(object)) await (await import('./let-go.js')).letGo(kube, { ...target, object });
     say(`${label(target)} abandoned${isDeleted(object) ? '' : '. It will go without teardown when it is deleted'}`);
   }

@@ -1,4 +1,4 @@
-import { definitionOf, isDriven } from '../../api/kinds.js';
+import { definitionOf } from '../../api/kinds.js';
 import { keptFailure } from '../../inspect/jobs.js';
 import type { Found } from '../../inspect/target.js';
 import { TreeReader } from '../../inspect/tree.js';
@@ -52,7 +52,8 @@ function graphOf({ object }: Found): Step[] {
 
 /** While a Job runs, a retry replaces it. The page asks first, so that has a name of its own. */
 function actionsFor({ kind, object }: Found, { state, suspended }: Row, hasFailed: boolean): Detail['actions'] {
+  if (!kind.status) return [];
   const isRunning = state !== 'failed' && object.status?.work?.job;
-  const retry: Detail['actions'] = isRunning ? ['restart'] : kind.status && hasFailed ? ['retry'] : [];
-  return isDriven(kind) ? [...retry, suspended ? 'resume' : 'suspend'] : retry;
+  const retry: Detail['actions'] = isRunning ? ['restart'] : hasFailed ? ['retry'] : [];
+  return [...retry, suspended ? 'resume' : 'suspend'];
 }

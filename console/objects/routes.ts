@@ -1,11 +1,10 @@
 // The overview and the detail page, which are the same for every kind.
 import { z } from 'zod';
 import type { Managed } from '../../api/kind.js';
-import { DEFINITIONS, isDriven } from '../../api/kinds.js';
-import { ANNOTATION } from '../../api/labels.js';
+import { DEFINITIONS } from '../../api/kinds.js';
 import type { Resource } from '../../api/objects.js';
 import { describeRef } from '../../api/workflows.js';
-import { annotate } from '../../inspect/annotate.js';
+import { askTo } from '../../inspect/requests.js';
 import { found, type Found } from '../../inspect/target.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { Ref, Session } from '../contract.js';
@@ -54,9 +53,6 @@ async function find(kube: Kube, at: Ref & { uid?: string }): Promise<Found> {
 }
 
 async function ask(kube: Kube, target: Found, action: z.output<typeof request>['action']): Promise<void> {
-  if (!(action === 'retry' ? target.kind.status : isDriven(target.kind))) {
-    throw new HttpError(400, `A ${target.kind.kind} has no workflow of its own to ${action}.`);
-  }
-  if (action === 'retry') await annotate(kube, target, ANNOTATION.retry, new Date().toISOString());
-  else await annotate(kube, target, ANNOTATION.suspend, action === 'suspend' ? 'true' : null);
+  if (!target.kind.status) throw new HttpError(400, `A ${target.kind.kind} has no workflow of its own to ${action}.`);
+  await askTo(kube, action, target);
 }

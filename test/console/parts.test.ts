@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { mergePatch, withEditedSpec } from '../../console/apps/edits.js';
 import { flowForm, storeAnswers } from '../../console/apps/flow-form.js';
 import { removeApp } from '../../console/apps/removal.js';
+import { objectRoutes } from '../../console/objects/routes.js';
 import { layOut } from '../../console/page/detail/layout.js';
 import { seeded } from '../properties/seed.js';
 
@@ -58,6 +59,20 @@ test('an App whose deletion fails gets its removal options back', async () => {
   const draft = { ...live, spec: { provisioner: { deprovision: { 'keep-vol': false } } } };
   await expect(removeApp(kube, draft)).rejects.toThrow('refused');
   expect(seen).toEqual([{ 'keep-vol': false }, null]);
+});
+
+test('a SystemDeployment can be suspended and resumed, and a template cannot', async () => {
+  const written = [];
+  const kube = {
+    get: async () => ({ metadata: { namespace: 'n', name: 'a', uid: 'u' } }),
+    merge: async (_kind, _at, { metadata }) => written.push(metadata.annotations),
+  };
+  const route = objectRoutes(kube, 'n').find(({ pattern }) => pattern.test('/api/objects/App/a/suspend'));
+  const ask = (kind, action) => route.answer({ kind, name: 'a', uid: 'u', action });
+  await ask('SystemDeployment', 'suspend');
+  await ask('SystemDeployment', 'resume');
+  await expect(ask('ClusterTemplate', 'suspend')).rejects.toThrow('has no workflow of its own');
+  expect(written).toEqual([{ 'windlass.dev/suspend': 'true' }, { 'windlass.dev/suspend': null }]);
 });
 
 test('the default of a plain question does not replace a secret of its name', async () => {
