@@ -7,10 +7,10 @@ import type { InventoryEntry } from '../api/schema.js';
 import { isAutoscaled, reclaimFields } from '../plan/field-owners.js';
 import { type Desired, entryKey, fingerprint } from '../plan/inventory.js';
 import { Problem } from '../plan/problem.js';
-import { KubeError } from '../platform/kube/errors.js';
+import { messageOf } from '../platform/errors.js';
+import { hasCode, isAnswer } from '../platform/kube/errors.js';
 import { mapInTurns } from '../platform/turns.js';
 import { remove } from './children.js';
-import { isAnswer } from './jobs/preflight.js';
 import type { Owner } from './owner.js';
 
 /** An Owner, or the same with another identity towards the cluster. */
@@ -118,11 +118,11 @@ async function applyOver(
   try {
     return await owner.kube.apply(desired.resource, manifestOver(owner, desired, live));
   } catch (error) {
-    if (!live || !(error instanceof KubeError) || error.code !== 422) throw error;
+    if (!live || !hasCode(error, 422)) throw error;
     if (!fromAll) return applyOver(owner, desired, await makeWay(owner, desired, live, true), true);
     const name = `${desired.resource.kind} ${live.metadata.name}`;
     throw new Problem(
-      `${name} has been changed in a way that cannot be put back. Delete it to have it made again: ${error.message}`,
+      `${name} has been changed in a way that cannot be put back. Delete it to have it made again: ${messageOf(error)}`,
     );
   }
 }

@@ -1,13 +1,13 @@
 // Finding and clearing away the Jobs, pods and revisions made for an object.
 import { ANNOTATION, FINALIZER, LABEL } from '../api/labels.js';
-import { ownerSelector } from '../api/names.js';
+import { isMarkedFor, ownerSelector } from '../api/names.js';
 import { controllerRevisions, type Job, jobs, type KubeObject, type Pod, pods, type Resource } from '../api/objects.js';
 import type { ObjectRef } from '../api/workflows.js';
 import { redactAssignments } from '../plan/jobs/failure.js';
 import { isOver } from '../plan/jobs/observe.js';
 import { allContainers, isHeld } from '../plan/jobs/pods.js';
 import { jobNamesOf } from '../plan/work.js';
-import type { Kube } from '../platform/kube/client.js';
+import type { Address, Kube } from '../platform/kube/client.js';
 import { ifFound, isConflict } from '../platform/kube/errors.js';
 import type { Owner } from './owner.js';
 
@@ -30,6 +30,22 @@ export async function remove(kube: Kube, resource: Resource<unknown>, { metadata
   });
 }
 
+/** Deletes the object at this address only if it was made for this owner. */
+export async function removeMarked(
+  { kube, ref }: Pick<Holder, 'kube' | 'ref'>,
+  resource: Resource<KubeObject>,
+  at: Address,
+): Promise<void> {
+  const live = await kube.get(resource, at);
+  if (live && isMarkedFor(live, ref)) await remove(kube, resource, live);
+}
+
+export async function removeRevisionsExcept(owner: Holder, needed: (string | undefined)[]): Promise<void> {
+  const all = await listChildren(owner, controllerRevisions);
+  const old = all.filter(({ metadata }) => !needed.includes(metadata.name));
+  await Promise.all(old.map((revision) => remove(owner.kube, controllerRevisions, revision)));
+}
+
 export async function releasePods(kube: Kube, list: Pod[]): Promise<void> {
   const patch = { metadata: { '$deleteFromPrimitiveList/finalizers': [FINALIZER.result] } };
   await Promise.all(list.filter(isHeld).map((pod) => ifFound(kube.strategicMerge(pods, pod.metadata, patch))));
@@ -44,19 +60,14 @@ export async function tidy(owner: Owner, secretKeys: string[], known: Pod[]): Pr
   const current = status.work?.job?.name;
   const finished = known.filter((pod) => pod.metadata.labels?.[LABEL.jobName] !== current);
   const carriers = finished.filter((pod) => carriesSecrets(pod, secretKeys));
-  const [allJobs, revisions] = await Promise.all([listChildren(owner, jobs), listChildren(owner, controllerRevisions)]);
+  const needed = [status.revision, status.lastGoodRevision];
+  const [allJobs] = await Promise.all([listChildren(owner, jobs), removeRevisionsExcept(owner, needed)]);
 
   const latest = jobNamesOf(owner.kind, owner.object);
   const isKept = ({ metadata }: Job): boolean =>
     latest.includes(metadata.name) && !carriers.some((pod) => pod.metadata.labels?.[LABEL.jobName] === metadata.name);
   const past = allJobs.filter((job) => job.metadata.name !== current && isOver(job));
-  const needed = [status.revision, status.lastGoodRevision];
-  await Promise.all([
-    ...past.map((job) => (isKept(job) ? grantTtl(kube, job) : remove(kube, jobs, job))),
-    ...revisions
-      .filter(({ metadata }) => !needed.includes(metadata.name))
-      .map((old) => remove(kube, controllerRevisions, old)),
-  ]);
+  await Promise.all(past.map((job) => (isKept(job) ? grantTtl(kube, job) : remove(kube, jobs, job))));
   await Promise.all(carriers.map((pod) => remove(kube, pods, pod)));
   await releasePods(kube, finished);
 }

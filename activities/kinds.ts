@@ -1,19 +1,20 @@
 import type { KindName } from '../api/kinds.js';
 import { appDeploymentDriver } from './app-deployment/driver.js';
+import { appDriver } from './app/driver.js';
 import type { Driver } from './driver.js';
-import { APP_DRIVERS } from './app/driver.js';
-import { OPERATION_DRIVERS } from './operation/driver.js';
-import { SUPPLY_CHAIN_DRIVERS } from './supply-chain/driver.js';
-import { SYSTEM_DRIVERS } from './system/driver.js';
+import { operationDriver } from './operation/driver.js';
 import { providerDriver } from './provider/driver.js';
+import { chainDriver, workloadDriver } from './supply-chain/driver.js';
+import { systemDriver } from './system/driver.js';
 
 export const DRIVERS: Record<KindName, Driver> = {
   AppDeployment: appDeploymentDriver,
+  Operation: operationDriver,
   ClusterProvider: providerDriver,
   ServiceProvider: providerDriver,
   PlatformService: providerDriver,
-  ...APP_DRIVERS,
-  ...OPERATION_DRIVERS,
-  ...SUPPLY_CHAIN_DRIVERS,
-  ...SYSTEM_DRIVERS,
+  System: systemDriver,
+  Workload: workloadDriver,
+  ClusterSupplyChain: chainDriver,
+  App: appDriver,
 };

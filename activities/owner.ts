@@ -9,6 +9,7 @@ import { events } from '../api/objects.js';
 import type { ProviderSettings } from '../api/provider.js';
 import { type Reason, REASONS } from '../api/reasons/index.js';
 import type { CommonStatus } from '../api/schema.js';
+import { timestamp } from '../api/text.js';
 import type { ObjectRef } from '../api/workflows.js';
 import type { Kube } from '../platform/kube/client.js';
 import type { Logger } from '../platform/log.js';
@@ -86,7 +87,7 @@ export class Owner<T extends Managed = Managed> {
   /** Saves the draft with this as its phase and conditions. What is new is also logged and made an Event. */
   async report(report: Report): Promise<void> {
     const isNews = !alreadySays(this.object, report);
-    this.status.conditions = conditionsFor(this.object, report, timestamp());
+    this.status.conditions = conditionsFor(this.object, report, timestamp(Date.now()));
     this.status.phase = report.phase;
     this.status.observedGeneration = this.object.metadata.generation;
     if (report.state === 'reconciling') this.status.workflow = this.run;
@@ -99,7 +100,7 @@ export class Owner<T extends Managed = Managed> {
     const message = clipMessage(text);
     this.log[REASONS[reason] === 'Warning' ? 'warn' : 'info']({ reason }, message);
     const { namespace = 'default', uid } = this.ref;
-    const now = timestamp();
+    const now = timestamp(Date.now());
     const occasion = [uid, this.object.metadata.generation, this.status.jobCounts, reason, message];
     const event = {
       metadata: { namespace, name: contentName(this.ref, occasion) },
@@ -140,8 +141,4 @@ export class Owner<T extends Managed = Managed> {
     const patched = await this.kube.merge(this.kind, this.ref, { metadata: { resourceVersion, ...changes } });
     this.object.metadata = patched.metadata;
   }
-}
-
-function timestamp(): string {
-  return new Date().toISOString().replace(/\.\d+Z$/, 'Z');
 }

@@ -6,6 +6,14 @@ import type { Owner } from './owner.js';
 /** How often to look at something whose change wakes nobody, such as a quota. */
 export const POLL_MS = 2000;
 
+/** For a wait that has lasted this long, so that one which drags on costs less and less. */
+export function pollLessOften(elapsedMs: number): number {
+  return Math.min(Math.max(POLL_MS, elapsedMs / 2), 60_000);
+}
+
+/** What a move comes to. Undefined means that the draft status has changed what is due. */
+export type Moved = Promise<Progress | undefined>;
+
 export async function due(owner: Owner, step: string, revision?: string): Promise<Progress> {
   await owner.save();
   return { state: 'due', step, ticket: { resourceVersion: owner.object.metadata.resourceVersion, revision } };

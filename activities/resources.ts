@@ -8,7 +8,8 @@ import { NAME_PATTERN } from '../api/names.js';
 import type { Resource } from '../api/objects.js';
 import { isDeleted } from '../api/requests.js';
 import { describeRef, type ObjectRef, type ResourceProgress } from '../api/workflows.js';
-import { KubeError } from '../platform/kube/errors.js';
+import { messageOf } from '../platform/errors.js';
+import { hasCode, isInvalid } from '../platform/kube/errors.js';
 import type { ActivitySettings, Surroundings } from './owner.js';
 
 export interface Observation extends ResourceProgress {
@@ -114,11 +115,7 @@ function parse<S extends z.ZodType>(schema: S, input: unknown, expected: string)
 }
 
 function refuseIfFinal(error: unknown): never {
-  // Server-side apply reports a field that the schema does not know as an internal error.
-  const final =
-    error instanceof KubeError &&
-    ([400, 403, 404, 413, 422].includes(error.code) || error.message.includes('failed to create typed patch object'));
-  throw final ? refuse('Refused', error.message) : error;
+  throw isInvalid(error) || hasCode(error, 403, 404) ? refuse('Refused', messageOf(error)) : error;
 }
 
 function refuse(type: string, message: string): ApplicationFailure {

@@ -2,7 +2,7 @@
 import { canonicalJson } from '../api/digest.js';
 import { contentName, ownerMarks } from '../api/names.js';
 import { controllerRevisions } from '../api/objects.js';
-import { isAlreadyExists } from '../platform/kube/errors.js';
+import { unlessExists } from '../platform/kube/errors.js';
 import type { Owner } from './owner.js';
 
 export async function saveRevision(owner: Owner, content: object): Promise<string> {
@@ -13,9 +13,7 @@ export async function saveRevision(owner: Owner, content: object): Promise<strin
     // As one string, because Kubernetes rewrites an object here and then refuses any patch as a change to it.
     data: { json: Buffer.from(canonicalJson(content)).toString('base64') },
   };
-  await owner.kube.create(controllerRevisions, revision).catch((error: unknown) => {
-    if (!isAlreadyExists(error)) throw error;
-  });
+  await unlessExists(owner.kube.create(controllerRevisions, revision));
   return name;
 }
 

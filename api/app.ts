@@ -194,5 +194,3 @@ export const apps = defineKind<App>({
   policies: authorPolicies(GROUP),
   inheritedFinalizers: ['finalizer.app.codezero.io'],
 });
-
-export const APP_KINDS = { App: apps };

@@ -2,6 +2,7 @@ import type { Managed } from './kind.js';
 import type { Condition } from './objects.js';
 import type { Reason } from './reasons/index.js';
 import { isDeleted, pendingRetry } from './requests.js';
+import { excerpt } from './text.js';
 
 export type { Reason };
 
@@ -21,9 +22,7 @@ export interface Report {
 const MESSAGE_LIMIT = 4000;
 
 export function clipMessage(message: string): string {
-  return message.length <= MESSAGE_LIMIT
-    ? message
-    : `${message.slice(0, MESSAGE_LIMIT - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+  return excerpt(message, MESSAGE_LIMIT);
 }
 
 export function findCondition({ status }: Managed, type: string): Condition | undefined {
@@ -72,7 +71,7 @@ export function isReady(object: Managed): boolean {
 
 export function isStalled(object: Managed): boolean {
   // An exclusive list of conditions has no Stalled, and says it by the phase.
-  const failed = object.apiVersion?.startsWith('carto.run/') && object.status?.phase === 'Failed';
+  const failed = object.status?.phase === 'Failed';
   return isObserved(object) && (failed || findCondition(object, 'Stalled')?.status === 'True');
 }
 

@@ -1,38 +1,44 @@
-import { APP_KINDS } from './app.js';
+import { apps } from './app.js';
 import { appDeployments } from './app-deployment.js';
 import type { Family, Reach } from './families.js';
 import type { DataKind, Definition, Kind } from './kind.js';
 import type { Resource } from './objects.js';
-import { OPERATION_KINDS } from './operation.js';
+import { operations } from './operation.js';
 import { PROVIDER_KINDS } from './provider.js';
-import { SUPPLY_CHAIN_KINDS, TEMPLATE_KINDS } from './supply-chain.js';
-import { SYSTEM_DATA_KINDS, SYSTEM_KINDS } from './system.js';
+import { supplyChains, TEMPLATE_KINDS, workloads } from './supply-chain.js';
+import { systems } from './system.js';
+import { systemDeployments } from './system-deployment.js';
 
 /** Every kind whose objects have workflows. Each layer has one table with these keys. */
 export const KINDS = {
   AppDeployment: appDeployments,
-  ...OPERATION_KINDS,
+  Operation: operations,
   ...PROVIDER_KINDS,
-  ...SYSTEM_KINDS,
-  ...SUPPLY_CHAIN_KINDS,
-  ...APP_KINDS,
+  System: systems,
+  Workload: workloads,
+  ClusterSupplyChain: supplyChains,
+  App: apps,
 } satisfies Record<string, Kind>;
 
 export type KindName = keyof typeof KINDS;
 
 export const ALL_KINDS: Kind[] = Object.values(KINDS);
 
-export const DATA_KINDS: DataKind[] = Object.values({ ...SYSTEM_DATA_KINDS, ...TEMPLATE_KINDS });
+const DATA = { SystemDeployment: systemDeployments, ...TEMPLATE_KINDS };
+
+export type DataKindName = keyof typeof DATA;
+
+export const DATA_KINDS: DataKind[] = Object.values(DATA);
 
 /** Every kind that Windlass installs. */
 export const DEFINITIONS: Definition[] = [...ALL_KINDS, ...DATA_KINDS];
 
 export const FAMILIES: Record<Family, Definition[]> = {
-  appDeployments: [appDeployments, ...Object.values<Definition>(OPERATION_KINDS)],
+  appDeployments: [appDeployments, operations],
   providers: Object.values(PROVIDER_KINDS),
-  systems: Object.values({ ...SYSTEM_KINDS, ...SYSTEM_DATA_KINDS }),
-  supplyChains: Object.values({ ...SUPPLY_CHAIN_KINDS, ...TEMPLATE_KINDS }),
-  apps: Object.values(APP_KINDS),
+  systems: [systems, systemDeployments],
+  supplyChains: [workloads, supplyChains, ...Object.values(TEMPLATE_KINDS)],
+  apps: [apps],
 };
 
 /** Those of these kinds whose family is switched on. */

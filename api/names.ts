@@ -82,3 +82,8 @@ export function isMarkedFor(object: KubeObject, owner: ObjectRef): boolean {
   const marked = markedOwner(object);
   return marked?.kind === owner.kind && marked.name === owner.name;
 }
+
+/** The user as whom a service account is known to the API server. */
+export function accountUser({ namespace, name }: { namespace?: string; name: string }): string {
+  return `system:serviceaccount:${namespace}:${name}`;
+}

@@ -91,5 +91,3 @@ export const operations = defineKind<Operation>({
   inheritedFinalizers: [ORIGINAL_FINALIZER],
   owesTeardown: `params.?status.?owesTeardown.orValue(false) || ${awaitsAdoption(ORIGINAL_FINALIZER)}`,
 });
-
-export const OPERATION_KINDS = { Operation: operations };

@@ -107,5 +107,3 @@ export const supplyChains = defineKind<SupplyChain>({
   crd: { shortNames: ['csc'] },
   rights: [],
 });
-
-export const SUPPLY_CHAIN_KINDS = { Workload: workloads, ClusterSupplyChain: supplyChains };

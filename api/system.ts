@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { defineKind, type Managed } from './kind.js';
 import { deployments } from './objects.js';
 import { commonStatus, duration, keptStatus } from './schema.js';
-import { hostName, systemDeployments, versionName } from './system-deployment.js';
+import { hostName, versionName } from './system-deployment.js';
 
 const spec = z
   .object({
@@ -107,7 +107,3 @@ export const systems = defineKind<System>({
   authorMustCreate: { group: 'apps', resource: 'deployments' },
   inheritedFinalizers: [],
 });
-
-export const SYSTEM_KINDS = { System: systems };
-
-export const SYSTEM_DATA_KINDS = { SystemDeployment: systemDeployments };

@@ -1,6 +1,7 @@
 // What the watcher asks of each kind.
+import { hasFinalizer, hasInheritedFinalizer } from '../api/finalizers.js';
 import type { Kind, Managed } from '../api/kind.js';
-import { ANNOTATION, FINALIZER } from '../api/labels.js';
+import { ANNOTATION } from '../api/labels.js';
 import type { KubeObject } from '../api/objects.js';
 import { isAbandoned, isDeleted } from '../api/requests.js';
 import type { InventoryEntry } from '../api/schema.js';
@@ -45,9 +46,9 @@ export interface Schedule<T extends Managed> {
   /** For an object that is not there, although others belong to it. Its driver's `absent` then runs. */
   dueWhenAbsent?(ref: ObjectRef, lookout: Lookout): Due | undefined;
   /** The names of the other objects whose changes can matter to this one. */
-  references(object: T): string[];
+  references?(object: T): string[];
   /** The names of the other objects to which a change matters. Most changes matter to none. */
-  wakes(before: T | undefined, after: T | undefined, neighbours: Neighbours<T>): string[];
+  wakes?(before: T | undefined, after: T | undefined, neighbours: Neighbours<T>): string[];
   /** The Secrets whose coming and going matters to this object. */
   secrets?(object: T): SecretAddress[];
 }
@@ -60,8 +61,7 @@ export function requestsOf({ metadata }: Managed): unknown[] {
 
 /** Deleted, and held only by finalizers that are not ours. */
 export function isReleased(kind: Kind, object: Managed): boolean {
-  const ours = [FINALIZER.teardown, ...kind.inheritedFinalizers];
-  return isDeleted(object) && !object.metadata.finalizers?.some((name) => ours.includes(name));
+  return isDeleted(object) && !hasFinalizer(object) && !hasInheritedFinalizer(kind, object);
 }
 
 /** A Job that is running is seen to its end by the workflow that started it, even after deletion. */

@@ -53,10 +53,10 @@ export class KindCache {
     this.events.observed(before, after);
     const { namespace, name = '' } = (after ?? before)?.metadata ?? {};
     const keys = (object: Managed): string[] =>
-      this.schedule.references(object).map((to) => keyOf({ namespace, name: to }));
+      this.schedule.references?.(object).map((to) => keyOf({ namespace, name: to })) ?? [];
     if (before) for (const key of keys(before)) this.#referrers.delete(key, before);
     if (after) for (const key of keys(after)) this.#referrers.add(key, after);
-    for (const affected of [name, ...this.schedule.wakes(before, after, this.#neighbours(namespace))]) {
+    for (const affected of [name, ...(this.schedule.wakes?.(before, after, this.#neighbours(namespace)) ?? [])]) {
       this.events.changed({ kind: this.kind.kind, namespace, name: affected });
     }
   }

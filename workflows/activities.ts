@@ -9,15 +9,14 @@ import {
   sleep,
 } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
+import { excerpt } from '../api/text.js';
 
 const SUMMARY_LENGTH = 120;
 const LONGEST_RETRY_MS = 8000;
 
 /** Temporal refuses a summary of more than 400 bytes. */
 export function summarize(text: string): string {
-  const characters = [...text];
-  const limit = /^[ -~]*$/.test(text) ? SUMMARY_LENGTH : SUMMARY_LENGTH / 2;
-  return characters.length <= limit ? text : `${characters.slice(0, limit - 1).join('')}…`;
+  return excerpt(text, /^[ -~]*$/.test(text) ? SUMMARY_LENGTH : SUMMARY_LENGTH / 2);
 }
 
 /** One try each. The SDK's own retries would keep the workflow task open, and history growing, for a whole outage. */

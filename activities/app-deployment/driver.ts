@@ -6,7 +6,7 @@ import { type Move, nextMove } from '../../plan/app-deployment/next-move.js';
 import * as reports from '../../plan/app-deployment/reports.js';
 import { newWork } from '../../plan/work.js';
 import type { JobDriver } from '../driver.js';
-import { due, restWith, waiting } from '../progress.js';
+import { due, type Moved, restWith, waiting } from '../progress.js';
 import { type AppOwner, findHolders, FreshLookup, keepClaims } from './neighbours.js';
 import { followOperation } from './operation.js';
 import { removeOutputsSecret } from './outputs.js';
@@ -14,7 +14,7 @@ import { exhausted, jobFellShort, jobSucceeded, retryIfSecretIsLost, secretKeys,
 import { beginJob, checkProvision, checkRollback, checkTeardown, type Pass, recheck } from './steps.js';
 import { adopt } from './takeover.js';
 
-async function move(owner: AppOwner): Promise<Progress | undefined> {
+async function move(owner: AppOwner): Moved {
   const lookup = new FreshLookup(owner);
   return make({ owner, driver: appDeploymentDriver, lookup }, await decide(owner, lookup));
 }
@@ -28,7 +28,7 @@ async function decide(owner: AppOwner, lookup: FreshLookup): Promise<Move> {
   return lookup.evaluate((known) => nextMove(owner.object, known, holders));
 }
 
-async function make(pass: Pass, move: Move): Promise<Progress | undefined> {
+async function make(pass: Pass, move: Move): Moved {
   const { owner } = pass;
   switch (move.to) {
     case 'rest':

@@ -1,5 +1,4 @@
 // Puts outputs where they belong: plain ones in status, secret ones in a Secret.
-import { randomBytes } from 'node:crypto';
 import type { SecretOutputs } from '../../api/app-deployment.js';
 import { digest } from '../../api/digest.js';
 import { ANNOTATION } from '../../api/labels.js';
@@ -7,7 +6,8 @@ import { isMarkedFor, outputsSecretName, ownerMarks } from '../../api/names.js';
 import { type Secret, secrets } from '../../api/objects.js';
 import type { Sorted } from '../../plan/app-deployment/outputs.js';
 import { Problem } from '../../plan/problem.js';
-import { remove } from '../children.js';
+import { removeMarked } from '../children.js';
+import { decodeSecret, encodeValue, saltOf } from '../secrets.js';
 import type { AppOwner } from './neighbours.js';
 
 export async function publish(owner: AppOwner, { plain, secret }: Sorted): Promise<void> {
@@ -20,11 +20,8 @@ export async function publish(owner: AppOwner, { plain, secret }: Sorted): Promi
 export async function readPublished(owner: AppOwner): Promise<Sorted> {
   const { outputs = {}, secretOutputs } = owner.status;
   const stored = secretOutputs && (await owner.kube.get(secrets, owner.beside(secretOutputs.secretName)));
-  const data = stored && isMarkedFor(stored, owner.ref) ? Object.entries(stored.data ?? {}) : [];
-  return {
-    plain: outputs,
-    secret: new Map(data.map(([key, value]) => [key, Buffer.from(value, 'base64').toString()])),
-  };
+  const values = stored && isMarkedFor(stored, owner.ref) ? decodeSecret(stored) : {};
+  return { plain: outputs, secret: new Map(Object.entries(values)) };
 }
 
 /** Throws a Problem if the name is taken by a Secret that is not ours to overwrite. */
@@ -40,8 +37,8 @@ export async function readOutputsSecret(owner: AppOwner): Promise<Secret | undef
 async function store(owner: AppOwner, values: Map<string, string>): Promise<SecretOutputs> {
   const existing = await readOutputsSecret(owner);
   const secretName = outputsSecretName(owner.ref.name);
-  const data = Object.fromEntries([...values].map(([key, value]) => [key, Buffer.from(value).toString('base64')]));
-  const salt = existing?.metadata.annotations?.[ANNOTATION.salt] ?? randomBytes(16).toString('hex');
+  const data = Object.fromEntries([...values].map(([key, value]) => [key, encodeValue(value)]));
+  const salt = saltOf(existing);
   const marks = ownerMarks(owner.ref);
   const annotations = { ...existing?.metadata.annotations, ...marks.annotations, [ANNOTATION.salt]: salt };
   await (existing
@@ -53,7 +50,6 @@ async function store(owner: AppOwner, values: Map<string, string>): Promise<Secr
   return { secretName, keys: Object.keys(data).sort(), digest: digest([salt, data]) };
 }
 
-export async function removeOutputsSecret(owner: AppOwner): Promise<void> {
-  const secret = await owner.kube.get(secrets, owner.beside(outputsSecretName(owner.ref.name)));
-  if (secret && isMarkedFor(secret, owner.ref)) await remove(owner.kube, secrets, secret);
+export function removeOutputsSecret(owner: AppOwner): Promise<void> {
+  return removeMarked(owner, secrets, owner.beside(outputsSecretName(owner.ref.name)));
 }

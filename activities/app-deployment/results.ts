@@ -7,7 +7,7 @@ import { withSecretKeys } from '../../plan/app-deployment/next-move.js';
 import type { Revision } from '../../plan/app-deployment/orders.js';
 import { mergeOutputs, missingSecret, outputsOf, salvage, splitSecrets } from '../../plan/app-deployment/outputs.js';
 import { hasSucceeded, inOrder, mayHaveRun } from '../../plan/jobs/pods.js';
-import { Problem } from '../../plan/problem.js';
+import { Problem, problemOf } from '../../plan/problem.js';
 import { loadRevision } from '../revisions.js';
 import type { AppOwner } from './neighbours.js';
 import { publish, readPublished } from './outputs.js';
@@ -104,14 +104,4 @@ export async function retryIfSecretIsLost(owner: AppOwner): Promise<void> {
 
 export function exhausted({ status }: AppOwner, work: Work, message: string): void {
   status.failure ??= { step: work.step, reason: 'ProvisionFailed', message, input: work.input };
-}
-
-export async function problemOf(attempt: Promise<unknown>): Promise<string | undefined> {
-  try {
-    await attempt;
-    return undefined;
-  } catch (error) {
-    if (error instanceof Problem) return error.message;
-    throw error;
-  }
 }

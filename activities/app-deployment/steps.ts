@@ -13,15 +13,15 @@ import { namespaceTerminating, secretMissing, working } from '../../plan/app-dep
 import { provisionMarks } from '../../plan/restore.js';
 import type { JobOrder } from '../../plan/jobs/manifest.js';
 import { NAMESPACE_TERMINATING, type Refusal } from '../../plan/jobs/refusal.js';
+import { problemOf } from '../../plan/problem.js';
 import { resume } from '../../plan/work.js';
 import type { JobDriver } from '../driver.js';
 import { awaitBackoff, awaitEarlierJobs, dryRun, manifestFor, waitForCluster } from '../jobs/preflight.js';
 import { findMissingSecret } from '../jobs/secrets.js';
-import { due, POLL_MS, waiting } from '../progress.js';
+import { due, type Moved, POLL_MS, waiting } from '../progress.js';
 import { loadRevision, saveRevision } from '../revisions.js';
 import { type AppOwner, claim, FreshLookup, keepClaims } from './neighbours.js';
 import { readOutputsSecret } from './outputs.js';
-import { problemOf } from './results.js';
 
 /** What one move has read. */
 export interface Pass {
@@ -30,9 +30,6 @@ export interface Pass {
   lookup: FreshLookup;
 }
 
-/** Undefined means that the draft status has changed what is due. */
-type Checked = Promise<Progress | undefined>;
-
 /** An invalid teardown can also be mended by changing a policy, which wakes nobody. */
 const RECHECK_INVALID_MS = 30_000;
 
@@ -40,7 +37,7 @@ function readDependencies(owner: AppOwner, lookup = new FreshLookup(owner)): Pro
   return lookup.evaluate((known) => dependenciesOf(owner.object, known));
 }
 
-export async function checkProvision({ owner, driver, lookup }: Pass): Checked {
+export async function checkProvision({ owner, driver, lookup }: Pass): Moved {
   const { object: app, status } = owner;
   const dependencies = await readDependencies(owner, lookup);
   const revision = revisionOf(app, inputDigest(app, dependencies), inputsFrom(dependencies));
@@ -75,7 +72,7 @@ function stall({ object, status }: AppOwner, { message }: Refusal, input?: strin
 }
 
 /** After an edit that runs nothing: checks the teardown, keeps it with the last good provision, and renews claims. */
-export async function recheck({ owner, lookup }: Pass): Checked {
+export async function recheck({ owner, lookup }: Pass): Moved {
   const { object: app, status } = owner;
   const dependencies = await readDependencies(owner, lookup);
   delete status.work;
@@ -97,7 +94,7 @@ export async function recheck({ owner, lookup }: Pass): Checked {
   return undefined;
 }
 
-export async function checkRollback(pass: Pass): Checked {
+export async function checkRollback(pass: Pass): Moved {
   const { owner, driver } = pass;
   const { object: app, status } = owner;
   const lastGood = await loadRevision<Revision>(owner, status.lastGoodRevision);
@@ -124,7 +121,7 @@ async function findLostSecret(owner: AppOwner, { inputs }: Revision): Promise<st
   return undefined;
 }
 
-export async function checkTeardown(pass: Pass, step: 'compensate' | 'teardown'): Checked {
+export async function checkTeardown(pass: Pass, step: 'compensate' | 'teardown'): Moved {
   const { owner, driver, lookup } = pass;
   const { object: app, status } = owner;
   resume(app, step);

@@ -3,14 +3,14 @@ import { readFile } from 'node:fs/promises';
 import type { AppAddress } from '../../api/app.js';
 import { accountName } from '../../api/app-names.js';
 import { APP_ROLE } from '../../api/app-rights.js';
-import { isMarkedFor, ownerMarks } from '../../api/names.js';
+import { accountUser, isMarkedFor, ownerMarks } from '../../api/names.js';
 import { configMaps, RBAC_GROUP, roleBindings, serviceAccounts } from '../../api/objects.js';
 import { Problem } from '../../plan/problem.js';
 import { type Kube, resourcePath } from '../../platform/kube/client.js';
-import { KubeError } from '../../platform/kube/errors.js';
+import { isForbidden } from '../../platform/kube/errors.js';
 import { pause } from '../../platform/time.js';
 import type { Credentials } from '../../provisioners/host/index.js';
-import { remove } from '../children.js';
+import { removeMarked } from '../children.js';
 
 /** Kubernetes issues none for less. */
 const SHORTEST_TOKEN_SECONDS = 600;
@@ -21,7 +21,7 @@ function addressOfAccount({ namespace, name }: AppAddress): AppAddress {
 }
 
 export function actingAs(kube: Kube, app: AppAddress): Kube {
-  return kube.as(`system:serviceaccount:${app.namespace}:${accountName(app.name)}`);
+  return kube.as(accountUser(addressOfAccount(app)));
 }
 
 /** Throws a Problem if the name is taken: someone else's account may have other rights. */
@@ -57,17 +57,15 @@ async function mayRead(kube: Kube, at: AppAddress): Promise<boolean> {
     await kube.get(configMaps, at);
     return true;
   } catch (error) {
-    if (error instanceof KubeError && error.code === 403) return false;
+    if (isForbidden(error)) return false;
     throw error;
   }
 }
 
 /** This also ends its tokens. */
 export async function removeAccount(kube: Kube, app: AppAddress): Promise<void> {
-  for (const resource of [roleBindings, serviceAccounts]) {
-    const live = await kube.get(resource, addressOfAccount(app));
-    if (live && isMarkedFor(live, { kind: 'App', ...app })) await remove(kube, resource, live);
-  }
+  const owner = { kube, ref: { kind: 'App', ...app } };
+  for (const resource of [roleBindings, serviceAccounts]) await removeMarked(owner, resource, addressOfAccount(app));
 }
 
 export async function issueCredentials({ transport }: Kube, app: AppAddress, forMs: number): Promise<Credentials> {

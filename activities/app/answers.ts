@@ -4,18 +4,15 @@ import type { App, AppDocument } from '../../api/app.js';
 import { canonicalJson } from '../../api/digest.js';
 import { LABEL } from '../../api/labels.js';
 import { isMarkedFor, ownerMarks, subdomain } from '../../api/names.js';
-import { type Secret, secrets } from '../../api/objects.js';
+import { secrets } from '../../api/objects.js';
 import type { ObjectRef } from '../../api/workflows.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { remove } from '../children.js';
+import { decodeSecret } from '../secrets.js';
 
 const ROLE = 'answers';
 const OUR_NAME = /-answers-[0-9a-f]{8}$/;
-
-export function decodeSecret({ data = {} }: Pick<Secret, 'data'>): Record<string, string> {
-  return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, Buffer.from(value, 'base64').toString()]));
-}
 
 /** Undefined if the App names a Secret that does not exist. */
 export async function findAnswers(kube: Kube, app: App | AppDocument): Promise<Record<string, string> | undefined> {

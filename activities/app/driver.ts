@@ -1,5 +1,6 @@
 import { type App, APP_ANNOTATION, apps } from '../../api/app.js';
 import type { Report } from '../../api/conditions.js';
+import { hasInheritedFinalizer } from '../../api/finalizers.js';
 import { namespaces } from '../../api/objects.js';
 import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
 import { UNOBSERVED } from '../../api/schema.js';
@@ -8,10 +9,11 @@ import { addressOf } from '../../plan/app/links.js';
 import { hasFailed, isHalfDone, nextMove, type Step, workflowOf } from '../../plan/app/next-move.js';
 import * as reports from '../../plan/app/reports.js';
 import { documentOf, inputOf, isDirect, isSignalled, isUnmanaged } from '../../plan/app/spec.js';
+import { nothingUndone } from '../../plan/phrases.js';
 import { isRestored, provisionMarks } from '../../plan/restore.js';
 import { isUndo, remainingBackoffMs, resume } from '../../plan/work.js';
 import type { Driver } from '../driver.js';
-import { due, ended, restWith, waiting } from '../progress.js';
+import { due, ended, type Moved, restWith, waiting } from '../progress.js';
 import { saveRevision } from '../revisions.js';
 import { removeAccount } from './account.js';
 import { removeAnswers } from './answers.js';
@@ -25,7 +27,7 @@ export const DIRECT_RUN = 'direct';
 async function adopt(owner: AppOwner): Promise<void> {
   const { object: app, status } = owner;
   if (status.inherited || isUnmanaged(app)) return;
-  const held = app.metadata.finalizers?.some((name) => apps.inheritedFinalizers.includes(name));
+  const held = hasInheritedFinalizer(apps, app);
   const isOriginal = !status.workflow && (held || status.phase !== undefined);
   if (!isOriginal && !isRestored(app)) return;
   status.inherited = true;
@@ -37,7 +39,7 @@ async function adopt(owner: AppOwner): Promise<void> {
   await owner.save();
 }
 
-async function move(owner: AppOwner): Promise<Progress | undefined> {
+async function move(owner: AppOwner): Moved {
   const { object: app, status } = owner;
   if (isDirect(app) !== (owner.run.runId === DIRECT_RUN) && !isAbandoned(app)) {
     return ended('Ignored', `Whether the watcher or --direct attends to it is for ${APP_ANNOTATION.direct} to say`);
@@ -91,7 +93,7 @@ function giveUp({ object: app, status }: AppOwner): void {
   delete status.work;
   if (!status.failure || !isHalfDone(app)) return;
   const why = app.spec.onFailure === 'Keep' ? 'onFailure is Keep' : 'this App was restored or taken over';
-  status.failure.undo = `Nothing was undone, because ${why}`;
+  status.failure.undo = nothingUndone(why);
 }
 
 async function release(owner: AppOwner): Promise<Report> {
@@ -106,7 +108,7 @@ async function release(owner: AppOwner): Promise<Report> {
   return report;
 }
 
-const appDriver: Driver<App> = {
+export const appDriver: Driver<App> = {
   adopt,
   move,
   release,
@@ -116,5 +118,3 @@ const appDriver: Driver<App> = {
     return next.to === 'run' && ['create', 'update', 'remove'].includes(next.step);
   },
 };
-
-export const APP_DRIVERS = { App: appDriver };

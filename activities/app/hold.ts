@@ -8,7 +8,7 @@ import { isStillDue } from '../../plan/app/next-move.js';
 import { working } from '../../plan/app/reports.js';
 import { isDirect } from '../../plan/app/spec.js';
 import { messageOf } from '../../platform/errors.js';
-import { isAlreadyExists, isConflict, KubeError, UnreachableError } from '../../platform/kube/errors.js';
+import { isAlreadyExists, isConflict, isHeldUp, KubeError, UnreachableError } from '../../platform/kube/errors.js';
 import { pause, reconnectDelay } from '../../platform/time.js';
 import type { AppOwner } from './revisions.js';
 
@@ -26,12 +26,8 @@ const holds = new Map<Hold, Promise<unknown>>();
 const unsure = new Set<string>();
 let taken = 0;
 
-function needsPatience(error: unknown): boolean {
-  return error instanceof KubeError && /exceeded quota|failed calling webhook/.test(error.message);
-}
-
 export function isPassing(error: unknown): boolean {
-  if (error instanceof UnreachableError || needsPatience(error) || isAlreadyExists(error)) return true;
+  if (error instanceof UnreachableError || isHeldUp(error) || isAlreadyExists(error)) return true;
   return error instanceof KubeError && (error.code >= 500 || error.code === 429 || error.code === 401);
 }
 
@@ -80,7 +76,7 @@ export class Hold {
         return await request();
       } catch (error) {
         if (!isPassing(error) && !isConflict(error)) throw error;
-        if (needsPatience(error)) this.say(`Cannot go on yet: ${messageOf(error)}`, 'WaitingForCluster');
+        if (isHeldUp(error)) this.say(`Cannot go on yet: ${messageOf(error)}`, 'WaitingForCluster');
         const asked = error instanceof KubeError ? (error.retryAfterMs ?? 0) : 0;
         await pause(Math.max(reconnectDelay(failures), asked), until);
       }

@@ -6,18 +6,16 @@ import { type KubeObject, resource, type Resource } from '../../api/objects.js';
 import type { Desired } from '../../plan/inventory.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { type Manifest, type ObjectName, Refusal } from '../../provisioners/host/index.js';
+import { discover } from '../discovery.js';
+import { encodeValue } from '../secrets.js';
 import type { Session } from './session.js';
-
-const plurals = new Map<string, string>();
 
 export async function resourceFor(kube: Kube, apiVersion: unknown, kind: unknown): Promise<Resource<KubeObject>> {
   if (typeof apiVersion !== 'string' || typeof kind !== 'string') {
     throw new Refusal('An object needs an apiVersion and a kind');
   }
-  const key = `${apiVersion} ${kind}`;
-  const plural = plurals.get(key) ?? (await kube.pluralOf(apiVersion, kind));
+  const { plural } = (await discover(kube, apiVersion, kind)) ?? {};
   if (!plural) throw new Refusal(`The cluster does not serve the kind ${kind} of ${apiVersion}`);
-  plurals.set(key, plural);
   return resource(apiVersion, kind, plural);
 }
 
@@ -58,7 +56,7 @@ export async function desiredOf(session: Session, manifest: Manifest): Promise<D
 function withDataOnly({ stringData, ...secret }: Manifest, title: string): Manifest {
   const encoded = Object.entries(stringData ?? {}).map(([key, value]): [string, string] => {
     if (typeof value !== 'string') throw new Refusal(`${title}: stringData.${key} must be a string`);
-    return [key, Buffer.from(value).toString('base64')];
+    return [key, encodeValue(value)];
   });
   return encoded.length > 0
     ? { ...secret, data: { ...(secret.data as object), ...Object.fromEntries(encoded) } }

@@ -7,15 +7,11 @@ import type { Around } from '../../plan/app/next-move.js';
 import { watchedEntries } from '../../plan/app/objects.js';
 import { drift } from '../../plan/inventory.js';
 import type { Kube } from '../../platform/kube/client.js';
-import { KubeError } from '../../platform/kube/errors.js';
+import { hasCode, isForbidden } from '../../platform/kube/errors.js';
 import type { Link } from '../../provisioners/host/index.js';
-import { decodeSecret } from './answers.js';
+import { decodeSecret } from '../secrets.js';
 
 export const LINK_KEY = 'link.json';
-
-function isAnswer(error: unknown, code: number): boolean {
-  return error instanceof KubeError && error.code === code;
-}
 
 /** In every namespace, or for a user who may not look there, in this one. */
 export async function listApps(kube: Kube, namespace: string, fieldSelector?: string): Promise<App[]> {
@@ -23,8 +19,8 @@ export async function listApps(kube: Kube, namespace: string, fieldSelector?: st
     return await kube.list(apps, { fieldSelector });
   } catch (error) {
     // Before Kubernetes 1.31, custom resources cannot be selected by their own fields.
-    if (isAnswer(error, 400) && fieldSelector) return listApps(kube, namespace);
-    if (isAnswer(error, 403)) return kube.list(apps, { namespace });
+    if (hasCode(error, 400) && fieldSelector) return listApps(kube, namespace);
+    if (isForbidden(error)) return kube.list(apps, { namespace });
     throw error;
   }
 }
@@ -61,11 +57,11 @@ export async function readLinks(
       .get(secrets, { namespace, name: linkSecretName(name, revision) })
       .catch((error: unknown) => {
         // A user of the command line may have no business in the consumer's namespace.
-        if (!isAnswer(error, 403)) throw error;
+        if (!isForbidden(error)) throw error;
         return undefined;
       });
     try {
-      links.push({ from, data: JSON.parse(decodeSecret(secret ?? {})[LINK_KEY] ?? '') });
+      links.push({ from, data: JSON.parse(decodeSecret(secret)[LINK_KEY] ?? '') });
     } catch {
       warn(`The link from ${describeAddress(from)} is left out, because its Secret cannot be read`);
     }

@@ -1,6 +1,7 @@
 // Runs the provisioners of one step, one process at a time.
 import type { AppAddress, AppDocument } from '../../api/app.js';
 import { durationMs } from '../../api/duration.js';
+import { excerpt } from '../../api/text.js';
 import { addressOf } from '../../plan/app/links.js';
 import type { Service } from '../../plan/app/spec.js';
 import type { Kube } from '../../platform/kube/client.js';
@@ -61,7 +62,7 @@ export class Provisioning {
   }
 
   warn(message: string): void {
-    if (this.warnings.size < MOST_WARNINGS) this.warnings.add(clip(message));
+    if (this.warnings.size < MOST_WARNINGS) this.warnings.add(excerpt(message, LONGEST_NOTE));
   }
 
   async run(order: Order): Promise<void> {
@@ -123,7 +124,7 @@ export class Provisioning {
       patiently: (request, until) => hold.patiently(request, until),
       warn: (message) => this.warn(message),
       progress: (text) => {
-        const message = clip(text);
+        const message = excerpt(text, LONGEST_NOTE);
         if (!this.current || this.current.progress === message) return;
         this.current.progress = message;
         this.#say(message);
@@ -151,8 +152,4 @@ export class Provisioning {
       generatedSecret: (key, options) => (writer ?? reader).generatedSecret(key, options),
     };
   }
-}
-
-function clip(text: string): string {
-  return text.length <= LONGEST_NOTE ? text : `${text.slice(0, LONGEST_NOTE).replace(/[\ud800-\udbff]$/, '')}…`;
 }

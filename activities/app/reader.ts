@@ -7,8 +7,8 @@ import { type KubeObject, secrets } from '../../api/objects.js';
 import { addressOf, admits, isSameApp } from '../../plan/app/links.js';
 import { isObjectReady } from '../../plan/app/objects.js';
 import { interfacesOf } from '../../plan/app/spec.js';
-import { resourcePath } from '../../platform/kube/client.js';
-import { isConflict, KubeError } from '../../platform/kube/errors.js';
+import { messageOf } from '../../platform/errors.js';
+import { isInvalid, isNotFound } from '../../platform/kube/errors.js';
 import { pause } from '../../platform/time.js';
 import {
   type AppQuery,
@@ -19,7 +19,7 @@ import {
   Refusal,
 } from '../../provisioners/host/index.js';
 import { whyUnavailable } from '../deployments.js';
-import { decodeSecret } from './answers.js';
+import { decodeSecret } from '../secrets.js';
 import { belongsTo, desiredOf, locate, refuseStranger, resourceFor } from './manifests.js';
 import { listApps } from './neighbours.js';
 import type { Session } from './session.js';
@@ -66,10 +66,8 @@ async function list(
 ): Promise<Manifest[]> {
   const resource = await resourceFor(actor, type.apiVersion, type.kind);
   const found = await actor.list(resource, { namespace, labelSelector: selectorOf(labels) || undefined });
-  // The items of a list do not say what they are.
-  const typed = found.map((object) => ({ ...object, ...type }));
-  for (const object of typed) secrecy.addObject(object);
-  return typed;
+  for (const object of found) secrecy.addObject(object);
+  return found as object[] as Manifest[];
 }
 
 async function dryRun(session: Session, given: Manifest): Promise<void> {
@@ -78,25 +76,16 @@ async function dryRun(session: Session, given: Manifest): Promise<void> {
   const live = await session.actor.get(resource, manifest.metadata);
   if (live && !belongsTo(live, session.address.name)) refuseStranger(resource, live);
   try {
-    await session.actor.transport.text({
-      method: 'PATCH',
-      path: resourcePath(resource, manifest.metadata),
-      query: { dryRun: 'All', fieldManager: 'windlass', fieldValidation: 'Strict', force: true },
-      contentType: 'application/apply-patch+yaml',
-      body: manifest,
-    });
+    await session.actor.apply(resource, manifest, undefined, { dryRun: true });
   } catch (error) {
     // On the command line, the namespace may be yet to be made.
-    if (error instanceof KubeError && error.code === 404) return;
+    if (isNotFound(error)) return;
     throw asRefusal(error);
   }
 }
 
-/** The API server's verdict on an object's content. It reports a field of the wrong type as its own failure. */
 export function asRefusal(error: unknown): unknown {
-  if (!(error instanceof KubeError) || isConflict(error)) return error;
-  const isInvalid = [400, 413, 422].includes(error.code) || /failed to create typed patch object/.test(error.message);
-  return isInvalid ? new Refusal(error.message) : error;
+  return isInvalid(error) ? new Refusal(messageOf(error)) : error;
 }
 
 async function waitUntilReady(session: Session, object: ObjectName, ended: AbortSignal): Promise<KubeObject> {
@@ -129,5 +118,5 @@ export async function readGenerated({ actor, address, secrecy }: Session): Promi
   const secret = await actor.get(secrets, { ...address, name: generatedSecretName(address.name) });
   if (secret && !belongsTo(secret, address.name)) refuseStranger(secrets, secret);
   secrecy.addObject(secret);
-  return new Map(Object.entries(decodeSecret(secret ?? {})));
+  return new Map(Object.entries(decodeSecret(secret)));
 }

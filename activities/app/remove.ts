@@ -1,13 +1,13 @@
 // Removing an App, a service that it no longer lists, or what a failed create left.
 import type { AppEntry, InstalledPackage } from '../../api/app.js';
 import { generatedSecretName } from '../../api/app-names.js';
-import { isMarkedFor, ownerMarks } from '../../api/names.js';
+import { ownerMarks } from '../../api/names.js';
 import { resource, secrets } from '../../api/objects.js';
 import { holdsData, isClaim } from '../../plan/app/objects.js';
 import { documentOf, removalOptions, servicesOf, withRemovalOptions } from '../../plan/app/spec.js';
 import { withoutUnset } from '../../provisioners/host/index.js';
 import { removeWhere } from '../apply-set.js';
-import { remove } from '../children.js';
+import { remove, removeMarked } from '../children.js';
 import { loadRevision } from '../revisions.js';
 import { belongsTo } from './manifests.js';
 import type { Order, Provisioning } from './provision.js';
@@ -109,8 +109,8 @@ async function removeEarlierData({ actor, address: { namespace, name } }: Provis
   for (const claim of await actor.list(claims, { namespace })) {
     if (belongsTo(claim, name)) await remove(actor, claims, claim);
   }
-  const generated = await actor.get(secrets, { namespace, name: generatedSecretName(name) });
-  if (generated && isMarkedFor(generated, { kind: 'App', name })) await remove(actor, secrets, generated);
+  const owner = { kube: actor, ref: { kind: 'App', name } };
+  await removeMarked(owner, secrets, { namespace, name: generatedSecretName(name) });
 }
 
 /** The original makes an App the owner of its claims, which the garbage collector would then delete with it. */

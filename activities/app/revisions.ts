@@ -1,7 +1,6 @@
 // The specs with which an App's provisioners have run, and clearing away those that nothing can go back to.
 import type { App, AppDocument, Pin } from '../../api/app.js';
-import { controllerRevisions } from '../../api/objects.js';
-import { listChildren, remove } from '../children.js';
+import { removeRevisionsExcept } from '../children.js';
 import type { Owner } from '../owner.js';
 import { loadRevision } from '../revisions.js';
 import { removeAnswers } from './answers.js';
@@ -27,9 +26,7 @@ export async function tidyRevisions(owner: AppOwner): Promise<void> {
     status.lastGoodRevision,
     ...(status.packages ?? []).map((one) => one.revision),
   ]);
-  for (const revision of await listChildren(owner, controllerRevisions)) {
-    if (!needed.has(revision.metadata.name)) await remove(kube, controllerRevisions, revision);
-  }
+  await removeRevisionsExcept(owner, [...needed]);
   const earlier = (status.answerSecrets ?? []).filter((name) => name !== object.spec.answersSecret);
   if (earlier.length === 0) return;
   const kept = await Promise.all([...needed].map((name) => loadRevision<AppRevision>(owner, name)));

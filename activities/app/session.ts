@@ -3,6 +3,7 @@ import type { AppAddress, AppDocument } from '../../api/app.js';
 import type { Reason } from '../../api/conditions.js';
 import { redact } from '../../plan/jobs/failure.js';
 import type { Kube } from '../../platform/kube/client.js';
+import { decodeValue } from '../secrets.js';
 import type { AppSettings } from './settings.js';
 
 /** Something that an attempt needs is not there yet. Waiting for it counts as no failure. */
@@ -28,7 +29,7 @@ export class Secrecy {
     const { kind, data, stringData } = (object ?? {}) as { kind?: string; data?: object; stringData?: object };
     if (kind !== 'Secret') return;
     const encoded = Object.values(data ?? {}).map(String);
-    this.add([...encoded, ...encoded.map((value) => Buffer.from(value, 'base64').toString())]);
+    this.add([...encoded, ...encoded.map(decodeValue)]);
     this.add(Object.values(stringData ?? {}).map(String));
   }
 

@@ -13,6 +13,7 @@ import { pause } from '../../platform/time.js';
 import * as host from '../../provisioners/host/index.js';
 import { applySet, entryFor, type Keeper } from '../apply-set.js';
 import { remove } from '../children.js';
+import { encodeValue, saltOf } from '../secrets.js';
 import { callFrom, describeAbsence, findTarget, fullAddress } from './calls.js';
 import type { Hold } from './hold.js';
 import { belongsTo, desiredOf, locate, refuseStranger } from './manifests.js';
@@ -105,7 +106,7 @@ export class Writer {
       session.progress(`Offering a link to ${describeAddress(to)}`);
       await callFrom(session, target, { to: 'offerLink', link: { from: session.address, data } }, ended);
     }
-    const encoded = Buffer.from(JSON.stringify(data ?? null)).toString('base64');
+    const encoded = encodeValue(JSON.stringify(data ?? null));
     const revision = await hold.change(() => this.#revisionFor(to, encoded), ended);
     const metadata = { name: linkSecretName(session.address.name, revision) };
     await this.apply(
@@ -176,9 +177,7 @@ export class Writer {
   }
 }
 
-/** Keeps the digests in status from being a way to guess the values. */
 function salted(manifest: Desired['manifest'], live: KubeObject | undefined): Desired['manifest'] {
-  const salt = live?.metadata.annotations?.[ANNOTATION.salt] ?? randomBytes(16).toString('hex');
-  const annotations = { ...manifest.metadata.annotations, [ANNOTATION.salt]: salt };
+  const annotations = { ...manifest.metadata.annotations, [ANNOTATION.salt]: saltOf(live) };
   return { ...manifest, metadata: { ...manifest.metadata, annotations } };
 }

@@ -8,6 +8,7 @@ import { isLive } from '../../plan/jobs/pods.js';
 import { secretUses } from '../../plan/jobs/secrets.js';
 import { resourcePath } from '../../platform/kube/client.js';
 import type { Owner } from '../owner.js';
+import { decodeSecret } from '../secrets.js';
 
 /** `stranger` is a Job that has the attempt's name and was not made for this step. */
 export async function readEvidence(owner: Owner, work: Work, name: string): Promise<JobEvidence & { stranger?: Job }> {
@@ -79,7 +80,5 @@ async function readLog({ kube, log }: Reader, { pod, name }: FailedContainer): P
 async function readSecretsOf({ kube }: Reader, { metadata: { namespace }, spec }: Pod): Promise<string[]> {
   const names = new Set(secretUses(spec).map(({ name }) => name));
   const found = await Promise.all([...names].map((name) => kube.get(secrets, { namespace, name })));
-  return found
-    .flatMap((secret) => Object.values(secret?.data ?? {}))
-    .map((value) => Buffer.from(value, 'base64').toString());
+  return found.flatMap((secret) => Object.values(decodeSecret(secret)));
 }

@@ -9,7 +9,7 @@ import { classifyRefusal, type Refusal } from '../../plan/jobs/refusal.js';
 import { Problem } from '../../plan/problem.js';
 import { describeBackoff, remainingBackoffMs } from '../../plan/work.js';
 import type { Manifest } from '../../platform/kube/client.js';
-import { KubeError } from '../../platform/kube/errors.js';
+import { isAnswer } from '../../platform/kube/errors.js';
 import { listChildren, removeFinishedJobs } from '../children.js';
 import type { JobDriver, WithJobs } from '../driver.js';
 import type { Owner } from '../owner.js';
@@ -65,12 +65,6 @@ export async function refusalOf(
   } catch (error) {
     return asRefusal(error, resource.kind, field);
   }
-}
-
-/** Whether this is the cluster's answer about one object, as opposed to trouble with the API server. */
-export function isAnswer(error: unknown): error is KubeError {
-  if (!(error instanceof KubeError)) return false;
-  return (error.code < 500 && ![401, 409, 429].includes(error.code)) || /failed calling webhook/.test(error.message);
 }
 
 export function asRefusal(error: unknown, kind: string, field: string): Refusal {

@@ -11,7 +11,7 @@ import { overviewOf } from '../../plan/operation/overview.js';
 import * as reports from '../../plan/operation/reports.js';
 import { remove } from '../children.js';
 import type { Driver } from '../driver.js';
-import { due, lookAgain, POLL_MS, restWith, waiting } from '../progress.js';
+import { due, lookAgain, type Moved, POLL_MS, restWith, waiting } from '../progress.js';
 import { listMarked, loadLastGood, type OperationOwner, retryChildren } from './children.js';
 import { cancelRuns, checkProvision, commit, endStep, forget, recordStep, retryRollback, writeAll } from './steps.js';
 import { adopt } from './takeover.js';
@@ -24,7 +24,7 @@ async function gather(owner: OperationOwner): Promise<Facts> {
   };
 }
 
-async function move(owner: OperationOwner): Promise<Progress | undefined> {
+async function move(owner: OperationOwner): Moved {
   const { object, status } = owner;
   await owner.guard(identityMarks(object));
   const facts = await gather(owner);
@@ -35,7 +35,7 @@ async function move(owner: OperationOwner): Promise<Progress | undefined> {
   return make(owner, next, facts);
 }
 
-async function make(owner: OperationOwner, next: Move, facts: Facts): Promise<Progress | undefined> {
+async function make(owner: OperationOwner, next: Move, facts: Facts): Moved {
   const { object, status, kube } = owner;
   switch (next.to) {
     case 'rest':
@@ -112,7 +112,7 @@ async function release(owner: OperationOwner): Promise<Report> {
   return report;
 }
 
-const operationDriver: Driver<Operation> = {
+export const operationDriver: Driver<Operation> = {
   async adopt(owner) {
     await adopt(owner);
     await passRetryOn(owner);
@@ -123,5 +123,3 @@ const operationDriver: Driver<Operation> = {
   working: reports.working,
   release,
 };
-
-export const OPERATION_DRIVERS = { Operation: operationDriver };

@@ -3,8 +3,7 @@ import { WorkflowNotFoundError } from '@temporalio/common';
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
 import { durationMs } from '../../api/duration.js';
 import { ANNOTATION } from '../../api/labels.js';
-import { controllerRevisions } from '../../api/objects.js';
-import { type Progress, workflowId } from '../../api/workflows.js';
+import { workflowId } from '../../api/workflows.js';
 import type { JobOrder } from '../../plan/jobs/manifest.js';
 import { inputOf } from '../../plan/operation/applications.js';
 import { type Children, childrenOf } from '../../plan/operation/children.js';
@@ -12,18 +11,15 @@ import { underWay, working } from '../../plan/operation/reports.js';
 import { planWaves } from '../../plan/operation/waves.js';
 import { teardownDigests, type Write } from '../../plan/operation/writes.js';
 import { backoffMs, newWork, remainingBackoffMs } from '../../plan/work.js';
-import { isAlreadyExists } from '../../platform/kube/errors.js';
-import { listChildren, remove } from '../children.js';
-import { dryRun, isAnswer } from '../jobs/preflight.js';
-import { due, POLL_MS, waiting } from '../progress.js';
+import { isAlreadyExists, isAnswer, isDenied, isInvalid } from '../../platform/kube/errors.js';
+import { removeRevisionsExcept } from '../children.js';
+import { dryRun } from '../jobs/preflight.js';
+import { due, type Moved, POLL_MS, waiting } from '../progress.js';
 import { listMarked, type OperationOwner, retryChildren, writeChild } from './children.js';
 import { keepAsGood } from './takeover.js';
 
-/** Undefined means that something else is due now. */
-type Made = Promise<Progress | undefined>;
-
 /** A fault in the last application must not come to light only after the others have been provisioned. */
-export async function checkProvision(owner: OperationOwner, present: AppDeployment[]): Made {
+export async function checkProvision(owner: OperationOwner, present: AppDeployment[]): Moved {
   const { object: operation, status } = owner;
   for (const { name, action, spec } of planWaves(operation, present).flat()) {
     if (action !== 'add' && action !== 'change') continue;
@@ -43,7 +39,7 @@ export async function checkProvision(owner: OperationOwner, present: AppDeployme
   return due(owner, 'provision');
 }
 
-export async function writeAll(owner: OperationOwner, writes: Write[]): Made {
+export async function writeAll(owner: OperationOwner, writes: Write[]): Moved {
   // The namespace guard reads this, so it is on record before anything can run.
   if (writes.some(({ spec }) => spec?.teardown)) owner.status.owesTeardown = true;
   await owner.save();
@@ -57,7 +53,7 @@ export async function writeAll(owner: OperationOwner, writes: Write[]): Made {
   return undefined;
 }
 
-async function refused(owner: OperationOwner, { name, spec }: Write, error: unknown): Made {
+async function refused(owner: OperationOwner, { name, spec }: Write, error: unknown): Moved {
   const { object, status } = owner;
   if (isAlreadyExists(error)) {
     // An activity that was overtaken may have got there first.
@@ -67,7 +63,7 @@ async function refused(owner: OperationOwner, { name, spec }: Write, error: unkn
   }
   if (!isAnswer(error)) throw error;
   const message = `The AppDeployment of application ${name} was refused: ${error.message}`;
-  const isFinal = [400, 413, 422].includes(error.code) || /denied (the )?request/.test(error.message);
+  const isFinal = isInvalid(error) || isDenied(error);
   if (!isFinal || !spec || status.work?.step !== 'provision') {
     return waiting(owner, working(object, message, 'WaitingForCluster'), POLL_MS);
   }
@@ -102,13 +98,11 @@ export function endStep({ status }: OperationOwner): void {
 
 async function dropOldRevisions(owner: OperationOwner): Promise<void> {
   await owner.save();
-  const all = await listChildren(owner, controllerRevisions);
-  const old = all.filter(({ metadata }) => metadata.name !== owner.status.lastGoodRevision);
-  await Promise.all(old.map((revision) => remove(owner.kube, controllerRevisions, revision)));
+  await removeRevisionsExcept(owner, [owner.status.lastGoodRevision]);
 }
 
 /** An AppDeployment gives up after its attempts, and an undo must not. */
-export async function retryRollback(owner: OperationOwner, children: Children, names: string[]): Made {
+export async function retryRollback(owner: OperationOwner, children: Children, names: string[]): Moved {
   const { object, status } = owner;
   const failed = new Map([...children].filter(([name]) => names.includes(name)));
   const [first] = failed.values();

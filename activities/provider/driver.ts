@@ -1,20 +1,20 @@
 import { OPERATION_ANNOTATION, type Provider } from '../../api/provider.js';
 import { isDeleted, isSuspended } from '../../api/requests.js';
-import type { Progress } from '../../api/workflows.js';
 import { mayHaveRun } from '../../plan/jobs/pods.js';
+import { nothingUndone } from '../../plan/phrases.js';
 import { failedInput, hasFailed, isIgnored, isMisplaced, type Move, nextMove } from '../../plan/provider/next-move.js';
 import { working } from '../../plan/provider/reports.js';
 import { servingReport } from '../../plan/provider/schedule.js';
 import { digestsOf, initOrder } from '../../plan/provider/workloads.js';
 import { newWork, resume } from '../../plan/work.js';
 import type { JobDriver } from '../driver.js';
-import { due, ended, restWith } from '../progress.js';
+import { due, ended, type Moved, restWith } from '../progress.js';
 import { beginRollout, checkInit, rollBack, rollOut } from './install.js';
 import { compensate, release, relocate, stop } from './remove.js';
 import { adopt } from './takeover.js';
 import { findWebhookSecret, keepUp, type ProviderOwner, readDeployment, revokeInitRights, waitFor } from './upkeep.js';
 
-async function move(owner: ProviderOwner): Promise<Progress | undefined> {
+async function move(owner: ProviderOwner): Moved {
   const { object } = owner;
   // No Job runs here, and whatever follows, init's rights must not wait for it.
   await revokeInitRights(owner);
@@ -29,7 +29,7 @@ async function move(owner: ProviderOwner): Promise<Progress | undefined> {
   return make(owner, nextMove(object));
 }
 
-async function make(owner: ProviderOwner, next: Move): Promise<Progress | undefined> {
+async function make(owner: ProviderOwner, next: Move): Moved {
   const { object, status } = owner;
   switch (next.to) {
     case 'rest':
@@ -40,7 +40,7 @@ async function make(owner: ProviderOwner, next: Move): Promise<Progress | undefi
       status.work = next.undo && newWork(object, next.undo);
       if (status.failure && !next.undo && status.revision !== status.lastGoodRevision) {
         const why = object.spec.onFailure === 'Keep' ? 'onFailure is Keep' : 'no good version is on record';
-        status.failure.undo = `Nothing was undone, because ${why}`;
+        status.failure.undo = nothingUndone(why);
       }
       return undefined;
     case 'relocate':
@@ -60,7 +60,7 @@ async function make(owner: ProviderOwner, next: Move): Promise<Progress | undefi
   }
 }
 
-async function serve(owner: ProviderOwner): Promise<Progress | undefined> {
+async function serve(owner: ProviderOwner): Moved {
   const { object, status } = owner;
   delete status.work;
   if (!hasFailed(object)) delete status.failure;

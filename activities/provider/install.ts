@@ -4,7 +4,6 @@ import { contentName } from '../../api/names.js';
 import { deployments } from '../../api/objects.js';
 import type { Provider } from '../../api/provider.js';
 import type { Work } from '../../api/schema.js';
-import type { Progress } from '../../api/workflows.js';
 import type { Refusal } from '../../plan/jobs/refusal.js';
 import { failedInput } from '../../plan/provider/next-move.js';
 import { working } from '../../plan/provider/reports.js';
@@ -14,14 +13,11 @@ import { resume } from '../../plan/work.js';
 import { whyUnavailable } from '../deployments.js';
 import type { JobDriver } from '../driver.js';
 import { awaitBackoff, awaitEarlierJobs, dryRun, refusalOf, waitForCluster } from '../jobs/preflight.js';
-import { due, waiting } from '../progress.js';
+import { due, type Moved, pollLessOften, waiting } from '../progress.js';
 import { loadRevision, saveRevision } from '../revisions.js';
 import { keepUp, type ProviderOwner, readDeployment, waitFor } from './upkeep.js';
 
-/** Undefined means that the draft status has changed what is due. */
-type Checked = Promise<Progress | undefined>;
-
-export async function checkInit(owner: ProviderOwner, driver: JobDriver<Provider>): Checked {
+export async function checkInit(owner: ProviderOwner, driver: JobDriver<Provider>): Moved {
   const { object, status } = owner;
   if (status.work?.step !== 'init' || status.work.input !== digestsOf(object).init) delete status.work;
   delete status.failure;
@@ -47,7 +43,7 @@ function dryRunDeployment(owner: ProviderOwner): Promise<Refusal | undefined> {
   return refusalOf(owner, deployments, manifest, 'Deployment.spec');
 }
 
-async function refuse(owner: ProviderOwner, driver: JobDriver<Provider>, refusal: Refusal): Checked {
+async function refuse(owner: ProviderOwner, driver: JobDriver<Provider>, refusal: Refusal): Moved {
   const { object, status } = owner;
   const message = inTermsOfSpec(refusal.message);
   if (refusal.verdict !== 'invalid') return waitForCluster(owner, driver, { ...refusal, message });
@@ -58,7 +54,7 @@ async function refuse(owner: ProviderOwner, driver: JobDriver<Provider>, refusal
   return undefined;
 }
 
-export async function rollOut(owner: ProviderOwner, driver: JobDriver<Provider>): Checked {
+export async function rollOut(owner: ProviderOwner, driver: JobDriver<Provider>): Moved {
   const { object, status } = owner;
   const { work } = status;
   if (work?.step !== 'rollout' || work.input !== digestsOf(object).run || !work.since) {
@@ -92,7 +88,7 @@ export async function rollOut(owner: ProviderOwner, driver: JobDriver<Provider>)
   return undefined;
 }
 
-export async function rollBack(owner: ProviderOwner): Checked {
+export async function rollBack(owner: ProviderOwner): Moved {
   const { object, status } = owner;
   if (!status.work?.since) {
     if (await loadRevision(owner, status.lastGoodRevision)) return due(owner, 'rollback');
@@ -131,7 +127,7 @@ async function lookAtRollout(owner: ProviderOwner, work: Work): Promise<RolloutL
   const final = left <= 0 && work.step === 'rollout';
   const why =
     obstacle?.message ?? (deployment && !available ? await whyUnavailable(owner, deployment, final) : undefined);
-  const lookAgainMs = Math.min(Math.max(2000, elapsed / 2), 60_000, left > 0 ? left : Infinity);
+  const lookAgainMs = Math.min(pollLessOften(elapsed), left > 0 ? left : Infinity);
   return { available, late: left <= 0, why: why ? `: ${why}` : '', lookAgainMs };
 }
 

@@ -1,5 +1,6 @@
 // The steps that take a provider down: its pods stop first, and lose their rights after.
 import type { Report } from '../../api/conditions.js';
+import { accountUser } from '../../api/names.js';
 import { type KubeObject, resource } from '../../api/objects.js';
 import { providerLabels, providerNames } from '../../api/provider-names.js';
 import { isAbandoned } from '../../api/requests.js';
@@ -7,13 +8,13 @@ import type { Progress } from '../../api/workflows.js';
 import { listSome, NAMED_AT_MOST } from '../../plan/problem.js';
 import { isMisplaced } from '../../plan/provider/next-move.js';
 import { misplaced, removed, working } from '../../plan/provider/reports.js';
-import { resourcePath } from '../../platform/kube/client.js';
-import { ifFound, KubeError } from '../../platform/kube/errors.js';
+import { type Kube, resourcePath } from '../../platform/kube/client.js';
+import { ifFound, isForbidden } from '../../platform/kube/errors.js';
 import { keyOf } from '../../platform/kube/reflector.js';
 import { removeSet } from '../apply-set.js';
 import { removeChildren } from '../children.js';
 import { stopPods } from '../deployments.js';
-import { due, POLL_MS, waiting } from '../progress.js';
+import { due, type Moved, POLL_MS, waiting } from '../progress.js';
 import { keepUp, type ProviderOwner, readDeployment } from './upkeep.js';
 
 /** Undefined once the pods have stopped. */
@@ -32,7 +33,7 @@ export async function stop(owner: ProviderOwner): Promise<Progress> {
 }
 
 /** Undoes a first rollout that failed. */
-export async function compensate(owner: ProviderOwner): Promise<Progress | undefined> {
+export async function compensate(owner: ProviderOwner): Moved {
   const { status } = owner;
   if (!status.work?.since) return due(owner, 'compensate');
   const stopping = await awaitPods(owner);
@@ -44,7 +45,7 @@ export async function compensate(owner: ProviderOwner): Promise<Progress | undef
 }
 
 /** A provider that runs elsewhere is left alone. Once it does not, it starts over in the provider namespace. */
-export async function relocate(owner: ProviderOwner): Promise<Progress | undefined> {
+export async function relocate(owner: ProviderOwner): Moved {
   const { object, status } = owner;
   const stopped =
     !(await readDeployment(owner)) && (await stopPods(owner, undefined, providerLabels(owner.ref, 'controller')));
@@ -73,7 +74,7 @@ async function describeServedObjects(owner: ProviderOwner): Promise<string | und
   const { resources = [], revision } = owner.status;
   if (resources.length === 0 || !revision) return undefined;
   const running = (await readDeployment(owner))?.spec?.template.spec?.serviceAccountName;
-  const account = `system:serviceaccount:${owner.home}:${running ?? providerNames(owner.ref).runAccount}`;
+  const account = accountUser(owner.beside(running ?? providerNames(owner.ref).runAccount));
   for (const { group, version, kind } of resources) {
     try {
       const names = await listSomeOf(owner, group ? `${group}/${version}` : version, kind, account);
@@ -101,15 +102,10 @@ async function listSomeOf(
     path: resourcePath(resource(apiVersion, kind, plural), {}),
     query: { limit: NAMED_AT_MOST + 1 },
   } as const;
-  const list = (headers = {}): Promise<{ items: KubeObject[] } | undefined> =>
-    ifFound(kube.transport.json({ ...request, headers }));
-  const page = await list().catch((error: unknown) => {
+  const list = ({ transport }: Kube): Promise<{ items: KubeObject[] } | undefined> => ifFound(transport.json(request));
+  const page = await list(kube).catch((error: unknown) => {
     if (!isForbidden(error)) throw error;
-    return list({ 'impersonate-user': account });
+    return list(kube.as(account));
   });
   return (page?.items ?? []).map(({ metadata }) => keyOf(metadata));
-}
-
-function isForbidden(error: unknown): boolean {
-  return error instanceof KubeError && error.code === 403;
 }

@@ -7,9 +7,8 @@ import { Problem } from '../../plan/problem.js';
 import { objectsOf } from '../../plan/provider/objects.js';
 import { working } from '../../plan/provider/reports.js';
 import type { Version } from '../../plan/provider/workloads.js';
-import { isAlreadyExists, type KubeError } from '../../platform/kube/errors.js';
+import { isAnswer, type KubeError, unlessExists } from '../../platform/kube/errors.js';
 import { applySet, prune, readKept, removeWhere } from '../apply-set.js';
-import { isAnswer } from '../jobs/preflight.js';
 import type { Owner } from '../owner.js';
 import { POLL_MS, waiting } from '../progress.js';
 import { loadRevision } from '../revisions.js';
@@ -81,9 +80,7 @@ async function readVersion(owner: ProviderOwner): Promise<Version | undefined> {
 
 async function ensureNamespace({ kube, home: name = '' }: ProviderOwner): Promise<void> {
   if (await kube.get(namespaces, { name })) return;
-  await kube.create(namespaces, { metadata: { name } }).catch((error: unknown) => {
-    if (!isAlreadyExists(error)) throw error;
-  });
+  await unlessExists(kube.create(namespaces, { metadata: { name } }));
 }
 
 /** openMCP's name for the Secret lacks the kind, so of providers with one name it belongs to the oldest. */

@@ -1,6 +1,6 @@
 // Sorts what can go wrong with one step. The other steps go on.
 import type { Reason } from '../../api/conditions.js';
-import { KubeError } from '../../platform/kube/errors.js';
+import { isDenied, isInvalid, KubeError } from '../../platform/kube/errors.js';
 
 export class StepFault extends Error {
   /** `pollMs` is set if it can pass without a change that the watcher would see. */
@@ -13,22 +13,18 @@ export class StepFault extends Error {
   }
 }
 
-/** Server-side apply reports a field that does not fit the schema as an internal error. */
-const MISFIT = /failed to create typed patch object/;
-const POLICY = /denied (the )?request/;
-
 /** The API server's refusal as a fault. What holds for every request, or is a race, is left to the workflow's backoff. */
 export function refusalOf(error: unknown, what: string, isConfidential: boolean): StepFault {
   if (!(error instanceof KubeError) || [401, 409, 429].includes(error.code)) throw error;
   const { code, message, retryAfterMs = 0 } = error;
-  const isInvalid = MISFIT.test(message) || ([400, 413, 422].includes(code) && !POLICY.test(message));
+  const isFinal = isInvalid(error) && !isDenied(error);
   const namesRight = code === 403 && /is forbidden: User "/.test(message);
   const said =
     isConfidential && !namesRight
       ? `the API server answered ${code}, in words that may quote a Secret`
       : plain(message);
-  const reason = code >= 500 && !isInvalid ? 'UnknownError' : 'TemplateRejectedByAPIServer';
-  return new StepFault(reason, `${what}: ${said}`, isInvalid ? undefined : retryAfterMs);
+  const reason = code >= 500 && !isFinal ? 'UnknownError' : 'TemplateRejectedByAPIServer';
+  return new StepFault(reason, `${what}: ${said}`, isFinal ? undefined : retryAfterMs);
 }
 
 /** Without the API server's preamble, and Go's rendering of a value. */

@@ -6,7 +6,8 @@ import { read, type Reading, sighting } from '../../plan/stamping/reading.js';
 import { annotationsOf, dueRun, expiredRuns, hasSucceeded, passedOn, runsOf } from '../../plan/stamping/runs.js';
 import { labelsFor, otherOwner, refTo, stampOf } from '../../plan/stamping/stamp.js';
 import { runSelector } from '../../plan/stamping/watch.js';
-import { isAlreadyExists, KubeError } from '../../platform/kube/errors.js';
+import { messageOf } from '../../platform/errors.js';
+import { isAlreadyExists, isForbidden } from '../../platform/kube/errors.js';
 import { remove } from '../children.js';
 import { refusalOf, StepFault } from './fault.js';
 import { type Order, type Site, type Stamped, takenBy } from './site.js';
@@ -90,8 +91,8 @@ async function retain(
     try {
       await remove(kube, resource, run);
     } catch (error) {
-      if (!(error instanceof KubeError && error.code === 403)) throw error;
-      return { kept: [...kept], note: `Old runs are not deleted: ${error.message}` };
+      if (!isForbidden(error)) throw error;
+      return { kept: [...kept], note: `Old runs are not deleted: ${messageOf(error)}` };
     }
     kept.delete(run);
     owner.announce('StampedObjectRemoved', `Step ${step.name}: deleted the old ${resource.kind} ${run.metadata.name}`);

@@ -1,5 +1,6 @@
 // One look at all of an owner's steps.
 import type { StepStatus } from '../../api/stamping-status.js';
+import { timestamp } from '../../api/text.js';
 import type { Commission, StampOwner } from '../../plan/stamping/commission.js';
 import type { Outputs } from '../../plan/stamping/context.js';
 import { type Outcome, stepStatus } from '../../plan/stamping/outcome.js';
@@ -21,7 +22,7 @@ export async function stampSteps(owner: Owner<StampOwner>, commission: Commissio
   const site = new Site(owner, commission);
   const outcomes = await runSideBySide(site);
   const { resources: before = [], strays = [] } = owner.status;
-  const now = new Date().toISOString().replace(/\.\d+Z$/, 'Z');
+  const now = timestamp(Date.now());
   const after = outcomes.map((outcome) => {
     const past = before.find(({ name }) => name === outcome.step.name);
     const present = stepStatus(outcome, past, now);

@@ -1,10 +1,11 @@
 // Keeps the one object of a mutable step as its template says.
 import type { KubeObject, Resource } from '../../api/objects.js';
 import { isAutoscaled, reclaimFields } from '../../plan/field-owners.js';
-import { isFields } from '../../plan/stamping/limits.js';
+import { isFields } from '../../plan/fields.js';
 import { contentOf, read, sighting } from '../../plan/stamping/reading.js';
 import { mutableStamp, otherOwner, refTo, saltedDigest, type Stamp } from '../../plan/stamping/stamp.js';
-import { KubeError } from '../../platform/kube/errors.js';
+import { messageOf } from '../../platform/errors.js';
+import { hasCode } from '../../platform/kube/errors.js';
 import { type Order, type Site, type Stamped, takenBy } from './site.js';
 
 /** A version that no object has. The server ignores it when it creates, and otherwise answers with a conflict. */
@@ -62,8 +63,7 @@ async function update(
   try {
     return await apply(site, resource, stamp, { uid });
   } catch (error) {
-    const clashes =
-      error instanceof KubeError && error.code === 422 && (over.isRepair || error.message.includes('Duplicate value'));
+    const clashes = hasCode(error, 422) && (over.isRepair || messageOf(error).includes('Duplicate value'));
     const managedFields = clashes && reclaimFields(over.live, true);
     if (!managedFields) throw error;
     await site.kube.merge(resource, stamp.metadata, { metadata: { resourceVersion, managedFields } });
@@ -82,7 +82,7 @@ async function apply(
   try {
     return await kube.apply(resource, body);
   } catch (error) {
-    const said = error instanceof KubeError && error.code === 422 ? error.message : '';
+    const said = hasCode(error, 422) ? messageOf(error) : '';
     if (!said.includes('Invalid value: "null"')) throw error;
     return kube.apply(
       resource,

@@ -2,19 +2,21 @@
 import type { KubeObject, Resource } from '../../api/objects.js';
 import type { StampedRef, Stray } from '../../api/stamping-status.js';
 import type { Step } from '../../api/stamping.js';
+import { excerpt } from '../../api/text.js';
 import { Problem } from '../../plan/problem.js';
 import type { Commission, StampOwner } from '../../plan/stamping/commission.js';
-import { excerpt } from '../../plan/stamping/limits.js';
 import type { Outcome } from '../../plan/stamping/outcome.js';
 import type { Reading } from '../../plan/stamping/reading.js';
 import { objectKey, type Rendered, type RenderedStep, unserved } from '../../plan/stamping/stamp.js';
 import { isReferredTo, withoutRepeats } from '../../plan/stamping/strays.js';
 import { STAMPED } from '../../plan/stamping/watch.js';
+import { messageOf } from '../../platform/errors.js';
 import type { Discovered, Kube } from '../../platform/kube/client.js';
-import { KubeError } from '../../platform/kube/errors.js';
+import { hasCode } from '../../platform/kube/errors.js';
+import { discover } from '../discovery.js';
 import type { Owner } from '../owner.js';
+import { Recent } from '../recent.js';
 import { StepFault } from './fault.js';
-import { Recent } from './recent.js';
 
 export interface Order extends RenderedStep {
   resource: Resource<KubeObject>;
@@ -27,7 +29,6 @@ export interface Stamped extends Reading {
   note?: string;
 }
 
-const kinds = new Recent<Discovered | undefined>(5000);
 const watchable = new Recent<true>(5000);
 
 export class Site {
@@ -46,7 +47,7 @@ export class Site {
   }
 
   discover({ apiVersion, kind }: Pick<StampedRef, 'apiVersion' | 'kind'>): Promise<Discovered | undefined> {
-    return kinds.get(JSON.stringify([apiVersion, kind]), () => this.owner.kube.discover(apiVersion, kind));
+    return discover(this.owner.kube, apiVersion, kind);
   }
 
   async resourceFor(rendered: Rendered): Promise<Resource<KubeObject>> {
@@ -72,7 +73,7 @@ export class Site {
       );
       return undefined;
     } catch (error) {
-      if (error instanceof KubeError && [403, 405].includes(error.code)) return error.message;
+      if (hasCode(error, 403, 405)) return messageOf(error);
       throw error;
     }
   }
@@ -95,7 +96,7 @@ export class Site {
     try {
       return await write();
     } catch (error) {
-      const isRefused = error instanceof KubeError && [400, 403, 404, 422].includes(error.code);
+      const isRefused = hasCode(error, 400, 403, 404, 422);
       // An entry that an earlier look made is another object, and stays.
       if (isRefused) await this.#inTurn(() => void (status.strays = status.strays?.filter((one) => one !== stray)));
       throw error;

@@ -2,12 +2,13 @@
 import { execFile, type ExecFileException } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { digest } from '../../api/digest.js';
+import { excerpt } from '../../api/text.js';
 import { Problem } from '../../plan/problem.js';
 import { type Context, wholeContext } from '../../plan/stamping/context.js';
-import { checkSize, excerpt, LIMIT } from '../../plan/stamping/limits.js';
+import { checkSize, LIMIT } from '../../plan/stamping/limits.js';
 import { messageOf } from '../../platform/errors.js';
+import { Recent } from '../recent.js';
 import { StepFault } from './fault.js';
-import { Recent } from './recent.js';
 
 const TIME_LIMIT_MS = 4000;
 /** Linux allows one argument no more. */

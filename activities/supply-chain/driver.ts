@@ -53,12 +53,14 @@ const shared: Pick<Driver<Managed>, 'working' | 'release'> = {
   release: ({ kind }) => Promise.reject(new Error(`a ${kind.kind} has no finalizer to release`)),
 };
 
-const workloadDriver: Driver<Workload> = { ...shared, move: moveWorkload, isCancellable: () => Promise.resolve(true) };
+export const workloadDriver: Driver<Workload> = {
+  ...shared,
+  move: moveWorkload,
+  isCancellable: () => Promise.resolve(true),
+};
 
-const chainDriver: Driver<SupplyChain> = {
+export const chainDriver: Driver<SupplyChain> = {
   ...shared,
   move: async (owner) => restWith(owner, chainReport(owner.object, await readTemplates(owner.kube, owner.object))),
   isCancellable: () => Promise.resolve(false),
 };
-
-export const SUPPLY_CHAIN_DRIVERS = { Workload: workloadDriver, ClusterSupplyChain: chainDriver };

@@ -10,7 +10,7 @@ import { systemLabels } from '../../plan/system/workloads.js';
 import { removeSet } from '../apply-set.js';
 import { stopPods } from '../deployments.js';
 import type { Driver } from '../driver.js';
-import { due, POLL_MS, restWith, waiting } from '../progress.js';
+import { due, POLL_MS, pollLessOften, restWith, waiting } from '../progress.js';
 import { keepComponents, type Obstacles, removeStrays, whyNotAvailable } from './components.js';
 import { hearFromGateways } from './gateways.js';
 import { type Claim, claimHost } from './host.js';
@@ -95,7 +95,7 @@ async function awaitComponents(survey: Survey, obstacles: Obstacles, causes: Map
     if (cause) causes.set(record.version, cause);
     const message = `Deploying version ${record.version}${cause ? `: ${cause}` : ''}`;
     const elapsed = Date.now() - Date.parse(record.since ?? '');
-    const ms = Math.min(Math.max(POLL_MS, elapsed / 2), 60_000, timeLeft(owner.object, record, Date.now()));
+    const ms = Math.min(pollLessOften(elapsed), timeLeft(owner.object, record, Date.now()));
     waits.push({
       report: reports.working(owner.object, message, cause ? 'PodBlocked' : undefined),
       ms: Math.max(ms, 0),
@@ -129,7 +129,7 @@ async function release(owner: SystemOwner): Promise<Report> {
   return report;
 }
 
-const systemDriver: Driver<System> = {
+export const systemDriver: Driver<System> = {
   move,
   beginStep,
   release,
@@ -137,5 +137,3 @@ const systemDriver: Driver<System> = {
   isCancellable: ({ object }) => Promise.resolve(findCondition(object, 'Reconciling') !== undefined),
   absent: async (around, ref) => showVersions(around, (await listVersions(around.kube, ref)).map(viewWithoutSystem)),
 };
-
-export const SYSTEM_DRIVERS = { System: systemDriver };

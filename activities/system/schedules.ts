@@ -3,7 +3,7 @@ import { ScheduleAlreadyRunning, ScheduleNotFoundError } from '@temporalio/clien
 import { durationMs } from '../../api/duration.js';
 import type { CronCall } from '../../api/gateway.js';
 import { describeRef, TASK_QUEUE } from '../../api/workflows.js';
-import { Problem } from '../../plan/problem.js';
+import { Problem, problemOf } from '../../plan/problem.js';
 import { areSchedulesKept, type Cron, scheduleId, wantedCrons } from '../../plan/system/cron.js';
 import { temporalMessage, withDeadline } from '../../platform/temporal.js';
 import { mapInTurns } from '../../platform/turns.js';
@@ -13,13 +13,7 @@ import type { Survey, SystemOwner } from './survey.js';
 /** Resolves to why Temporal would not take one, which must hold up nothing else. */
 export async function keepSchedules({ owner, situation }: Survey): Promise<string | undefined> {
   const wanted = wantedCrons(situation);
-  try {
-    if (wanted && !areSchedulesKept(situation)) await setSchedules(owner, wanted);
-    return undefined;
-  } catch (error) {
-    if (error instanceof Problem) return error.message;
-    throw error;
-  }
+  return wanted && !areSchedulesKept(situation) ? problemOf(setSchedules(owner, wanted)) : undefined;
 }
 
 export async function setSchedules(owner: SystemOwner, wanted: Map<string, Cron>): Promise<void> {

@@ -3,7 +3,8 @@ import { contentName } from '../../api/names.js';
 import { deployments } from '../../api/objects.js';
 import type { VersionRecord } from '../../api/system.js';
 import { SYSTEM_LIMITS, type SystemDeployment } from '../../api/system-deployment.js';
-import { Problem } from '../../plan/problem.js';
+import { excerpt } from '../../api/text.js';
+import { problemOf } from '../../plan/problem.js';
 import { changesOf, recordChange, recordRelease, wasCancelled } from '../../plan/system/changes.js';
 import { distill, fieldOf } from '../../plan/system/components.js';
 import { cronsOf } from '../../plan/system/cron.js';
@@ -23,11 +24,7 @@ const MESSAGE_LENGTH = 600;
 type Failure = VersionRecord['failure'];
 
 function failure(reason: NonNullable<Failure>['reason'], message: string): Failure {
-  const characters = [...message];
-  return {
-    reason,
-    message: characters.length > MESSAGE_LENGTH ? `${characters.slice(0, MESSAGE_LENGTH - 1).join('')}…` : message,
-  };
+  return { reason, message: excerpt(message, MESSAGE_LENGTH) };
 }
 
 export async function beginStep(owner: SystemOwner, step: string): Promise<void> {
@@ -55,14 +52,8 @@ async function admit(survey: Survey, version: SystemDeployment): Promise<Failure
   return undefined;
 }
 
-async function cronFault(version: SystemDeployment): Promise<string | undefined> {
-  try {
-    for (const cron of cronsOf(version)) await scheduleSpecOf(cron);
-    return undefined;
-  } catch (error) {
-    if (error instanceof Problem) return error.message;
-    throw error;
-  }
+function cronFault(version: SystemDeployment): Promise<string | undefined> {
+  return problemOf(mapInTurns(cronsOf(version), scheduleSpecOf));
 }
 
 async function podFault({ owner, situation }: Survey, version: SystemDeployment): Promise<string | undefined> {

@@ -5,17 +5,14 @@ import { isMarkedFor, ownerMarks, selectorOf } from '../../api/names.js';
 import { pods, type Secret, secrets } from '../../api/objects.js';
 import { isLive } from '../../plan/jobs/pods.js';
 import { systemLabels } from '../../plan/system/workloads.js';
-import { remove } from '../children.js';
+import { removeMarked } from '../children.js';
+import { decodeSecret } from '../secrets.js';
 import type { SystemOwner } from './survey.js';
 
 const TOKENS_HONOURED = 5;
 
-export function tokenIn({ data }: Secret): string {
-  return Buffer.from(data?.[TOKEN_KEY] ?? '', 'base64').toString();
-}
-
-function readSecret(owner: SystemOwner): Promise<Secret | undefined> {
-  return owner.kube.get(secrets, owner.beside(tokenSecretName(owner.ref.name)));
+export function tokenIn(secret: Secret): string {
+  return decodeSecret(secret)[TOKEN_KEY] ?? '';
 }
 
 /** Makes the Secret if it is missing. Resolves to what is in the way, if anything. */
@@ -23,7 +20,7 @@ export async function keepToken(owner: SystemOwner): Promise<string | undefined>
   const { kube, ref, status } = owner;
   const name = tokenSecretName(ref.name);
   const secret =
-    (await readSecret(owner)) ??
+    (await kube.get(secrets, owner.beside(name))) ??
     (await kube.create(secrets, {
       metadata: { ...owner.beside(name), ...ownerMarks(ref) },
       immutable: true,
@@ -51,7 +48,6 @@ export async function retireTokens(owner: SystemOwner): Promise<boolean> {
   return false;
 }
 
-export async function removeToken(owner: SystemOwner): Promise<void> {
-  const secret = await readSecret(owner);
-  if (secret && isMarkedFor(secret, owner.ref)) await remove(owner.kube, secrets, secret);
+export function removeToken(owner: SystemOwner): Promise<void> {
+  return removeMarked(owner, secrets, owner.beside(tokenSecretName(owner.ref.name)));
 }

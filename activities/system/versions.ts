@@ -1,9 +1,10 @@
 // Writes the status and the finalizer of each SystemDeployment.
+import { hasFinalizer } from '../../api/finalizers.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { isDeleted } from '../../api/requests.js';
 import { systems } from '../../api/system.js';
 import { type SystemDeployment, systemDeployments } from '../../api/system-deployment.js';
-import { isHeld, isShown, type VersionView } from '../../plan/system/version-reports.js';
+import { isShown, type VersionView } from '../../plan/system/version-reports.js';
 import { ifFound } from '../../platform/kube/errors.js';
 import { Owner, type Surroundings } from '../owner.js';
 
@@ -22,7 +23,7 @@ export async function showVersions(around: Surroundings, views: VersionView[]): 
 async function show(around: Surroundings, { version, report, fields, held }: VersionView): Promise<void> {
   const owner = versionOwner(around, version);
   if (held) await owner.guard();
-  else if (isHeld(version)) await owner.removeFinalizers();
+  else if (hasFinalizer(version)) await owner.removeFinalizers();
   if (isDeleted(version) && !held) return;
   Object.assign(owner.status, fields, { handledRetry: version.metadata.annotations?.[ANNOTATION.retry] });
   await owner.report(report);

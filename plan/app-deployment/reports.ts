@@ -4,6 +4,7 @@ import type { Reason, Report } from '../../api/conditions.js';
 import type { Managed } from '../../api/kind.js';
 import { isAbandoned, isDeleted } from '../../api/requests.js';
 import type { Failure } from '../../api/schema.js';
+import { IS_SUSPENDED, nothingUndone, undoing } from '../phrases.js';
 import { type Hold, operationOf } from './holds.js';
 
 export function ready(): Report {
@@ -25,8 +26,7 @@ export function cycle(path: string[]): Report {
 }
 
 export function suspended(app: Managed): Report {
-  const message = 'Suspended. Remove the annotation windlass.dev/suspend to go on';
-  return { phase: isDeleted(app) ? 'Deleting' : 'Pending', state: 'idle', reason: 'Suspended', message };
+  return { phase: isDeleted(app) ? 'Deleting' : 'Pending', state: 'idle', reason: 'Suspended', message: IS_SUSPENDED };
 }
 
 export function held(app: AppDeployment, hold: Hold): Report {
@@ -55,9 +55,9 @@ export function deleted(app: AppDeployment): Report {
 /** Why a failed provision is left as it is. */
 export function notUndone({ spec, status = {} }: AppDeployment): string {
   if (!status.owesTeardown || status.appliedInput) return 'Nothing ran, so there is nothing to undo';
-  if (spec.onFailure === 'Keep') return 'Nothing was undone, because onFailure is Keep';
-  if (status.inherited) return 'Nothing was undone, because this object was restored or taken over';
-  return 'Nothing was undone, because there is no teardown';
+  if (spec.onFailure === 'Keep') return nothingUndone('onFailure is Keep');
+  if (status.inherited) return nothingUndone('this object was restored or taken over');
+  return nothingUndone('there is no teardown');
 }
 
 /** A step cannot start for these reasons until a person acts. */
@@ -104,7 +104,7 @@ export function working(app: AppDeployment, message: string, reason?: Reason): R
   if (!work) return { phase: 'Pending', state: 'reconciling', reason: usual, message };
   if (work.step === 'provision') return { phase: 'Deploying', state: 'reconciling', reason: usual, message };
   // Failed is shown once the undo is over, or has itself failed, so whoever sees it need not wonder what still runs.
-  const withCause = `Undoing a failure. ${message}. The failure: ${failure?.message}`;
+  const withCause = undoing(message, failure);
   return work.lastFailure || NEEDS_A_PERSON.includes(reason)
     ? { phase: 'Failed', state: 'stalled', reason: 'UndoFailed', message: withCause }
     : { phase: 'Deploying', state: 'reconciling', reason: usual, message: withCause };

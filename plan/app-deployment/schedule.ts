@@ -1,6 +1,6 @@
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
 import { findCondition, isReady, isReported } from '../../api/conditions.js';
-import { FINALIZER } from '../../api/labels.js';
+import { hasFinalizer } from '../../api/finalizers.js';
 import { isDeleted } from '../../api/requests.js';
 import { type Due, type Neighbours, requestsOf, type Schedule, workflowFor } from '../due.js';
 import { NAMED_AT_MOST } from '../problem.js';
@@ -17,14 +17,14 @@ import { type Move, nextMove } from './next-move.js';
 import { needsAdoption } from './takeover.js';
 
 function due(app: AppDeployment, neighbours: Neighbours<AppDeployment>): Due | undefined {
-  const { name, finalizers = [] } = app.metadata;
+  const { name } = app.metadata;
   const lookup: Lookup = (other) => neighbours.get(other);
   const dependants = isDeleted(app) ? neighbours.referringTo(name) : [];
   const holders = dependants.filter((dependant) => holds(dependant, name)).map(({ metadata }) => metadata.name);
   holders.sort().splice(NAMED_AT_MOST + 1);
 
   const move = app.status?.work?.job ? undefined : nextMove(app, lookup, holders);
-  const adopted = !needsAdoption(app) && (finalizers.includes(FINALIZER.teardown) || isDeleted(app));
+  const adopted = !needsAdoption(app) && (hasFinalizer(app) || isDeleted(app));
   if (move?.to === 'rest' && adopted && isReported(app, move.report)) return undefined;
 
   const upstream = isDeleted(app)

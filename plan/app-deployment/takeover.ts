@@ -1,5 +1,6 @@
 // AppDeployments that something else provisioned: the original operator, or a predecessor that was backed up.
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
+import { hasInheritedFinalizer } from '../../api/finalizers.js';
 import type { Managed } from '../../api/kind.js';
 import { isRestored } from '../restore.js';
 
@@ -9,12 +10,11 @@ export function originalPhase({ status }: Managed): string | undefined {
 }
 
 export function needsAdoption(app: AppDeployment): boolean {
-  const { metadata, status } = app;
+  const { status } = app;
   if (status?.inherited) return false;
   if (isRestored(app)) return true;
   if (status?.workflow) return false;
   const phase = originalPhase(app);
   if (phase) return ['Deploying', 'Ready', 'Deleting'].includes(phase);
-  // A backup of one of the original's objects keeps its finalizer and loses its status.
-  return metadata.finalizers?.some((name) => appDeployments.inheritedFinalizers.includes(name)) ?? false;
+  return hasInheritedFinalizer(appDeployments, app);
 }

@@ -4,6 +4,7 @@ import { describeAddress } from '../../api/app-names.js';
 import type { Reason, Report } from '../../api/conditions.js';
 import { isDeleted } from '../../api/requests.js';
 import type { Failure } from '../../api/schema.js';
+import { IS_SUSPENDED } from '../phrases.js';
 import { listSome } from '../problem.js';
 import { describeBackoff, isUndo } from '../work.js';
 import type { OpenLink } from './links.js';
@@ -44,7 +45,7 @@ export function failed(app: App, { reason, message, undo }: Failure): Report {
 }
 
 export function suspended(app: App): Report {
-  return report(app, 'idle', 'Suspended', 'Suspended. Remove the annotation windlass.dev/suspend to go on');
+  return report(app, 'idle', 'Suspended', IS_SUSPENDED);
 }
 
 export function stillLinked(app: App, consumers: LinkState[]): Report {

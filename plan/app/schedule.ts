@@ -31,6 +31,4 @@ function due(app: App, { lookout, ...vicinity }: Vicinity<App>): Due | undefined
   return { workflow: workflowOf(app), awaited: [requestsOf(app), signalled, news] };
 }
 
-const appSchedule: Schedule<App> = { due, references: () => [], wakes: () => [] };
-
-export const APP_SCHEDULES = { App: appSchedule };
+export const appSchedule: Schedule<App> = { due };

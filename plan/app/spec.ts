@@ -8,6 +8,7 @@ import {
   type ProvisionerSpec,
 } from '../../api/app.js';
 import { digest } from '../../api/digest.js';
+import { isFields } from '../fields.js';
 import { Problem } from '../problem.js';
 
 /** One of an App's provisioners. */
@@ -20,10 +21,6 @@ export interface Service {
 
 const MOST_SERVICES = 20;
 const SERVICE_NAME = /^[a-z0-9]([-a-z0-9.]{0,61}[a-z0-9])?$/;
-
-function isMap(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 export function isUnmanaged({ spec }: Pick<AppDocument, 'spec'>): boolean {
   return spec.provisioner === 'ignore';
@@ -40,7 +37,7 @@ export function isSignalled({ metadata }: App): boolean {
 /** In the order in which they run: the App's own is last. Throws a Problem. */
 export function servicesOf({ metadata, spec }: AppDocument): Service[] {
   const own: unknown = spec.provisioner ?? {};
-  if (!isMap(own)) throw new Problem('spec.provisioner must be a map, or the word ignore');
+  if (!isFields(own)) throw new Problem('spec.provisioner must be a map, or the word ignore');
   const listed = own.services ?? [];
   if (!Array.isArray(listed) || listed.length > MOST_SERVICES) {
     throw new Problem(`spec.provisioner.services must be a list of at most ${MOST_SERVICES} entries`);
@@ -61,9 +58,9 @@ export function pinnedServices(app: AppDocument, pins: Pin[] = []): (Service & P
 
 function listedService(entry: unknown, index: number): Service {
   const path = `spec.provisioner.services[${index}]`;
-  const [[name, spec] = [''], ...more] = isMap(entry) ? Object.entries(entry) : [];
+  const [[name, spec] = [''], ...more] = isFields(entry) ? Object.entries(entry) : [];
   const settings = spec ?? {};
-  if (more.length > 0 || !SERVICE_NAME.test(name) || !isMap(settings)) {
+  if (more.length > 0 || !SERVICE_NAME.test(name) || !isFields(settings)) {
     throw new Problem(`${path} must have one key, a name in lower case, whose value is a map`);
   }
   if (settings.services !== undefined) throw new Problem(`${path}.${name} cannot have services of its own`);
@@ -82,10 +79,10 @@ function serviceOf(service: string, spec: Record<string, unknown>, path: string)
 function mapSpecs(app: AppDocument, change: (spec: ProvisionerSpec, service: string) => void): AppDocument {
   const copy = JSON.parse(JSON.stringify(app)) as AppDocument;
   const own = (copy.spec.provisioner ??= {});
-  if (!isMap(own)) return copy;
-  const listed = Array.isArray(own.services) ? own.services.filter(isMap) : [];
+  if (!isFields(own)) return copy;
+  const listed = Array.isArray(own.services) ? own.services.filter(isFields) : [];
   for (const [service, spec] of listed.flatMap((entry) => Object.entries(entry)))
-    if (isMap(spec)) change(spec, service);
+    if (isFields(spec)) change(spec, service);
   change(own, copy.metadata.name);
   return copy;
 }
@@ -106,7 +103,8 @@ export function withRemovalOptions(past: AppDocument, present: App | undefined):
 
 /** The options that Windlass itself acts on. A value that is not understood leaves the safe default. */
 export function removalOptions({ spec }: App): { keepVolumes: boolean; force: boolean } {
-  const options = isMap(spec.provisioner) && isMap(spec.provisioner.deprovision) ? spec.provisioner.deprovision : {};
+  const options =
+    isFields(spec.provisioner) && isFields(spec.provisioner.deprovision) ? spec.provisioner.deprovision : {};
   return {
     keepVolumes: !/^"?(false|no|n|off|0)"?$/i.test(JSON.stringify(options['keep-vol'] ?? true)),
     force: /^"?(true|yes|y|on|1)"?$/i.test(JSON.stringify(options.force ?? false)),
@@ -129,6 +127,6 @@ export function interfacesOf({ metadata, spec }: App): string[] {
   const labelled = Object.entries(metadata.labels ?? {})
     .filter(([key, value]) => key.startsWith(APP_LABEL.interfacePrefix) && value === 'true')
     .map(([key]) => key.slice(APP_LABEL.interfacePrefix.length));
-  const offered = [spec.services].flat().flatMap((entry) => (isMap(entry) ? Object.keys(entry) : []));
+  const offered = [spec.services].flat().flatMap((entry) => (isFields(entry) ? Object.keys(entry) : []));
   return [...new Set([...labelled, ...offered])].sort();
 }

@@ -1,6 +1,7 @@
 // An Operation's ID, and what it inherits from the original operator or from an earlier object of its name.
 import type { AppDeployment } from '../../api/app-deployment.js';
-import { FINALIZER, ANNOTATION } from '../../api/labels.js';
+import { hasFinalizer, hasInheritedFinalizer } from '../../api/finalizers.js';
+import { ANNOTATION } from '../../api/labels.js';
 import { isMarkedFor } from '../../api/names.js';
 import { type Operation, operations } from '../../api/operation.js';
 import { isDeleted } from '../../api/requests.js';
@@ -15,11 +16,10 @@ export function refOf({ metadata: { namespace, name } }: Operation): ObjectRef {
   return { kind: operations.kind, namespace, name };
 }
 
-/** The original operator had it last. A backup of one keeps the finalizer and loses the status. */
+/** The original operator had it last. */
 export function isFromOriginal(operation: Operation): boolean {
-  const { metadata, status } = operation;
-  const held = metadata.finalizers?.some((name) => operations.inheritedFinalizers.includes(name)) ?? false;
-  return !status?.workflow && (held || Boolean(originalPhase(operation)));
+  const held = hasInheritedFinalizer(operations, operation);
+  return !operation.status?.workflow && (held || Boolean(originalPhase(operation)));
 }
 
 export function needsAdoption(operation: Operation): boolean {
@@ -51,7 +51,7 @@ export function identityMarks(operation: Operation): Record<string, string> {
 }
 
 export function isGuarded(operation: Operation): boolean {
-  const { finalizers, annotations } = operation.metadata;
+  const { annotations } = operation.metadata;
   const marked = Object.entries(identityMarks(operation)).every(([key, value]) => annotations?.[key] === value);
-  return isDeleted(operation) || (marked && (finalizers?.includes(FINALIZER.teardown) ?? false));
+  return isDeleted(operation) || (marked && hasFinalizer(operation));
 }

@@ -5,6 +5,7 @@ import type { Operation } from '../../api/operation.js';
 import { isAbandoned, isDeleted } from '../../api/requests.js';
 import type { Failure } from '../../api/schema.js';
 import * as single from '../app-deployment/reports.js';
+import { undoing } from '../phrases.js';
 import { listSome, NAMED_AT_MOST } from '../problem.js';
 import { isUndo } from '../work.js';
 import { type Children, troubleOf } from './children.js';
@@ -96,7 +97,7 @@ export function working(operation: Operation, message: string, reason?: Reason):
   if (isDeleted(operation) || work?.step === 'expire') return { ...usual, phase: 'Deleting', message };
   if (!isUndo(work?.step)) return { ...usual, phase: 'Reconciling', message };
   // Failed is shown once the undo is over, or has itself failed.
-  const withCause = `Undoing a failure. ${message}. The failure: ${failure?.message}`;
+  const withCause = undoing(message, failure);
   return work.lastFailure || reason === 'UndoFailed'
     ? { phase: 'Failed', state: 'stalled', reason: 'UndoFailed', message: withCause }
     : { ...usual, phase: 'Reconciling', message: withCause };

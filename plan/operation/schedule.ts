@@ -45,6 +45,4 @@ function isSettled(operation: Operation, facts: Facts): boolean {
   return canonicalJson({ ...operation.status, ...overview }) === canonicalJson(operation.status);
 }
 
-const operationSchedule: Schedule<Operation> = { due, references: () => [], wakes: () => [] };
-
-export const OPERATION_SCHEDULES = { Operation: operationSchedule };
+export const operationSchedule: Schedule<Operation> = { due };

@@ -1,6 +1,7 @@
 // What may be undone. When in doubt, destroy nothing.
 import type { Operation } from '../../api/operation.js';
 import { isDeleted } from '../../api/requests.js';
+import { nothingUndone } from '../phrases.js';
 import type { UndoStep } from '../work.js';
 import { inputOf } from './applications.js';
 import type { Children } from './children.js';
@@ -10,7 +11,7 @@ export type Undo = { step: UndoStep } | { step?: undefined; because: string };
 
 export function undoFor(operation: Operation, failed: string[]): Undo {
   const { spec, status = {} } = operation;
-  const none = (why: string): Undo => ({ because: `Nothing was undone, because ${why}` });
+  const none = (why: string): Undo => ({ because: nothingUndone(why) });
   if (spec.onFailure === 'Keep') return none('onFailure is Keep');
   if (!status.appliedInput)
     return status.inherited ? none('this Operation was restored or taken over') : { step: 'compensate' };

@@ -1,4 +1,5 @@
 import type { Managed } from '../../api/kind.js';
+import type { KindName } from '../../api/kinds.js';
 import { PROVIDER_KINDS } from '../../api/provider.js';
 import { type Outliner, type Standing, type Step, usualStanding } from '../outline.js';
 import { appOutliner } from './app.js';
@@ -19,7 +20,7 @@ const OUTLINERS: Record<string, Outliner | undefined> = {
   Workload: workloadOutliner,
   ClusterSupplyChain: supplyChainOutliner,
   App: appOutliner,
-};
+} satisfies Record<KindName | 'SystemDeployment', Outliner>;
 
 export function standingOf(object: Managed): Standing {
   return OUTLINERS[object.kind]?.standing?.(object) ?? usualStanding(object);

@@ -1,4 +1,4 @@
-import { FAMILIES } from '../../api/kinds.js';
+import { type DataKindName, type KindName } from '../../api/kinds.js';
 import type { KubeObject } from '../../api/objects.js';
 import type { Lookout } from '../lookout.js';
 import type { Planned, Previewer } from '../preview.js';
@@ -18,9 +18,14 @@ const PREVIEWERS: Record<string, Previewer<never> | undefined> = {
   PlatformService: previewProviders,
   System: previewSystems,
   SystemDeployment: previewSystems,
-  ...Object.fromEntries(FAMILIES.supplyChains.map(({ kind }) => [kind, previewSupplyChains])),
+  Workload: previewSupplyChains,
+  ClusterSupplyChain: previewSupplyChains,
+  ClusterSourceTemplate: previewSupplyChains,
+  ClusterImageTemplate: previewSupplyChains,
+  ClusterConfigTemplate: previewSupplyChains,
+  ClusterTemplate: previewSupplyChains,
   App: previewApps,
-};
+} satisfies Record<KindName | DataKindName, Previewer<never>>;
 
 /** Takes objects of Windlass's kinds, as the API server would store them. */
 export function preview(applied: KubeObject[], world: Lookout): Planned[] {

@@ -4,6 +4,7 @@ import type { Deployment } from '../../api/objects.js';
 import type { Provider } from '../../api/provider.js';
 import { isDeleted } from '../../api/requests.js';
 import type { Failure } from '../../api/schema.js';
+import { IS_SUSPENDED, undoing } from '../phrases.js';
 import { isRolledOut } from '../rollout.js';
 import { isUndo } from '../work.js';
 import { digestsOf } from './workloads.js';
@@ -54,7 +55,7 @@ export function failed(provider: Provider, { reason, message, undo }: Failure): 
 }
 
 export function suspended(provider: Provider): Report {
-  return report(provider, 'idle', 'Suspended', 'Suspended. Remove the annotation windlass.dev/suspend to go on');
+  return report(provider, 'idle', 'Suspended', IS_SUSPENDED);
 }
 
 export function misplaced(provider: Provider): Report {
@@ -82,13 +83,8 @@ const STEP_REASON: Record<string, Reason> = {
 /** A step under way. Without a reason, it is going well. */
 export function working(provider: Provider, message: string, reason?: Reason): Report {
   const { work, failure } = provider.status ?? {};
-  const undoing = !isDeleted(provider) && isUndo(work?.step);
+  const isUndoing = !isDeleted(provider) && isUndo(work?.step);
   const state = reason === 'UndoFailed' || reason === 'ObjectConflict' ? 'stalled' : 'reconciling';
   const usual = reason ?? STEP_REASON[work?.step ?? ''] ?? 'Uninstalling';
-  return report(
-    provider,
-    state,
-    usual,
-    undoing ? `Undoing a failure. ${message}. The failure: ${failure?.message}` : message,
-  );
+  return report(provider, state, usual, isUndoing ? undoing(message, failure) : message);
 }

@@ -1,5 +1,5 @@
 import { isReported, type Report } from '../../api/conditions.js';
-import { FINALIZER } from '../../api/labels.js';
+import { hasFinalizer } from '../../api/finalizers.js';
 import type { Deployment } from '../../api/objects.js';
 import { OPERATION_ANNOTATION, type Provider, PROVIDER_KINDS } from '../../api/provider.js';
 import { isDeleted, isSuspended } from '../../api/requests.js';
@@ -39,7 +39,7 @@ function due(provider: Provider, around: Vicinity<Provider>): Due | undefined {
 }
 
 function isSettled(provider: Provider, deployment: Deployment | undefined): boolean {
-  const guarded = isDeleted(provider) || provider.metadata.finalizers?.includes(FINALIZER.teardown);
+  const guarded = isDeleted(provider) || hasFinalizer(provider);
   if (!guarded || !provider.status?.namespace || provider.status.work?.job) return false;
   const move = nextMove(provider);
   if (move.to === 'rest') return isReported(provider, move.report);
@@ -48,8 +48,6 @@ function isSettled(provider: Provider, deployment: Deployment | undefined): bool
 
 export const providerSchedule: Schedule<Provider> = {
   due,
-  references: () => [],
-  wakes: () => [],
   secrets: ({ status }) =>
     status?.webhookSecret?.candidates.map((name) => ({ namespace: status.namespace, name })) ?? [],
 };

@@ -1,8 +1,9 @@
 // What a template can refer to.
 import type { OutputName, Step, Template } from '../../api/stamping.js';
-import { Problem } from '../problem.js';
+import type { Fields } from '../fields.js';
+import { attempt, Problem, within } from '../problem.js';
 import type { Commission } from './commission.js';
-import { attempt, type Fields, LIMIT, within } from './limits.js';
+import { LIMIT } from './limits.js';
 import { labelsFor } from './stamp.js';
 import { type InputList, inputsOf } from './steps.js';
 import { expand } from './tags.js';

@@ -1,5 +1,5 @@
 // YAML in the style of Go's yaml.v3, because Cartographer's previews and digests of outputs are made from that text.
-import { isFields } from './limits.js';
+import { isFields } from '../fields.js';
 
 const INDENT = 4;
 

@@ -1,6 +1,7 @@
 import type { Verdict } from '../../api/stamping-status.js';
 import type { HealthMatch, Template } from '../../api/stamping.js';
-import { excerpt, type Fields, isFields } from './limits.js';
+import { excerpt } from '../../api/text.js';
+import { type Fields, isFields } from '../fields.js';
 import { matchesField, valuesAt } from './selectors.js';
 import { isSecret } from './stamp.js';
 

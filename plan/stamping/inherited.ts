@@ -2,7 +2,7 @@
 import { DURATION_PATTERN, durationMs } from '../../api/duration.js';
 import type { KubeObject } from '../../api/objects.js';
 import { RUN_ANNOTATION } from '../../api/stamping.js';
-import { isFields } from './limits.js';
+import { isFields } from '../fields.js';
 import type { Rendered } from './stamp.js';
 
 const QUANTITY = /^([-+]?[\d.]+(?:[eE][-+]?\d+)?)(?:([numkMGTPE])|([KMGTPE])i)?$/;

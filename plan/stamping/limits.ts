@@ -13,12 +13,6 @@ export const LIMIT = {
   paramDepth: 16,
 };
 
-export type Fields = Record<string, unknown>;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 export function tooLarge(): Problem {
   return new Problem('the result is larger than the limit of 1 MiB');
 }
@@ -36,28 +30,4 @@ export function checkSize(value: unknown): number {
   };
   visit(value, 0);
   return size;
-}
-
-/** Puts where a Problem arose before its message. */
-export function within<R>(place: string, work: () => R): R {
-  try {
-    return work();
-  } catch (error) {
-    throw error instanceof Problem ? new Problem(`${place}: ${error.message}`) : error;
-  }
-}
-
-/** A Problem as a value. Any other error is thrown. */
-export function attempt<R>(work: () => R): R | Problem {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof Problem) return error;
-    throw error;
-  }
-}
-
-/** Someone's text, short enough for a message. */
-export function excerpt(text: string, length = 200): string {
-  return text.length <= length ? text : `${text.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…`;
 }

@@ -1,6 +1,7 @@
 // Follows a JSONPath through a value. Messages name keys and types, never values, which may be a Secret's.
+import { isFields } from '../fields.js';
 import { Problem } from '../problem.js';
-import { isFields, LIMIT } from './limits.js';
+import { LIMIT } from './limits.js';
 import { type Operand, type Operator, parsePath, type Segment } from './path-parser.js';
 
 export function findAll(path: string, root: unknown): unknown[] {

@@ -1,7 +1,6 @@
 import type { KubeObject } from '../../api/objects.js';
 import type { Requirement, Selector } from '../../api/stamping.js';
-import { Problem } from '../problem.js';
-import { attempt } from './limits.js';
+import { attempt, Problem } from '../problem.js';
 import { findAll } from './path.js';
 
 /** Values are compared as strings, without coercion. */

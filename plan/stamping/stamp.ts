@@ -5,9 +5,10 @@ import { labelValue, NAME_PATTERN } from '../../api/names.js';
 import type { KubeObject, Metadata, Resource } from '../../api/objects.js';
 import type { StampedRef, StepStatus } from '../../api/stamping-status.js';
 import { CARTO, CARTO_LABEL, type Step, type Template } from '../../api/stamping.js';
+import { excerpt } from '../../api/text.js';
+import { type Fields, isFields } from '../fields.js';
 import { Problem } from '../problem.js';
 import type { Commission } from './commission.js';
-import { excerpt, type Fields, isFields } from './limits.js';
 
 type Labels = Record<string, string>;
 

@@ -1,8 +1,8 @@
 // The steps of a blueprint, such as a supply chain: what each needs, their order, and what can be wrong with them.
 import { canonicalJson } from '../../api/digest.js';
 import type { BlueprintParam, Selector, Step, TemplateKind } from '../../api/stamping.js';
-import { Problem } from '../problem.js';
-import { excerpt, within } from './limits.js';
+import { excerpt } from '../../api/text.js';
+import { Problem, within } from '../problem.js';
 import { parsePath } from './path-parser.js';
 import { countTerms } from './selectors.js';
 

@@ -1,7 +1,9 @@
 // Expands $(path)$ tags, in one pass: what a tag gives is data, and is never looked at again.
 import { canonicalJson } from '../../api/digest.js';
-import { Problem } from '../problem.js';
-import { attempt, checkSize, excerpt, isFields, LIMIT, tooLarge, within } from './limits.js';
+import { excerpt } from '../../api/text.js';
+import { isFields } from '../fields.js';
+import { attempt, Problem, within } from '../problem.js';
+import { checkSize, LIMIT, tooLarge } from './limits.js';
 import { parsePath } from './path-parser.js';
 import { findOne } from './path.js';
 

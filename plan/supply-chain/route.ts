@@ -1,12 +1,12 @@
 // Which chain a Workload goes through, as whom, and what keeps it from starting.
 import { digest } from '../../api/digest.js';
-import { labelValue, selectorOf } from '../../api/names.js';
+import { accountUser, labelValue, selectorOf } from '../../api/names.js';
 import type { KubeObject } from '../../api/objects.js';
 import { CARTO_LABEL, type Selector } from '../../api/stamping.js';
 import type { SupplyChain, Workload } from '../../api/supply-chain.js';
+import { excerpt } from '../../api/text.js';
 import { listSome } from '../problem.js';
 import type { Commission } from '../stamping/commission.js';
-import { excerpt } from '../stamping/limits.js';
 import { countTerms, mostSpecific } from '../stamping/selectors.js';
 import { templatesOf } from '../stamping/steps.js';
 import { type Fault, faultOf, type FindTemplate, selectorOfChain, selectorProblem, stepsOf } from './chain.js';
@@ -98,7 +98,7 @@ function commissionOf(workload: Workload, chain: SupplyChain, template: FindTemp
   return {
     owner: workload,
     subject: subjectOf(workload),
-    user: `system:serviceaccount:${account.namespace}:${account.name}`,
+    user: accountUser(account),
     steps: stepsOf(chain),
     params: chain.spec.params ?? [],
     template,

@@ -21,10 +21,7 @@ function changeOf(workload: Workload, lookout: Lookout): string | undefined {
   return commission && firstChange(commission, lookout);
 }
 
-const alone = { references: () => [], wakes: () => [] };
-
-const workloadSchedule: Schedule<Workload> = {
-  ...alone,
+export const workloadSchedule: Schedule<Workload> = {
   due(workload, { lookout }) {
     const change = changeOf(workload, lookout);
     if (!change && !workload.status?.following) return undefined;
@@ -33,13 +30,10 @@ const workloadSchedule: Schedule<Workload> = {
   },
 };
 
-const chainSchedule: Schedule<SupplyChain> = {
-  ...alone,
+export const chainSchedule: Schedule<SupplyChain> = {
   due(chain, { lookout }) {
     const report = chainReport(chain, templatesIn(lookout));
     if (isReported(chain, report)) return undefined;
     return { workflow: RUN_SUPPLY_CHAIN, awaited: [requestsOf(chain), report.message, chain.metadata.resourceVersion] };
   },
 };
-
-export const SUPPLY_CHAIN_SCHEDULES = { Workload: workloadSchedule, ClusterSupplyChain: chainSchedule };

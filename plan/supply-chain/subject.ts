@@ -1,7 +1,7 @@
 // A Workload as selectors and templates see it.
 import { ANNOTATION } from '../../api/labels.js';
 import type { Workload } from '../../api/supply-chain.js';
-import { type Fields, isFields } from '../stamping/limits.js';
+import { type Fields, isFields } from '../fields.js';
 import { withoutBookkeeping } from '../stamping/reading.js';
 
 /** The value of a field that is not set, and the fields below it. Cartographer walks Go structs, where all exist. */

@@ -5,6 +5,7 @@ import { ANNOTATION } from '../../api/labels.js';
 import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
 import type { System, VersionRecord, VersionState } from '../../api/system.js';
 import { SYSTEM_LIMITS, type SystemDeployment } from '../../api/system-deployment.js';
+import { timestamp } from '../../api/text.js';
 import { failureStands } from '../work.js';
 import { digestOf } from './components.js';
 import { isLive, isServed, type Situation, versionLabel } from './situation.js';
@@ -178,6 +179,6 @@ export function recordRelease(situation: Situation, now: number): void {
   if (version === status.release) return;
   status.release = version;
   if (version === undefined) return;
-  const at = new Date(now).toISOString().replace(/\.\d+Z$/, 'Z');
-  status.releases = [{ version, at }, ...(status.releases ?? [])].slice(0, RELEASES_KEPT);
+
+  status.releases = [{ version, at: timestamp(now) }, ...(status.releases ?? [])].slice(0, RELEASES_KEPT);
 }

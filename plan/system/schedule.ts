@@ -1,6 +1,6 @@
 import { findCondition, isObserved, isReported } from '../../api/conditions.js';
+import { hasFinalizer } from '../../api/finalizers.js';
 import { tokenSecretName } from '../../api/gateway.js';
-import { FINALIZER } from '../../api/labels.js';
 import { type Deployment, deployments } from '../../api/objects.js';
 import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
 import { type System, systems } from '../../api/system.js';
@@ -75,7 +75,7 @@ function due(system: System, around: Vicinity<System>): Due | undefined {
 
 function isSettled(situation: Situation, conflict: string | undefined): boolean {
   const { system } = situation;
-  if (isDeleted(system) || !system.metadata.finalizers?.includes(FINALIZER.teardown)) return false;
+  if (isDeleted(system) || !hasFinalizer(system)) return false;
   if (!isObserved(system) || findCondition(system, 'Reconciling') || nextStep(situation)) return false;
   const isUnderWay = situation.inState('Deploying', 'Publishing', 'Draining').some((version) => !isSuspended(version));
   if (isUnderWay || !system.status?.routes?.confirmed || !areSchedulesKept(situation)) return false;
@@ -89,12 +89,8 @@ function dueWhenAbsent(ref: ObjectRef, lookout: Lookout): Due | undefined {
   return stale.length > 0 ? { workflow: systems.workflows.apply, awaited: stale.map(requestsOf) } : undefined;
 }
 
-const systemSchedule: Schedule<System> = {
+export const systemSchedule: Schedule<System> = {
   due,
   dueWhenAbsent,
-  references: () => [],
-  wakes: () => [],
   secrets: (system) => (system.status?.tokenDigests && !isDeleted(system) ? [tokenOf(system)] : []),
 };
-
-export const SYSTEM_SCHEDULES = { System: systemSchedule };

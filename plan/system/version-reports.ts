@@ -1,7 +1,7 @@
 // What each SystemDeployment says about itself. It all follows from its System's status.
 import { isReported, type Report } from '../../api/conditions.js';
 import { canonicalJson } from '../../api/digest.js';
-import { FINALIZER } from '../../api/labels.js';
+import { hasFinalizer } from '../../api/finalizers.js';
 import { isDeleted, isSuspended } from '../../api/requests.js';
 import type { VersionRecord } from '../../api/system.js';
 import { SYSTEM_LIMITS, type SystemDeployment, type SystemDeploymentStatus } from '../../api/system-deployment.js';
@@ -29,7 +29,7 @@ export function viewWithoutSystem(version: SystemDeployment): VersionView {
 /** While their System does nothing, those that have no status yet say why. */
 export function viewsAtRest(versions: SystemDeployment[], { phase }: Report): VersionView[] {
   return versions
-    .filter((version) => !version.status?.conditions && !isHeld(version) && !isDeleted(version))
+    .filter((version) => !version.status?.conditions && !hasFinalizer(version) && !isDeleted(version))
     .map(viewWithoutSystem)
     .map((view) => ({ ...view, report: { ...view.report, message: `${view.report.message}, which is ${phase}` } }));
 }
@@ -45,15 +45,11 @@ export function viewsOf(situation: Situation, causes = new Map<string, string>()
   });
 }
 
-export function isHeld({ metadata }: SystemDeployment): boolean {
-  return metadata.finalizers?.includes(FINALIZER.teardown) ?? false;
-}
-
 export function isShown({ version, report, fields, held }: VersionView): boolean {
-  if (isDeleted(version) && !(held && isHeld(version))) return !isHeld(version);
+  if (isDeleted(version) && !(held && hasFinalizer(version))) return !hasFinalizer(version);
   const shown = Object.keys(fields).map((key) => version.status?.[key as keyof SystemDeploymentStatus]);
   const agrees = canonicalJson(shown) === canonicalJson(Object.values(fields));
-  return agrees && held === isHeld(version) && isReported(version, report);
+  return agrees && held === hasFinalizer(version) && isReported(version, report);
 }
 
 function unrecorded(situation: Situation, version: SystemDeployment): Report {

@@ -32,8 +32,16 @@ export class UnreachableError extends Error {
   }
 }
 
+export function hasCode(error: unknown, ...codes: number[]): boolean {
+  return error instanceof KubeError && codes.includes(error.code);
+}
+
 export function isNotFound(error: unknown): boolean {
-  return error instanceof KubeError && error.code === 404;
+  return hasCode(error, 404);
+}
+
+export function isForbidden(error: unknown): boolean {
+  return hasCode(error, 403);
 }
 
 export function isAlreadyExists(error: unknown): boolean {
@@ -42,7 +50,32 @@ export function isAlreadyExists(error: unknown): boolean {
 
 /** The object changed after it was read. */
 export function isConflict(error: unknown): boolean {
-  return error instanceof KubeError && error.code === 409 && !isAlreadyExists(error);
+  return hasCode(error, 409) && !isAlreadyExists(error);
+}
+
+function says(error: unknown, words: RegExp): boolean {
+  return error instanceof KubeError && words.test(error.message);
+}
+
+/** Whether this is the cluster's answer about one object, as opposed to trouble with the API server. */
+export function isAnswer(error: unknown): error is KubeError {
+  if (!(error instanceof KubeError)) return false;
+  return (error.code < 500 && !hasCode(error, 401, 409, 429)) || says(error, /failed calling webhook/);
+}
+
+/** The object's content was refused. Server-side apply reports a field that misfits the schema as its own failure. */
+export function isInvalid(error: unknown): boolean {
+  return hasCode(error, 400, 413, 422) || says(error, /failed to create typed patch object/);
+}
+
+/** An admission webhook or policy said no. */
+export function isDenied(error: unknown): boolean {
+  return says(error, /denied (the )?request/);
+}
+
+/** A full quota or a webhook that is down can refuse any write, and may last until someone acts. */
+export function isHeldUp(error: unknown): boolean {
+  return says(error, /exceeded quota|failed calling webhook/);
 }
 
 /** Resolves to undefined where the object does not exist. */
@@ -53,4 +86,11 @@ export async function ifFound<T>(request: Promise<T>): Promise<T | undefined> {
     if (isNotFound(error)) return undefined;
     throw error;
   }
+}
+
+/** For a creation that can run twice. */
+export async function unlessExists(request: Promise<unknown>): Promise<void> {
+  await request.catch((error: unknown) => {
+    if (!isAlreadyExists(error)) throw error;
+  });
 }

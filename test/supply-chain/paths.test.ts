@@ -1,9 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { Problem } from '../../plan/problem.js';
+import { attempt, Problem } from '../../plan/problem.js';
 import { goYaml } from '../../plan/stamping/go-yaml.js';
-import { attempt } from '../../plan/stamping/limits.js';
 import { findAll, findOne } from '../../plan/stamping/path.js';
 import { expand, splitTags } from '../../plan/stamping/tags.js';
 import { seeded } from '../properties/seed.js';

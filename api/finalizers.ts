@@ -1,0 +1,11 @@
+import type { Kind, Managed } from './kind.js';
+import { FINALIZER } from './labels.js';
+
+export function hasFinalizer({ metadata }: Managed): boolean {
+  return metadata.finalizers?.includes(FINALIZER.teardown) ?? false;
+}
+
+/** That of the operator which first defined the kind. A backup keeps it, and loses status. */
+export function hasInheritedFinalizer(kind: Kind, { metadata }: Managed): boolean {
+  return metadata.finalizers?.some((name) => kind.inheritedFinalizers.includes(name)) ?? false;
+}

@@ -1,0 +1,7 @@
+// Free-form values, which the API server has not checked.
+
+export type Fields = Record<string, unknown>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
