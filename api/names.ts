@@ -9,6 +9,9 @@ const NAME_LENGTH = 253;
 
 export const NAME_PATTERN = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
 
+/** A DNS label, as a namespace's name is. */
+export const LABEL_PATTERN = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
+
 function withSuffix(base: string, suffix: string, limit: number): string {
   return base.slice(0, limit - suffix.length).replace(/[-.]+$/, '') + suffix;
 }

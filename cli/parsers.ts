@@ -1,5 +1,6 @@
 // Checks of the values of flags, for commander's `argParser`.
 import { InvalidArgumentError } from 'commander';
+import { LABEL_PATTERN } from '../api/names.js';
 
 export function matching(pattern: RegExp, expected: string): (value: string) => string {
   return (value) => {
@@ -21,7 +22,4 @@ export function wholeNumber(
 
 export const portNumber = wholeNumber(0, 65_535, 'a port from 0 to 65535. With 0, a free one is chosen');
 
-export const namespaceName = matching(
-  /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/,
-  'up to 63 lower-case letters, digits and -',
-);
+export const namespaceName = matching(LABEL_PATTERN, 'up to 63 lower-case letters, digits and -');

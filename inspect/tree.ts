@@ -10,7 +10,6 @@ import { isRolledOut } from '../plan/rollout.js';
 import type { Kube } from '../platform/kube/client.js';
 import { KubeError } from '../platform/kube/errors.js';
 import { podsOf } from './jobs.js';
-import { shownStanding } from './standing.js';
 
 export interface Node extends Standing {
   /** An object's kind, or `step`, or `needs` for a dependency. */
@@ -50,7 +49,7 @@ export class TreeReader {
       type,
       name: metadata.name,
       namespace: metadata.namespace,
-      ...shownStanding(definitionOf(object), object),
+      ...standingOf(object),
       suspended,
       outputs,
       workflow,

@@ -6,14 +6,11 @@ import { ANNOTATION } from '../../api/labels.js';
 import { secrets } from '../../api/objects.js';
 import { isDeleted } from '../../api/requests.js';
 import { addressOf } from '../../plan/app/links.js';
-import { isDirect } from '../../plan/app/spec.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { isConflict, isNotFound, KubeError } from '../../platform/kube/errors.js';
 import { saveAnswers } from './answers.js';
 import { InquiryError } from './inquire.js';
-
-export { addressOf, isDirect };
 
 /** An App as it is to be written. */
 export interface Draft {
@@ -27,7 +24,7 @@ export function asDocument(app: App): AppDocument {
 }
 
 export async function requireServed(kube: Kube): Promise<void> {
-  if (await kube.pluralOf(apps.apiVersion, apps.kind)) return;
+  if (await kube.discover(apps.apiVersion, apps.kind)) return;
   throw new UserError('This cluster does not have the kind App. Run `windlass install` first.');
 }
 

@@ -1,7 +1,7 @@
 // The steps that take a provider down: its pods stop first, and lose their rights after.
 import type { Report } from '../../api/conditions.js';
 import { accountUser } from '../../api/names.js';
-import { type KubeObject, resource } from '../../api/objects.js';
+import { type KubeObject } from '../../api/objects.js';
 import { providerLabels, providerNames } from '../../api/provider-names.js';
 import { isAbandoned } from '../../api/requests.js';
 import type { Progress } from '../../api/workflows.js';
@@ -95,11 +95,11 @@ async function listSomeOf(
   kind: string,
   account: string,
 ): Promise<string[]> {
-  const plural = await kube.pluralOf(apiVersion, kind);
-  if (!plural) return [];
+  const served = await kube.discover(apiVersion, kind);
+  if (!served) return [];
   const request = {
     method: 'GET',
-    path: resourcePath(resource(apiVersion, kind, plural), {}),
+    path: resourcePath(served, {}),
     query: { limit: NAMED_AT_MOST + 1 },
   } as const;
   const list = ({ transport }: Kube): Promise<{ items: KubeObject[] } | undefined> => ifFound(transport.json(request));

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { asDocument, save } from '../../activities/app/store.js';
 import { apps } from '../../api/app.js';
+import { LABEL_PATTERN } from '../../api/names.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { HostSettings } from '../../provisioners/host/settings.js';
 import { EXAMPLE_CATALOG } from '../../sdk/catalog/index.js';
@@ -16,13 +17,11 @@ import { pagesOf } from './pages.js';
 import { removeApp } from './removal.js';
 import { catalogOf, namespacesOf, newApp } from './store.js';
 
-const NAMESPACE = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
-
 const mapping = z.looseObject({});
 const secrets = z.record(z.string(), z.string());
 const action = z.enum(['create', 'update', 'remove']);
 const address = z.object({
-  namespace: z.string().regex(NAMESPACE, 'it takes up to 63 lower-case letters, digits and -'),
+  namespace: z.string().regex(LABEL_PATTERN, 'it takes up to 63 lower-case letters, digits and -'),
   name: z.string().min(1),
 });
 const existing = address.extend({ uid: z.string().optional() });

@@ -1,5 +1,5 @@
 import type { Managed } from '../../api/kind.js';
-import type { KindName } from '../../api/kinds.js';
+import { definitionOf, type KindName } from '../../api/kinds.js';
 import { PROVIDER_KINDS } from '../../api/provider.js';
 import { type Outliner, type Standing, type Step, usualStanding } from '../outline.js';
 import { appOutliner } from './app.js';
@@ -23,6 +23,9 @@ const OUTLINERS: Record<string, Outliner | undefined> = {
 } satisfies Record<KindName | 'SystemDeployment', Outliner>;
 
 export function standingOf(object: Managed): Standing {
+  // A kind without a status, such as a template, would otherwise seem to wait for Windlass for ever.
+  const kind = definitionOf(object);
+  if (kind && !kind.status) return { state: 'idle', phase: 'Defined' };
   return OUTLINERS[object.kind]?.standing?.(object) ?? usualStanding(object);
 }
 

@@ -1,9 +1,9 @@
 // What the CRD cannot check about a version. Pods are judged by a dry run, and cron expressions when they are parsed.
+import { LABEL_PATTERN } from '../../api/names.js';
 import { SYSTEM_LIMITS, type SystemApp, type SystemDeployment } from '../../api/system-deployment.js';
 import { listSome } from '../problem.js';
 import { RESERVED_VARIABLES } from './workloads.js';
 
-const LABEL = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
 const LABEL_RULE = 'the name must be up to 63 lower-case letters, digits and -';
 const PATH = /^\/[\w.~!$&'()*+,;=:@%/-]*$/;
 const DOT_SEGMENT = /\/(\.|%2e){1,2}(\/|$)/i;
@@ -28,7 +28,7 @@ function* faults({ spec }: SystemDeployment): Generator<string, void> {
   const claimed = new Map<string, string>();
   for (const [name, app] of apps) {
     const field = `spec.apps.${name}`;
-    if (!LABEL.test(name)) yield `${field}: ${LABEL_RULE}`;
+    if (!LABEL_PATTERN.test(name)) yield `${field}: ${LABEL_RULE}`;
     yield* componentFaults(app, field);
     yield* adapterFaults(app, field, claimed);
   }
@@ -37,7 +37,7 @@ function* faults({ spec }: SystemDeployment): Generator<string, void> {
 function* componentFaults({ components }: SystemApp, app: string): Generator<string, void> {
   for (const [name, component] of Object.entries(components)) {
     const field = `${app}.components.${name}`;
-    if (!LABEL.test(name)) yield `${field}: ${LABEL_RULE}`;
+    if (!LABEL_PATTERN.test(name)) yield `${field}: ${LABEL_RULE}`;
     const reserved = component.env?.findIndex((variable) => RESERVED_VARIABLES.includes(variable.name)) ?? -1;
     if (reserved >= 0) yield `${field}.env[${reserved}].name: Windlass sets ${RESERVED_VARIABLES.join(' and ')}`;
     // Server-side apply refuses these repeats, although a dry run of the creation does not.

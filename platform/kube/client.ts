@@ -117,11 +117,6 @@ export class Kube {
     );
   }
 
-  /** Undefined if the cluster does not serve the kind. */
-  async pluralOf(apiVersion: string, kind: string): Promise<string | undefined> {
-    return (await this.discover(apiVersion, kind))?.plural;
-  }
-
   /** Throws the refusal that a list and watch would meet. */
   async checkWatch(resource: Resource<unknown>, { namespace, labelSelector }: ListOptions): Promise<void> {
     const path = resourcePath(resource, { namespace });
