@@ -104,7 +104,7 @@ test('the API server accepts the optional objects', async () => {
       ...VALUES,
       gateway: {
         url: 'https://example.com',
-        ingress: { enabled: true, hosts: tls[0].hosts, tls },
+        ingress: { enabled: true, className: 'outside', hosts: tls[0].hosts, tls },
         previewIngress: { enabled: true, className: 'inside' },
       },
       networkPolicy: { publicFrom: peers, previewFrom: peers, temporalFrom: peers, egress: [{ to: peers }] },

@@ -241,6 +241,17 @@ describe.concurrent('values', () => {
     [{ gateway: { ingress: { enabled: true } } }, 'needs gateway.url'],
     [{ gateway: { previewIngress: { enabled: true } } }, 'a className of its own'],
     [{ gateway: { previewIngress: { enabled: true, className: 'inside' } } }, 'networkPolicy.previewFrom'],
+    [
+      {
+        gateway: {
+          url: 'https://example.com',
+          ingress: { enabled: true },
+          previewIngress: { enabled: true, className: 'nginx' },
+        },
+        networkPolicy: { enabled: false },
+      },
+      'gateway.ingress.className',
+    ],
   ])('%j is refused', async ([values, cause]) => {
     expect(await template(values)).toMatchObject({ code: 1, output: expect.stringContaining(cause) });
   });

@@ -22,6 +22,9 @@
 {{- if or (not .gateway.previewIngress.className) (and .gateway.ingress.enabled (eq .gateway.previewIngress.className .gateway.ingress.className)) }}
 {{- fail "gateway.previewIngress needs a className of its own, or unreleased versions would be public." }}
 {{- end }}
+{{- if and .gateway.ingress.enabled (not .gateway.ingress.className) }}
+{{- fail "gateway.previewIngress needs gateway.ingress.className too, since the cluster's default class may be the same." }}
+{{- end }}
 {{- if and .networkPolicy.enabled (not .networkPolicy.previewFrom) }}
 {{- fail "gateway.previewIngress needs networkPolicy.previewFrom, to let its ingress controller in." }}
 {{- end }}
