@@ -201,6 +201,14 @@ describe.concurrent('values', () => {
     expect(chart.one('Deployment', 'windlass-worker').spec).not.toHaveProperty('replicas');
   });
 
+  test('a registry may have a port, and a domain may begin with digits', async () => {
+    const chart = await render({
+      image: { repository: 'example.com:5000/windlass', tag: '1' },
+      gateway: { url: 'http://192.0.2.1.example.com' },
+    });
+    expect(chart.pod('worker').containers[0].image).toBe('example.com:5000/windlass:1');
+  });
+
   test('only the public listener is open to anybody, or exposed', async () => {
     const chart = await render({
       temporal: { evaluation: { enabled: true } },
@@ -235,6 +243,10 @@ describe.concurrent('values', () => {
     [{ families: { workloads: false } }, 'workloads'],
     [only('none'), 'at least one'],
     [{ worker: { replica: 3 } }, 'replica'],
+    [{ image: { repository: 'example.com:5000/windlass:0.1.0' } }, 'goes in image.tag'],
+    [{ image: { repository: `windlass@sha256:${'a'.repeat(64)}` } }, 'goes in image.tag'],
+    [{ gateway: { url: 'http://192.0.2.1:8080' } }, 'needs a domain name'],
+    [{ gateway: { url: 'https://[2001:db8::1]' } }, 'needs a domain name'],
     [{ namespaces: ['a,b'] }, '/namespaces/0'],
     [{ namespaces: ['shop'] }, 'Providers run in windlass-system'],
     [{ providers: { namespace: 'home' } }, 'outside providers.namespace'],

@@ -8,7 +8,14 @@
 {{- end }}
 {{- end }}
 
+{{- if not (regexMatch "^([^@\\s]*/)?[^/:@\\s]+$" (.Values.image.repository | default "")) }}
+{{- fail "image.repository takes an image's name alone. Its tag goes in image.tag, or its digest in image.digest." }}
+{{- end }}
+
 {{- with .Values }}
+{{- if regexMatch "^https?://(\\[|[\\d.]+(:|$))" (.gateway.url | default "") }}
+{{- fail "gateway.url needs a domain name, not an address: the Systems' default hosts are beneath it." }}
+{{- end }}
 {{- if and .namespaces .families.providers (not (has .providers.namespace .namespaces)) }}
 {{- fail (printf "Providers run in %s. Add it to `namespaces`, or set families.providers=false." .providers.namespace) }}
 {{- end }}
