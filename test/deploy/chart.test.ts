@@ -1,4 +1,8 @@
 // What the chart renders. test/cluster installs it.
+import { spawnSync } from 'node:child_process';
+import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { FAMILY_NAMES } from '../../api/families.js';
@@ -207,6 +211,23 @@ describe.concurrent('values', () => {
       gateway: { url: 'http://192.0.2.1.example.com' },
     });
     expect(chart.pod('worker').containers[0].image).toBe('example.com:5000/windlass:1');
+  });
+
+  test('ytt is copied over a read-only copy from before a restart, and only for supply chains', async () => {
+    const dir = mkdtempSync(join(tmpdir(), 'windlass-ytt-'));
+    try {
+      chmodSync(dir, 0o777);
+      writeFileSync(join(dir, 'program'), '', { mode: 0o555 });
+      const supplyChains = { ytt: { image: 'ytt', path: join(dir, 'program') } };
+      const [program, ...args] = (await render({ supplyChains })).pod('worker').initContainers[0].command;
+      // Root could write to any file.
+      const user = process.getuid() === 0 ? { uid: 65532 } : {};
+      const copy = () => spawnSync(program, args.with(-1, join(dir, 'ytt')), user).status;
+      expect([copy(), copy()]).toEqual([0, 0]);
+      expect((await render({ supplyChains, ...only('apps') })).pod('worker').initContainers).toBeUndefined();
+    } finally {
+      rmSync(dir, { recursive: true });
+    }
   });
 
   test('only the public listener is open to anybody, or exposed', async () => {

@@ -3,7 +3,7 @@
 {{- $name := print "windlass-" $part }}
 {{- $selector := include "windlass.selector" $part | fromYaml }}
 {{- $secrets := include "windlass.secretFolders" (list $ $part) | fromYaml }}
-{{- $ytt := and (eq $part "worker") $.Values.supplyChains.ytt.image }}
+{{- $ytt := and (eq $part "worker") $.Values.families.supplyChains $.Values.supplyChains.ytt.image }}
 {{- $probed := eq $part "gateway" | ternary "internal" "metrics" }}
 ---
 apiVersion: v1
@@ -66,7 +66,8 @@ spec:
       initContainers:
         - name: ytt
           image: {{ quote $ytt }}
-          command: [cp, {{ quote $.Values.supplyChains.ytt.path }}, /mnt/ytt]
+          # It runs again after a reboot of the node, and then finds a copy that may be read-only.
+          command: [cp, -f, {{ quote $.Values.supplyChains.ytt.path }}, /mnt/ytt]
           securityContext: {{- include "windlass.containerSecurity" $ | nindent 12 }}
           resources: {{ toJson $own.resources }}
           volumeMounts:
