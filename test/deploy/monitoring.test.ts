@@ -20,6 +20,8 @@ async function promtool(context, command: string, content: object) {
 const TEARDOWNS = 'windlass_teardowns_failing{kind="App"}';
 const POLLERS = 'temporal_num_pollers{job="windlass"}';
 const ready = (pod: string) => `windlass_ready{component="worker",instance="${pod}"}`;
+const GATEWAY = 'windlass_ready{component="gateway"}';
+const SYSTEMS = 'windlass_objects{kind="System",state="ready"}';
 const requests = (code: number) => `windlass_gateway_requests_total{listener="public",code="${code}"}`;
 
 /** A value for each minute of an hour. */
@@ -31,6 +33,8 @@ const HEALTHY = {
   [requests(502)]: '0+1x60',
   [ready('a')]: '1x60',
   [ready('b')]: '1x60',
+  [GATEWAY]: '1x60',
+  [SYSTEMS]: '3x60',
   windlass_leader: '1x60',
   'windlass_watch_age_seconds{resource="jobs"}': '9x60',
   'windlass_objects{kind="App",state="failed"}': '0x60',
@@ -47,6 +51,9 @@ const STORIES = [
   [{ [TEARDOWNS]: '0x40 1x13 stale 1x4', windlass_leader: '1x54 stale 1x4' }, 'WindlassTeardownFailing'],
   [{ windlass_leader: '1x50 0x9' }, 'WindlassNoLeader'],
   [{ [POLLERS]: '5x50 stale' }, 'WindlassNoWorker'],
+  [{ [GATEWAY]: '1x50 stale' }, 'WindlassNoGateway'],
+  [{ [GATEWAY]: '1x50 stale', [SYSTEMS]: '0x60' }],
+  [{ [GATEWAY]: '1x50 0x9' }, 'WindlassNotReady'],
   [{ [ready('a')]: '0x60' }],
   [{ [ready('a')]: '0x60', [ready('b')]: '1x50 0x9' }, 'WindlassNotReady'],
   [{ 'windlass_watch_age_seconds{resource="jobs"}': '9x45 60+60x14' }, 'WindlassWatchStale'],

@@ -28,6 +28,14 @@ groups:
           summary: No worker polls Temporal.
           description: Running Jobs go on, and no further step starts. Read the workers' logs.
 
+      - alert: WindlassNoGateway
+        expr: absent(windlass_ready{component="gateway"}) and on () sum(max_over_time(windlass_objects{kind="System"}[2m])) > 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: There are Systems, and no gateway runs or none is scraped.
+          description: No request reaches any System. Look at the gateway's pods.
+
       - alert: WindlassNotReady
         expr: max by (component) (windlass_ready) == 0
         for: 5m
