@@ -44,9 +44,11 @@ export class Health {
         );
     });
     const [, host = '', port] = /^\[?(.*?)\]?:(\d+)$/.exec(address) ?? [];
-    await once(server.listen(Number(port), host), 'listening').catch((error: unknown) => {
+    try {
+      await once(server.listen(Number(port), host), 'listening');
+    } catch (error) {
       throw new UserError(`Cannot serve health and metrics at ${address}: ${messageOf(error)}`);
-    });
+    }
     const bound = address.replace(/\d+$/, String((server.address() as AddressInfo).port));
     return { address: bound, close: () => server.close().closeAllConnections() };
   }
