@@ -1,4 +1,4 @@
-# From the root of a checkout: docker build -f deploy/Dockerfile -t windlass .
+# From the root of a checkout: docker build -f deploy/Dockerfile -t REPOSITORY:VERSION .
 # The Temporal SDK's native part needs glibc, so no Alpine.
 ARG NODE_IMAGE=node:24-bookworm-slim
 
@@ -7,7 +7,8 @@ WORKDIR /source
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts --include=dev
 COPY . .
-RUN node scripts/build.js && node scripts/stage-image.js /opt/windlass
+# Files keep the modes that they have in the checkout, where only their owner may be able to read them.
+RUN node scripts/build.js && node scripts/stage-image.js /opt/windlass && chmod -R a+rX /opt/windlass
 
 FROM ${NODE_IMAGE}
 # That native part trusts the system's authorities, not Node's, and the slim image has none.

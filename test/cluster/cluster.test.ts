@@ -53,6 +53,7 @@ afterEach(async ({ task }) => {
 afterAll(() => kube.close());
 
 const leader = async () => (await kube.get(leases, { namespace: HOME, name: WATCHER_LEASE })).spec.holderIdentity;
+const everyObject = async () => (await Promise.all(DEFINITIONS.map((kind) => kube.list(kind)))).flat();
 const podOf = (holder: string) => holder.split('_')[0];
 const descriptionOfCrd = async () =>
   (await kube.get(crds, { name: crdName(apps) })).spec.versions[0].schema.openAPIV3Schema.description;
@@ -214,25 +215,50 @@ test('nothing was lost or repeated', async () => {
   expect(since.filter((name) => !/-(first|second|third|doomed|base|top|order-ui)\b/.test(name))).toEqual([]);
 });
 
+test("a backup is restored by the manual's commands, on another Temporal namespace, and nothing is torn down", async () => {
+  const everywhere = (line: string, input = '') => kubectl(`--namespace= ${line}`, input);
+  const upgrade = (values: string) =>
+    helm(['upgrade', HOME, CHART, '--reset-then-reuse-values', `--set=${values}`, '--wait', '--timeout=100s']);
+  const phases = async () =>
+    (await everyObject()).map(({ kind, metadata, status }) => `${kind} ${metadata.name}: ${status?.phase}`).sort();
+  const [before, earlier] = [await phases(), (await ledger()).length];
+  const backup = await kubectl('get windlass -A -o yaml');
+
+  // What is left is what a tool restores of the namespaces: all but finished Jobs and references to owners.
+  await kubectl(`-n ${HOME} delete deployment windlass-watcher windlass-worker --cascade=foreground`);
+  await everywhere('patch -f - --type=merge -p {"metadata":{"finalizers":null}}', backup);
+  await kubectl('delete windlass --all -A --cascade=orphan');
+  for (const namespace of [WORK, PROVIDERS, LATER]) await kubectl(`-n ${namespace} delete jobs --all`);
+
+  await upgrade('temporal.namespace=rebuilt,watcher.replicas=0');
+  const unowned = 'patch --local -f - --type=merge -p {"metadata":{"ownerReferences":null}} -o json';
+  await everywhere('create -f -', await everywhere(unowned, backup));
+  await upgrade('watcher.replicas=2');
+
+  let now = [];
+  await until(
+    () => `the phases of before, and not ${now.filter((one) => !before.includes(one))}`,
+    async () => (now = await phases()).join() === before.join(),
+  );
+  const again = ['+base', '+doomed', '+first', '+outsider', '+second', '+third', '+top'];
+  expect((await ledger()).slice(earlier).sort()).toEqual(again);
+  expect(await ask(`${GATEWAY}/visit`, 'order.localhost')).toBe('visit 4');
+  await expectNoRefusals();
+});
+
 test('a namespace that owes a teardown is guarded, and everything is torn down in reverse', async () => {
   await expect(kubectl(`delete namespace ${WORK} --dry-run=server`)).rejects.toThrow('still owes a teardown');
   const earlier = (await ledger()).length;
-  await kubectl(`-n ${LATER} delete appdeployment outsider --wait=false`);
-  await kubectl('delete clusterprovider/greeter serviceprovider/greeter platformservice/greeter --wait=false');
-  await kubectl('delete -f examples/micropets/supply-chain.yaml --wait=false');
-  const namespaced = DEFINITIONS.filter(({ scope }) => scope === 'Namespaced');
-  // Operations before their AppDeployments, which they would make again.
-  await kubectl(`delete ${namespaced.map(crdName).reverse().join()} --all --wait=false`);
+  await kubectl('delete windlass --all --all-namespaces --wait=false');
 
   let left = [];
-  const look = async () => (await Promise.all(DEFINITIONS.map((kind) => kube.list(kind)))).flat();
   await until(
     () => `these to go: ${left.map(({ metadata }) => metadata.name)}`,
-    async () => (left = await look()).length === 0,
+    async () => (left = await everyObject()).length === 0,
     100_000,
   );
   const entries = (await ledger()).slice(earlier);
-  const inOrder = [['-third', '-second', '-first'], ['-top', '-base'], ['-outsider']];
+  const inOrder = [['-third', '-second', '-first'], ['-top', '-base'], ['-outsider'], ['-doomed']];
   expect(entries.toSorted()).toEqual(inOrder.flat().sort());
   for (const steps of inOrder) expect(entries.filter((entry) => steps.includes(entry))).toEqual(steps);
   await expectNoRefusals();
