@@ -1,4 +1,8 @@
 // What the chart renders. test/cluster installs it.
+import { spawnSync } from 'node:child_process';
+import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { FAMILY_NAMES } from '../../api/families.js';
@@ -201,6 +205,31 @@ describe.concurrent('values', () => {
     expect(chart.one('Deployment', 'windlass-worker').spec).not.toHaveProperty('replicas');
   });
 
+  test('a registry may have a port, and a domain may begin with digits', async () => {
+    const chart = await render({
+      image: { repository: 'example.com:5000/windlass', tag: '1' },
+      gateway: { url: 'http://192.0.2.1.example.com' },
+    });
+    expect(chart.pod('worker').containers[0].image).toBe('example.com:5000/windlass:1');
+  });
+
+  test('ytt is copied over a read-only copy from before a restart, and only for supply chains', async () => {
+    const dir = mkdtempSync(join(tmpdir(), 'windlass-ytt-'));
+    try {
+      chmodSync(dir, 0o777);
+      writeFileSync(join(dir, 'program'), '', { mode: 0o555 });
+      const supplyChains = { ytt: { image: 'ytt', path: join(dir, 'program') } };
+      const [program, ...args] = (await render({ supplyChains })).pod('worker').initContainers[0].command;
+      // Root could write to any file.
+      const user = process.getuid() === 0 ? { uid: 65532 } : {};
+      const copy = () => spawnSync(program, args.with(-1, join(dir, 'ytt')), user).status;
+      expect([copy(), copy()]).toEqual([0, 0]);
+      expect((await render({ supplyChains, ...only('apps') })).pod('worker').initContainers).toBeUndefined();
+    } finally {
+      rmSync(dir, { recursive: true });
+    }
+  });
+
   test('only the public listener is open to anybody, or exposed', async () => {
     const chart = await render({
       temporal: { evaluation: { enabled: true } },
@@ -235,12 +264,27 @@ describe.concurrent('values', () => {
     [{ families: { workloads: false } }, 'workloads'],
     [only('none'), 'at least one'],
     [{ worker: { replica: 3 } }, 'replica'],
+    [{ image: { repository: 'example.com:5000/windlass:0.1.0' } }, 'goes in image.tag'],
+    [{ image: { repository: `windlass@sha256:${'a'.repeat(64)}` } }, 'goes in image.tag'],
+    [{ gateway: { url: 'http://192.0.2.1:8080' } }, 'needs a domain name'],
+    [{ gateway: { url: 'https://[2001:db8::1]' } }, 'needs a domain name'],
     [{ namespaces: ['a,b'] }, '/namespaces/0'],
     [{ namespaces: ['shop'] }, 'Providers run in windlass-system'],
     [{ providers: { namespace: 'home' } }, 'outside providers.namespace'],
     [{ gateway: { ingress: { enabled: true } } }, 'needs gateway.url'],
     [{ gateway: { previewIngress: { enabled: true } } }, 'a className of its own'],
     [{ gateway: { previewIngress: { enabled: true, className: 'inside' } } }, 'networkPolicy.previewFrom'],
+    [
+      {
+        gateway: {
+          url: 'https://example.com',
+          ingress: { enabled: true },
+          previewIngress: { enabled: true, className: 'nginx' },
+        },
+        networkPolicy: { enabled: false },
+      },
+      'gateway.ingress.className',
+    ],
   ])('%j is refused', async ([values, cause]) => {
     expect(await template(values)).toMatchObject({ code: 1, output: expect.stringContaining(cause) });
   });
