@@ -1,16 +1,8 @@
 import type { Definition } from '../kind.js';
-import {
-  clusterRoleBindings,
-  clusterRoles,
-  namespaces,
-  type PolicyRule,
-  RBAC_GROUP,
-  roleBindings,
-  roles,
-  serviceAccounts,
-} from '../objects.js';
+import { clusterRoles, namespaces, type PolicyRule, RBAC_GROUP, serviceAccounts } from '../objects.js';
 import { crdName } from './crds.js';
 import { gatewayRbac } from './gateway-rbac.js';
+import { grant } from './grant.js';
 import { type Manifest, manifest } from './manifest.js';
 
 /** Not in the provider namespace, so that deleting that one does not take Windlass's rights with it. */
@@ -95,16 +87,6 @@ export function leaseRules(name: string): PolicyRule[] {
   ];
 }
 
-/** A role and its binding to Windlass's account, in a namespace or in the whole cluster. */
-function granted(rules: PolicyRule[], at: { name: string; namespace?: string }): Manifest[] {
-  const [role, binding] = at.namespace ? [roles, roleBindings] : [clusterRoles, clusterRoleBindings];
-  const roleRef = { apiGroup: RBAC_GROUP, kind: role.kind, name: at.name };
-  return [
-    manifest(role, at, { rules }),
-    manifest(binding, at, { roleRef, subjects: [{ kind: 'ServiceAccount', ...ACCOUNT }] }),
-  ];
-}
-
 /**
  * Windlass's service account, with the rights that the given kinds need and no others. It may also grant `grantable`.
  * With `only`, what it may do in namespaces is limited to those.
@@ -116,10 +98,10 @@ export function rbacFor(kinds: Definition[], grantable: string[] = [], only?: st
   return [
     manifest(namespaces, { name: ACCOUNT.namespace }),
     manifest(serviceAccounts, ACCOUNT),
-    ...granted(only ? cluster : rules, { name }),
-    ...(only ?? []).flatMap((namespace) => granted(namespaced, { name: `${name}-work`, namespace })),
-    ...granted(leaseRules(BINDING_LEASE.name), { name, namespace: BINDING_LEASE.namespace }),
-    ...granted(leaseRules(WATCHER_LEASE), { name: WATCHER_LEASE, namespace: ACCOUNT.namespace }),
+    ...grant(ACCOUNT, only ? cluster : rules, { name }),
+    ...(only ?? []).flatMap((namespace) => grant(ACCOUNT, namespaced, { name: `${name}-work`, namespace })),
+    ...grant(ACCOUNT, leaseRules(BINDING_LEASE.name), { name, namespace: BINDING_LEASE.namespace }),
+    ...grant(ACCOUNT, leaseRules(WATCHER_LEASE), { name: WATCHER_LEASE, namespace: ACCOUNT.namespace }),
     ...(kinds.some(({ group }) => group === 'windlass.dev') ? gatewayRbac(ACCOUNT) : []),
   ];
 }
