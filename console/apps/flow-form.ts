@@ -4,14 +4,16 @@ import { UserError } from '../../platform/errors.js';
 import {
   answerText,
   coerce,
+  Fields,
   type Flow,
-  isMapping,
   isScalar,
+  type Mapping,
   own,
   type Question,
   questionsOf,
   readFlow,
   runFlow,
+  variablesIn,
 } from '../../sdk/flow/index.js';
 import type { Answer, Draft, Field } from '../contract.js';
 
@@ -48,13 +50,16 @@ export async function flowForm(
   return form;
 }
 
+function variables(spec: ProvisionerSpec, part: Question['target']): Mapping {
+  return variablesIn(new Fields(spec, 'spec.provisioner', () => {}), part);
+}
+
 /** A plain question is a secret one once its name is among the spec's secrets. */
-function flowOf({ flow, secrets }: ProvisionerSpec): Flow {
+function flowOf(spec: ProvisionerSpec): Flow {
+  const secrets = variables(spec, 'secrets');
   const marked = (question: Question): Question =>
-    isMapping(secrets) && Object.hasOwn(secrets, question.name)
-      ? { ...question, secret: true, target: 'secrets' }
-      : question;
-  return readFlow(flow, () => {}).map((step) => ({ ...step, questions: step.questions.map(marked) }));
+    Object.hasOwn(secrets, question.name) ? { ...question, secret: true, target: 'secrets' } : question;
+  return readFlow(spec.flow, () => {}).map((step) => ({ ...step, questions: step.questions.map(marked) }));
 }
 
 function fieldOf(question: Question, isSet: boolean): Field {
@@ -82,8 +87,7 @@ function storedAnswer(
   spec: ProvisionerSpec,
   secrets: Draft['secrets'],
 ): string | undefined {
-  const part = spec[target];
-  const stored = (secret ? own(secrets, name) : undefined) ?? (isMapping(part) ? own(part, name) : undefined);
+  const stored = (secret ? own(secrets, name) : undefined) ?? own(variables(spec, target), name);
   return isScalar(stored) ? String(stored) : undefined;
 }
 
@@ -93,6 +97,6 @@ export function storeAnswers(spec: ProvisionerSpec, secrets: Draft['secrets'], a
     const text = own(answers, name);
     if (text === undefined) continue;
     if (secret) secrets[name] = text;
-    else spec[target] = { ...(isMapping(spec[target]) && spec[target]), [name]: text };
+    else spec[target] = { ...variables(spec, target), [name]: text };
   }
 }

@@ -6,3 +6,4 @@ export { readPasswordRules } from './passwords.js';
 export { KEY_PATTERN, readFlow } from './read.js';
 export { answerText, type Outcome, runFlow, type Turn } from './run.js';
 export { setAt, typedValue } from './settings.js';
+export { variablesIn } from './variables.js';

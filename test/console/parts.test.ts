@@ -93,3 +93,15 @@ test('a flow is answered into the spec and the secrets of a package that does no
   storeAnswers(spec, secrets, answers);
   expect([spec.configs, secrets]).toEqual([{ PORT: '80' }, { NEW: 'typed' }]);
 });
+
+test('variables that are written as a list are shown, and kept beside an answer', async () => {
+  const prompts = [{ name: 'PORT', default: '80' }, { name: 'KEY' }];
+  const spec = { flow: { prompts }, configs: ['PORT=8080', { MODE: 'quiet' }], secrets: [{ KEY: '$answer' }] };
+  const { fields, answers } = await flowForm(spec, { KEY: 'kept' }, {});
+  expect(fields.map(({ type, value }) => [type, value])).toEqual([
+    ['input', '8080'],
+    ['password', undefined],
+  ]);
+  storeAnswers(spec, {}, answers);
+  expect(spec.configs).toEqual({ PORT: '8080', MODE: 'quiet' });
+});

@@ -5,12 +5,11 @@ import {
   isMapping,
   isScalar,
   KEY_PATTERN,
-  type Mapping,
   type Outcome,
   own,
   type PasswordRules,
   readPasswordRules,
-  UNSET,
+  variablesIn,
 } from '../../../sdk/flow/index.js';
 import { Refusal } from '../../../sdk/provisioner/index.js';
 import type { Site } from '../routes.js';
@@ -22,21 +21,6 @@ export interface Environment {
   configs: Record<string, string>;
   secrets: Record<string, string>;
   generated: Record<string, PasswordRules>;
-}
-
-/** `configs` or `secrets` as a mapping. Older manifests list `{KEY: value}`, `{name, value}` or `KEY=value`. */
-export function variablesIn(spec: Fields, key: string): Mapping {
-  const entries = spec.list(key).flatMap((item): [string, unknown][] => {
-    const [, name, value] = (typeof item === 'string' && /^([^=]+)=(.*)$/s.exec(item)) || [];
-    if (name) return [[name, value]];
-    if (!isMapping(item)) return spec.refuse(key, 'must be a mapping of names to values');
-    const isPair = Array.isArray(spec.get(key)) && isScalar(item.name) && Object.keys(item).length > 1;
-    if (!isPair) return Object.entries(item);
-    const pair = new Fields(item, spec.pathOf(`${key}.${String(item.name)}`), spec.warn);
-    pair.knows(['name', 'env', 'value', 'generate']);
-    return [[pair.text('env') ?? pair.requiredText('name'), item.generate ? { generate: item.generate } : item.value]];
-  });
-  return Object.fromEntries(entries.filter(([, value]) => value !== UNSET));
 }
 
 export function readEnvironment(

@@ -14,9 +14,10 @@ import {
   runFlow,
   type Turn,
   UNSET,
+  variablesIn,
 } from '../../../sdk/flow/index.js';
 import { type ProvisionerBase, type Question as Prompt, Refusal } from '../../../sdk/provisioner/index.js';
-import { ANSWERED, variablesIn } from './environment.js';
+import { ANSWERED } from './environment.js';
 
 type Part = 'configs' | 'secrets' | 'transient';
 
