@@ -53,6 +53,8 @@ afterEach(async ({ task }) => {
 afterAll(() => kube.close());
 
 const leader = async () => (await kube.get(leases, { namespace: HOME, name: WATCHER_LEASE })).spec.holderIdentity;
+/** kubectl refuses objects of other namespaces than one that is named. */
+const everywhere = (line: string, input = '') => kubectl(`--namespace= ${line}`, input);
 const everyObject = async () => (await Promise.all(DEFINITIONS.map((kind) => kube.list(kind)))).flat();
 const podOf = (holder: string) => holder.split('_')[0];
 const descriptionOfCrd = async () =>
@@ -216,7 +218,6 @@ test('nothing was lost or repeated', async () => {
 });
 
 test("a backup is restored by the manual's commands, on another Temporal namespace, and nothing is torn down", async () => {
-  const everywhere = (line: string, input = '') => kubectl(`--namespace= ${line}`, input);
   const upgrade = (values: string) =>
     helm(['upgrade', HOME, CHART, '--reset-then-reuse-values', `--set=${values}`, '--wait', '--timeout=100s']);
   const phases = async () =>
@@ -227,7 +228,7 @@ test("a backup is restored by the manual's commands, on another Temporal namespa
   // What is left is what a tool restores of the namespaces: all but finished Jobs and references to owners.
   await kubectl(`-n ${HOME} delete deployment windlass-watcher windlass-worker --cascade=foreground`);
   await everywhere('patch -f - --type=merge -p {"metadata":{"finalizers":null}}', backup);
-  await kubectl('delete windlass --all -A --cascade=orphan');
+  await everywhere('delete windlass --all -A --cascade=orphan');
   for (const namespace of [WORK, PROVIDERS, LATER]) await kubectl(`-n ${namespace} delete jobs --all`);
 
   await upgrade('temporal.namespace=rebuilt,watcher.replicas=0');
@@ -249,7 +250,7 @@ test("a backup is restored by the manual's commands, on another Temporal namespa
 test('a namespace that owes a teardown is guarded, and everything is torn down in reverse', async () => {
   await expect(kubectl(`delete namespace ${WORK} --dry-run=server`)).rejects.toThrow('still owes a teardown');
   const earlier = (await ledger()).length;
-  await kubectl('delete windlass --all --all-namespaces --wait=false');
+  await everywhere('delete windlass --all --all-namespaces --wait=false');
 
   let left = [];
   await until(
