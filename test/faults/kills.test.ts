@@ -1,11 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { until } from '../support/until.js';
-import { SCENARIOS, storiesFor } from './kinds/index.js';
+import { scenariosFor, storiesFor } from './kinds/index.js';
 import { applyFleet, countDone, timeToResume } from './rig/fleet.js';
 import { faultTest as test } from './rig/fault-test.js';
 import { type Part, PARTS, RESUME_MS, type Rig } from './rig/rig.js';
-import { play, runTrial, sideBySide, together } from './rig/run.js';
+import { play, playInterrupted, runTrial, sideBySide, together } from './rig/run.js';
 import { Dice, EACH_ROUND, LONG } from './rig/seed.js';
 import type { Trial } from './rig/trial.js';
 
@@ -41,8 +41,8 @@ async function rideOut(trial: Trial, dice: Dice, { part, deleting }, [killed, ba
 }
 
 // The large fleet has the machine to itself, and the small ones share their outages.
-const { AppDeployment, ...others } = SCENARIOS;
-const GROUPS = { AppDeployment: [AppDeployment], 'the other kinds': Object.values(others) };
+const [appDeployment, ...others] = scenariosFor('kills');
+const GROUPS = { AppDeployment: [appDeployment], 'other kinds': others };
 
 // Each part is killed once a round, or under the small fleets of a short run, two of them.
 // Successive rounds swap which are killed on the way up and which on the way down.
@@ -76,12 +76,47 @@ test.for(RUNS)(
   },
 );
 
+const runOf = (trial: Trial, name: string) =>
+  trial
+    .workflow(name)
+    .describe()
+    .catch(() => undefined);
+
+test("every story goes on when Temporal's database is wiped at its midpoint", async ({ rig }) => {
+  const cases = [false, true].flatMap((endsMeanwhile) =>
+    storiesFor(`wipe ${endsMeanwhile}`).map((one) => ({ ...one, endsMeanwhile })),
+  );
+  const meanwhile: (() => void)[] = [];
+  const times: number[] = [];
+  let backAt = 0;
+  const wipe = async () => {
+    await rig.kill('temporal');
+    for (const release of meanwhile) release();
+    await rig.stack.cluster.temporal.wipe();
+    await rig.start('temporal');
+    backAt = Date.now();
+  };
+  await together(cases, [wipe], ({ title, scenario, story, endsMeanwhile }, strike) => {
+    const fault = async (trial: Trial, release: () => void) => {
+      if (endsMeanwhile) meanwhile.push(release);
+      await strike();
+      // Past its first workflow task, so the watcher has started it and a worker has taken it.
+      await until('a new run', async () => (await runOf(trial, story.midpoint[0]))?.historyLength > 4);
+      times.push(Date.now() - backAt);
+    };
+    const body = (trial: Trial) => playInterrupted(trial, story, (release) => fault(trial, release));
+    return runTrial(rig, scenario, body, title);
+  });
+  console.log(`temporal wiped: work resumed in ${Math.max(...times)} ms`);
+  expect(Math.max(...times)).toBeLessThan(RESUME_MS);
+});
+
 test.for(EACH_ROUND)('two watchers and two workers do each step once (round %i)', async (round, { rig }) => {
   await rig.startWindlass();
   const stories = sideBySide(storiesFor('pairs'), ({ title, scenario, story }) =>
     runTrial(rig, scenario, async (trial) => (await story.arrange?.(trial), play(trial, story)), title),
   );
-  const fleets = sideBySide(Object.values(SCENARIOS), (scenario) =>
+  const fleets = sideBySide(scenariosFor('pairs'), (scenario) =>
     runTrial(rig, scenario, async (trial) => {
       const size = LONG ? Math.min(scenario.fleet, 20) : 5;
       await applyFleet(trial, new Dice(`pairs/${round}`), size);

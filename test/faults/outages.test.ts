@@ -1,47 +1,10 @@
-// Temporal loses everything, a run is ended from outside, or Windlass is not there at all.
+// A run is ended from outside, or Windlass is not there at all.
 import { describe, expect } from 'vitest';
-import { until } from '../support/until.js';
 import { appDeployment } from './kinds/app-deployment.js';
-import { SCENARIOS, storiesFor } from './kinds/index.js';
+import { scenariosFor, storiesFor } from './kinds/index.js';
 import { faultTest as test } from './rig/fault-test.js';
-import { RESUME_MS } from './rig/rig.js';
 import { play, playInterrupted, runTrial, together } from './rig/run.js';
 import type { Trial } from './rig/trial.js';
-
-const runOf = (trial: Trial, name: string) =>
-  trial
-    .workflow(name)
-    .describe()
-    .catch(() => undefined);
-
-test("every story goes on when Temporal's database is wiped at its midpoint", async ({ rig }) => {
-  const cases = [false, true].flatMap((endsMeanwhile) =>
-    storiesFor(`wipe ${endsMeanwhile}`).map((one) => ({ ...one, endsMeanwhile })),
-  );
-  const meanwhile: (() => void)[] = [];
-  const times: number[] = [];
-  let backAt = 0;
-  const wipe = async () => {
-    await rig.kill('temporal');
-    for (const release of meanwhile) release();
-    await rig.stack.cluster.temporal.wipe();
-    await rig.start('temporal');
-    backAt = Date.now();
-  };
-  await together(cases, [wipe], ({ title, scenario, story, endsMeanwhile }, strike) => {
-    const fault = async (trial: Trial, release: () => void) => {
-      if (endsMeanwhile) meanwhile.push(release);
-      await strike();
-      // Past its first workflow task, so the watcher has started it and a worker has taken it.
-      await until('a new run', async () => (await runOf(trial, story.midpoint[0]))?.historyLength > 4);
-      times.push(Date.now() - backAt);
-    };
-    const body = (trial: Trial) => playInterrupted(trial, story, (release) => fault(trial, release));
-    return runTrial(rig, scenario, body, title);
-  });
-  console.log(`temporal wiped: work resumed in ${Math.max(...times)} ms`);
-  expect(Math.max(...times)).toBeLessThan(RESUME_MS);
-});
 
 describe.concurrent('a run that is ended from outside', () => {
   test.for(storiesFor('terminated'))('$title goes on when it is terminated', ({ scenario, story }, { rig }) =>
@@ -169,7 +132,7 @@ test('what happens while Windlass is down is carried out when it is back', async
         await play(trial, { ...story, act: () => story.act(trial).then(up) });
       },
     })),
-    ...Object.values(SCENARIOS).flatMap((scenario) =>
+    ...scenariosFor('absence').flatMap((scenario) =>
       named(scenario, { ...(!scenario.companions && ANY_KIND), ...(scenario.behindEarlierJob && WITH_JOBS) }),
     ),
     ...named(appDeployment, APP_DEPLOYMENT),

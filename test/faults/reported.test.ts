@@ -7,7 +7,7 @@ import { jobs, pods, secrets } from '../../api/objects.js';
 import { emit } from '../support/sandbox.js';
 import { until } from '../support/until.js';
 import { appDeployment } from './kinds/app-deployment.js';
-import { SCENARIOS } from './kinds/index.js';
+import { SCENARIOS, scenariosFor } from './kinds/index.js';
 import { faultTest as test } from './rig/fault-test.js';
 import { runTrial, sideBySide } from './rig/run.js';
 import type { Trial } from './rig/trial.js';
@@ -88,7 +88,7 @@ describe.concurrent('Jobs', () => {
 });
 
 describe.concurrent('objects', () => {
-  const ONE_BY_ONE = Object.keys(SCENARIOS).filter((kind) => !SCENARIOS[kind].runsOverlap);
+  const ONE_BY_ONE = scenariosFor('edits').flatMap(({ kind, runsOverlap }) => (runsOverlap ? [] : [kind.kind]));
   test.for(ONE_BY_ONE)('100 quick edits of %s end on the last one', (kind, { rig }) =>
     runTrial(rig, SCENARIOS[kind], async (trial) => {
       for (let edit = 1; edit <= 100; edit++) await trial.apply('app', { step: `up${edit}` });

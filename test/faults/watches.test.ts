@@ -31,7 +31,7 @@ function missEvents(rig: Rig, end: (watches: OpenWatch[]) => unknown) {
     await end(blind.stalled);
   };
   return together(
-    storiesFor(expect.getState().currentTestName, 4),
+    storiesFor(expect.getState().currentTestName),
     [stall, finish],
     ({ title, scenario, story }, stalls, finishes) => {
       const body = (trial) =>

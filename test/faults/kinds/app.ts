@@ -16,7 +16,7 @@ async function expectOnePassword(trial: Trial) {
   expect([kept, await passwordIn(trial, 'app')]).toEqual([expect.any(String), kept]);
 }
 
-const app: Scenario = {
+export const app: Scenario = {
   kind: apps,
   hasDependencies: false,
   hasTeardownJob: true,
@@ -77,5 +77,3 @@ const app: Scenario = {
     return [...(await box.leftovers()), ...accounts.filter((name) => name !== 'default')];
   },
 };
-
-export const APP_SCENARIOS = { App: app };

@@ -1,10 +1,10 @@
 import type { KindName } from '../../../api/kinds.js';
 import { Dice, LONG } from '../rig/seed.js';
 import { appDeployment } from './app-deployment.js';
-import { APP_SCENARIOS } from './app.js';
-import { OPERATION_SCENARIOS } from './operation.js';
-import { SUPPLY_CHAIN_SCENARIOS } from './supply-chain.js';
-import { SYSTEM_SCENARIOS } from './system.js';
+import { app } from './app.js';
+import { operation } from './operation.js';
+import { workload } from './supply-chain.js';
+import { system } from './system.js';
 import { provider } from './provider.js';
 import type { Scenario } from './scenario.js';
 
@@ -12,21 +12,25 @@ import type { Scenario } from './scenario.js';
 export const SCENARIOS: Partial<Record<KindName, Scenario>> = {
   AppDeployment: appDeployment,
   ServiceProvider: provider,
-  ...APP_SCENARIOS,
-  ...OPERATION_SCENARIOS,
-  ...SUPPLY_CHAIN_SCENARIOS,
-  ...SYSTEM_SCENARIOS,
+  App: app,
+  Operation: operation,
+  Workload: workload,
+  System: system,
 };
 
 export const STORIES = Object.entries(SCENARIOS).flatMap(([kind, scenario]) =>
   Object.entries(scenario.stories).map(([name, story]) => ({ title: `${kind} ${name}`, scenario, story })),
 );
 
-/** A long run tells them all. A short one draws one of each kind, or of `most` kinds, of which the first is AppDeployment. */
-export function storiesFor(purpose: string, most = Infinity) {
+/** A long run takes them all. A short one takes AppDeployment, and draws two others for each purpose. */
+export function scenariosFor(purpose: string) {
+  const [first, ...others] = Object.values(SCENARIOS);
+  return [first, ...(LONG ? others : new Dice(`kinds/${purpose}`).shuffle(others).slice(0, 2))];
+}
+
+/** A long run tells them all. A short one draws one for each of its kinds. */
+export function storiesFor(purpose: string) {
   if (LONG) return STORIES;
   const dice = new Dice(`stories/${purpose}`);
-  const [first, ...others] = Object.values(SCENARIOS);
-  const scenarios = [first, ...dice.shuffle(others)].slice(0, most);
-  return scenarios.map((scenario) => dice.pick(STORIES.filter((one) => one.scenario === scenario)));
+  return scenariosFor(purpose).map((scenario) => dice.pick(STORIES.filter((one) => one.scenario === scenario)));
 }

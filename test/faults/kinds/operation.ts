@@ -25,7 +25,7 @@ function apply(trial: Trial, wishes: Record<string, Wish>, spec = {}) {
 
 const PAIR = { base: {}, app: { needs: ['base'] } };
 
-const operation: Scenario = {
+export const operation: Scenario = {
   kind: operations,
   hasDependencies: false,
   hasTeardownJob: true,
@@ -73,5 +73,3 @@ const operation: Scenario = {
 
   leftovers: async ({ box }) => [...(await box.names(appDeployments)), ...(await box.leftovers())],
 };
-
-export const OPERATION_SCENARIOS = { Operation: operation };

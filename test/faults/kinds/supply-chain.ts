@@ -4,8 +4,8 @@ import { isReady } from '../../../api/conditions.js';
 import { configMaps, jobs, pods, RBAC_GROUP, roleBindings } from '../../../api/objects.js';
 import { TEMPLATE_KINDS } from '../../../api/stamping.js';
 import { supplyChains, workloads } from '../../../api/supply-chain.js';
+import { until } from '../../support/until.js';
 import type { Trial } from '../rig/trial.js';
-import { until } from '../rig/until.js';
 import type { Scenario } from './scenario.js';
 
 const NAME = '$(workload.metadata.name)$';
@@ -60,7 +60,7 @@ async function expectDeployed(trial: Trial) {
   expect(status.strays).toBeUndefined();
 }
 
-const workload: Scenario = {
+export const workload: Scenario = {
   kind: workloads,
   hasDependencies: false,
   hasTeardownJob: false,
@@ -100,5 +100,3 @@ const workload: Scenario = {
     return names.flat().filter((name) => name !== 'kube-root-ca.crt');
   },
 };
-
-export const SUPPLY_CHAIN_SCENARIOS = { Workload: workload };

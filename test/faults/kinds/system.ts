@@ -33,7 +33,7 @@ const running = async (trial: Trial) => {
   return components.map(({ version }) => version);
 };
 
-const system: Scenario = {
+export const system: Scenario = {
   kind: systems,
   hasDependencies: false,
   hasTeardownJob: false,
@@ -105,5 +105,3 @@ const system: Scenario = {
     return [...made.flat(), ...held.map(({ metadata }) => metadata.name)];
   },
 };
-
-export const SYSTEM_SCENARIOS = { System: system };

@@ -1,7 +1,7 @@
 // The promises that are checked after every scenario.
+import { until } from '../../support/until.js';
 import type { Line } from './ledger.js';
 import type { Trial } from './trial.js';
-import { until } from './until.js';
 
 /** Only the promises that were broken, each with how. */
 export type Violations = Partial<

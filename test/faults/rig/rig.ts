@@ -33,7 +33,8 @@ export async function startRig() {
 
   /** For the worker and the watcher, this adds one to those that run. */
   async function start(part: Part, main = MAIN) {
-    if (part === 'temporal' || part === 'apiServer') return cluster[part].start();
+    if (part === 'temporal') return cluster.temporal.start();
+    if (part === 'apiServer') return cluster.apiServer.start().then(() => cluster.controllerManager.start());
     const env = {
       KUBECONFIG: kubeconfig,
       TEMPORAL_ADDRESS: cluster.temporal.address,
@@ -49,6 +50,8 @@ export async function startRig() {
 
   /** SIGKILL. Of several workers or watchers, the oldest. */
   async function kill(part: Part) {
+    // Otherwise the backoff of its watches, of up to a minute, would count as Windlass's time to resume.
+    if (part === 'apiServer') await cluster.controllerManager.stop('SIGKILL');
     await (part === 'temporal' || part === 'apiServer' ? cluster[part] : running[part].shift()).stop('SIGKILL');
   }
 

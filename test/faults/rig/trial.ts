@@ -2,11 +2,11 @@
 import { isObserved, isReady, leadingCondition } from '../../../api/conditions.js';
 import { workflowId } from '../../../api/workflows.js';
 import { Sandbox } from '../../support/sandbox.js';
+import { until } from '../../support/until.js';
 import type { Scenario, Wish } from '../kinds/scenario.js';
 import { Ledger } from './ledger.js';
 import type { Rule } from './proxy.js';
 import type { Rig } from './rig.js';
-import { until } from './until.js';
 
 export class Trial {
   readonly ledger: Ledger;

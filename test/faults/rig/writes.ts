@@ -1,11 +1,11 @@
 // Finds a story's writes by watching it run, and names them so that another run's can be recognised.
+import { until } from '../../support/until.js';
 import type { Scenario, Story } from '../kinds/scenario.js';
 import type { Fault } from './proxy.js';
 import type { Rig } from './rig.js';
 import { play, runTrial } from './run.js';
 import { LONG } from './seed.js';
 import type { Trial } from './trial.js';
-import { until } from './until.js';
 
 /** Calls `rule` with a name such as `PUT appdeployments/app/status #2` for each write. Dry runs count in a long run. */
 export function onWrite(trial: Trial, rule: (write: string) => Fault | void | Promise<Fault | void>) {
