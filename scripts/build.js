@@ -4,7 +4,9 @@ import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
-import { BUILD_STAMP, ROOT, sourceDigest } from './stamps.js';
+import { BUILD_STAMP, isBuilt, ROOT, sourceDigest } from './stamps.js';
+
+if (process.argv.includes('--if-stale') && isBuilt()) process.exit(0);
 
 const digest = sourceDigest();
 const dist = join(ROOT, 'dist');
