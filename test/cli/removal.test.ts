@@ -1,6 +1,10 @@
-// What `windlass app remove` writes, against one App in memory.
+// What `windlass app remove` writes and `windlass delete` refuses, against one App in memory.
 import { expect, test } from 'vitest';
+import { APP_ANNOTATION, apps } from '../../api/app.js';
+import { ANNOTATION } from '../../api/labels.js';
 import { deleteAs } from '../../cli/app/remove.js';
+import { requireAttended } from '../../cli/objects/delete.js';
+import { found } from '../../inspect/target.js';
 import { removalOptions } from '../../plan/app/spec.js';
 import { readBoolean } from '../../sdk/provisioner/index.js';
 
@@ -39,3 +43,11 @@ test.for([true, false, 1, 0, 2, null, 'true', 'False', 'YES', 'no', 'y', 'n', 'o
     expect(removalOptions({ spec })).toEqual({ keepVolumes: read ?? true, force: read ?? false });
   },
 );
+
+test('delete refuses an App that no watcher would remove, unless it is abandoned', () => {
+  const doomed = (annotations) => [found(apps, { ...live, metadata: { ...live.metadata, annotations } })];
+  const direct = { [APP_ANNOTATION.direct]: 'true' };
+  expect(() => requireAttended(doomed(direct))).toThrow('Run: windlass app remove a -n n --direct');
+  expect(() => requireAttended(doomed({ ...direct, [ANNOTATION.abandon]: 'true' }))).not.toThrow();
+  expect(() => requireAttended(doomed({}))).not.toThrow();
+});
