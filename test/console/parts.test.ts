@@ -5,6 +5,7 @@ import { flowForm, storeAnswers } from '../../console/apps/flow-form.js';
 import { removeApp } from '../../console/apps/removal.js';
 import { objectRoutes } from '../../console/objects/routes.js';
 import { layOut } from '../../console/page/detail/layout.js';
+import { objectsIn } from '../../console/page/detail/objects.js';
 import { seeded } from '../properties/seed.js';
 
 const NODE = { along: 180, across: 50 };
@@ -104,4 +105,17 @@ test('variables that are written as a list are shown, and kept beside an answer'
   ]);
   storeAnswers(spec, {}, answers);
   expect(spec.configs).toEqual({ PORT: '8080', MODE: 'quiet' });
+});
+
+test('an object that two steps share is listed once', () => {
+  const node = (type, name, ...children) => ({ type, name, children });
+  const api = node('Deployment', 'api', node('Pod', 'api'));
+  const root = node(
+    'SystemDeployment',
+    'a',
+    node('step', 'one', api),
+    node('step', 'two', api, node('Service', 'api')),
+  );
+  const lines = objectsIn(root).map(({ node, depth }) => `${depth} ${node.type}`);
+  expect(lines).toEqual(['0 Deployment', '1 Pod', '0 Service']);
 });

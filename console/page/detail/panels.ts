@@ -7,6 +7,7 @@ import { icon } from '../common/icons.js';
 import { age, badge, card, outLink, sentence, words } from '../common/parts.js';
 import type { Content } from '../common/view.js';
 import './log.js';
+import { objectsIn } from './objects.js';
 
 const OBJECT_LIMIT = 200;
 const RECENT = 5;
@@ -54,14 +55,6 @@ export function timeline(events: Happening[]): Content {
         </li>`,
     )}
   </ol>`;
-}
-
-/** The tree without its steps and dependencies, which the graphs show. */
-function objectsIn({ children }: Node, depth = 0): { node: Node; depth: number }[] {
-  return children.flatMap((node) => {
-    if (node.type === 'needs') return [];
-    return node.type === 'step' ? objectsIn(node, depth) : [{ node, depth }, ...objectsIn(node, depth + 1)];
-  });
 }
 
 export function objectsPanel({ tree }: Detail): Content {
