@@ -35,16 +35,20 @@ export interface Outliner<T extends Managed = Managed> {
   steps(object: T): Step[];
   /** Objects of its own kind and namespace that must be Ready first, each by the names that it may have. */
   needs?(object: T): string[][];
+  /** Whether its Ready dates from before a change to those. */
+  isBehind?(object: T, lookup: (name: string) => T | undefined): boolean;
 }
 
 export function usualStanding(object: Managed): Standing {
   const leading = leadingCondition(object);
-  if (!leading || !isObserved(object)) {
-    const phase = isDeleted(object) ? 'Deleting' : 'Pending';
-    return { state: 'waiting', phase, reason: 'Unobserved', message: 'Waiting for Windlass to see the change' };
-  }
+  if (!leading || !isObserved(object)) return unobserved(object);
   const { reason, message } = leading;
   return { state: stateOf(object, reason), phase: object.status?.phase ?? reason, reason, message };
+}
+
+export function unobserved(object: Managed): Standing {
+  const phase = isDeleted(object) ? 'Deleting' : 'Pending';
+  return { state: 'waiting', phase, reason: 'Unobserved', message: 'Waiting for Windlass to see the change' };
 }
 
 function stateOf(object: Managed, reason: string): State {

@@ -4,7 +4,7 @@ import type { Resource } from '../../api/objects.js';
 import { isDeleted } from '../../api/requests.js';
 import type { Target } from '../../inspect/target.js';
 import type { Standing } from '../../plan/outline.js';
-import { needsOf, standingOf, stepsOf } from '../../plan/outlines/index.js';
+import { needsOf, standingAmong, standingOf, stepsOf } from '../../plan/outlines/index.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { KubeError } from '../../platform/kube/errors.js';
 import { keyOf, Reflector } from '../../platform/kube/reflector.js';
@@ -87,7 +87,7 @@ function outcomeOf(one: Target, watch: Reflector<Managed>, until: FollowOptions[
       object,
       ...(until === 'gone' ? { standing: GONE, result: 'succeeded' } : { standing: LOST, result: 'failed' }),
     };
-  const standing = standingOf(object);
+  const standing = standingAmong(object, (name) => watch.get({ namespace: one.namespace, name }));
   const { state } = standing;
   if (until === 'gone') {
     const stuck = isDeleted(object) && (state === 'failed' || standing.reason === 'Suspended');

@@ -72,7 +72,7 @@ export function unreadyDependencies(app: AppDeployment, lookup: Lookup): string[
   });
 }
 
-function isAboutToRunAgain(app: AppDeployment, lookup: Lookup): boolean {
+export function isAboutToRunAgain(app: AppDeployment, lookup: Lookup): boolean {
   const dependencies = dependenciesOf(app, lookup);
   const allReady = dependencies.every(({ object }) => object && isReady(object));
   return allReady && inputDigest(app, dependencies) !== app.status?.appliedInput;

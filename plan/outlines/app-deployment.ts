@@ -1,6 +1,6 @@
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
 import { secrets } from '../../api/objects.js';
-import { namesFor } from '../app-deployment/dependencies.js';
+import { isAboutToRunAgain, namesFor } from '../app-deployment/dependencies.js';
 import { type Outliner, pointerTo, type Standing, type Step } from '../outline.js';
 import { jobStep } from './jobs.js';
 
@@ -23,4 +23,5 @@ function steps(app: AppDeployment): Step[] {
 export const appDeploymentOutliner: Outliner<AppDeployment> = {
   steps,
   needs: ({ spec }) => (spec.dependencies ?? []).map((entry) => namesFor(entry, spec.opId)),
+  isBehind: isAboutToRunAgain,
 };

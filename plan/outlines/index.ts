@@ -1,7 +1,7 @@
 import type { Managed } from '../../api/kind.js';
 import { definitionOf, type KindName } from '../../api/kinds.js';
 import { PROVIDER_KINDS } from '../../api/provider.js';
-import { type Outliner, type Standing, type Step, usualStanding } from '../outline.js';
+import { type Outliner, type Standing, type Step, unobserved, usualStanding } from '../outline.js';
 import { appOutliner } from './app.js';
 import { appDeploymentOutliner } from './app-deployment.js';
 import { operationOutliner } from './operation.js';
@@ -27,6 +27,13 @@ export function standingOf(object: Managed): Standing {
   const kind = definitionOf(object);
   if (kind && !kind.status) return { state: 'idle', phase: 'Defined' };
   return OUTLINERS[object.kind]?.standing?.(object) ?? usualStanding(object);
+}
+
+/** The same, for one who also sees the objects of its kind and namespace. */
+export function standingAmong(object: Managed, lookup: (name: string) => Managed | undefined): Standing {
+  const standing = standingOf(object);
+  const isBehind = standing.state === 'ready' && OUTLINERS[object.kind]?.isBehind?.(object, lookup);
+  return isBehind ? unobserved(object) : standing;
 }
 
 export function stepsOf(object: Managed): Step[] {

@@ -298,3 +298,14 @@ test('doctor finds nothing wrong with a working installation', async ({ box, exp
   expect(findings.filter(({ result }) => result !== 'ok')).toEqual([]);
   expect([code, findings.length]).toEqual([0, 7]);
 });
+
+test("apply waits for a dependant that has to run again for its dependency's new outputs", async ({ box, expect }) => {
+  const apply = (host: string) => {
+    const base = box.manifest('base', { provision: box.job('+base', emit({ host })) });
+    const web = box.manifest('web', { dependencies: ['base'], provision: box.job('+web $DEP_BASE_HOST') });
+    return cli(box, `apply -f ${file(box, 'both.yaml', base, web)}`).result();
+  };
+  await apply('old');
+  expect((await apply('new')).code).toBe(0);
+  expect(box.ledger()).toEqual(['+base', '+web old', '+base', '+web new']);
+});
