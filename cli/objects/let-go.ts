@@ -42,7 +42,8 @@ async function letVersionGo(kube: Kube, target: Found): Promise<void> {
   const version = await kube.get(systemDeployments, target);
   if (!version || version.metadata.uid !== target.uid) return;
   const system = await kube.get(systems, { namespace: target.namespace, name: version.spec.system });
-  if (system?.status?.release === version.spec.version) return warn(`${label(target)} stays while it is released.`);
+  if (system?.status?.release === version.spec.version)
+    return warn(`${label(target)} is released, and will go once another version is.`);
   const { resourceVersion, finalizers } = version.metadata;
   const metadata = { resourceVersion, finalizers: finalizers?.filter((name) => name !== FINALIZER.teardown) };
   await ifFound(kube.merge(systemDeployments, target, { metadata }));

@@ -26,7 +26,7 @@ function versionSteps({ metadata: { namespace }, status }: System): Step[] {
   return [
     ...[...deleted].map((name): Step => ({ name, phase: 'Deleted', state: 'idle', objects: broughtBy(name) })),
     ...steps.filter(({ state, objects }) => state !== 'idle' || objects.length > 0),
-  ];
+  ].map((step) => (step.state === 'idle' ? { ...step, message: 'Later versions use what it brought' } : step));
 }
 
 function appSteps(version: SystemDeployment): Step[] {

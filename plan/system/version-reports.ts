@@ -76,9 +76,9 @@ function reportOf(
     reason,
     message,
   });
+  if (isHeldBack(situation, version, record)) return SUSPENDED;
   switch (record.state) {
     case 'Deploying': {
-      if (isSuspended(version)) return SUSPENDED;
       const cause = causes.get(record.version);
       return underWay('Deploying', cause ? 'PodBlocked' : 'Deploying', cause ?? 'Waiting for its components');
     }
@@ -98,6 +98,13 @@ function reportOf(
     case 'Failed':
       return { phase: 'Failed', state: 'stalled', reason: 'DeployFailed', message: '', ...record.failure };
   }
+}
+
+/** Whether it would be on its way in or out, but for its suspension. */
+function isHeldBack({ system, released }: Situation, version: SystemDeployment, record: VersionRecord): boolean {
+  if (!isSuspended(version) || isDeleted(system)) return false;
+  const isLeaving = isWithdrawn(version) && record !== released && isLive(record);
+  return isLeaving || record.state === 'Deploying';
 }
 
 function readyReport(situation: Situation, version: SystemDeployment, record: VersionRecord): Report {

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { scheduleSpecOf } from '../../activities/system/calendar.js';
 import { gatewayUrls } from '../../activities/system/settings.js';
+import { FINALIZER } from '../../api/labels.js';
 import { SYSTEM_LIMITS } from '../../api/system-deployment.js';
 import { changesOf, nextStep, rebind, recordChange, recordRelease } from '../../plan/system/changes.js';
 import { deploymentName, usesOf } from '../../plan/system/components.js';
@@ -156,6 +157,16 @@ describe('releases', () => {
       state: 'stalled',
       message: expect.stringMatching(/^spec.release.*Version a is released/),
     });
+  });
+
+  test('a suspended version that is deleted or deprecated says what it waits for', () => {
+    const [system, versions] = [systemObject({ release: 'a' }), [...'abcd'].map(simple)];
+    settle(system, versions);
+    for (const { metadata } of versions) metadata.annotations = { 'windlass.dev/suspend': 'true' };
+    [versions[0].spec.deprecated, versions[1].spec.deprecated] = [true, true];
+    Object.assign(versions[2].metadata, { deletionTimestamp: 'now', finalizers: [FINALIZER.teardown] });
+    const phases = viewsOf(settle(system, versions)).map(({ report }) => report.phase);
+    expect(phases).toEqual(['Ready', 'Suspended', 'Suspended', 'Ready']);
   });
 
   test('a release that is deleted by force keeps its components, until its like is created', () => {
