@@ -2,6 +2,7 @@ import { readAnswers } from '../../activities/app/answers.js';
 import { asDocument, cannotRunHere, requireApp, rewrite } from '../../activities/app/store.js';
 import { type App, type AppDocument, apps } from '../../api/app.js';
 import { canonicalJson } from '../../api/digest.js';
+import { consumersOf } from '../../plan/app/links.js';
 import { removalOptions } from '../../plan/app/spec.js';
 import { messageOf, UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
@@ -77,7 +78,7 @@ async function inquired({ kube, flags, inquiry }: Session, live: App, app: AppDo
 
 /** The cluster would refuse too, but by then the deletion could not be taken back. */
 function requireUnlinked(live: App): void {
-  const consumers = live.status?.linkedBy?.map(({ namespace, name }) => `${namespace}/${name}`) ?? [];
-  if (consumers.length === 0) return;
-  throw new UserError(`${live.metadata.name} is linked to by ${consumers.join(', ')}. Unlink first, or pass --force.`);
+  const consumers = consumersOf(live);
+  if (consumers)
+    throw new UserError(`${live.metadata.name} is linked to by ${consumers}. Unlink first, or pass --force.`);
 }

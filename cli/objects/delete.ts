@@ -1,11 +1,9 @@
-import { type App, apps } from '../../api/app.js';
 import type { Managed } from '../../api/kind.js';
 import { definitionOf, ALL_KINDS, isDriven } from '../../api/kinds.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { type KubeObject, namespaces, type Resource } from '../../api/objects.js';
 import { isOwnedBy, survey } from '../../inspect/survey.js';
 import { type Found, found, label } from '../../inspect/target.js';
-import { isDirect } from '../../plan/app/spec.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { KubeError } from '../../platform/kube/errors.js';
@@ -17,6 +15,7 @@ import { findTargets } from './kinds.js';
 import { describeEntry, type Entry, readEntries } from './manifests.js';
 import type { ClusterFlags, FileFlags, OutputFlags, WaitFlags } from './options.js';
 import { conclude, EXIT, teller } from './outcomes.js';
+import { requireRemovable } from './removable.js';
 import { warn } from './terminal.js';
 
 type Flags = ClusterFlags & FileFlags & WaitFlags & OutputFlags & { ignoreNotFound?: boolean };
@@ -41,7 +40,7 @@ class Removal {
   /** Windlass's own objects. */
   async tearDown(doomed: Found[]): Promise<void> {
     const { kube, flags } = this;
-    requireAttended(doomed);
+    requireRemovable(doomed);
     for (const one of doomed) await this.#request(one.kind, one.object, label(one));
     for (const one of doomed) await this.#hurryIfAbandoned(one);
     if (flags.wait === false) return;
@@ -132,17 +131,6 @@ class Removal {
     if (one.object.metadata.annotations?.[ANNOTATION.abandon] !== 'true') return;
     await (await import('./let-go.js')).letGo(this.kube, one);
   }
-}
-
-/** The watcher leaves such an App alone, so the wait for it would never end. */
-export function requireAttended(doomed: Found[]): void {
-  const direct = doomed.find(
-    ({ kind, object }) =>
-      kind === apps && isDirect(object as App) && object.metadata.annotations?.[ANNOTATION.abandon] !== 'true',
-  );
-  if (!direct) return;
-  const remedy = `windlass app remove ${direct.name} -n ${direct.namespace} --direct`;
-  throw new UserError(`${label(direct)} was installed with --direct, so Windlass will not remove it. Run: ${remedy}`);
 }
 
 function isGuard(error: unknown): boolean {

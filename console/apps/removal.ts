@@ -1,5 +1,6 @@
 import { type App, apps, type ProvisionerSpec } from '../../api/app.js';
 import { canonicalJson } from '../../api/digest.js';
+import { consumersOf } from '../../plan/app/links.js';
 import { documentOf, removalOptions, withRemovalOptions } from '../../plan/app/spec.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { may } from '../objects/rights.js';
@@ -14,12 +15,9 @@ export async function removeApp(kube: Kube, draft: App): Promise<void> {
   const { namespace = '', name, uid } = draft.metadata;
   const live = await findApp(kube, { namespace, name, uid });
   requireWatched(live);
-  const consumers = live.status?.linkedBy?.map(({ namespace, name }) => `${namespace}/${name}`) ?? [];
-  if (consumers.length > 0 && !removalOptions(draft).force) {
-    throw new HttpError(
-      409,
-      `It is linked to by ${consumers.join(', ')}. Unlink first, or reload this page to force it.`,
-    );
+  const consumers = consumersOf(live);
+  if (consumers && !removalOptions(draft).force) {
+    throw new HttpError(409, `It is linked to by ${consumers}. Unlink first, or reload this page to force it.`);
   }
   if (!(await may(kube, 'delete', apps, live.metadata))) throw new HttpError(403, 'You may not delete this App.');
 

@@ -22,6 +22,12 @@ export function admits({ metadata, spec }: App, namespace: string): boolean {
   );
 }
 
+/** Names the Apps that link to it, but for those that are `leaving`. Empty if there are none. */
+export function consumersOf({ status }: App, leaving: AppAddress[] = []): string {
+  const staying = (status?.linkedBy ?? []).filter((link) => !leaving.some((one) => isSameApp(one, link)));
+  return staying.map(describeAddress).join(', ');
+}
+
 /** The links to `target` among these Apps, in a fixed order. */
 export function linksTo(target: App, others: App[]): LinkState[] {
   return others

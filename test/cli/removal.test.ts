@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { APP_ANNOTATION, apps } from '../../api/app.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { deleteAs } from '../../cli/app/remove.js';
-import { requireAttended } from '../../cli/objects/delete.js';
+import { requireRemovable } from '../../cli/objects/removable.js';
 import { found } from '../../inspect/target.js';
 import { removalOptions } from '../../plan/app/spec.js';
 import { readBoolean } from '../../sdk/provisioner/index.js';
@@ -47,7 +47,20 @@ test.for([true, false, 1, 0, 2, null, 'true', 'False', 'YES', 'no', 'y', 'n', 'o
 test('delete refuses an App that no watcher would remove, unless it is abandoned', () => {
   const doomed = (annotations) => [found(apps, { ...live, metadata: { ...live.metadata, annotations } })];
   const direct = { [APP_ANNOTATION.direct]: 'true' };
-  expect(() => requireAttended(doomed(direct))).toThrow('Run: windlass app remove a -n n --direct');
-  expect(() => requireAttended(doomed({ ...direct, [ANNOTATION.abandon]: 'true' }))).not.toThrow();
-  expect(() => requireAttended(doomed({}))).not.toThrow();
+  expect(() => requireRemovable(doomed(direct))).toThrow('Run: windlass app remove a -n n --direct');
+  expect(() => requireRemovable(doomed({ ...direct, [ANNOTATION.abandon]: 'true' }))).not.toThrow();
+  expect(() => requireRemovable(doomed({}))).not.toThrow();
+});
+
+test('delete refuses an App that is linked to, unless that is forced or the consumer goes too', () => {
+  const target = { ...live, status: { linkedBy: [{ namespace: 'other', name: 'b' }] } };
+  const forced = { ...target, spec: { provisioner: { deprovision: { force: true } } } };
+  const consumer = { ...live, metadata: { namespace: 'other', name: 'b' } };
+  const deleting =
+    (...objects) =>
+    () =>
+      requireRemovable(objects.map((one) => found(apps, one)));
+  expect(deleting(target)).toThrow('app/a is linked to by other/b');
+  expect(deleting(forced)).not.toThrow();
+  expect(deleting(target, consumer)).not.toThrow();
 });
