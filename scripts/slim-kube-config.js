@@ -10,6 +10,8 @@ const withoutGeneratedApi = {
   name: 'without-generated-api',
   setup(bundler) {
     bundler.onResolve({ filter: /^\.\/gen\/index\.js$/ }, ({ path }) => ({ path, namespace: 'unused' }));
+    // node-fetch's fallback for a Node.js without URL. It loads `punycode`, of which Node.js 21 and later warn.
+    bundler.onResolve({ filter: /^whatwg-url$/ }, ({ path }) => ({ path, namespace: 'unused' }));
     bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({
       contents: 'export let createConfiguration, ServerConfiguration;',
     }));

@@ -58,3 +58,8 @@ test('a broken kubeconfig is named, without its credentials', () => {
     /127\.0\.0\.1:1.*https:\/\//,
   );
 });
+
+test('reading a kubeconfig uses nothing that later versions of Node.js warn of', async () => {
+  const env = { KUBECONFIG: '/nonexistent/kubeconfig', NODE_PENDING_DEPRECATION: '1' };
+  expect((await windlass(['install'], { env }).result()).output).toMatch(/^error: The kubeconfig .*\n$/);
+});
