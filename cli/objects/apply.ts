@@ -9,8 +9,7 @@ import { connect } from './connect.js';
 import { follow } from './follow.js';
 import { describeEntry, type Entry, readEntries } from './manifests.js';
 import type { ClusterFlags, FileFlags, OutputFlags, WaitFlags } from './options.js';
-import { conclude, teller } from './outcomes.js';
-import { printAs } from './terminal.js';
+import { acknowledge, conclude, receipt, teller } from './outcomes.js';
 import { changeOf, check, type Checked, refusal, write } from './write.js';
 
 const SERVED_WITHIN_MS = 30_000;
@@ -36,11 +35,11 @@ export async function apply(flags: ClusterFlags & FileFlags & WaitFlags & Output
     const { namespace, name, uid } = written.metadata;
     const change = changeOf(entry.before, written);
     teller(flags)(`${describeEntry(entry)} ${change}`);
-    items.push({ apiVersion: written.apiVersion, kind: written.kind, namespace, name, result: change });
+    items.push(receipt(written, change));
     const kind = definitionOf(written);
     if (kind?.status) followed.push({ kind, namespace, name, uid });
   }
-  if (flags.wait === false) return flags.output && printAs(flags.output, { items });
+  if (flags.wait === false) return acknowledge(items, flags);
   const outcomes = await follow(kube, followed, { until: 'ready', timeoutMs: flags.timeout, aside: !!flags.output });
   await conclude(outcomes, 'ready', flags);
 }

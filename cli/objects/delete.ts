@@ -14,7 +14,7 @@ import { follow, type Outcome } from './follow.js';
 import { findTargets } from './kinds.js';
 import { describeEntry, type Entry, readEntries } from './manifests.js';
 import type { ClusterFlags, FileFlags, OutputFlags, WaitFlags } from './options.js';
-import { conclude, EXIT, teller } from './outcomes.js';
+import { acknowledge, conclude, EXIT, receipt, teller } from './outcomes.js';
 import { requireRemovable } from './removable.js';
 import { warn } from './terminal.js';
 
@@ -23,6 +23,7 @@ type Flags = ClusterFlags & FileFlags & WaitFlags & OutputFlags & { ignoreNotFou
 /** One command's deletions. Each stage begins once the last is gone, since a teardown may need what comes after it. */
 class Removal {
   readonly outcomes: Outcome[] = [];
+  readonly receipts: object[] = [];
   readonly #deadline: number;
 
   constructor(
@@ -110,8 +111,9 @@ class Removal {
     if (!this.flags.ignoreNotFound) throw new UserError(`There is no ${what}.`);
   }
 
-  async #request(resource: Resource<unknown>, { metadata }: KubeObject, name: string): Promise<void> {
-    await this.kube.delete(resource, metadata);
+  async #request(resource: Resource<unknown>, object: KubeObject, name: string): Promise<void> {
+    await this.kube.delete(resource, object.metadata);
+    this.receipts.push(receipt(object, 'deleted'));
     teller(this.flags)(`${name} deleted`);
   }
 
@@ -155,7 +157,7 @@ export async function remove(words: string[], flags: Flags): Promise<void> {
   } else {
     await removal.tearDown(await findTargets(connection, words, flags.ignoreNotFound));
   }
-  await conclude(removal.outcomes, 'gone', flags);
+  await (flags.wait === false ? acknowledge(removal.receipts, flags) : conclude(removal.outcomes, 'gone', flags));
 }
 
 /** `namespace NAME…` or `namespace/NAME…`. */

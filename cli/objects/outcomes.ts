@@ -1,3 +1,4 @@
+import type { KubeObject } from '../../api/objects.js';
 import { label } from '../../inspect/target.js';
 import type { Outcome } from './follow.js';
 import type { OutputFlags } from './options.js';
@@ -17,6 +18,16 @@ export async function conclude(outcomes: Outcome[], done: string, { output }: Ou
     warn(`${label(outcome)} ${verdict}: ${reason ?? phase}${message && `: ${message.split('\n')[0]}`}`);
   }
   process.exitCode = failed.length > 0 ? EXIT.failed : late.length > 0 ? EXIT.timedOut : EXIT.succeeded;
+}
+
+/** What a command did to one object, short of waiting for it. */
+export function receipt({ apiVersion, kind, metadata }: KubeObject, result: string): object {
+  return { apiVersion, kind, namespace: metadata.namespace, name: metadata.name, result };
+}
+
+/** The last words of a command that did not wait. */
+export async function acknowledge(items: object[], { output }: OutputFlags): Promise<void> {
+  if (output) await printAs(output, { items });
 }
 
 function summary({ kind, namespace, name, result, standing, object }: Outcome): object {

@@ -8,7 +8,7 @@ import { connect } from './connect.js';
 import { follow } from './follow.js';
 import { findTargets } from './kinds.js';
 import type { ClusterFlags, OutputFlags, WaitFlags } from './options.js';
-import { conclude, teller } from './outcomes.js';
+import { acknowledge, conclude, receipt, teller } from './outcomes.js';
 import { confirm, say } from './terminal.js';
 
 type Flags = ClusterFlags & WaitFlags & OutputFlags;
@@ -22,7 +22,6 @@ async function open(words: string[], flags: ClusterFlags): Promise<{ kube: Kube;
 }
 
 async function followAll(kube: Kube, targets: Found[], flags: Flags): Promise<void> {
-  if (flags.wait === false) return;
   const options = { timeoutMs: flags.timeout, aside: !!flags.output };
   const going = targets.filter(({ object }) => isDeleted(object));
   const staying = targets.filter((target) => !going.includes(target));
@@ -39,7 +38,8 @@ export async function retry(words: string[], flags: Flags): Promise<void> {
     await askTo(kube, 'retry', target);
     teller(flags)(`${label(target)} asked to retry`);
   }
-  await followAll(kube, targets, flags);
+  const receipts = targets.map(({ object }) => receipt(object, 'retried'));
+  await (flags.wait === false ? acknowledge(receipts, flags) : followAll(kube, targets, flags));
 }
 
 export async function suspend(words: string[], flags: ClusterFlags): Promise<void> {

@@ -195,6 +195,15 @@ test('delete namespace tears down in order, with the Secrets still there, and th
   expect(await box.kube.get(namespaces, { name: box.namespace })).toBeUndefined();
 });
 
+test('with --no-wait, each command still lists what it did for a program', async ({ box, expect }) => {
+  const items = async (line) => JSON.parse((await cli(box, `${line} --no-wait -o json`).result()).stdout).items;
+  const { apiVersion, kind } = box.manifest('app');
+  const did = (result) => [{ apiVersion, kind, ...box.at('app'), result }];
+  expect(await items(`apply -f ${file(box, 'app.yaml', box.manifest('app'))}`)).toEqual(did('created'));
+  expect(await items('retry appdeployment/app')).toEqual(did('retried'));
+  expect(await items('delete appdeployment/app')).toEqual(did('deleted'));
+});
+
 test('a file can bring its own namespace', async ({ box, expect }) => {
   const namespace = `${box.namespace}-own`;
   const manifests = [
