@@ -17,15 +17,18 @@ export function connectionOptions(
   };
 }
 
-/** A client for long-running processes. It connects when first used, and leaves retries to its callers. */
-export function temporalClient(settings: TemporalSettings): Client {
-  const connection = Connection.lazy({
+/** It connects when first used, and leaves retries to its callers. */
+export function lazyConnection(settings: TemporalSettings): Connection {
+  return Connection.lazy({
     ...connectionOptions(settings),
     interceptors: [],
     // gRPC would otherwise wait up to two minutes before it notices that Temporal is back.
     channelArgs: { 'grpc.max_reconnect_backoff_ms': 2000 },
   });
-  return new Client({ connection, namespace: settings.temporalNamespace });
+}
+
+export function temporalClient(settings: TemporalSettings): Client {
+  return new Client({ connection: lazyConnection(settings), namespace: settings.temporalNamespace });
 }
 
 export function withDeadline<R>(client: Client, call: () => Promise<R>): Promise<R> {

@@ -1,4 +1,4 @@
-import { NativeConnection, Runtime, Worker } from '@temporalio/worker';
+import { type NativeConnection, Runtime, Worker } from '@temporalio/worker';
 import { type ActivitySettings, createActivities } from '../activities/index.js';
 import { TASK_QUEUE } from '../api/workflows.js';
 import type { Health } from '../platform/health.js';
@@ -6,14 +6,16 @@ import type { Kube } from '../platform/kube/client.js';
 import { type Logger, Outage } from '../platform/log.js';
 import { untilReached } from '../platform/retry.js';
 import type { TemporalSettings } from '../platform/settings.js';
-import { connectionOptions, temporalClient } from '../platform/temporal.js';
+import type { TemporalAccess } from '../platform/temporal-access.js';
 import { WORKFLOW_BUNDLE } from './bundle.js';
+import { WorkerConnection } from './connection.js';
 import { sdkLogger } from './sdk-logger.js';
 import { sdkMetrics } from './sdk-metrics.js';
 
 export interface WorkerSettings extends TemporalSettings, ActivitySettings {
   /** How this worker is listed among the task queue's pollers. */
   identity: string;
+  access: TemporalAccess;
   health: Health;
   /** Whether the SDK's metrics are wanted. */
   scraped: boolean;
@@ -32,9 +34,10 @@ export async function runWorker(kube: Kube, settings: WorkerSettings, log: Logge
   });
   // The SDK rides out an outage by itself, but stops on errors such as a namespace that is briefly missing.
   await untilReached(new Outage(log, 'Temporal'), signal, async () => {
-    const connection = await NativeConnection.connect(connectionOptions(settings));
+    const connection = await WorkerConnection.open(settings.access);
     try {
-      const worker = await createWorker(connection, kube, settings, log);
+      const worker = await createWorker(connection.native, kube, settings, log);
+      void connection.followRenewals(worker, log);
       health.set('Worker', () =>
         ['INITIALIZED', 'RUNNING'].includes(worker.getState()) ? undefined : 'it is not polling',
       );
@@ -58,7 +61,7 @@ function createWorker(
     identity: settings.identity,
     taskQueue: TASK_QUEUE,
     workflowBundle: { codePath: WORKFLOW_BUNDLE },
-    activities: createActivities({ kube, temporal: temporalClient(settings), settings, log }),
+    activities: createActivities({ kube, temporal: settings.access.client, settings, log }),
     // Nearly all activities are local.
     maxConcurrentActivityTaskPolls: 2,
     // Each may have a provisioner's process.

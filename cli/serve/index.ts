@@ -17,7 +17,7 @@ import type { KubeSettings } from '../../platform/kube/config.js';
 import { createLogger, type Logger, Outage } from '../../platform/log.js';
 import { untilReached } from '../../platform/retry.js';
 import type { LogSettings, TemporalSettings } from '../../platform/settings.js';
-import { temporalClient } from '../../platform/temporal.js';
+import { TemporalAccess } from '../../platform/temporal-access.js';
 import { temporalSecurity } from '../../platform/temporal-security.js';
 import { aborted, pause } from '../../platform/time.js';
 import { Watcher } from '../../watcher/index.js';
@@ -38,7 +38,7 @@ export type ServeSettings = KubeSettings &
 /** What the parts of one process share. */
 interface Process {
   kube: Kube;
-  temporal: ReturnType<typeof temporalClient>;
+  access: TemporalAccess;
   settings: ServeSettings;
   health: Health;
   log: Logger;
@@ -54,8 +54,8 @@ export function serveCommand(parts: Part[], flags: ServeSettings, signal: AbortS
 /** Runs the parts until the signal is aborted, or one of them fails. It waits out any outage. */
 export async function serve(parts: Part[], settings: ServeSettings, log: Logger, signal: AbortSignal): Promise<void> {
   if (parts.includes('worker')) requireProviderNamespace(settings);
-  const [kube, temporal, health] = [Kube.connect(settings), temporalClient(settings), new Health()];
-  const shared = { kube, temporal, settings, health, log };
+  const [kube, access, health] = [Kube.connect(settings), new TemporalAccess(settings), new Health()];
+  const shared = { kube, access, settings, health, log };
   const stopping = new AbortController();
   void aborted(signal).then(() => stopping.abort());
   const stop = stopping.signal;
@@ -64,9 +64,11 @@ export async function serve(parts: Part[], settings: ServeSettings, log: Logger,
   health.set('Start', () => cluster.trouble ?? 'not done');
   const probes = settings.healthAddress ? await health.listen(settings.healthAddress) : undefined;
   if (probes) log.info(`Serving health and metrics at ${probes.address}`);
+  // From the very start, since a process may be waiting for its certificate to be renewed.
+  void access.followRenewals(log, stop);
   try {
     const clusterId = await untilReached(cluster, stop, () => checkCluster(kube, settings));
-    const binding = new Binding(kube, temporal, settings, shared);
+    const binding = new Binding(kube, access.client, settings, shared);
     await binding.establish(clusterId, stop);
 
     const tasks = [binding.keep(stop)];
@@ -80,14 +82,15 @@ export async function serve(parts: Part[], settings: ServeSettings, log: Logger,
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {
+    stopping.abort();
     probes?.close();
     kube.close();
   }
 }
 
 /** Two watchers at once do no harm. An election only saves the API server and Temporal the double load. */
-function watch({ settings, ...shared }: Process, stop: AbortSignal): Promise<void> {
-  const watcher = new Watcher({ ...shared, reach: settings });
+function watch({ settings, access, ...shared }: Process, stop: AbortSignal): Promise<void> {
+  const watcher = new Watcher({ ...shared, temporal: access.client, reach: settings });
   if (!settings.leaderElection) return watcher.run(stop);
   const lease = { namespace: settings.leaseNamespace ?? ACCOUNT.namespace, name: WATCHER_LEASE };
   const election = new Election(shared.kube, lease, shared.log);
@@ -96,12 +99,12 @@ function watch({ settings, ...shared }: Process, stop: AbortSignal): Promise<voi
 }
 
 async function work(
-  { kube, temporal, settings, health, log }: Process,
+  { kube, access, settings, health, log }: Process,
   clusterId: string,
   stop: AbortSignal,
 ): Promise<void> {
   health.set('Worker', () => 'it has not started');
-  const own = { identity: workerIdentity(clusterId), health, scraped: Boolean(settings.healthAddress) };
+  const own = { identity: workerIdentity(clusterId), access, health, scraped: Boolean(settings.healthAddress) };
   const worker = { ...settings, ...activitySettings(settings), ...own };
   if (isOn(settings, 'providers')) {
     await untilReached(new Outage(log, 'the cluster'), stop, () => publishSettings(kube, worker.providers));
@@ -109,7 +112,7 @@ async function work(
   const { runWorker } = await import('../../workers/index.js');
   await Promise.all([
     runWorker(kube, worker, log, stop),
-    isOn(settings, 'systems') && watchOverSystems({ kube, temporal, settings: worker, log }, stop),
+    isOn(settings, 'systems') && watchOverSystems({ kube, temporal: access.client, settings: worker, log }, stop),
   ]);
 }
 

@@ -52,6 +52,8 @@ async function secureTemporal() {
       .on('close', () => call.destroy())
       .pipe(call);
   });
+  const sessions = new Set();
+  endpoint.on('session', (session) => sessions.add(session));
   await once(endpoint.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void (upstream.destroy(), endpoint.close()));
   const file = (name, text) => (writeFileSync(join(box.dir, name), text), join(box.dir, name));
@@ -63,7 +65,12 @@ async function secureTemporal() {
     TEMPORAL_TLS_CLIENT_KEY_PATH: file('client.key', client.key),
     TEMPORAL_API_KEY: 'the-api-key',
   };
-  return { settings, authorizations };
+  /** As when the clients' certificates expire: it cuts them off, and accepts only those of another authority. */
+  const trustOnly = (authority) => {
+    endpoint.setSecureContext({ ...server, ca: authority });
+    for (const session of sessions) session.destroy();
+  };
+  return { settings, authorizations, trustOnly };
 }
 
 async function probed(part: string, settings = {}) {
@@ -143,6 +150,28 @@ test('without its client certificate a process is alive and not ready, and says 
   await watcher.answers('/readyz', /^503 [^]*Temporal: .*UNAVAILABLE/);
   expect(await watcher.get('/healthz')).toBe('200 ok');
   expect(await watcher.get('/metrics')).toMatch(/^windlass_ready 0$/m);
+});
+
+test('a renewed client certificate is used without a restart, once it is whole and Temporal accepts it', async () => {
+  const { settings, trustOnly } = await secureTemporal();
+  const run = await probed('run', settings);
+  await run.command.says(/Worker ready/);
+  const renewed = await issueCertificates('windlass');
+
+  writeFileSync(settings.TEMPORAL_TLS_CLIENT_CERT_PATH, renewed.client.cert);
+  await run.command.says(/renewed TLS files: .*not a certificate and its key/);
+  writeFileSync(settings.TEMPORAL_TLS_CLIENT_KEY_PATH, renewed.client.key);
+  await box.provisioned('with-the-old');
+  expect(run.command.output).not.toContain('Using the renewed');
+
+  trustOnly(renewed.ca);
+  await box.provisioned('with-the-new');
+  await run.answers('/readyz', /^200/);
+  expect(run.command.output.match(/Worker ready|Using the renewed TLS files/g)).toEqual([
+    'Worker ready',
+    'Using the renewed TLS files',
+  ]);
+  expect(await run.command.stop()).toBe(0);
 });
 
 test('one watcher leads, another takes over after SIGKILL, and SIGTERM hands over', async () => {
