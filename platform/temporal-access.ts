@@ -1,18 +1,26 @@
 // A long-running process's way to Temporal, which outlives the certificates that it started with.
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { isDeepStrictEqual } from 'node:util';
 import { Client, type Connection, type ConnectionLike } from '@temporalio/client';
 import { type Logger, Outage } from './log.js';
 import type { TemporalSettings } from './settings.js';
-import { lazyConnection, temporalMessage } from './temporal.js';
+import { CALL_TIMEOUT_MS, isMissingNamespace, lazyConnection, temporalMessage } from './temporal.js';
 import { temporalSecurity } from './temporal-security.js';
 import { pause } from './time.js';
 
 /** Polled, because the kubelet renews a Secret's files by swapping a link, which a watch on them would miss. */
-export const RENEWAL_LOOK_MS = 2000;
+const RENEWAL_LOOK_MS = 2000;
+
+/** A second connection. Neither moves unless both can, so the client's health stands for both. */
+export interface Companion {
+  readonly settings: TemporalSettings;
+  moveTo(settings: TemporalSettings): Promise<void>;
+}
 
 export class TemporalAccess {
   /** It always uses the present connection. */
   readonly client: Client;
+  companion: Companion | undefined;
   #settings: TemporalSettings;
   #connection: Connection;
 
@@ -22,7 +30,6 @@ export class TemporalAccess {
     this.client = new Client({ connection: standInFor(() => this.#connection), namespace: settings.temporalNamespace });
   }
 
-  /** A new object after each renewal. */
   get settings(): TemporalSettings {
     return this.#settings;
   }
@@ -30,44 +37,62 @@ export class TemporalAccess {
   /** Until the signal is aborted. The old certificates stay in use until Temporal has accepted the new ones. */
   async followRenewals(log: Logger, signal: AbortSignal): Promise<void> {
     if (!this.#settings.temporalSecurity?.tls) return;
-    const outage = new Outage(log, 'Temporal with the renewed TLS files');
+    let outage: Outage | undefined;
     for (await pause(RENEWAL_LOOK_MS, signal); !signal.aborted; await pause(RENEWAL_LOOK_MS, signal)) {
       try {
         if (await this.#renew()) log.info('Using the renewed TLS files');
-        outage.recovered();
+        else if (outage) log.info('The TLS files are again those in use');
+        outage = undefined;
       } catch (error) {
-        outage.failed(temporalMessage(error));
+        (outage ??= new Outage(log, 'Temporal with the renewed TLS files')).failed(temporalMessage(error));
       }
     }
   }
 
   async #renew(): Promise<boolean> {
     const settings = { ...this.#settings, temporalSecurity: temporalSecurity() };
-    if (isDeepStrictEqual(settings.temporalSecurity, this.#settings.temporalSecurity)) return false;
-    let spare = lazyConnection(settings);
+    // The companion is behind if it was connecting during the last renewal.
+    const inUse = [this.#settings, this.companion?.settings ?? this.#settings];
+    if (inUse.every((old) => isDeepStrictEqual(old.temporalSecurity, settings.temporalSecurity))) return false;
+    const [old, renewed] = [this.#connection, lazyConnection(settings)];
     try {
-      await spare.ensureConnected();
-      [this.#settings, this.#connection, spare] = [settings, spare, this.#connection];
-      return true;
-    } finally {
-      await spare.close();
+      await requireRights(renewed, settings.temporalNamespace);
+      await this.companion?.moveTo(settings);
+    } catch (error) {
+      await renewed.close();
+      throw error;
     }
+    [this.#settings, this.#connection] = [settings, renewed];
+    setTimeout(() => void old.close(), CALL_TIMEOUT_MS).unref();
+    return true;
   }
 }
 
+/** Merely connecting needs no rights. */
+async function requireRights(connection: Connection, namespace: string): Promise<void> {
+  await connection
+    .withDeadline(Date.now() + CALL_TIMEOUT_MS, () => connection.workflowService.describeNamespace({ namespace }))
+    .catch((error: unknown) => {
+      if (!isMissingNamespace(error)) throw error;
+    });
+}
+
+/** A call of several requests stays on the connection that it began on, since only that knows its deadline. */
 function standInFor(present: () => Connection): ConnectionLike {
+  const begunOn = new AsyncLocalStorage<Connection>();
+  const own = (): Connection => begunOn.getStore() ?? present();
   return {
     get workflowService() {
-      return present().workflowService;
+      return own().workflowService;
     },
     get operatorService() {
-      return present().operatorService;
+      return own().operatorService;
     },
     plugins: [],
-    close: () => present().close(),
-    ensureConnected: () => present().ensureConnected(),
-    withDeadline: (deadline, call) => present().withDeadline(deadline, call),
-    withMetadata: (metadata, call) => present().withMetadata(metadata, call),
-    withAbortSignal: (signal, call) => present().withAbortSignal(signal, call),
+    close: () => own().close(),
+    ensureConnected: () => own().ensureConnected(),
+    withDeadline: (deadline, call) => begunOn.run(own(), () => own().withDeadline(deadline, call)),
+    withMetadata: (metadata, call) => begunOn.run(own(), () => own().withMetadata(metadata, call)),
+    withAbortSignal: (signal, call) => begunOn.run(own(), () => own().withAbortSignal(signal, call)),
   };
 }

@@ -3,7 +3,7 @@ import { messageOf } from './errors.js';
 import type { TemporalSettings } from './settings.js';
 import type { TemporalSecurity } from './temporal-security.js';
 
-const CALL_TIMEOUT_MS = 10_000;
+export const CALL_TIMEOUT_MS = 10_000;
 
 export function connectionOptions(
   settings: TemporalSettings,
@@ -39,4 +39,9 @@ export function withDeadline<R>(client: Client, call: () => Promise<R>): Promise
 export function temporalMessage(error: unknown): string {
   const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
   return messageOf(cause).replace(/\.? Resolution note:.*$/s, '');
+}
+
+/** For the error of `describeNamespace`. */
+export function isMissingNamespace(error: unknown): boolean {
+  return /NOT_FOUND/.test(temporalMessage(error));
 }

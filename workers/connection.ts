@@ -1,17 +1,13 @@
-// A worker polls on a connection of the SDK's native core, so it follows renewed certificates apart from the client.
+// A worker polls on a connection of the SDK's native core, which has a TLS library of its own.
 import { NativeConnection, type Worker } from '@temporalio/worker';
-import { type Logger, Outage } from '../platform/log.js';
 import type { TemporalSettings } from '../platform/settings.js';
 import { connectionOptions } from '../platform/temporal.js';
-import { RENEWAL_LOOK_MS, type TemporalAccess } from '../platform/temporal-access.js';
-import { pause } from '../platform/time.js';
+import type { TemporalAccess } from '../platform/temporal-access.js';
 
 export class WorkerConnection {
-  readonly #closing = new AbortController();
-
   private constructor(
     private readonly access: TemporalAccess,
-    private madeWith: TemporalSettings,
+    private readonly madeWith: TemporalSettings,
     public native: NativeConnection,
   ) {}
 
@@ -21,32 +17,22 @@ export class WorkerConnection {
   }
 
   /** Until it is closed. The worker's tasks go on meanwhile. */
-  async followRenewals(worker: Worker, log: Logger): Promise<void> {
-    const outage = new Outage(log, 'Temporal with the renewed TLS files');
-    const { signal } = this.#closing;
-    for (; !signal.aborted; await pause(RENEWAL_LOOK_MS, signal)) {
-      if (this.madeWith === this.access.settings) continue;
-      try {
-        await this.#renew(worker);
-        outage.recovered();
-      } catch (error) {
-        outage.failed(error);
-      }
-    }
+  followRenewals(worker: Worker, settings = this.madeWith): void {
+    this.access.companion = { settings, moveTo: (renewed) => this.#move(worker, renewed) };
   }
 
   close(): Promise<void> {
-    this.#closing.abort();
+    this.access.companion = undefined;
     return this.native.close();
   }
 
-  async #renew(worker: Worker): Promise<void> {
-    const { settings } = this.access;
+  async #move(worker: Worker, settings: TemporalSettings): Promise<void> {
     let spare = await NativeConnection.connect(connectionOptions(settings));
     try {
       if (worker.getState() !== 'RUNNING') return;
       worker.connection = spare;
-      [this.madeWith, this.native, spare] = [settings, spare, this.native];
+      [this.native, spare] = [spare, this.native];
+      this.followRenewals(worker, settings);
     } finally {
       await spare.close();
     }

@@ -37,7 +37,7 @@ export async function runWorker(kube: Kube, settings: WorkerSettings, log: Logge
     const connection = await WorkerConnection.open(settings.access);
     try {
       const worker = await createWorker(connection.native, kube, settings, log);
-      void connection.followRenewals(worker, log);
+      connection.followRenewals(worker);
       health.set('Worker', () =>
         ['INITIALIZED', 'RUNNING'].includes(worker.getState()) ? undefined : 'it is not polling',
       );

@@ -7,7 +7,7 @@ import { leases } from '../../api/objects.js';
 import { SEARCH_ATTRIBUTE, TASK_QUEUE } from '../../api/workflows.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { TemporalSettings } from '../../platform/settings.js';
-import { temporalMessage, withDeadline } from '../../platform/temporal.js';
+import { isMissingNamespace, temporalMessage, withDeadline } from '../../platform/temporal.js';
 import { WHERE } from '../serve/binding.js';
 import { failed, ok, type Verdict, warning } from './finding.js';
 
@@ -20,7 +20,7 @@ export async function checkTemporal(temporal: Client, settings: TemporalSettings
     id = (await withDeadline(temporal, () => temporal.workflowService.describeNamespace({ namespace }))).namespaceInfo
       ?.id;
   } catch (error) {
-    return /NOT_FOUND/.test(temporalMessage(error))
+    return isMissingNamespace(error)
       ? failed(
           `${address} has no namespace ${namespace}`,
           `Set TEMPORAL_NAMESPACE, or run \`temporal operator namespace create -n ${namespace}\`.`,

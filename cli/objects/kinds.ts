@@ -26,12 +26,13 @@ function parseTargets(words: string[], namespace: string): Target[] {
   if (!first.includes('/') && rest.length === 0) {
     throw new UserError(`Name the object too, as in ${kindNamed(first).kind.toLowerCase()}/NAME.`);
   }
-  return (first.includes('/') ? words : rest.map((name) => `${first}/${name}`)).map((word) => {
+  const targets = (first.includes('/') ? words : rest.map((name) => `${first}/${name}`)).map((word) => {
     const [kindWord = '', ...parts] = word.split('/');
     const [kind, name] = [kindNamed(kindWord), parts.join('/')];
     if (!NAME_PATTERN.test(name)) throw new UserError(`"${word}" does not name an object. Give KIND/NAME.`);
     return { kind, name, namespace: kind.scope === 'Namespaced' ? namespace : undefined };
   });
+  return [...new Map(targets.map((target) => [label(target), target])).values()];
 }
 
 /** Unless `lenient`, throws if any is missing, so that a typing error changes nothing. */

@@ -200,7 +200,7 @@ test('with --no-wait, each command still lists what it did for a program', async
   const { apiVersion, kind } = box.manifest('app');
   const did = (result) => [{ apiVersion, kind, ...box.at('app'), result }];
   expect(await items(`apply -f ${file(box, 'app.yaml', box.manifest('app'))}`)).toEqual(did('created'));
-  expect(await items('retry appdeployment/app')).toEqual(did('retried'));
+  expect(await items('retry appdeployment/app AppDeployments/app')).toEqual(did('retried'));
   expect(await items('delete appdeployment/app')).toEqual(did('deleted'));
 });
 

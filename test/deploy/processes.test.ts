@@ -1,9 +1,8 @@
 // What a production installation adds: TLS to Temporal, a leader among watchers, probes, metrics and limits.
-import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { connect, createSecureServer } from 'node:http2';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { pino } from 'pino';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { FAMILIES } from '../../api/kinds.js';
 import { crdName, crds } from '../../api/manifests/crds.js';
@@ -11,10 +10,13 @@ import { ACCOUNT } from '../../api/manifests/rbac.js';
 import { clusterRoles, namespaces } from '../../api/objects.js';
 import { issueCertificates } from '../../cli/dev/cluster/certificates.js';
 import { Kube } from '../../platform/kube/client.js';
+import { withDeadline } from '../../platform/temporal.js';
+import { TemporalAccess } from '../../platform/temporal-access.js';
 import { temporalSecurity } from '../../platform/temporal-security.js';
 import { Sandbox } from '../support/sandbox.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { until } from '../support/until.js';
+import { secureTemporal } from './secure-temporal.js';
 
 let stack: Stack;
 let box: Sandbox;
@@ -30,48 +32,7 @@ beforeAll(async () => {
 afterEach(() => Promise.all(stack.processes.map((command) => command.stop('SIGKILL'))));
 afterAll(() => stack?.stop());
 
-/** Temporal behind TLS that demands a client certificate. It notes the authorization of each call. */
-async function secureTemporal() {
-  const { ca, server, client } = await issueCertificates('windlass');
-  const authorizations = new Set();
-  const upstream = connect(`http://${stack.cluster.temporal.address}`).on('error', () => {});
-  const endpoint = createSecureServer({ ...server, ca, requestCert: true, rejectUnauthorized: true });
-  endpoint.on('stream', (stream, headers) => {
-    authorizations.add(headers.authorization);
-    const call = upstream.request({ ...headers, ':scheme': 'http' }).on('error', () => stream.destroy());
-    let trailers = {};
-    call.on('trailers', (received) => (trailers = received));
-    call.on('response', (response) => {
-      if (stream.destroyed) return;
-      const isWhole = 'grpc-status' in response;
-      stream.respond(response, { endStream: isWhole, waitForTrailers: !isWhole });
-      if (!isWhole) call.pipe(stream.on('wantTrailers', () => stream.sendTrailers(trailers)));
-    });
-    stream
-      .on('error', () => {})
-      .on('close', () => call.destroy())
-      .pipe(call);
-  });
-  const sessions = new Set();
-  endpoint.on('session', (session) => sessions.add(session));
-  await once(endpoint.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void (upstream.destroy(), endpoint.close()));
-  const file = (name, text) => (writeFileSync(join(box.dir, name), text), join(box.dir, name));
-  const settings = {
-    TEMPORAL_ADDRESS: `127.0.0.1:${endpoint.address().port}`,
-    TEMPORAL_TLS_SERVER_NAME: 'localhost',
-    TEMPORAL_TLS_SERVER_CA_CERT_DATA: ca,
-    TEMPORAL_TLS_CLIENT_CERT_PATH: file('client.crt', client.cert),
-    TEMPORAL_TLS_CLIENT_KEY_PATH: file('client.key', client.key),
-    TEMPORAL_API_KEY: 'the-api-key',
-  };
-  /** As when the clients' certificates expire: it cuts them off, and accepts only those of another authority. */
-  const trustOnly = (authority) => {
-    endpoint.setSecureContext({ ...server, ca: authority });
-    for (const session of sessions) session.destroy();
-  };
-  return { settings, authorizations, trustOnly };
-}
+const behindTls = () => secureTemporal(stack.cluster.temporal.address, box.dir);
 
 async function probed(part: string, settings = {}) {
   const command = stack.launch([part], { ...env, WINDLASS_HEALTH_ADDRESS: '127.0.0.1:0', ...settings });
@@ -106,10 +67,11 @@ test('a family that is switched off has no CRDs and no rights, and other namespa
 });
 
 test('so limited, and over mTLS with an API key, it provisions, reports metrics, and leaves the rest alone', async () => {
-  const { settings, authorizations } = await secureTemporal();
+  const { settings, calls } = await behindTls();
   const outside = await Sandbox.create(stack);
   await outside.create('outside');
-  const run = await probed('run', settings);
+  const { TEMPORAL_TLS_SERVER_CA_CERT_PATH: ca, ...rest } = settings;
+  const run = await probed('run', { ...rest, TEMPORAL_TLS_SERVER_CA_CERT_DATA: readFileSync(ca, 'utf8') });
   await run.answers('/readyz', /^200/);
   await Promise.all([
     box.create('bad', { provision: box.job('+bad', 'exit 1') }),
@@ -133,7 +95,7 @@ test('so limited, and over mTLS with an API key, it provisions, reports metrics,
       expect.stringMatching(/^temporal_workflow_completed_total\{.*\} \d/),
     ]),
   );
-  expect([...authorizations]).toEqual(['Bearer the-api-key']);
+  expect(new Set(calls.map(({ authorization }) => authorization))).toEqual(new Set(['Bearer the-api-key']));
   expect(run.command.output).not.toMatch(/forbidden|the-api-key/i);
   expect([outside.ledger(), (await outside.get('outside')).metadata.finalizers]).toEqual([[], undefined]);
   await box.annotate('stuck', 'abandon', 'true');
@@ -141,7 +103,7 @@ test('so limited, and over mTLS with an API key, it provisions, reports metrics,
 });
 
 test('without its client certificate a process is alive and not ready, and says why', async () => {
-  const { settings } = await secureTemporal();
+  const { settings } = await behindTls();
   const watcher = await probed('watcher', {
     ...settings,
     TEMPORAL_TLS_CLIENT_CERT_PATH: '',
@@ -153,7 +115,7 @@ test('without its client certificate a process is alive and not ready, and says 
 });
 
 test('a renewed client certificate is used without a restart, once it is whole and Temporal accepts it', async () => {
-  const { settings, trustOnly } = await secureTemporal();
+  const { settings, trustOnly } = await behindTls();
   const run = await probed('run', settings);
   await run.command.says(/Worker ready/);
   const renewed = await issueCertificates('windlass');
@@ -172,6 +134,47 @@ test('a renewed client certificate is used without a restart, once it is whole a
     'Using the renewed TLS files',
   ]);
   expect(await run.command.stop()).toBe(0);
+});
+
+test('renewed files that have no rights, or that only the worker cannot read, replace nothing', async () => {
+  const { settings, renewWithoutRights } = await behindTls();
+  const run = await probed('run', settings);
+  await run.command.says(/Worker ready/);
+
+  const ca = readFileSync(settings.TEMPORAL_TLS_SERVER_CA_CERT_PATH, 'utf8');
+  writeFileSync(settings.TEMPORAL_TLS_SERVER_CA_CERT_PATH, ca + ca.slice(0, 200));
+  await run.command.says(/renewed TLS files: .*CertificateParseError/);
+  writeFileSync(settings.TEMPORAL_TLS_SERVER_CA_CERT_PATH, ca);
+  await run.command.says(/again those in use/);
+
+  const grantRights = await renewWithoutRights();
+  await run.command.says(/renewed TLS files: .*PERMISSION_DENIED/);
+  await box.provisioned('meanwhile');
+  expect(await run.get('/readyz')).toBe('200 ok');
+  expect(run.command.output).not.toContain('Using the renewed');
+  grantRights();
+  await run.command.says(/Using the renewed/);
+});
+
+test('a call that spans a renewal keeps its deadline', async () => {
+  const { settings, calls, renewWithoutRights } = await behindTls();
+  for (const [name, value] of Object.entries(settings)) vi.stubEnv(name, value);
+  const stopping = new AbortController();
+  onTestFinished(() => void (stopping.abort(), vi.unstubAllEnvs()));
+  const first = {
+    temporalAddress: settings.TEMPORAL_ADDRESS,
+    temporalNamespace: 'default',
+    temporalSecurity: temporalSecurity(),
+  };
+  const access = new TemporalAccess(first);
+  (await renewWithoutRights())();
+  void access.followRenewals(pino({ level: 'silent' }), stopping.signal);
+
+  await withDeadline(access.client, async () => {
+    await until('the renewal', () => access.settings !== first);
+    await access.client.workflow.count();
+  });
+  expect(calls.at(-1)).toMatchObject({ ':path': expect.stringMatching(/Count/), 'grpc-timeout': expect.any(String) });
 });
 
 test('one watcher leads, another takes over after SIGKILL, and SIGTERM hands over', async () => {
