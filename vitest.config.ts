@@ -20,6 +20,9 @@ const MAIN = ALL.filter((file) => !DEPLOY.includes(file));
 /** These keep to their own namespaces, so each worker starts one cluster for them all. */
 const SHARING = MAIN.filter((file) => readFileSync(file, 'utf8').includes('support/feature.js'));
 
+/** For suites that run two clusters at once. On a busy machine, a Go server's spare threads only spin. */
+const CROWDED = { env: { GOMAXPROCS: '1' } };
+
 const project = (name: string, include: string[], options = {}) => ({
   extends: true as const,
   test: { name, include, ...options },
@@ -36,16 +39,18 @@ export default defineConfig({
       project(
         'main',
         MAIN.filter((file) => !SHARING.includes(file)),
+        CROWDED,
       ),
-      project('main-shared', SHARING, { isolate: false, sequence: { groupOrder: 1 } }),
+      project('main-shared', SHARING, { ...CROWDED, isolate: false, sequence: { groupOrder: 1 } }),
       project('faults-timed', [TIMED], { testTimeout: 10 * minutes }),
       project('faults', ['test/faults/**/*.test.ts'], {
+        ...CROWDED,
         exclude: [TIMED],
         testTimeout: 10 * minutes,
         sequence: { groupOrder: 1 },
       }),
       project('console', ['test/console/*.test.ts']),
-      project('deploy', DEPLOY),
+      project('deploy', DEPLOY, CROWDED),
       project('cluster', ['test/cluster/*.test.ts'], { testTimeout: 10 * minutes }),
       project('package', ['test/package/*.test.ts'], { testTimeout: 10 * minutes }),
     ],

@@ -2,9 +2,10 @@ import { once } from 'node:events';
 import { mkdirSync, readdirSync, readlinkSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { Client, Connection } from '@temporalio/client';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { secrets } from '../../api/objects.js';
+import { configMaps, secrets } from '../../api/objects.js';
 import { type LocalCluster, startLocalCluster, startLocalTemporal } from '../../cli/dev/cluster/index.js';
 import { Kube } from '../../platform/kube/client.js';
 import { eventually, isRunning, linesOf, mainOf, scratchDirectory, shell, User } from './support.js';
@@ -78,6 +79,17 @@ test('a ServiceAccount is known, and has only the rights that it was given', asy
   const kube = Kube.connect({ kubeconfig: await cluster.serviceAccountKubeconfig('default', 'default') });
   onTestFinished(() => kube.close());
   await expect(kube.list(secrets)).rejects.toThrow(/system:serviceaccount:default:default" cannot list/);
+});
+
+test('a watch that names no resourceVersion works, though other resources have changed since', async () => {
+  for (const name of ['quiet-1', 'quiet-2', 'quiet-3']) {
+    await user.kube.create(secrets, { metadata: { namespace: 'default', name } });
+    await user.kube.create(configMaps, { metadata: { namespace: 'default', name } });
+    const query = { watch: 'true', fieldSelector: `metadata.name=${name}` };
+    const events = await user.kube.transport.stream({ method: 'GET', path: '/api/v1/secrets', query });
+    const [line] = await once(createInterface(events), 'line').finally(() => events.destroy());
+    expect(JSON.parse(line)).toMatchObject({ type: 'ADDED', object: { metadata: { name } } });
+  }
 });
 
 test('a directory that is in use, of another format or full of something else is refused', async () => {

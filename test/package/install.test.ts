@@ -61,7 +61,7 @@ async function useConsoleAndProvisioner(project: string) {
   }
 }
 
-test.for(Object.keys(sources))(
+test.concurrent.for(Object.keys(sources))(
   'installed from %s, it runs the quick start, the console and an App, and has types',
   async (source) => {
     const project = join(dir, source.replaceAll(' ', '-'));

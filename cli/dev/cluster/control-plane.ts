@@ -90,8 +90,9 @@ function etcd({ state, programs, credentials, ports }: Setting): Server {
     // A lone member waits out one election before it serves.
     'heartbeat-interval': 20,
     'election-timeout': 200,
-    // Without it, a watch that names no resourceVersion fails with "Too large resource version".
-    'experimental-watch-progress-notify-interval': '500ms',
+    // Without it, a watch that names no resourceVersion fails with "Too large resource version". Such a watch waits 3 s,
+    // and a notice may take two intervals. The notices are most of what an idle cluster does.
+    'experimental-watch-progress-notify-interval': '1s',
   });
   const identity = { ca: readFileSync(ca), cert: readFileSync(client.cert), key: readFileSync(client.key) };
   return new Server(state, {

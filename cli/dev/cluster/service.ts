@@ -90,7 +90,8 @@ export class Server implements Service {
     const output = openSync(this.#log, 'a', 0o600);
     try {
       // A HOME of its own keeps it away from the user's configuration.
-      return await OwnedProcess.start({ argv, env: { HOME: this.#home, GOGC, ...env }, cwd: this.#home, output });
+      const own = { HOME: this.#home, GOGC, GOMAXPROCS: process.env.GOMAXPROCS };
+      return await OwnedProcess.start({ argv, env: { ...own, ...env }, cwd: this.#home, output });
     } finally {
       closeSync(output);
     }
