@@ -84,6 +84,7 @@ export function versionTests() {
   test('a version that misses its deadline is Failed, undone and not released, until a retry', async ({ system }) => {
     await system.create({ release: 'a' });
     await system.deploy('a', oneApp({ ui: idle(), api: idle() }));
+    await system.reason('SystemReady');
     const [before, pods] = [await generations(system), await system.podsOf('ui')];
     const broken = { ...neverReady(), image: 'example.com/missing' };
     await system.add('b', oneApp({ ui: idle(), api: broken }));
@@ -111,6 +112,7 @@ export function versionTests() {
     await system.create({ release: 'a' });
     const good = oneApp({ ui: idle() });
     await system.deploy('a', good);
+    await system.reason('SystemReady');
     const before = await generations(system);
     const ui = 'spec.apps.web.components.ui';
     const cases = [
@@ -143,6 +145,7 @@ export function versionTests() {
     await system.version('a', 'WaitingForSystem');
     await system.create({ release: 'a' });
     await system.deploy('b', oneApp({ api: idle() }));
+    await system.version('a', 'Released');
     await system.editVersion('a', { deprecated: true });
     await system.version('a', 'ReleaseProtected');
     await system.delete('a');
