@@ -5,8 +5,18 @@ import type { Planned } from '../preview.js';
 import { forecast } from '../stamping/forecast.js';
 import { faultOf, templatesIn } from '../supply-chain/chain.js';
 import { haltReport } from '../supply-chain/reports.js';
-import { routeOf } from '../supply-chain/route.js';
+import { type Library, routeOf } from '../supply-chain/route.js';
 import { acceptRetry } from '../work.js';
+
+function libraryOf(world: Lookout): Library {
+  return {
+    chains: world.all({ resource: supplyChains }),
+    template: templatesIn(world),
+    // A namespace that is only in the files gets this one as it is made.
+    hasAccount: (at) =>
+      at.name === 'default' || Boolean(world.find({ resource: serviceAccounts, namespace: at.namespace }, at)),
+  };
+}
 
 /** Nothing for a Workload that was not applied itself, and whose status already answers what was. */
 function preview(stored: Workload, isApplied: boolean, world: Lookout): Planned[] {
@@ -14,16 +24,25 @@ function preview(stored: Workload, isApplied: boolean, world: Lookout): Planned[
   acceptRetry(object, (object.status ??= {}));
   const halt = haltReport(object);
   if (halt) return isApplied ? [{ object, action: 'wait', what: '-', why: halt.message }] : [];
-  const { basis, fault, commission } = routeOf(object, {
-    chains: world.all({ resource: supplyChains }),
-    template: templatesIn(world),
-    // A namespace that is only in the files gets this one as it is made.
-    hasAccount: (at) =>
-      at.name === 'default' || Boolean(world.find({ resource: serviceAccounts, namespace: at.namespace }, at)),
-  });
+  const { basis, fault, commission } = routeOf(object, libraryOf(world));
   if (!isApplied && basis === object.status.basis) return [];
   if (fault) return [{ object, action: 'stall', what: '-', why: fault.message }];
   return forecast(commission, world).map((step) => ({ object, ...step }));
+}
+
+/** A Workload that is behind for reasons of its own is no part of someone else's plan. */
+function isReached(workload: Workload, applied: KubeObject[], library: Library): boolean {
+  const chainNames = applied.flatMap(({ kind, metadata }) => (kind === supplyChains.kind ? metadata.name : []));
+  const { supplyChainRef, conditions = [] } = workload.status ?? {};
+  const tie = conditions.find(({ reason }) => reason === 'MultipleSupplyChainMatches');
+  // The chain may no longer select it.
+  if (chainNames.some((name) => name === supplyChainRef?.name || tie?.message?.includes(name))) return true;
+  const withoutApplied: Library = {
+    ...library,
+    chains: library.chains.filter((chain) => !applied.includes(chain)),
+    template: (ref) => [library.template(ref)].find((found) => found && !applied.includes(found)),
+  };
+  return routeOf(workload, library).basis !== routeOf(workload, withoutApplied).basis;
 }
 
 /** Takes Workloads, chains and templates. With a chain or a template, it also shows the Workloads that those affect. */
@@ -38,6 +57,8 @@ export function previewSupplyChains(applied: KubeObject[], world: Lookout): Plan
       return fault ? [{ object, action: 'stall', what: '-', why: fault.message }] : [];
     }),
     ...own.flatMap((workload) => preview(workload, true, world)),
-    ...others.flatMap((workload) => preview(workload, false, world)),
+    ...others
+      .filter((workload) => isReached(workload, applied, libraryOf(world)))
+      .flatMap((workload) => preview(workload, false, world)),
   ];
 }

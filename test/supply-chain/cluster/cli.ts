@@ -36,10 +36,9 @@ feature('plan, apply, status and delete take a chain with its templates and a Wo
     expect(code, output).toBe(0);
     return stdout;
   }
-  // Other tests' Workloads change meanwhile.
   const plan = async (path) =>
-    JSON.parse(await run(`plan -f ${path} -o json`)).steps.flatMap(({ namespace, action, what, order = '-' }) =>
-      namespace === name ? [`${order} ${action} ${what}`] : [],
+    JSON.parse(await run(`plan -f ${path} -o json`)).steps.map(
+      ({ action, what, order = '-' }) => `${order} ${action} ${what}`,
     );
 
   expect(await plan(all)).toEqual(['1 run build', '2 run deploy']);
