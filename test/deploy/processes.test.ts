@@ -149,7 +149,7 @@ test('renewed files that have no rights, or that only the worker cannot read, re
 
   const grantRights = await renewWithoutRights();
   await run.command.says(/renewed TLS files: .*PERMISSION_DENIED/);
-  await box.provisioned('meanwhile');
+  await box.provisioned('not-renewed');
   expect(await run.get('/readyz')).toBe('200 ok');
   expect(run.command.output).not.toContain('Using the renewed');
   grantRights();
