@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo, Socket } from 'node:net';
+import { type AddressInfo, Server, type Socket } from 'node:net';
 import { messageOf, UserError } from '../platform/errors.js';
 import { pause } from '../platform/time.js';
 
@@ -12,6 +12,8 @@ export interface Handler {
 /** Longer than load balancers keep an idle connection, so that they are the ones to close it. */
 const KEEP_ALIVE_MS = 75_000;
 const SWEEP_MS = 100;
+/** A request may be on its way on a connection that looks idle. Its answer tells the client to close. */
+const LINGER_MS = 2000;
 
 /** Node takes any Upgrade header for the end of HTTP. An offer of h2c, which Java's client makes, is just declined. */
 class Request extends IncomingMessage {
@@ -61,12 +63,14 @@ export class Listener {
   async close(deadline: number): Promise<void> {
     this.#closing = true;
     const closed = new AbortController();
-    this.#server.close(() => closed.abort());
+    const lingerUntil = Date.now() + LINGER_MS;
+    // The HTTP server's own close would cut idle connections at once.
+    Server.prototype.close.call(this.#server, () => closed.abort());
     while (!closed.signal.aborted && Date.now() < deadline) {
       await pause(SWEEP_MS, closed.signal);
-      this.#server.closeIdleConnections();
+      if (Date.now() >= lingerUntil) this.#server.closeIdleConnections();
     }
-    this.#server.closeAllConnections();
+    this.#server.close().closeAllConnections();
     for (const socket of this.#upgraded) socket.destroy();
   }
 }
