@@ -19,12 +19,12 @@ function libraryOf(world: Lookout): Library {
 }
 
 /** Nothing for a Workload that was not applied itself, and whose status already answers what was. */
-function preview(stored: Workload, isApplied: boolean, world: Lookout): Planned[] {
+function preview(stored: Workload, isApplied: boolean, library: Library, world: Lookout): Planned[] {
   const object = structuredClone(stored);
   acceptRetry(object, (object.status ??= {}));
   const halt = haltReport(object);
   if (halt) return isApplied ? [{ object, action: 'wait', what: '-', why: halt.message }] : [];
-  const { basis, fault, commission } = routeOf(object, libraryOf(world));
+  const { basis, fault, commission } = routeOf(object, library);
   if (!isApplied && basis === object.status.basis) return [];
   if (fault) return [{ object, action: 'stall', what: '-', why: fault.message }];
   return forecast(commission, world).map((step) => ({ object, ...step }));
@@ -32,15 +32,18 @@ function preview(stored: Workload, isApplied: boolean, world: Lookout): Planned[
 
 /** A Workload that is behind for reasons of its own is no part of someone else's plan. */
 function isReached(workload: Workload, applied: KubeObject[], library: Library): boolean {
-  const chainNames = applied.flatMap(({ kind, metadata }) => (kind === supplyChains.kind ? metadata.name : []));
+  const chains = library.chains.filter((chain) => applied.includes(chain));
   const { supplyChainRef, conditions = [] } = workload.status ?? {};
-  const tie = conditions.find(({ reason }) => reason === 'MultipleSupplyChainMatches');
-  // The chain may no longer select it.
-  if (chainNames.some((name) => name === supplyChainRef?.name || tie?.message?.includes(name))) return true;
+  // A chain may no longer select it. Status has no field for the chains in a tie, so any chain may have been one.
+  const wasTied = conditions.some(({ reason }) => reason === 'MultipleSupplyChainMatches');
+  if (chains.some(({ metadata }) => wasTied || metadata.name === supplyChainRef?.name)) return true;
   const withoutApplied: Library = {
     ...library,
-    chains: library.chains.filter((chain) => !applied.includes(chain)),
-    template: (ref) => [library.template(ref)].find((found) => found && !applied.includes(found)),
+    chains: library.chains.filter((chain) => !chains.includes(chain)),
+    template(ref) {
+      const found = library.template(ref);
+      return found && applied.includes(found) ? undefined : found;
+    },
   };
   return routeOf(workload, library).basis !== routeOf(workload, withoutApplied).basis;
 }
@@ -49,16 +52,17 @@ function isReached(workload: Workload, applied: KubeObject[], library: Library):
 export function previewSupplyChains(applied: KubeObject[], world: Lookout): Planned[] {
   const own = applied.filter(({ kind }) => kind === workloads.kind) as Workload[];
   const chains = applied.filter(({ kind }) => kind === supplyChains.kind) as SupplyChain[];
+  const library = libraryOf(world);
   const others =
     own.length < applied.length ? world.all({ resource: workloads }).filter((one) => !own.includes(one)) : [];
   return [
     ...chains.flatMap((object): Planned[] => {
-      const fault = faultOf(object, templatesIn(world));
+      const fault = faultOf(object, library.template);
       return fault ? [{ object, action: 'stall', what: '-', why: fault.message }] : [];
     }),
-    ...own.flatMap((workload) => preview(workload, true, world)),
+    ...own.flatMap((workload) => preview(workload, true, library, world)),
     ...others
-      .filter((workload) => isReached(workload, applied, libraryOf(world)))
-      .flatMap((workload) => preview(workload, false, world)),
+      .filter((workload) => isReached(workload, applied, library))
+      .flatMap((workload) => preview(workload, false, library, world)),
   ];
 }

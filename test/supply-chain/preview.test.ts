@@ -40,6 +40,9 @@ test('the plan of a template or a chain shows the Workloads that it reaches, and
 
 test('the plan of a chain shows the Workloads that it lets go', () => {
   expect(planned(webChain, behind('former', { supplyChainRef: { name: 'web' } }))).toEqual(['stall former']);
-  const contested = behind('cron', { conditions: [{ reason: 'MultipleSupplyChainMatches', message: 'cron, web' }] });
-  expect(planned(webChain, contested, chainFor('cron'), templateNamed('cron'))).toEqual(['run cron']);
+  // The message of a long tie leaves names out.
+  const tie = { reason: 'MultipleSupplyChainMatches', message: 'cron and 9 more' };
+  const contested = [behind('cron', { conditions: [tie] }), chainFor('cron'), templateNamed('cron')];
+  expect(planned(webChain, ...contested)).toEqual(['run cron']);
+  expect(planned(web, ...contested)).toEqual([]);
 });
