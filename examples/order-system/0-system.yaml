@@ -45,7 +45,10 @@ data:
     const server = require('node:http').createServer((request, response) =>
       handle(request).then(
         (text) => response.end(`${text}\n`),
-        (error) => response.writeHead(502).end(error.message),
+        (error) => {
+          console.error(error);
+          response.writeHead(502).end(error.message);
+        },
       ),
     );
     server.listen(PORT, POD_IP);

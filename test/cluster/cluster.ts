@@ -1,6 +1,7 @@
 // The cluster under test, through the programs that a platform team would use.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { SYSTEM_LABEL } from '../../api/gateway.js';
 import { jobs, pods } from '../../api/objects.js';
 import { findPrograms } from '../../cli/dev/programs/index.js';
 import { Kube } from '../../platform/kube/client.js';
@@ -95,7 +96,12 @@ export function reaches(kind, name: string, wanted, namespace = WORK) {
 
 /** What someone would look at first, after a failure. */
 export async function describeCluster() {
-  const lines = ['get pods -A', 'get windlass -A', 'get events -A --field-selector type=Warning,reason!=Unhealthy'];
+  const lines = [
+    'get pods -A',
+    'get windlass -A',
+    'get events -A --field-selector type=Warning,reason!=Unhealthy',
+    `logs --prefix --tail=30 -l ${SYSTEM_LABEL.deployment}`,
+  ];
   const parts = await Promise.all([...lines.map((line) => kubectl(line)), logs()].map((part) => part.catch(String)));
   const notable = (line: string) => line && !/"level":[123]0|^NAMESPACE/.test(line);
   return parts.map((part) => part.split('\n').filter(notable).slice(-60).join('\n')).join('\n\n');
