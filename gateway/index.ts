@@ -13,7 +13,7 @@ import { Reflector } from '../platform/kube/reflector.js';
 import { type Logger, Outage } from '../platform/log.js';
 import { aborted } from '../platform/time.js';
 import { trimPod } from './backends.js';
-import { Listener } from './listener.js';
+import { closeInOrder, Listener } from './listener.js';
 import { Presence } from './presence.js';
 import { Router } from './router.js';
 import { StateStore } from './state.js';
@@ -32,7 +32,7 @@ export interface GatewaySettings extends KubeSettings {
   graceMs?: number;
 }
 
-/** Within Kubernetes' default grace period of 30 s. */
+/** With the last internal calls, within Kubernetes' default grace period of 30 s. */
 const GRACE_MS = 25_000;
 
 /** Serves until the signal is aborted, and then lets its requests end. */
@@ -71,10 +71,7 @@ export async function runGateway(settings: GatewaySettings, log: Logger, signal:
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {
-    const deadline = Date.now() + (settings.graceMs ?? GRACE_MS);
-    // The internal listener goes last, since requests from outside make their calls through it.
-    await Promise.all([outside.close(deadline), preview.close(deadline)]);
-    await internal.close(deadline);
+    await closeInOrder([outside, preview], internal, settings.graceMs ?? GRACE_MS);
     finished.abort();
     await presence?.leave();
     probes?.close();
