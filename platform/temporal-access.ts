@@ -2,6 +2,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isDeepStrictEqual } from 'node:util';
 import { Client, type Connection, type ConnectionLike } from '@temporalio/client';
+import { Gauge, type Registry } from 'prom-client';
 import { type Logger, Outage } from './log.js';
 import type { TemporalSettings } from './settings.js';
 import { CALL_TIMEOUT_MS, isMissingNamespace, lazyConnection, temporalMessage } from './temporal.js';
@@ -35,7 +36,12 @@ export class TemporalAccess {
   }
 
   /** Until the signal is aborted. The old certificates stay in use until Temporal has accepted the new ones. */
-  async followRenewals(log: Logger, signal: AbortSignal): Promise<void> {
+  async followRenewals(log: Logger, registry: Registry, signal: AbortSignal): Promise<void> {
+    const refused = new Gauge({
+      name: 'windlass_tls_renewal_refused',
+      help: 'Whether the TLS files for Temporal have changed and cannot be used.',
+      registers: [registry],
+    });
     if (!this.#settings.temporalSecurity?.tls) return;
     let outage: Outage | undefined;
     for (await pause(RENEWAL_LOOK_MS, signal); !signal.aborted; await pause(RENEWAL_LOOK_MS, signal)) {
@@ -46,6 +52,7 @@ export class TemporalAccess {
       } catch (error) {
         (outage ??= new Outage(log, 'Temporal with the renewed TLS files')).failed(temporalMessage(error));
       }
+      refused.set(outage ? 1 : 0);
     }
   }
 

@@ -65,7 +65,7 @@ export async function serve(parts: Part[], settings: ServeSettings, log: Logger,
   const probes = settings.healthAddress ? await health.listen(settings.healthAddress) : undefined;
   if (probes) log.info(`Serving health and metrics at ${probes.address}`);
   // From the very start, since a process may be waiting for its certificate to be renewed.
-  void access.followRenewals(log, stop);
+  void access.followRenewals(log, health.registry, stop);
   try {
     const clusterId = await untilReached(cluster, stop, () => checkCluster(kube, settings));
     const binding = new Binding(kube, access.client, settings, shared);

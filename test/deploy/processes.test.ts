@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pino } from 'pino';
+import { Registry } from 'prom-client';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { FAMILIES } from '../../api/kinds.js';
@@ -151,9 +152,11 @@ test('renewed files that have no rights, or that only the worker cannot read, re
   await run.command.says(/renewed TLS files: .*PERMISSION_DENIED/);
   await box.provisioned('not-renewed');
   expect(await run.get('/readyz')).toBe('200 ok');
+  expect(await run.get('/metrics')).toMatch(/^windlass_tls_renewal_refused 1$/m);
   expect(run.command.output).not.toContain('Using the renewed');
   grantRights();
   await run.command.says(/Using the renewed/);
+  expect(await run.get('/metrics')).toMatch(/^windlass_tls_renewal_refused 0$/m);
 });
 
 test('a call that spans a renewal keeps its deadline', async () => {
@@ -168,7 +171,7 @@ test('a call that spans a renewal keeps its deadline', async () => {
   };
   const access = new TemporalAccess(first);
   (await renewWithoutRights())();
-  void access.followRenewals(pino({ level: 'silent' }), stopping.signal);
+  void access.followRenewals(pino({ level: 'silent' }), new Registry(), stopping.signal);
 
   await withDeadline(access.client, async () => {
     await until('the renewal', () => access.settings !== first);

@@ -52,6 +52,16 @@ groups:
           summary: The watch on {{ $labels.resource }} has not heard from the API server for minutes.
           description: Changes to these go unnoticed. The leading watcher's log has the cause, often a missing right.
 
+      - alert: WindlassTlsRenewalRefused
+        expr: max(windlass_tls_renewal_refused) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: The renewed TLS files for Temporal cannot be used.
+          description: >-
+            Pods go on with the old ones until those expire or the pod restarts. Their logs say why. Mend the Secret,
+            and do not restart them first.
+
       - alert: WindlassObjectsFailed
         expr: max by (kind) (max_over_time(windlass_objects{state="failed"}[2m])) > 0
         for: 30m
