@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 const minutes = 60_000;
 
@@ -23,6 +24,17 @@ const SHARING = MAIN.filter((file) => readFileSync(file, 'utf8').includes('suppo
 /** For suites that run two clusters at once. On a busy machine, a Go server's spare threads only spin. */
 const CROWDED = { env: { GOMAXPROCS: '1' } };
 
+/** Begun late, one of these runs on alone while a core is idle. A fresh clone has no timings to go by. */
+const LONGEST = /\/test\/(operation\/operation|provider\/takeover|faults\/every-write|cli\/(serve|dev))\.test\.ts$/;
+
+class LongestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const group = (file: TestSpecification) => file.project.config.sequence.groupOrder;
+    const rank = (file: TestSpecification) => (LONGEST.test(file.moduleId) ? 0 : 1);
+    return (await super.sort(files)).sort((a, b) => group(a) - group(b) || rank(a) - rank(b));
+  }
+}
+
 const project = (name: string, include: string[], options = {}) => ({
   extends: true as const,
   test: { name, include, ...options },
@@ -33,6 +45,7 @@ export default defineConfig({
     // The tests wait about as much as they compute.
     maxWorkers: 2,
     maxConcurrency: 6,
+    sequence: { sequencer: LongestFirst },
     testTimeout: 5 * minutes,
     hookTimeout: 5 * minutes,
     projects: [
