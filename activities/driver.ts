@@ -31,14 +31,14 @@ export type WithJobs = Managed<FailurePolicy>;
 
 /** The driver of a kind whose steps run Jobs. */
 export interface JobDriver<T extends WithJobs = WithJobs> extends Driver<T> {
-  /** Makes `step` the work under way, if it is not, and says which Job it runs. */
-  beginJob(owner: Owner<T>, step: string, ticket: Ticket): Promise<JobOrder>;
+  /** Makes `step` the work under way, if it is not, and says which Job it runs. Undefined if it is no longer due. */
+  beginJob(owner: Owner<T>, step: string, ticket: Ticket): Promise<JobOrder | undefined>;
   /** What has to go on while a Job runs. */
   duringJob?(owner: Owner<T>): Promise<void>;
   /** How many attempts a step gets. Undefined for one that is retried until it succeeds. */
   attempts(object: T, step: string): number | undefined;
   jobSucceeded(owner: Owner<T>, work: Work, pods: Pod[]): Promise<void>;
-  /** A Job ended without success, having perhaps done part of its work. */
+  /** These pods may have done part of the work, and their Job has not succeeded. It can be called more than once. */
   jobFellShort(owner: Owner<T>, work: Work, pods: Pod[]): Promise<void>;
   /** The last attempt has failed. */
   exhausted(owner: Owner<T>, work: Work, message: string): void;

@@ -4,7 +4,7 @@ import type { Kind } from '../api/kind.js';
 import { isKindName, KINDS, within } from '../api/kinds.js';
 import { pods } from '../api/objects.js';
 import { isAbandoned, isDeleted } from '../api/requests.js';
-import type { ObjectRef, Progress, Ticket } from '../api/workflows.js';
+import type { Hint, ObjectRef, Progress, Ticket } from '../api/workflows.js';
 import { isReleased, workflowFor } from '../plan/due.js';
 import { isHeld } from '../plan/jobs/pods.js';
 import { acceptRetry, isUndo } from '../plan/work.js';
@@ -25,8 +25,8 @@ const CONFLICT_RETRIES = 5;
 const MOVES_PER_LOOK = 6;
 
 /** Finds out what is due. `cancelled` is passed once, when a person has cancelled the run. */
-export function prepare(around: Surroundings, ref: ObjectRef, cancelled = false): Promise<Progress> {
-  return withOwner(around, ref, async (owner, driver) => {
+export function prepare(around: Surroundings, ref: ObjectRef, cancelled = false, hint?: Hint): Promise<Progress> {
+  return withOwner({ ...around, hint }, ref, async (owner, driver) => {
     if (cancelled) await cancel(owner, driver);
     const progress = await advance(owner, driver);
     const resting = progress.state === 'ended' || (progress.state === 'waiting' && owner.status.jobCounts);
@@ -53,8 +53,8 @@ export function startStep(around: Surroundings, ref: ObjectRef, step: string, ti
 }
 
 /** A Job's result and what follows from it are saved in one write where they can be. */
-export function checkJob(around: Surroundings, ref: ObjectRef): Promise<Progress> {
-  return withJobs(around, ref, async (owner, driver) => {
+export function checkJob(around: Surroundings, ref: ObjectRef, hint?: Hint): Promise<Progress> {
+  return withJobs({ ...around, hint }, ref, async (owner, driver) => {
     const { work } = owner.status;
     if (!work?.job || isAbandoned(owner.object) || !isOursToDrive(owner)) return lookAgain();
     const outcome = await new Follower(owner, driver, work, work.job).look();

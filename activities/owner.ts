@@ -10,7 +10,7 @@ import type { ProviderSettings } from '../api/provider.js';
 import { type Reason, REASONS } from '../api/reasons/index.js';
 import type { CommonStatus } from '../api/schema.js';
 import { timestamp } from '../api/text.js';
-import type { ObjectRef } from '../api/workflows.js';
+import type { Hint, ObjectRef } from '../api/workflows.js';
 import type { Kube } from '../platform/kube/client.js';
 import type { Logger } from '../platform/log.js';
 import type { AppSettings } from './app/settings.js';
@@ -30,6 +30,8 @@ export interface Surroundings {
   settings: ActivitySettings;
   log: Logger;
   run: NonNullable<CommonStatus['workflow']>;
+  /** What came with the run's last wake-up. */
+  hint?: Hint;
 }
 
 /**
@@ -42,6 +44,7 @@ export class Owner<T extends Managed = Managed> {
   readonly settings: ActivitySettings;
   readonly log: Logger;
   readonly run: Surroundings['run'];
+  readonly hint: Hint | undefined;
   readonly ref: ObjectRef;
   readonly status: NonNullable<T['status']>;
   #saved: string;
@@ -49,13 +52,14 @@ export class Owner<T extends Managed = Managed> {
   constructor(
     readonly kind: Kind<T>,
     readonly object: T,
-    { kube, temporal, settings, log, run }: Surroundings,
+    { kube, temporal, settings, log, run, hint }: Surroundings,
   ) {
     this.kube = kube;
     this.temporal = temporal;
     this.settings = settings;
     this.log = log;
     this.run = run;
+    this.hint = hint;
     const { namespace, name, uid } = object.metadata;
     this.ref = { kind: kind.kind, namespace, name, uid };
     // The original App's status is a bare phase.

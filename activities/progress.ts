@@ -1,6 +1,6 @@
 // The answers that activities give their workflow.
 import type { Report } from '../api/conditions.js';
-import type { Progress } from '../api/workflows.js';
+import type { Progress, Ticket } from '../api/workflows.js';
 import type { Owner } from './owner.js';
 
 /** How often to look at something whose change wakes nobody, such as a quota. */
@@ -14,9 +14,9 @@ export function pollLessOften(elapsedMs: number): number {
 /** What a move comes to. Undefined means that the draft status has changed what is due. */
 export type Moved = Promise<Progress | undefined>;
 
-export async function due(owner: Owner, step: string, revision?: string): Promise<Progress> {
+export async function due(owner: Owner, step: string, terms: Omit<Ticket, 'resourceVersion'> = {}): Promise<Progress> {
   await owner.save();
-  return { state: 'due', step, ticket: { resourceVersion: owner.object.metadata.resourceVersion, revision } };
+  return { state: 'due', step, ticket: { resourceVersion: owner.object.metadata.resourceVersion, ...terms } };
 }
 
 /** Without `lookAgainMs`, the watcher is relied on to wake the workflow. */

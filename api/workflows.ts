@@ -2,8 +2,17 @@
 
 export const TASK_QUEUE = 'windlass';
 
-/** A hint that something has changed. It carries nothing: the workflow looks for itself. */
+/** Says that something has changed. The workflow then looks for itself. It may carry a Hint. */
 export const WAKE_SIGNAL = 'wake';
+
+/** An answer from the watcher's cache, which would take an activity many reads. Without one, the activity makes them. */
+export interface Hint<T = unknown> {
+  /** A digest of the state that it was worked out for. It says nothing about any other. */
+  about: string;
+  answer: T;
+  /** When it was worked out, in epoch milliseconds. */
+  at: number;
+}
 
 /** Asks `applyResource` or `deleteResource` for its latest ResourceProgress. */
 export const PROGRESS_QUERY = 'progress';
@@ -32,6 +41,8 @@ export interface Ticket {
   resourceVersion: string;
   /** Take the Job from this revision instead of the spec. */
   revision?: string;
+  /** The digest of the input that was checked, where other objects are part of it. */
+  input?: string;
 }
 
 /** Where an object stands, as its workflow is told after each activity. It is recorded in history: keep it small. */

@@ -5,7 +5,7 @@ import { ANNOTATION } from '../api/labels.js';
 import type { KubeObject } from '../api/objects.js';
 import { isAbandoned, isDeleted } from '../api/requests.js';
 import type { InventoryEntry } from '../api/schema.js';
-import type { ObjectRef } from '../api/workflows.js';
+import type { Hint, ObjectRef } from '../api/workflows.js';
 import type { Lookout } from './lookout.js';
 
 /** An object needs a workflow. */
@@ -18,6 +18,8 @@ export interface Due {
    * two looks of the watcher, to which `awaited` then seems unchanged.
    */
   outdatedWait?: string;
+  /** Sent with the wake-up. */
+  hint?: Omit<Hint, 'at'>;
 }
 
 /** The objects of one kind in one namespace, as last seen. */

@@ -2,7 +2,7 @@ import type { Reach } from '../api/families.js';
 import { homeOf, type Managed } from '../api/kind.js';
 import { ALL_KINDS, DATA_KINDS, isKindName, KINDS, within } from '../api/kinds.js';
 import type { CommonStatus } from '../api/schema.js';
-import type { ObjectRef } from '../api/workflows.js';
+import type { Hint, ObjectRef } from '../api/workflows.js';
 import type { JobState } from '../plan/jobs/observe.js';
 import { SCHEDULES } from '../plan/kinds.js';
 import type { Kube } from '../platform/kube/client.js';
@@ -20,6 +20,7 @@ export interface Demand {
   /** Undefined when only leftovers are to be cleared, which a run that is about to end usually does itself. */
   awaited: string | undefined;
   outdatedWait?: string;
+  hint?: Hint;
   job?: { name: string; state: JobState };
   resourceVersion?: string;
   lastRun?: CommonStatus['workflow'];
@@ -109,6 +110,7 @@ export class ClusterView implements Sight {
       workflow: due.workflow,
       awaited: JSON.stringify([due.workflow, due.awaited]),
       outdatedWait: due.outdatedWait,
+      hint: due.hint && { ...due.hint, at: Date.now() },
       job: work?.job && {
         name: work.job.name,
         state: this.#jobs.stateOf(ref, work, { namespace: homeOf(object), name: work.job.name }),

@@ -3,6 +3,7 @@ import { defineSearchAttributeKey } from '@temporalio/common';
 import { ALL_KINDS } from '../api/kinds.js';
 import {
   describeRef,
+  type Hint,
   type ObjectRef,
   SEARCH_ATTRIBUTE,
   TASK_QUEUE,
@@ -28,12 +29,12 @@ export class Runs {
   ) {}
 
   /** Signals the object's running workflow, whatever its type, or starts this one. Resolves to the run's ID. */
-  wake(type: string, ref: ObjectRef): Promise<string> {
+  wake(type: string, ref: ObjectRef, hint?: Hint): Promise<string> {
     return this.#start(ref, async (options) => {
       const handle = await this.client.workflow.signalWithStart(type, {
         ...options,
         signal: WAKE_SIGNAL,
-        signalArgs: [],
+        signalArgs: (hint ? [hint] : []) as Hint[],
       });
       return handle.signaledRunId;
     });

@@ -97,11 +97,11 @@ export class Waker {
     });
   }
 
-  async #send(entry: Entry, { workflow, ref, lastRun }: Demand): Promise<void> {
+  async #send(entry: Entry, { workflow, ref, lastRun, hint }: Demand): Promise<void> {
     const { owed } = entry;
     entry.owed = undefined;
     try {
-      const runId = await (owed === 'signal' ? this.runs.wake(workflow, ref) : this.runs.ensure(workflow, ref));
+      const runId = await (owed === 'signal' ? this.runs.wake(workflow, ref, hint) : this.runs.ensure(workflow, ref));
       this.#outage.recovered();
       this.log.debug({ workflowId: workflowId(ref), runId }, `Sent a ${owed} for ${workflow}`);
       if (entry.run?.runId !== runId) {
@@ -147,6 +147,7 @@ function hasJobNews(before: Demand['job'], after: Demand['job']): boolean {
   if (!after) return false;
   const past = before?.name === after.name ? before.state : undefined;
   const { state } = after;
+  if (state.evicted && state.evicted !== past?.evicted) return true;
   if (state.is === 'retrying' && past?.is === 'retrying') return state.failures !== past.failures;
   return state.is !== past?.is && (past?.is === 'blocked' || !['absent', 'working'].includes(state.is));
 }

@@ -8,7 +8,7 @@ import {
   workflowInfo,
 } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
-import { type ObjectRef, type Progress, WAKE_SIGNAL } from '../api/workflows.js';
+import { type Hint, type ObjectRef, type Progress, WAKE_SIGNAL } from '../api/workflows.js';
 import { activities, backOff, longActivities, summarize } from './activities.js';
 
 /** The watcher's signal is the real wake-up. This only bounds the harm of one that is lost. */
@@ -28,6 +28,7 @@ const UNKNOWN: Progress = { state: 'waiting', on: 'A fresh look', lookAgainMs: 0
 export class Run {
   progress: Progress = UNKNOWN;
   #woken = false;
+  #hint: Hint | undefined;
   #cancellation: 'none' | 'requested' | 'recorded' = 'none';
   #failures = 0;
   #failedAt = 0;
@@ -35,7 +36,10 @@ export class Run {
 
   /** Must be called in the workflow's root scope, to hear of its cancellation. */
   constructor(readonly ref: ObjectRef) {
-    setHandler(defineSignal(WAKE_SIGNAL), () => void (this.#woken = true));
+    setHandler(defineSignal<[Hint?]>(WAKE_SIGNAL), (hint) => {
+      this.#woken = true;
+      this.#hint = hint;
+    });
     CancellationScope.current().cancelRequested.catch(() => (this.#cancellation = 'requested'));
   }
 
@@ -64,9 +68,9 @@ export class Run {
     const cancelled = this.#cancellation === 'requested';
     this.#woken = false;
     if (progress.state === 'running' && !cancelled) {
-      await this.act(`Check Job ${progress.job}`, (run) => run.checkJob(this.ref));
+      await this.act(`Check Job ${progress.job}`, (run) => run.checkJob(this.ref, this.#hint));
     } else {
-      const looked = await this.act(this.#prepareSummary, (run) => run.prepare(this.ref, cancelled));
+      const looked = await this.act(this.#prepareSummary, (run) => run.prepare(this.ref, cancelled, this.#hint));
       if (cancelled && looked) this.#cancellation = 'recorded';
     }
   }

@@ -109,7 +109,7 @@ export async function checkRollback(pass: Pass): Moved {
   const backoff = await awaitBackoff(owner, driver);
   if (backoff) return backoff;
   const refusal = await dryRun(owner, () => [provisionOrder(app, lastGood)]);
-  return refusal ? holdUp(pass, refusal) : due(owner, 'rollback', status.lastGoodRevision);
+  return refusal ? holdUp(pass, refusal) : due(owner, 'rollback', { revision: status.lastGoodRevision });
 }
 
 async function findLostSecret(owner: AppOwner, { inputs }: Revision): Promise<string | undefined> {
@@ -132,7 +132,7 @@ export async function checkTeardown(pass: Pass, step: 'compensate' | 'teardown')
   const check = (spec: JobSpec | undefined): Promise<Refusal | undefined> => dryRun(owner, () => [orderFor(spec)]);
   const refusal = await check(app.spec.teardown);
   const start = async (spec: JobSpec | undefined, revision?: string): Promise<Progress> =>
-    (await awaitSecrets(owner, orderFor(spec))) ?? due(owner, step, revision);
+    (await awaitSecrets(owner, orderFor(spec))) ?? due(owner, step, { revision });
   if (!refusal) return start(app.spec.teardown);
   // An edit that breaks the teardown must not block deletion.
   if (refusal.verdict === 'invalid' && lastValid && !(await check(lastValid))) {

@@ -20,6 +20,7 @@ export async function start<T extends WithJobs>(
   if (object.metadata.resourceVersion !== ticket.resourceVersion) return lookAgain();
 
   const order = await driver.beginJob(owner, step, ticket);
+  if (!order) return lookAgain();
   const { work } = status;
   if (!work) throw new Error(`${step} was not recorded as the work under way`);
   const count = (status.jobCounts?.[order.role] ?? 0) + 1;

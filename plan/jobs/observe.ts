@@ -14,7 +14,12 @@ export interface JobEvidence {
   events: (uid: string) => Event[];
 }
 
-export type JobState =
+export type JobState = Stage & {
+  /** The names of pods that were deleted and have ended, which only our finalizer keeps while the Job goes on. */
+  evicted?: string;
+};
+
+type Stage =
   | { is: 'absent' | 'working' | 'succeeded' | 'failed' }
   /** The work is over, and an injected container will never exit. */
   | { is: 'lingering' }
