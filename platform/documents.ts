@@ -2,8 +2,9 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { type Document as Yaml, isMap, isNode, isScalar, LineCounter, parseAllDocuments, type ScalarTag } from 'yaml';
+import { type CollectionTag, type Document as Yaml, isMap, isNode, isScalar, LineCounter, type ScalarTag } from 'yaml';
 import { messageOf, UserError } from './errors.js';
+import { composeDocuments, type Repeated, resolveAliases, YamlFault } from './yaml-limits.js';
 
 export type FieldPath = (string | number)[];
 
@@ -13,15 +14,25 @@ export interface Document {
   yaml: Yaml;
   /** `file:line` of a field, or of as much of its path as is there. */
   locate: (path?: FieldPath) => string;
+  usage: Usage;
+}
+
+/** How much of the limits has been used by the files that are read together. */
+interface Usage extends Repeated {
+  includedBytes: number;
 }
 
 export interface ReadOptions {
   /** Reads `yes`, `off` and `0644` as kubectl does, as booleans and an octal number. Otherwise this is YAML 1.2. */
   asKubectl?: boolean;
   recursive?: boolean;
+  /** The document that names this file, whose limits it shares. */
+  includedBy?: Document;
 }
 
 export const MAX_FILE_BYTES = 8 * 2 ** 20;
+/** What an included file counts for at least, since reading one has a cost of its own. */
+const MIN_INCLUDED_BYTES = 4096;
 
 const scalar = (type: string, test: RegExp, resolve: ScalarTag['resolve']): ScalarTag => ({
   tag: `tag:yaml.org,2002:${type}`,
@@ -38,45 +49,57 @@ const KUBECTL_SCALARS = [
   scalar('int', /^[-+]?[1-9][0-9]*(_[0-9]+)+$/, (text) => Number(text.replaceAll('_', ''))),
 ];
 
+// A plain list, as it is to kubectl. The library compares each of its keys with all the others.
+const ORDERED_MAP: CollectionTag = { tag: 'tag:yaml.org,2002:omap', collection: 'seq', resolve: (list) => list };
+
 /** Each source is a file, a folder of .yaml, .yml and .json files, or `-` for standard input. */
 export async function readDocuments(sources: string[], options: ReadOptions = {}): Promise<Document[]> {
-  const documents: Document[] = [];
+  const usage = usageFor(options);
+  const documents: Document[][] = [];
   for (const source of sources) {
-    if (source === '-') documents.push(...parseDocuments(await buffer(process.stdin), 'standard input', options));
-    else for (const file of filesIn(source, options)) documents.push(...parseDocuments(read(file), file, options));
+    if (source === '-') documents.push(parse(await buffer(process.stdin), 'standard input', options, usage));
+    else for (const file of filesIn(source, options)) documents.push(parse(read(file), file, options, usage));
   }
-  return documents;
+  return documents.flat();
 }
 
 /** Empty documents are left out. `name` is for messages. */
 export function parseDocuments(content: Uint8Array | string, name: string, options: ReadOptions = {}): Document[] {
-  requireSize(content.length, name);
-  const lineCounter = new LineCounter();
-  const at = (offset = 0): string => `${name}:${Math.max(1, lineCounter.linePos(offset).line)}`;
-  const all = parseAllDocuments(separateJson(decode(content, name)), {
-    lineCounter,
-    prettyErrors: false,
-    merge: true,
-    logLevel: 'silent',
-    customTags: (tags) => (options.asKubectl ? [...KUBECTL_SCALARS, ...tags] : tags),
-  });
-  return all.flatMap((yaml) => {
-    const fault = yaml.errors[0] ?? yaml.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
-    if (fault) throw new UserError(`${at(fault.pos[0])}: ${fault.message}`);
-    const locate = (path: FieldPath = []): string => at(offsetOf(yaml, path));
-    const value = plainValue(yaml, locate());
-    return value === null ? [] : [{ value, yaml, locate }];
-  });
+  return parse(content, name, options, usageFor(options));
 }
 
-function plainValue(yaml: Yaml, where: string): unknown {
+function usageFor({ includedBy }: ReadOptions): Usage {
+  return includedBy?.usage ?? { values: 0, characters: 0, includedBytes: 0 };
+}
+
+function parse(content: Uint8Array | string, name: string, options: ReadOptions, usage: Usage): Document[] {
+  requireSize(content.length, name);
+  if (options.includedBy && (usage.includedBytes += Math.max(content.length, MIN_INCLUDED_BYTES)) > MAX_FILE_BYTES) {
+    throw new UserError(`${name}: the included files together are over the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB.`);
+  }
+  const text = separateJson(decode(content, name));
+  const lineCounter = new LineCounter();
+  const at = (offset = 0): string => `${name}:${Math.max(1, lineCounter.linePos(offset).line)}`;
+  const customTags = [...(options.asKubectl ? KUBECTL_SCALARS : []), ORDERED_MAP];
+  const documents: Document[] = [];
   try {
-    const value: unknown = yaml.toJS({ maxAliasCount: 10_000 });
-    // An alias inside its own anchor is valid YAML, and nothing that can be sent anywhere.
-    JSON.stringify(value);
-    return value;
+    for (const yaml of composeDocuments(text, lineCounter, customTags)) {
+      resolveAliases(yaml, usage);
+      const value = plainValue(yaml);
+      if (value !== null) documents.push({ value, yaml, usage, locate: (path = []) => at(offsetOf(yaml, path)) });
+    }
   } catch (error) {
-    throw new UserError(`${where}: ${messageOf(error).split('\n')[0]}`);
+    if (!(error instanceof YamlFault)) throw error;
+    throw new UserError(`${error.offset === undefined ? name : at(error.offset)}: ${error.message}`);
+  }
+  return documents;
+}
+
+function plainValue(yaml: Yaml): unknown {
+  try {
+    return yaml.toJS();
+  } catch (error) {
+    throw new YamlFault(offsetOf(yaml, []) ?? 0, messageOf(error));
   }
 }
 
@@ -110,7 +133,7 @@ function decode(content: Uint8Array | string, name: string): string {
 
 /** JSON objects that follow each other, as `jq` prints them, are documents. No line changes its number. */
 function separateJson(text: string): string {
-  return /^\s*\{\s*"/.test(text) ? text.replace(/(?<=\}[ \t]*\n+)\{(?=\s*")/g, '--- {') : text;
+  return /^\s*\{\s*"/.test(text) ? text.replace(/(\}[ \t]*\n+)\{(?=\s*")/g, '$1--- {') : text;
 }
 
 function filesIn(source: string, { recursive }: ReadOptions): string[] {

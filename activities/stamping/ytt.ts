@@ -74,15 +74,12 @@ function failureOf({ code, killed, signal }: ExecFileException, said: string): E
 }
 
 async function parse(printed: string, explain: (said: string) => string): Promise<unknown> {
-  const { parseAllDocuments } = await import('yaml');
+  const { parseDocuments } = await import('../../platform/documents.js');
   let objects: unknown[];
   try {
-    const documents = parseAllDocuments(printed, { prettyErrors: false });
-    const [error] = documents.flatMap(({ errors }) => errors);
-    if (error) throw error;
-    objects = documents.map((document) => document.toJS() as unknown).filter((object) => object !== null);
+    objects = parseDocuments(printed, 'output').map(({ value }) => value);
   } catch (error) {
-    throw new Problem(`ytt did not print YAML: ${explain(messageOf(error))}`);
+    throw new Problem(`ytt did not print YAML that can be read: ${explain(messageOf(error))}`);
   }
   if (objects.length !== 1) throw new Problem(`ytt must print one object, and printed ${objects.length}`);
   checkSize(objects[0]);

@@ -78,8 +78,10 @@ async function filesOf(catalog: string): Promise<string[] | undefined> {
 }
 
 async function manifestsOf(documents: Document[], file: string): Promise<AppManifest[]> {
+  const manifests: AppManifest[][] = [];
   // A folder may also hold an index, and editions.
-  return (await Promise.all(documents.filter(isAppManifest).map((document) => manifestsIn(document, file)))).flat();
+  for (const document of documents.filter(isAppManifest)) manifests.push(await manifestsIn(document, file));
+  return manifests.flat();
 }
 
 async function readAll(files: string[]): Promise<Listing> {

@@ -48,19 +48,19 @@ export function inside(folder: string, name: string): string {
   return beside(url.href, name);
 }
 
-export async function load(location: string): Promise<Document[]> {
-  if (!isUrl(location)) return readDocuments([location]);
-  const documents = await loadIfThere(location);
+export async function load(location: string, includedBy?: Document): Promise<Document[]> {
+  if (!isUrl(location)) return readDocuments([location], { includedBy });
+  const documents = await loadIfThere(location, includedBy);
   if (!documents) throw new UserError(`${shown(location)}: the server has no such file.`);
   return documents;
 }
 
-export async function loadIfThere(location: string): Promise<Document[] | undefined> {
-  if (!isUrl(location)) return kindOnDisk(location) === 'file' ? readDocuments([location]) : undefined;
+export async function loadIfThere(location: string, includedBy?: Document): Promise<Document[] | undefined> {
+  if (!isUrl(location)) return kindOnDisk(location) === 'file' ? readDocuments([location], { includedBy }) : undefined;
   const url = toUrl(location);
   try {
     const content = await download(url);
-    return content && parseDocuments(content, shown(location));
+    return content && parseDocuments(content, shown(location), { includedBy });
   } catch (error) {
     if (error instanceof UserError) throw error;
     throw new UserError(`${shown(location)}: ${messageOf((error as Error).cause ?? error)}.`, { cause: error });

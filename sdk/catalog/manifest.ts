@@ -64,7 +64,7 @@ export async function manifestsIn(document: Document, location: string): Promise
     const read = await located(document.locate(), () => {
       if (!isMapping(item)) throw new UserError('this is neither a Hub manifest nor an App.');
       const fields = new Fields(item, '', (message) => warnings.push(message));
-      return fields.has('kind') ? readApp(fields) : readHub(fields, location);
+      return fields.has('kind') ? readApp(fields) : readHub(fields, (file) => load(beside(location, file), document));
     });
     manifests.push({ ...read, origin: document.locate(), warnings });
   }
@@ -102,7 +102,10 @@ function readApp(app: Fields): Read {
   };
 }
 
-async function readHub(hub: Fields, location: string): Promise<Read> {
+/** Reads a file that the manifest names. */
+type Include = (file: string) => Promise<Document[]>;
+
+async function readHub(hub: Fields, include: Include): Promise<Read> {
   if (!hub.has('appId') && !hub.has('editions')) {
     throw new UserError('this is neither a Hub manifest, which has appId and editions, nor an App.');
   }
@@ -111,7 +114,7 @@ async function readHub(hub: Fields, location: string): Promise<Read> {
   if (listed.length === 0 || listed.length > EDITION_LIMIT) hub.refuse('editions', `must list 1 to ${EDITION_LIMIT}`);
   const editions = new Map<string, Edition>();
   for (const entry of listed) {
-    for (const edition of await editionsOf(entry, location)) {
+    for (const edition of await editionsOf(entry, include)) {
       if (editions.has(edition.name)) hub.warn(`Two editions are named ${edition.name}. The second is ignored.`);
       else editions.set(edition.name, edition);
     }
@@ -137,10 +140,10 @@ function proseOf(hub: Fields, key: string, warn: Warn): string | undefined {
   return undefined;
 }
 
-async function editionsOf(entry: Fields, location: string): Promise<Edition[]> {
+async function editionsOf(entry: Fields, include: Include): Promise<Edition[]> {
   const file = entry.text('file');
   if (file === undefined) return [readEdition(entry.values, entry.path)];
-  const documents = await load(beside(location, file));
+  const documents = await include(file);
   if (documents.length === 0) throw new UserError(`${file} holds no edition.`);
   return documents.flatMap((document) => [verbatimValue(document)].flat().map((value) => readEdition(value, file)));
 }

@@ -14,7 +14,7 @@ export function verbatimValue({ value, yaml }: Document): unknown {
       if (isLossy) node.value = node.source;
     },
   });
-  return blend(value, typed.toJS({ maxAliasCount: -1 }));
+  return blend(value, typed.toJS());
 }
 
 function blend(value: unknown, typed: unknown): unknown {

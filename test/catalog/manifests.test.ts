@@ -154,3 +154,9 @@ describe('a catalog', () => {
     expect(await ids(await served(EXAMPLE_CATALOG))).toEqual(await ids(EXAMPLE_CATALOG));
   });
 });
+
+test('the files that manifests name share one limit', async () => {
+  const manifests = Array(100).fill('appId: a\neditions: [{file: big.yaml}]\n').join('---\n');
+  const folder = folderOf({ 'app.yaml': manifests, 'big.yaml': `name: a # ${'x'.repeat(2 ** 20)}` });
+  await expect(readManifests(join(folder, 'app.yaml'))).rejects.toThrow('together are over the limit of 8 MiB');
+});

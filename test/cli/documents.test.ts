@@ -32,9 +32,12 @@ test('scalars mean what they mean to kubectl', () => {
   expect(values('a: &a {x: 1}\nb: {<<: *a, z: 2}')[0].b).toEqual({ x: 1, z: 2 });
 });
 
-const bomb = Array.from({ length: 12 }, (_, n) => `k${n}: &k${n} [${n ? Array(9).fill(`*k${n - 1}`) : 'x'}]`).join(
-  '\n',
-);
+const lines = (count, line) => Array.from({ length: count }, (_, n) => line(n)).join('\n');
+const bomb = (levels, leaf) => lines(levels, (n) => `k${n}: &k${n} [${n ? Array(9).fill(`*k${n - 1}`) : leaf}]`);
+const copies = (count) => `a: &a ${'x'.repeat(50_000)}\nb: [${Array(count).fill('*a')}]\n`;
+const merges = `k0: &k0 {}\n${lines(30, (n) => `k${n + 1}: &k${n + 1} {<<: [*k${n}, *k${n}]}`)}`;
+const nestedMerges = `${'{<<: '.repeat(150)}{${lines(5000, (n) => `k${n}: 1,`)}}${'}'.repeat(150)}`;
+const chain = `k0: &k0 []\n${lines(300, (n) => `k${n + 1}: &k${n + 1} [*k${n}]`)}`;
 
 test.for([
   ['a tab', 'a: 1\n---\nb:\n\tc: 2\n', /^app\.yaml:4: Tabs/],
@@ -42,10 +45,30 @@ test.for([
   ['an unknown tag', 'a: 1\nb: !Ref x\n', /^app\.yaml:2: .*!Ref/],
   ['Latin-1', Buffer.from('a: 1\nb: é\n', 'latin1'), /^app\.yaml:2: this is not UTF-8/],
   ['an alias inside itself', 'a: &a [*a]', /^app\.yaml:1: .*circular/],
-  ['aliases that multiply', bomb, /^app\.yaml:1: .*alias/],
+  ['an alias without an anchor', 'a: 1\nb: *c', /^app\.yaml:2: the alias \*c has no anchor/],
+  ['aliases that multiply', bomb(5, 'x'), /^app\.yaml:1: its aliases multiply .* limit of 100\./],
+  ['aliases to an empty list', bomb(12, ''), /^app\.yaml:7: aliases .* limit of 500,000 values/],
+  ['aliases to a long text', copies(9000), /^app\.yaml:2: aliases .* limit of 32,000,000 characters/],
+  ['aliases in many documents', Array(3).fill(copies(300)).join('---\n'), /^app\.yaml:8: .*32,000,000 characters/],
+  ['merge keys that multiply', merges, /merge keys repeat more than the limit of 500,000 values/],
+  ['merge keys within each other', nestedMerges, /merge keys repeat more than the limit of 500,000 values/],
+  ['deep nesting', '['.repeat(100_000), /^app\.yaml:1: it is nested deeper than the limit of 200/],
+  ['deep nesting by aliases', chain, /^app\.yaml:201: it is nested deeper than the limit of 200/],
+  ['a run of errors', `a: 1\nb: [[${','.repeat(100_000)}]]`, /^app\.yaml:2: Unexpected ,/],
+  ['too many tokens', `[${'[],'.repeat(1_100_000)}]`, /^app\.yaml: it is over the limit of 3,000,000 YAML tokens/],
   ['too much', ' '.repeat(MAX_FILE_BYTES + 1), /^app\.yaml: it is over the limit of 8 MiB/],
 ])('%s is refused with its place and cause', ([, content, message]) => {
   expect(() => values(content)).toThrow(message);
+});
+
+test('a large map, and an anchor that is used often, are read', () => {
+  expect(Object.keys(values(lines(60_000, (n) => `key${n}: v`))[0])).toHaveLength(60_000);
+  const shared = `- &job {image: busybox, args: [a, b]}\n${lines(12_000, (n) => `- {<<: *job, name: n${n}}`)}`;
+  expect(values(shared)[0].at(-1)).toEqual({ image: 'busybox', args: ['a', 'b'], name: 'n11999' });
+});
+
+test('an alias means the last anchor of its name before it', () => {
+  expect(values('[&a 1, *a, &b [&a 2, *a], *a, &a 3, *b, *a]')).toEqual([[1, 1, [2, 2], 2, 3, [2, 2], 3]]);
 });
 
 test('a field is located by its key, or by as much of its path as is there', () => {

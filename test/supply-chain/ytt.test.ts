@@ -25,6 +25,7 @@ test.concurrent.for([
   ['console.error("line 3: bad"); process.exit(1)', 'ytt failed: line 3: bad'],
   ['return "a: 1\\n---\\nb: 2"', 'one object, and printed 2'],
   ['return "a: ["', 'did not print YAML'],
+  ['return "a: &a " + "x".repeat(50000) + "\\nb: [" + Array(9000).fill("*a") + "]"', 'aliases and merge keys repeat'],
   ['return "x".repeat(2 ** 21)', 'more than the limit of 1 MiB'],
   ['setInterval(() => {}, 1000)', 'longer than the limit of 4 s'],
 ])('%s', async ([program, message], { expect }) => {
