@@ -2,6 +2,7 @@
 import type { StepStatus, Verdict } from '../../api/stamping-status.js';
 import { CARTO, type Step, type Template } from '../../api/stamping.js';
 import { Problem } from '../../plan/problem.js';
+import { withBudget } from '../../plan/stamping/budget.js';
 import { type Choice, choose } from '../../plan/stamping/choice.js';
 import { contextFor, type Outputs, saltsOf } from '../../plan/stamping/context.js';
 import { verdict } from '../../plan/stamping/health.js';
@@ -81,7 +82,9 @@ async function stampTemplate(
   try {
     checkPaths(template);
     const context = contextFor(site.commission, step, template, given);
-    const result = spec.ytt ? await renderYtt(spec.ytt, context, isConfidential) : expand(spec.template, context);
+    const render = (): unknown =>
+      spec.ytt ? renderYtt(spec.ytt, context, isConfidential) : expand(spec.template, context);
+    const result = await withBudget(render, site.commission.budget);
     const rendered = asRendered(result, site.namespace);
     isConfidential ||= isSecret(rendered);
     subject = `its ${rendered.kind}`;

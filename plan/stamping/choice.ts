@@ -1,5 +1,7 @@
 // Which of a step's options applies to an owner.
 import type { Step, Template } from '../../api/stamping.js';
+import { attempt, Problem } from '../problem.js';
+import { withBudget } from './budget.js';
 import type { Commission } from './commission.js';
 import { mostSpecific } from './selectors.js';
 import { forwarded } from './steps.js';
@@ -7,9 +9,12 @@ import { forwarded } from './steps.js';
 /** `forwards` names the step whose outputs a passThrough hands on. */
 export type Choice = { template: Template } | { forwards: string } | { problem: string };
 
-export function choose({ owner, template: find }: Commission, step: Step): Choice {
+export function choose({ owner, template: find, budget }: Commission, step: Step): Choice {
   const { kind, name, options } = step.templateRef;
-  const best = options ? mostSpecific(options, ({ selector }) => selector, owner) : [{ name, passThrough: undefined }];
+  const best = options
+    ? attempt(() => withBudget(() => mostSpecific(options, ({ selector }) => selector, owner), budget))
+    : [{ name, passThrough: undefined }];
+  if (best instanceof Problem) return { problem: `its options cannot be matched: ${best.message}` };
   const [option] = best;
   if (!option) return { problem: `none of its options selects this ${owner.kind}` };
   if (best.length > 1) {

@@ -3,6 +3,7 @@ import type { Managed } from '../../api/kind.js';
 import type { CommonStatus } from '../../api/schema.js';
 import type { StampingStatus } from '../../api/stamping-status.js';
 import type { BlueprintParam, Step, Template } from '../../api/stamping.js';
+import type { Budget } from './budget.js';
 import type { TemplateName } from './steps.js';
 
 export type StampOwner = Managed<{ params?: { name: string; value?: unknown }[] }, CommonStatus & StampingStatus>;
@@ -16,6 +17,8 @@ export interface Commission {
   steps: Step[];
   params: BlueprintParam[];
   template: (name: TemplateName) => Template | undefined;
+  /** What is left for choosing and rendering the steps' templates in this look. */
+  budget: Budget;
   /** The labels that say whose a stamped object is. */
   ownerLabels: Record<string, string>;
   /** Any further labels for a step's objects. */

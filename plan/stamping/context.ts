@@ -2,6 +2,7 @@
 import type { OutputName, Step, Template } from '../../api/stamping.js';
 import type { Fields } from '../fields.js';
 import { attempt, Problem, within } from '../problem.js';
+import { withBudget } from './budget.js';
 import type { Commission } from './commission.js';
 import { LIMIT } from './limits.js';
 import { labelsFor } from './stamp.js';
@@ -94,7 +95,9 @@ function defineParams(context: Context, chosen: Map<string, Param>): void {
 
 /** For a program, which may read any param. One that cannot be expanded is left out, and `omitted` says why. */
 export function wholeContext(context: Context): { values: Fields; omitted: string[] } {
-  const params = Object.keys(context.params).map((name) => [name, attempt(() => context.params[name])] as const);
+  const params = withBudget(() =>
+    Object.keys(context.params).map((name) => [name, attempt(() => context.params[name])] as const),
+  );
   return {
     values: { ...context, params: Object.fromEntries(params.filter(([, value]) => !(value instanceof Problem))) },
     omitted: params.flatMap(([, value]) => (value instanceof Problem ? [value.message] : [])),

@@ -5,6 +5,7 @@ import type { Step } from '../../api/stamping.js';
 import type { Lookout } from '../lookout.js';
 import type { Planned } from '../preview.js';
 import { attempt, Problem } from '../problem.js';
+import { withBudget } from './budget.js';
 import { choose } from './choice.js';
 import type { Commission } from './commission.js';
 import { contextFor, type Outputs, saltsOf } from './context.js';
@@ -57,7 +58,11 @@ function forecastStep(
   const { template } = choice;
   if (template.spec.ytt) return { action: before?.stampedRef ? 'mayRun' : 'run', why: 'only a worker runs its ytt' };
   const { namespace } = commission.owner.metadata;
-  const rendered = asRendered(expand(template.spec.template, contextFor(commission, step, template, given)), namespace);
+  const context = contextFor(commission, step, template, given);
+  const rendered = asRendered(
+    withBudget(() => expand(template.spec.template, context), commission.budget),
+    namespace,
+  );
   if (!before?.stampedRef?.resource) return { action: 'run', why: `it stamps a new ${rendered.kind}` };
   const objects = world.all({ resource: resourceOf(before.stampedRef), namespace, labelSelector: STAMPED });
   return compare(commission, { step, template, rendered, before, salts: saltsOf(given) }, objects);

@@ -53,7 +53,7 @@ function compareKeys(a: string, b: string): number {
   if (x === undefined || y === undefined) return a.length - b.length;
   const [xIsLetter, yIsLetter] = [/\p{L}/u.test(x), /\p{L}/u.test(y)];
   if (xIsLetter !== yIsLetter) return xIsLetter === /\d/.test(a[at - 1] ?? '') ? -1 : 1;
-  const shared = /\d*$/.exec(a.slice(0, at))?.[0] ?? '';
+  const shared = /(?<!\d)\d*$/.exec(a.slice(0, at))?.[0] ?? '';
   const [m = '', n = ''] = [a, b].map((key) => shared + /^\d*/.exec(key.slice(at))?.[0]);
   return Number(m) - Number(n) || m.length - n.length || (x < y ? -1 : 1);
 }

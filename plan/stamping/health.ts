@@ -2,6 +2,7 @@ import type { Verdict } from '../../api/stamping-status.js';
 import type { HealthMatch, Template } from '../../api/stamping.js';
 import { excerpt } from '../../api/text.js';
 import { type Fields, isFields } from '../fields.js';
+import { spend } from './budget.js';
 import { matchesField, valuesAt } from './selectors.js';
 import { isSecret } from './stamp.js';
 
@@ -35,7 +36,9 @@ export function healthByRule(template: Template, object: Fields): Verdict | unde
 
 export function conditionOf(object: Fields, type: string): Fields | undefined {
   const conditions = isFields(object.status) ? object.status.conditions : undefined;
-  return Array.isArray(conditions) ? conditions.filter(isFields).find((one) => one.type === type) : undefined;
+  if (!Array.isArray(conditions)) return undefined;
+  spend(conditions.length);
+  return conditions.filter(isFields).find((one) => one.type === type);
 }
 
 function mirror(type: string, object: Fields): Verdict {
@@ -68,5 +71,8 @@ function matchesOf(
 }
 
 function textOf(value: unknown): string {
-  return excerpt(typeof value === 'string' ? value : (JSON.stringify(value) ?? ''), MESSAGE_LENGTH);
+  if (typeof value === 'string') return excerpt(value, MESSAGE_LENGTH);
+  const json = JSON.stringify(value) ?? '';
+  spend(json.length / 8);
+  return excerpt(json, MESSAGE_LENGTH);
 }

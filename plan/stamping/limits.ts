@@ -1,11 +1,10 @@
 import { Problem } from '../problem.js';
+import { spend, spendOnText } from './budget.js';
 
 export const LIMIT = {
   pathLength: 1024,
   /** Filters within filters. */
   pathNesting: 4,
-  /** The values that one path may visit. */
-  pathVisits: 200_000,
   /** Of a stamped object, roughly as characters of JSON. */
   size: 1024 * 1024,
   nesting: 100,
@@ -21,6 +20,7 @@ export function tooLarge(): Problem {
 export function checkSize(value: unknown): number {
   let size = 0;
   const visit = (part: unknown, depth: number): void => {
+    spend(1);
     size += typeof part === 'string' ? part.length + 3 : 2;
     if (size > LIMIT.size) throw tooLarge();
     if (typeof part !== 'object' || part === null) return;
@@ -29,5 +29,6 @@ export function checkSize(value: unknown): number {
     for (const child of Object.values(part)) visit(child, depth + 1);
   };
   visit(value, 0);
+  spendOnText(size);
   return size;
 }

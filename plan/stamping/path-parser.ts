@@ -1,5 +1,6 @@
 // kubectl's dialect of JSONPath, in which the braces and the leading dot are optional.
 import { Problem } from '../problem.js';
+import { spend } from './budget.js';
 import { LIMIT } from './limits.js';
 
 export type Operator = '==' | '!=' | '<' | '<=' | '>' | '>=';
@@ -24,6 +25,7 @@ const ESCAPES = new Map(Object.entries({ n: '\n', r: '\r', t: '\t' }));
 /** Throws a Problem that says where the path stops making sense. */
 export function parsePath(written: string): Segment[] {
   if (written.length > LIMIT.pathLength) throw new Problem(`a path may have at most ${LIMIT.pathLength} characters`);
+  spend(written.length / 2);
   const text = written
     .trim()
     .replace(/^\{(.*)\}$/s, '$1')

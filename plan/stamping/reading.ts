@@ -7,6 +7,7 @@ import { excerpt } from '../../api/text.js';
 import { type Fields, isFields } from '../fields.js';
 import { fingerprint } from '../inventory.js';
 import { attempt, Problem, within } from '../problem.js';
+import { withBudget } from './budget.js';
 import type { Outputs } from './context.js';
 import { conditionOf, healthByRule, healthyConditions, verdict } from './health.js';
 import { checkSize } from './limits.js';
@@ -42,8 +43,25 @@ export function withoutBookkeeping<T extends KubeObject>(object: T): T & Fields 
     Fields;
 }
 
+/** The watcher reads every object of every step whenever one changes, and a look reads each run several times. */
+const readings = new WeakMap<KubeObject, WeakMap<Template, Reading>>();
+
 export function read(template: Template, live: KubeObject): Reading {
-  const object = withoutBookkeeping(live);
+  const known = readings.get(live) ?? new WeakMap<Template, Reading>();
+  const reading = known.get(template) ?? readWithinBudget(template, withoutBookkeeping(live));
+  readings.set(live, known.set(template, reading));
+  return reading;
+}
+
+function readWithinBudget(template: Template, object: KubeObject & Fields): Reading {
+  const reading = attempt(() => withBudget(() => readAnew(template, object)));
+  if (!(reading instanceof Problem)) return reading;
+  // Not False: a run that counts as failed can be deleted or run again.
+  const message = `its outputs and health cannot be read: ${reading.message}`;
+  return { missing: message, health: verdict('Unknown', 'OutputNotAvailable', message) };
+}
+
+function readAnew(template: Template, object: KubeObject & Fields): Reading {
   const lag = lagOf(template, object);
   const gives = outputPaths(template).length > 0;
   const found = lag && gives ? new Problem(lag) : attempt(() => outputsOf(template, object));

@@ -1,17 +1,22 @@
 import type { KubeObject } from '../../api/objects.js';
 import type { Requirement, Selector } from '../../api/stamping.js';
 import { attempt, Problem } from '../problem.js';
+import { spend, withBudget } from './budget.js';
 import { findAll } from './path.js';
 
 /** Values are compared as strings, without coercion. */
 function holds({ operator, values = [] }: Requirement, found: unknown[]): boolean {
-  const listed = found.some((value) => typeof value === 'string' && values.includes(value));
+  spend(values.length + 1);
+  const wanted = new Set<unknown>(values);
+  const listed = found.some((value) => wanted.has(value));
   return { In: listed, NotIn: !listed, Exists: found.length > 0, DoesNotExist: found.length === 0 }[operator];
 }
 
 /** What is at a path, without nulls. A path that leads nowhere finds nothing. */
 export function valuesAt(path: string, object: unknown): unknown[] {
   const found = attempt(() => findAll(path, object));
+  // Running out of budget must not pass for a missing field.
+  spend(0);
   return found instanceof Problem ? [] : found.filter((value) => value !== null);
 }
 
@@ -34,9 +39,9 @@ export function countTerms({ matchLabels = {}, matchExpressions = [], matchField
   return Object.keys(matchLabels).length + matchExpressions.length + matchFields.length;
 }
 
-/** Of the candidates that select the object, those with the most terms. More than one is a tie. */
+/** Of the candidates that select the object, those with the most terms. More than one is a tie. Throws a Problem at the limit of work. */
 export function mostSpecific<T>(candidates: T[], selectorOf: (candidate: T) => Selector, object: KubeObject): T[] {
-  const matching = candidates.filter((candidate) => matches(selectorOf(candidate), object));
+  const matching = withBudget(() => candidates.filter((candidate) => matches(selectorOf(candidate), object)));
   const best = Math.max(1, ...matching.map((candidate) => countTerms(selectorOf(candidate))));
   return matching.filter((candidate) => countTerms(selectorOf(candidate)) === best);
 }

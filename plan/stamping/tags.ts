@@ -3,6 +3,7 @@ import { canonicalJson } from '../../api/digest.js';
 import { excerpt } from '../../api/text.js';
 import { isFields } from '../fields.js';
 import { attempt, Problem, within } from '../problem.js';
+import { withBudget } from './budget.js';
 import { checkSize, LIMIT, tooLarge } from './limits.js';
 import { parsePath } from './path-parser.js';
 import { findOne } from './path.js';
@@ -34,6 +35,10 @@ function parses(path: string): boolean {
 
 /** Expands every string in the value, but no key. A Problem names the field and the tag. */
 export function expand(value: unknown, context: unknown): unknown {
+  return withBudget(() => expandAll(value, context));
+}
+
+function expandAll(value: unknown, context: unknown): unknown {
   checkSize(value);
   let size = 0;
   const look = (path: string, inText: boolean): unknown =>
@@ -49,10 +54,12 @@ export function expand(value: unknown, context: unknown): unknown {
     return pieces.map((piece) => ('path' in piece ? look(piece.path, true) : piece.text)).join('');
   };
   const visit = (part: unknown, field: string): unknown => {
-    if (typeof part === 'string') return field ? within(excerpt(field), () => expandText(part)) : expandText(part);
-    if (Array.isArray(part)) return part.map((item, index) => visit(item, `${field}[${index}]`));
+    if (typeof part === 'string') return field ? within(field, () => expandText(part)) : expandText(part);
+    if (Array.isArray(part)) return part.map((item, index) => visit(item, excerpt(`${field}[${index}]`)));
     if (!isFields(part)) return part;
-    return Object.fromEntries(Object.entries(part).map(([key, child]) => [key, visit(child, `${field}.${key}`)]));
+    return Object.fromEntries(
+      Object.entries(part).map(([key, child]) => [key, visit(child, excerpt(`${field}.${key}`))]),
+    );
   };
   const expanded = visit(value, '');
   checkSize(expanded);

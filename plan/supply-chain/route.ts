@@ -5,7 +5,8 @@ import type { KubeObject } from '../../api/objects.js';
 import { CARTO_LABEL, type Selector } from '../../api/stamping.js';
 import type { SupplyChain, Workload } from '../../api/supply-chain.js';
 import { excerpt } from '../../api/text.js';
-import { listSome } from '../problem.js';
+import { attempt, listSome, Problem } from '../problem.js';
+import { budgetForSteps } from '../stamping/budget.js';
 import type { Commission } from '../stamping/commission.js';
 import { countTerms, mostSpecific } from '../stamping/selectors.js';
 import { templatesOf } from '../stamping/steps.js';
@@ -35,7 +36,13 @@ export function chooseChain(workload: Workload, chains: SupplyChain[]): SupplyCh
   if (Object.keys(labels).length === 0) {
     return { reason: 'WorkloadLabelsMissing', message: 'It has no labels, so no supply chain can select it' };
   }
-  const best = mostSpecific(chains, (chain) => mendedSelector(chain, workload), inputOf(workload));
+  const best = attempt(() => mostSpecific(chains, (chain) => mendedSelector(chain, workload), inputOf(workload)));
+  if (best instanceof Problem) {
+    return {
+      reason: 'SupplyChainNotFound',
+      message: `The supply chains' selectors cannot be matched: ${best.message}`,
+    };
+  }
   if (best.length > 1) {
     const names = listSome(best.map(({ metadata }) => metadata.name).sort());
     return {
@@ -102,6 +109,7 @@ function commissionOf(workload: Workload, chain: SupplyChain, template: FindTemp
     steps: stepsOf(chain),
     params: chain.spec.params ?? [],
     template,
+    budget: budgetForSteps(),
     ownerLabels: {
       'carto.run/workload-name': labelValue(workload.metadata.name),
       'carto.run/workload-namespace': workload.metadata.namespace ?? '',

@@ -10,20 +10,39 @@ export const PARAMETERS = { when: ['answers'], skip: ['answers'], validate: ['va
 /** A problem is a whole sentence. It never holds a secret answer. */
 export type Checked = { value: Answer | undefined; problem?: undefined } | { value?: undefined; problem: string };
 
-function evaluate(key: keyof typeof PARAMETERS, source: string, owner: string, values: unknown[]): unknown {
+/** For all the conditions of a flow. Each pattern has a limit of its own, but a flow can have thousands. */
+const TIME_LIMIT_MS = 3000;
+
+/** By the answers of one pass through a flow. */
+const timeSpent = new WeakMap<Answers, number>();
+
+function evaluate(
+  key: keyof typeof PARAMETERS,
+  source: string,
+  owner: string,
+  { answers, value }: { answers: Answers; value?: Answer },
+): unknown {
+  const [start, spent] = [performance.now(), timeSpent.get(answers) ?? 0];
+  const checkTime = (): void => {
+    if (spent + performance.now() - start > TIME_LIMIT_MS)
+      throw new Error(`the flow's conditions together take longer than the limit of ${TIME_LIMIT_MS / 1000} s`);
+  };
   try {
-    return compile(source, PARAMETERS[key])(...values);
+    checkTime();
+    return compile(source, PARAMETERS[key], checkTime)(...(key === 'validate' ? [value, answers] : [answers]));
   } catch (error) {
     throw new UserError(`The "${key}" of ${owner} cannot be evaluated: ${messageOf(error)}.`, { cause: error });
+  } finally {
+    timeSpent.set(answers, spent + performance.now() - start);
   }
 }
 
 export function isSkipped({ skip, name = 'a step' }: Step, answers: Answers): boolean {
-  return skip !== undefined && Boolean(evaluate('skip', skip, name, [answers]));
+  return skip !== undefined && Boolean(evaluate('skip', skip, name, { answers }));
 }
 
 export function isAsked({ when, name }: Question, answers: Answers): boolean {
-  return when === undefined || Boolean(evaluate('when', when, name, [answers]));
+  return when === undefined || Boolean(evaluate('when', when, name, { answers }));
 }
 
 /** The value in the question's own type, from that type or from text. Undefined if it is neither. */
@@ -98,7 +117,7 @@ export function checkAnswer(question: Question, given: unknown, answers: Answers
 
 function ruleProblem(question: Question, value: Answer, answers: Answers): string | undefined {
   if (question.validate === undefined) return undefined;
-  const verdict = evaluate('validate', question.validate, question.name, [value, answers]);
+  const verdict = evaluate('validate', question.validate, question.name, { answers, value });
   if (verdict && typeof verdict !== 'string') return undefined;
   const quotesSecret = question.secret && typeof verdict === 'string' && verdict.includes(String(value));
   const said = typeof verdict === 'string' && !quotesSecret ? verdict : '';

@@ -12,11 +12,18 @@ type Value = (scope: Scope) => unknown;
 /** Undefined if it ran to its end without returning. */
 type Statement = (scope: Scope) => { returned: unknown } | undefined;
 
-/** Throws if the text goes beyond the language. The result takes one argument for each parameter. */
-export function compile(source: string, parameters: string[]): (...values: unknown[]) => unknown {
+/**
+ * Throws if the text goes beyond the language. The result takes one argument for each parameter. `beforeCall`
+ * runs before each method, which is where the time goes, and may throw.
+ */
+export function compile(
+  source: string,
+  parameters: string[],
+  beforeCall = (): void => {},
+): (...values: unknown[]) => unknown {
   if (source.length > LENGTH_LIMIT) throw new Error(`it is longer than ${LENGTH_LIMIT} characters`);
   const { names, body } = unwrap(parseBody(source), parameters);
-  const run = new Compiler(source, names).block(body);
+  const run = new Compiler(source, names, beforeCall).block(body);
   return (...values) => run(new Map(names.map((name, index) => [name, values[index]])))?.returned;
 }
 
@@ -39,8 +46,10 @@ function unwrap(body: AnyNode[], names: string[]): { names: string[]; body: AnyN
 class Compiler {
   readonly #source: string;
   readonly #names: Set<string>;
+  readonly #beforeCall: () => void;
 
-  constructor(source: string, names: string[]) {
+  constructor(source: string, names: string[], beforeCall: () => void) {
+    this.#beforeCall = beforeCall;
     this.#source = source;
     this.#names = new Set(names);
   }
@@ -141,7 +150,11 @@ class Compiler {
     if (plain) return (scope) => plain(...given(scope));
     if (!named || !isMethod(nameOf(named.property))) return this.#refuse(node);
     const object = this.#value(named.object);
-    return (scope) => method(object(scope), nameOf(named.property), given(scope));
+    return (scope) => {
+      const [self, values] = [object(scope), given(scope)];
+      this.#beforeCall();
+      return method(self, nameOf(named.property), values);
+    };
   }
 
   #refuse({ start, end }: AnyNode): never {

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { compile } from '../../sdk/flow/expression.js';
 import { questionsOf, readFlow, runFlow, setAt, typedValue } from '../../sdk/flow/index.js';
 
@@ -57,6 +57,15 @@ describe('conditions', () => {
     await expect(answer(slow, { A: `${'a'.repeat(60)}!` })).rejects.toThrow(/"validate" of A .*timed out/);
     const doubling = { prompts: { name: 'A', validate: `var v = value; ${'var v = v + v; '.repeat(40)} return v` } };
     await expect(answer(doubling, { A: 'a' })).rejects.toThrow(/builds a text of more than/);
+  });
+
+  test('that are each within their limit are stopped once they have taken too long together', async () => {
+    let now = 0;
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 100));
+    onTestFinished(() => clock.mockRestore());
+    const inOne = { prompts: { name: 'A', when: Array(50).fill('/a/.test("a")').join(' && ') } };
+    const inMany = Array.from({ length: 50 }, () => ({ skip: 'true', prompts: [] }));
+    for (const flow of [inOne, inMany]) await expect(answer(flow)).rejects.toThrow('longer than the limit of 3 s');
   });
 });
 

@@ -69,7 +69,10 @@ describe('paths', () => {
     ['pets[?(@.age=="3")]', 'cannot compare a number with a string'],
     ['a'.repeat(1025), 'at most 1024 characters'],
     [`a${'[?(@'.repeat(5)}${')]'.repeat(5)}`, 'nested at most 4 deep'],
-    [`pets[${times('0')}][${times("'toys'")}][${times('0')}]`, 'visits more than'],
+    [
+      `['pets','pets','pets','pets','pets','pets','pets'][${times('0')}][${times("'toys'")}][${times('0')}]`,
+      'visits more than',
+    ],
   ])('bad path %#', ([path, message]) => expect(() => findOne(path, DATA)).toThrow(message));
 
   test('any value is found by the path that leads to it', () => {
