@@ -4,6 +4,9 @@ import { isAbandoned, isDeleted } from '../../api/requests.js';
 import type { Progress } from '../../api/workflows.js';
 import { type Move, nextMove } from '../../plan/app-deployment/next-move.js';
 import * as reports from '../../plan/app-deployment/reports.js';
+import { hasLostMarks } from '../../plan/app-deployment/takeover.js';
+import { hintedUpstream, hintSubject } from '../../plan/app-deployment/upstream.js';
+import { provisionMarks } from '../../plan/restore.js';
 import { newWork } from '../../plan/work.js';
 import type { JobDriver } from '../driver.js';
 import { due, type Moved, restWith, waiting } from '../progress.js';
@@ -25,7 +28,10 @@ async function isCancellable(owner: AppOwner): Promise<boolean> {
 
 async function decide(owner: AppOwner, lookup: FreshLookup): Promise<Move> {
   const holders = isDeleted(owner.object) ? await findHolders(owner) : [];
-  return lookup.evaluate((known) => nextMove(owner.object, known, holders));
+  const { object: app, hint } = owner;
+  const subject = hint && (await lookup.evaluate((known) => hintSubject(app, known)));
+  const hinted = subject ? hintedUpstream(hint, subject, Date.now()) : undefined;
+  return lookup.evaluate((known) => nextMove(app, known, holders, hinted && (() => hinted)));
 }
 
 async function make(pass: Pass, move: Move): Moved {
@@ -34,6 +40,7 @@ async function make(pass: Pass, move: Move): Moved {
     case 'rest':
       return standBy(owner, move.report, () => restWith(owner, move.report));
     case 'wait':
+      if (move.betweenAttempts) return waiting(owner, move.report);
       return standBy(owner, move.report, () => waiting(owner, move.report));
     case 'giveUp':
       owner.status.work = move.undo && newWork(owner.object, move.undo);
@@ -75,6 +82,7 @@ export const appDeploymentDriver: JobDriver<AppDeployment> = {
   async adopt(owner) {
     await followOperation(owner);
     await adopt(owner);
+    if (hasLostMarks(owner.object)) await owner.guard(provisionMarks(owner.object));
     await retryIfSecretIsLost(owner);
   },
   move,

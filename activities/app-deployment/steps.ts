@@ -53,7 +53,7 @@ export async function checkProvision({ owner, driver, lookup }: Pass): Moved {
   }
   await owner.guard(provisionMarks(app));
   if (!(await claim(owner, dependencies))) return undefined;
-  return (await awaitEarlierJobs(owner, driver)) ?? due(owner, 'provision');
+  return (await awaitEarlierJobs(owner, driver)) ?? due(owner, 'provision', { input: revision.input });
 }
 
 function teardownOrders({ object }: AppOwner, { teardown, inputs }: Revision): JobOrder[] {
@@ -173,11 +173,13 @@ function holdUp({ owner, driver }: Pass, refusal: Refusal): Promise<Progress> {
     : waitForCluster(owner, driver, refusal);
 }
 
-export async function beginJob(owner: AppOwner, step: string, ticket: Ticket): Promise<JobOrder> {
+export async function beginJob(owner: AppOwner, step: string, ticket: Ticket): Promise<JobOrder | undefined> {
   const { object: app, status } = owner;
   if (step === 'provision') {
     const dependencies = await readDependencies(owner);
     const revision = revisionOf(app, inputDigest(app, dependencies), inputsFrom(dependencies));
+    // The ticket's version covers only this object. New outputs would need the checks again.
+    if (ticket.input !== undefined && ticket.input !== revision.input) return undefined;
     status.revision = await saveRevision(owner, revision);
     status.checkedGeneration = app.metadata.generation;
     status.attemptedInput = revision.input;

@@ -61,15 +61,21 @@ export function sameProvision(a: string | undefined, b: string): boolean {
   return a?.split('-')[0] === b.split('-')[0];
 }
 
-/** One phrase for each dependency that has to be waited for. */
+export function sameOutputs(a: string | undefined, b: string): boolean {
+  return a?.split('-')[1] === b.split('-')[1];
+}
+
+/** One phrase for each of its own dependencies that is not Ready. */
 export function unreadyDependencies(app: AppDeployment, lookup: Lookup): string[] {
-  return dependenciesOf(app, lookup).flatMap(({ name, object }) => {
-    if (!object) return [`${name} (does not exist)`];
-    if (isDeleted(object)) return [`${name} (being deleted)`];
-    if (!isReady(object)) return [object.status?.phase === 'Failed' ? `${name} (failed)` : name];
-    // When new outputs spread through a diamond, this keeps its far corner from running first, and twice.
-    return app.status?.lastGoodRevision && isAboutToRunAgain(object, lookup) ? [name] : [];
-  });
+  return dependenciesOf(app, lookup)
+    .filter(({ object }) => !object || !isReady(object))
+    .map(({ name, object }) => describeDependency(name, object));
+}
+
+export function describeDependency(name: string, object: AppDeployment | undefined): string {
+  if (!object) return `${name} (does not exist)`;
+  if (isDeleted(object)) return `${name} (being deleted)`;
+  return object.status?.phase === 'Failed' ? `${name} (failed)` : name;
 }
 
 export function isAboutToRunAgain(app: AppDeployment, lookup: Lookup): boolean {
@@ -78,7 +84,7 @@ export function isAboutToRunAgain(app: AppDeployment, lookup: Lookup): boolean {
   return allReady && inputDigest(app, dependencies) !== app.status?.appliedInput;
 }
 
-/** Each look may read this many objects to find a cycle. A longer cycle shows as a wait. */
+/** The search for a cycle goes through this many objects. A longer cycle shows as a wait. */
 export const CYCLE_SEARCH_LIMIT = 300;
 
 /** The shortest way from an AppDeployment back to itself, if there is one. */

@@ -8,7 +8,6 @@ import { failureStands, isUndo, type UndoStep } from '../work.js';
 import {
   type Dependency,
   dependenciesOf,
-  findCycle,
   hasClaim,
   inputDigest,
   type Lookup,
@@ -17,22 +16,31 @@ import {
 } from './dependencies.js';
 import { holdsOn } from './holds.js';
 import * as reports from './reports.js';
+import { searchUpstream, type Upstream } from './upstream.js';
 
 export type Move =
   /** Nothing is due until someone changes something. */
   | { to: 'rest'; report: Report }
-  /** Nothing is due until another AppDeployment changes. */
-  | { to: 'wait'; report: Report }
+  /** Nothing is due until another AppDeployment changes. `betweenAttempts` keeps the count of failed ones. */
+  | { to: 'wait'; report: Report; betweenAttempts?: boolean }
   /** The provision is in effect, and an edit that runs nothing has to be checked and recorded. */
   | { to: 'recheck' }
   /** The provision under way has failed for good, or its undo is no longer wanted. */
   | { to: 'giveUp'; undo: UndoStep | undefined }
   | { to: 'provision' | UndoStep | 'teardown' | 'release' };
 
-/** `holders` are the dependants that have to be torn down first. They matter only once `app` is deleted. */
-export function nextMove(app: AppDeployment, lookup: Lookup, holders: string[]): Move {
+/**
+ * `holders` are the dependants that have to be torn down first. They matter only once `app` is deleted. `upstream` is
+ * called only when a provision may be due.
+ */
+export function nextMove(
+  app: AppDeployment,
+  lookup: Lookup,
+  holders: string[],
+  upstream = (): Upstream => searchUpstream(app, lookup),
+): Move {
   if (isAbandoned(app)) return { to: 'release' };
-  const move = isDeleted(app) ? removalMove(app, holders) : provisionMove(app, lookup);
+  const move = isDeleted(app) ? removalMove(app, holders) : provisionMove(app, lookup, upstream);
   const runsNothing = move.to === 'rest' || move.to === 'recheck' || move.to === 'giveUp';
   if (runsNothing) return move;
   if (isSuspended(app)) return { to: 'rest', report: reports.suspended(app) };
@@ -50,14 +58,14 @@ function removalMove(app: AppDeployment, holders: string[]): Move {
   return { to: owesTeardown && app.spec.teardown ? 'teardown' : 'release' };
 }
 
-function provisionMove(app: AppDeployment, lookup: Lookup): Move {
+function provisionMove(app: AppDeployment, lookup: Lookup, upstream: () => Upstream): Move {
   const { work, failure } = app.status ?? {};
   const dependencies = dependenciesOf(app, lookup);
   const input = inputDigest(app, dependencies);
-  const unready = (): string[] => unreadyDependencies(app, lookup);
-  // Outputs count as changed only once every dependency is Ready again.
+  const awaited = (): string[] => awaitedUpstream(app, lookup, upstream);
+  // Outputs count as changed only once everything upstream has finished.
   const isCurrent = (past: string | undefined): boolean =>
-    past === input || (sameProvision(past, input) && unready().length > 0);
+    past === input || (sameProvision(past, input) && awaited().length > 0);
 
   // An undo is cut short only by a new provision, whatever else an edit may end.
   const undoing = work && isCurrent(app.status?.attemptedInput);
@@ -72,10 +80,22 @@ function provisionMove(app: AppDeployment, lookup: Lookup): Move {
   if (claimed && isCurrent(appliedInput)) {
     return isRecorded(app, dependencies) ? { to: 'rest', report: reports.ready() } : { to: 'recheck' };
   }
-  // A retry does not wait for dependencies again. They are claimed, so they are still there.
-  if (claimed && work?.step === 'provision' && work.input === input) return { to: 'provision' };
+  if (claimed && work?.step === 'provision' && work.input === input) return nextAttempt(upstream());
 
-  return awaitDependencies(app, lookup, unready()) ?? { to: appliedInput === input ? 'recheck' : 'provision' };
+  return awaitDependencies(awaited(), upstream()) ?? { to: appliedInput === input ? 'recheck' : 'provision' };
+}
+
+function awaitedUpstream(app: AppDeployment, lookup: Lookup, upstream: () => Upstream): string[] {
+  const unready = unreadyDependencies(app, lookup);
+  if (unready.length > 0) return unready;
+  const { busy, stuck } = upstream();
+  return [...stuck, ...busy];
+}
+
+/** It does not wait for what only a person can move, which would put off the undo of the attempts that have failed. */
+function nextAttempt({ busy }: Upstream): Move {
+  if (busy.length === 0) return { to: 'provision' };
+  return { to: 'wait', report: reports.waitingForDependencies(listSome(busy)), betweenAttempts: true };
 }
 
 /** The input of a failure that a correction of `secretOutputs` ends too. */
@@ -102,11 +122,9 @@ function isRecorded({ metadata, status = {} }: AppDeployment, dependencies: Depe
   );
 }
 
-function awaitDependencies(app: AppDeployment, lookup: Lookup, unready: string[]): Move | undefined {
-  // No Ready object can depend on one that never was, which spares a plain first provision the search.
-  const cycle = unready.length > 0 || app.status?.owesTeardown ? findCycle(app, lookup) : undefined;
+function awaitDependencies(awaited: string[], { cycle }: Upstream): Move | undefined {
   if (cycle) return { to: 'rest', report: reports.cycle(cycle) };
-  return unready.length > 0 ? { to: 'wait', report: reports.waitingForDependencies(listSome(unready)) } : undefined;
+  return awaited.length > 0 ? { to: 'wait', report: reports.waitingForDependencies(listSome(awaited)) } : undefined;
 }
 
 /** When in doubt, destroy nothing: only a first provision by this very object is ever undone by teardown. */

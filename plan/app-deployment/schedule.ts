@@ -1,20 +1,14 @@
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
-import { findCondition, isReady, isReported } from '../../api/conditions.js';
+import { findCondition, isObserved, isReady, isReported } from '../../api/conditions.js';
 import { hasFinalizer } from '../../api/finalizers.js';
 import { isDeleted } from '../../api/requests.js';
 import { type Due, type Neighbours, requestsOf, type Schedule, workflowFor } from '../due.js';
 import { NAMED_AT_MOST } from '../problem.js';
-import {
-  dependenciesOf,
-  holds,
-  inputDigest,
-  type Lookup,
-  possibleDependencies,
-  unreadyDependencies,
-} from './dependencies.js';
+import { holds, type Lookup, possibleDependencies } from './dependencies.js';
 import { holdsOn } from './holds.js';
 import { type Move, nextMove } from './next-move.js';
-import { needsAdoption } from './takeover.js';
+import { hasLostMarks, needsAdoption } from './takeover.js';
+import { hintSubject, isSearchedPast, searchUpstream, type Upstream } from './upstream.js';
 
 function due(app: AppDeployment, neighbours: Neighbours<AppDeployment>): Due | undefined {
   const { name } = app.metadata;
@@ -23,25 +17,23 @@ function due(app: AppDeployment, neighbours: Neighbours<AppDeployment>): Due | u
   const holders = dependants.filter((dependant) => holds(dependant, name)).map(({ metadata }) => metadata.name);
   holders.sort().splice(NAMED_AT_MOST + 1);
 
-  const move = app.status?.work?.job ? undefined : nextMove(app, lookup, holders);
-  const adopted = !needsAdoption(app) && (hasFinalizer(app) || isDeleted(app));
+  let found: Upstream | undefined;
+  const upstream = (): Upstream => (found ??= searchUpstream(app, lookup));
+  const move = app.status?.work?.job ? undefined : nextMove(app, lookup, holders, upstream);
+  const lostMarks = hasLostMarks(app);
+  const adopted = !needsAdoption(app) && !lostMarks && (hasFinalizer(app) || isDeleted(app));
   if (move?.to === 'rest' && adopted && isReported(app, move.report)) return undefined;
 
-  const upstream = isDeleted(app)
-    ? []
-    : [inputDigest(app, dependenciesOf(app, lookup)), unreadyDependencies(app, lookup), cycleOf(move)];
-  const awaited = [requestsOf(app), holdsOn(app), holders, upstream];
-  return { workflow: workflowFor(appDeployments, app), awaited, outdatedWait: outdatedWait(app, move) };
+  const hasUpstream = !isDeleted(app) && Boolean(app.spec.dependencies?.length);
+  const hint = hasUpstream ? { about: hintSubject(app, lookup), answer: upstream() } : undefined;
+  const awaited = [requestsOf(app), holdsOn(app), holders, lostMarks, hint];
+  return { workflow: workflowFor(appDeployments, app), awaited, outdatedWait: outdatedWait(app, move), hint };
 }
 
 function outdatedWait(app: AppDeployment, move: Move | undefined): string | undefined {
   const { reason, message } = findCondition(app, 'Ready') ?? {};
   if (reason !== 'WaitingForDependencies' && reason !== 'WaitingForDependants') return undefined;
   return move?.to === 'wait' && isReported(app, move.report) ? undefined : message;
-}
-
-function cycleOf(move: Move | undefined): string | undefined {
-  return move?.to === 'rest' && move.report.reason === 'DependencyCycle' ? move.report.message : undefined;
 }
 
 function references(app: AppDeployment): string[] {
@@ -62,25 +54,38 @@ function wakes(
     woken.push(...references(before));
   }
   // A changed list of dependencies can close or open a cycle at any distance.
-  if (changed((app) => app.spec.dependencies ?? [])) return [...woken, ...downstream(name, Infinity, neighbours)];
+  if (changed((app) => app.spec.dependencies ?? [])) return [...woken, ...downstream(name, neighbours, () => true)];
   const published = changed((app) => {
-    const { phase, outputs, secretOutputs, appliedInput } = app.status ?? {};
-    return [isReady(app), isDeleted(app), phase === 'Failed', outputs, secretOutputs, appliedInput];
+    const { phase, outputs, secretOutputs, appliedInput, work, failure } = app.status ?? {};
+    const state = [
+      isReady(app),
+      isObserved(app),
+      phase === 'Failed',
+      failure?.input,
+      Boolean(work),
+      Boolean(work?.job),
+    ];
+    return [requestsOf(app), holdsOn(app), state, outputs, secretOutputs, appliedInput];
   });
-  if (published) woken.push(...downstream(name, 2, neighbours));
+  if (published) woken.push(...downstream(name, neighbours, isSearchedPast));
   const [had, has] = [before?.status?.dependants ?? {}, after?.status?.dependants ?? {}];
   return [...woken, ...Object.keys({ ...had, ...has }).filter((dependant) => had[dependant] !== has[dependant])];
 }
 
-function downstream(name: string, depth: number, neighbours: Neighbours<AppDeployment>): string[] {
-  const distances = new Map([[name, 0]]);
-  for (const [next, distance] of distances) {
-    if (distance >= depth) break;
-    for (const { metadata } of neighbours.referringTo(next)) {
-      if (!distances.has(metadata.name)) distances.set(metadata.name, distance + 1);
+function downstream(
+  name: string,
+  neighbours: Neighbours<AppDeployment>,
+  goesPast: (app: AppDeployment) => boolean,
+): string[] {
+  const reached = new Set([name]);
+  const passed = new Set([name]);
+  for (const next of passed) {
+    for (const dependant of neighbours.referringTo(next)) {
+      reached.add(dependant.metadata.name);
+      if (goesPast(dependant)) passed.add(dependant.metadata.name);
     }
   }
-  return [...distances.keys()];
+  return [...reached];
 }
 
 export const appDeploymentSchedule: Schedule<AppDeployment> = { due, references, wakes };

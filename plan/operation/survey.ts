@@ -49,6 +49,11 @@ export function survey(waves: Planned[][], children: Children, allAtOnce = false
     }
   }
 
+  // If a crash came between two edits, what depends on both would run after the first alone. So the others are held first.
+  const [, ...later] = found.writes.filter(({ held }) => held === false);
+  const unheld = later.filter(({ present }) => present && !holdsOn(present).includes('order'));
+  if (unheld.length > 0) found.writes = unheld.map(({ name, present }) => ({ name, present, held: true }));
+
   found.done = ready.size === wanted.length;
   const wouldFollow = ({ action, spec }: Planned): boolean => action === 'remove' && Boolean(spec.dependencies?.length);
   if (!found.done) waves.flat().filter(wouldFollow).forEach(hold);

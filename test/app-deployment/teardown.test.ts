@@ -131,3 +131,18 @@ test('a copy of a provisioned object under a new name owes no teardown', async (
   await box.deleted('copy');
   expect(box.ledger()).toEqual(['+app']);
 });
+
+test('the finalizer and the marks of a provision are put back after kubectl replace', async ({ box, expect }) => {
+  await box.provisioned('app');
+  const marks = async () => {
+    const { annotations, finalizers } = (await box.get('app')).metadata;
+    return { annotations, finalizers };
+  };
+  const before = await marks();
+  expect(before.annotations).toHaveProperty(['windlass.dev/provisioned-by']);
+  const replaced = await box.kubectl(['replace', '-f', '-', '-o', 'json'], JSON.stringify(box.manifest('app')));
+  expect(JSON.parse(replaced.stdout).metadata.annotations).toBeUndefined();
+  await expect.poll(marks, { timeout: 60_000 }).toEqual(before);
+  await box.deleted('app');
+  expect(box.ledger()).toEqual(['+app', '-app']);
+});

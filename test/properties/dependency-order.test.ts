@@ -5,6 +5,7 @@ import { conditionsFor } from '../../api/conditions.js';
 import { dependenciesOf, findCycle, holds, inputDigest } from '../../plan/app-deployment/dependencies.js';
 import { nextMove } from '../../plan/app-deployment/next-move.js';
 import { ready } from '../../plan/app-deployment/reports.js';
+import { appDeploymentSchedule } from '../../plan/app-deployment/schedule.js';
 import { seeded } from './seed.js';
 
 type Graph = Map<string, string[]>;
@@ -26,6 +27,10 @@ class Model {
   readonly apps = new Map();
   readonly log: string[] = [];
   readonly lookup = (name: string) => this.apps.get(name);
+  /** Those whose next provision reports other outputs than the last. */
+  changesOutputs = new Set();
+  /** Wraps each edit and each provision. */
+  around = (_app, change) => change();
 
   constructor(graph: Graph) {
     for (const [name, dependencies] of graph) {
@@ -46,6 +51,14 @@ class Model {
     throw new Error('it never settles');
   }
 
+  edit(name: string) {
+    const app = this.apps.get(name);
+    this.around(app, () => {
+      app.spec.provision = { name, edited: true };
+      app.metadata.generation += 1;
+    });
+  }
+
   #delete({ metadata }) {
     Object.assign(metadata, { deletionTimestamp: 'now', generation: 2 });
   }
@@ -54,7 +67,7 @@ class Model {
     const { name } = app.metadata;
     const holders = [...this.apps.keys()].filter((other) => holds(this.apps.get(other), name));
     return {
-      provision: () => this.#provision(app),
+      provision: () => this.around(app, () => this.#provision(app)),
       teardown: () => (this.log.push(`-${name}`), (app.status.owesTeardown = false)),
       release: () => this.apps.delete(name),
     }[nextMove(app, this.lookup, holders).to];
@@ -66,10 +79,10 @@ class Model {
     for (const { object } of dependencies) if (object) (object.status.dependants ??= {})[name] = true;
     Object.assign(app.status, {
       conditions: conditionsFor(app, ready(), 'now'),
-      observedGeneration: 1,
-      checkedGeneration: 1,
+      observedGeneration: app.metadata.generation,
+      checkedGeneration: app.metadata.generation,
       owesTeardown: true,
-      outputs: { name },
+      outputs: { name, version: this.changesOutputs.has(name) ? this.log.length : -1 },
       appliedInput: inputDigest(app, dependencies),
       dependencies: dependencies.map((dependency) => dependency.name),
     });
@@ -128,4 +141,49 @@ test('a cycle is named exactly when there is one, by edges that exist', () =>
       expect([cycle[0], cycle.at(-1)]).toEqual([name, name]);
       cycle.slice(1).forEach((to, index) => expect(graph.get(cycle[index])).toContain(to));
     }
+  }));
+
+test('after edits anywhere, each object runs at most once, and never before something upstream of it', () => {
+  const edits = fc.uniqueArray(fc.nat(11), { minLength: 1, maxLength: 3 });
+  const publishers = fc.uniqueArray(fc.nat(11));
+  always(acyclic, edits, publishers, choices, (graph, edited, publishing, choices) => {
+    const model = new Model(graph);
+    model.run(choices);
+    model.log.length = 0;
+    model.changesOutputs = new Set(publishing.map((n) => `n${n}`));
+    const expected = new Set(edited.map((n) => `n${n % graph.size}`));
+    for (const name of expected) model.edit(name);
+    model.run(choices);
+
+    for (const [name, dependencies] of graph) {
+      if (dependencies.some((other) => expected.has(other) && model.changesOutputs.has(other))) expected.add(name);
+    }
+    const ran = model.log.map((entry) => entry.slice(1));
+    expect(ran.toSorted()).toEqual([...expected].sort());
+    ran.forEach((name, index) =>
+      expect(ran.slice(index).filter((later) => reachable(graph, name).has(later))).toEqual([]),
+    );
+  });
+});
+
+test('whenever a change alters what an object has to do, the watcher is told to judge that object', () =>
+  always(acyclic, fc.nat(11), fc.uniqueArray(fc.nat(11)), choices, (graph, edited, publishing, choices) => {
+    const model = new Model(graph);
+    const neighbours = {
+      get: model.lookup,
+      referringTo: (name) => [...model.apps.values()].filter(({ spec }) => spec.dependencies.includes(name)),
+    };
+    const moves = () => [...model.apps.values()].map((app) => JSON.stringify(nextMove(app, model.lookup, [])));
+    model.run(choices);
+    model.changesOutputs = new Set(publishing.map((n) => `n${n}`));
+    model.around = (app, change) => {
+      const [before, earlier] = [structuredClone(app), moves()];
+      change();
+      const woken = [app.metadata.name, ...appDeploymentSchedule.wakes(before, app, neighbours)];
+      const later = moves();
+      const affected = [...graph.keys()].filter((_, index) => earlier[index] !== later[index]);
+      expect(affected.filter((name) => !woken.includes(name))).toEqual([]);
+    };
+    model.edit(`n${edited % graph.size}`);
+    model.run(choices);
   }));
