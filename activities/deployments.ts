@@ -1,8 +1,8 @@
 // Why a Deployment is not available, and how to stop one.
 import { selectorOf } from '../api/names.js';
-import { type Deployment, deployments, pods } from '../api/objects.js';
+import { type Deployment, deployments, type Pod, pods } from '../api/objects.js';
 import { describeExit, lastFailedContainer } from '../plan/jobs/failure.js';
-import { allContainers, isLive, obstacleOf } from '../plan/jobs/pods.js';
+import { isLive, obstacleOf } from '../plan/jobs/pods.js';
 import { readLastWords } from './jobs/evidence.js';
 import type { Owner } from './owner.js';
 
@@ -18,9 +18,9 @@ export async function whyUnavailable(
   if (refused) return `its pods cannot be created: ${refused.message}`;
   const labelSelector = selectorOf(deployment.spec?.selector.matchLabels ?? {});
   const all = await owner.kube.list(pods, { namespace: deployment.metadata.namespace, labelSelector, cached: true });
-  const unready = all.filter(
-    (pod) => !pod.metadata.deletionTimestamp && !allContainers(pod).some(({ ready }) => ready),
-  );
+  const isReady = ({ status }: Pod): boolean =>
+    status?.conditions?.some(({ type, status: value }) => type === 'Ready' && value === 'True') ?? false;
+  const unready = all.filter((pod) => !pod.metadata.deletionTimestamp && !isReady(pod));
   const obstacle = unready.map(obstacleOf).find(Boolean);
   if (obstacle) return `a pod ${obstacle}`;
   const crashed = lastFailedContainer(unready);

@@ -30,6 +30,7 @@ export const ANNOTATION = {
   ttl: 'windlass.dev/ttl-seconds',
   /** On a pod, so that it can be judged without its Job: its declared containers, and how many pods must succeed. */
   containers: 'windlass.dev/containers',
+  initContainers: 'windlass.dev/init-containers',
   completions: 'windlass.dev/completions',
   /** On a Deployment: the count that its owner asks for, which an autoscaler's may differ from. */
   replicas: 'windlass.dev/replicas',

@@ -88,6 +88,13 @@ const attempt = z.object({
     .object({ reason: z.enum(['Superseded', 'Replaced', 'Cancelled', 'Sidecar']), message: z.string() })
     .optional()
     .describe('Why Windlass is stopping it.'),
+  evicted: z
+    .object({
+      cause: z.string().optional().describe('What happened to the last one that did not finish.'),
+      exitedWell: z.boolean().describe('One exited 0 when it was told to stop, which the Job may count as a success.'),
+    })
+    .optional()
+    .describe('What is known of the pods that were deleted, and let go, while the Job went on.'),
 });
 export type Attempt = z.output<typeof attempt>;
 

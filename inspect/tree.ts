@@ -4,6 +4,8 @@ import { definitionOf } from '../api/kinds.js';
 import { type Deployment, type Job, type KubeObject, type Pod, type Resource } from '../api/objects.js';
 import { isSuspended } from '../api/requests.js';
 import type { CommonStatus } from '../api/schema.js';
+import { lastFailedContainer } from '../plan/jobs/failure.js';
+import { allContainers, isWorking } from '../plan/jobs/pods.js';
 import type { Pointer, Standing } from '../plan/outline.js';
 import { needsOf, standingOf, stepsOf } from '../plan/outlines/index.js';
 import { isRolledOut } from '../plan/rollout.js';
@@ -135,14 +137,16 @@ function standingOfAny(kind: string, object: KubeObject): Standing {
     : { state: 'working', phase: 'NotReady', message: ready.message };
 }
 
-function podStanding({ status }: Pod): Standing {
-  const phase = status?.phase ?? 'Pending';
+function podStanding(pod: Pod): Standing {
+  const phase = pod.status?.phase ?? 'Pending';
   const states: Record<string, Standing['state']> = { Succeeded: 'ready', Failed: 'failed', Running: 'working' };
-  const { waiting, terminated } =
-    status?.containerStatuses?.find(({ state }) => state?.waiting ?? state?.terminated?.exitCode)?.state ?? {};
+  // Every container waits with this reason while an init container before it runs, or is stuck.
+  const reasons = allContainers(pod).flatMap(({ state }) => state?.waiting?.reason ?? []);
+  const waiting = reasons.find((reason) => reason !== 'PodInitializing');
+  const failed = states[phase] === 'failed' || !isWorking(pod) ? lastFailedContainer([pod]) : undefined;
   return {
     state: states[phase] ?? 'waiting',
     phase,
-    message: terminated ? `exit code ${terminated.exitCode}` : waiting?.reason,
+    message: waiting ?? (failed ? `exit code ${failed.exitCode}` : reasons[0]),
   };
 }

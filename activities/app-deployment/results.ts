@@ -5,9 +5,19 @@ import { pendingRetry } from '../../api/requests.js';
 import type { Work } from '../../api/schema.js';
 import { withSecretKeys } from '../../plan/app-deployment/next-move.js';
 import type { Revision } from '../../plan/app-deployment/orders.js';
-import { mergeOutputs, missingSecret, outputsOf, salvage, splitSecrets } from '../../plan/app-deployment/outputs.js';
-import { hasSucceeded, inOrder, mayHaveRun } from '../../plan/jobs/pods.js';
+import {
+  concealSecrets,
+  type Sorted,
+  mergeOutputs,
+  missingSecret,
+  outputsOf,
+  salvage,
+  splitSecrets,
+} from '../../plan/app-deployment/outputs.js';
+import { redact } from '../../plan/jobs/failure.js';
+import { inOrder, mayHaveRun } from '../../plan/jobs/pods.js';
 import { Problem, problemOf } from '../../plan/problem.js';
+import { readSecretsOf } from '../jobs/evidence.js';
 import { loadRevision } from '../revisions.js';
 import type { AppOwner } from './neighbours.js';
 import { publish, readPublished } from './outputs.js';
@@ -38,7 +48,7 @@ export async function jobSucceeded(owner: AppOwner, work: Work, pods: Pod[]): Pr
 async function provisioned(owner: AppOwner, work: Work, pods: Pod[]): Promise<void> {
   const { status, object } = owner;
   status.owesTeardown = true;
-  const problem = await problemOf(publishFrom(owner, pods, status.revision));
+  const problem = await tryToPublish(owner, pods, status.revision);
   if (problem) {
     // The Job has finished, so it is not run again. The step stays under way until its undo has been chosen.
     const message = `Job ${work.job?.name} succeeded, but ${problem}`;
@@ -53,7 +63,7 @@ async function provisioned(owner: AppOwner, work: Work, pods: Pod[]): Promise<vo
 
 async function rolledBack(owner: AppOwner, work: Work, pods: Pod[]): Promise<void> {
   const { status } = owner;
-  const problem = await problemOf(publishFrom(owner, pods, status.lastGoodRevision));
+  const problem = await tryToPublish(owner, pods, status.lastGoodRevision);
   status.appliedInput = work.input;
   const done = 'It was undone by running the last good provision again';
   if (status.failure) status.failure.undo = problem ? `${done}. The earlier outputs stay, because ${problem}` : done;
@@ -61,13 +71,27 @@ async function rolledBack(owner: AppOwner, work: Work, pods: Pod[]): Promise<voi
 
 /** A run that reports nothing leaves the outputs as they are: the teardown may need them. */
 async function publishFrom(owner: AppOwner, pods: Pod[], revision: string | undefined): Promise<void> {
-  const last = inOrder(pods).findLast(hasSucceeded);
+  const last = inOrder(pods).at(-1);
   const outputs = last && outputsOf(last);
   const declared = await declaredSecrets(owner, revision);
   // A misspelt key would otherwise put the password into status.
   const missing = missingSecret(outputs ?? Object.fromEntries((await readPublished(owner)).secret), declared);
   if (missing) throw new Problem(`spec.secretOutputs names "${missing}", which is not among its outputs`);
-  if (outputs) await publish(owner, splitSecrets(outputs, [...(owner.object.spec.secretOutputs ?? []), ...declared]));
+  const keys = [...(owner.object.spec.secretOutputs ?? []), ...declared];
+  if (outputs) await publishSafely(owner, splitSecrets(outputs, keys), pods);
+}
+
+async function publishSafely(owner: AppOwner, outputs: Sorted, pods: Pod[]): Promise<void> {
+  const hasOutputs = Object.keys(outputs.plain).length + outputs.secret.size > 0;
+  await publish(owner, hasOutputs ? concealSecrets(outputs, await readSecretsOf(owner, pods)) : outputs);
+}
+
+/** Resolves to what is wrong with the outputs, if anything. That can quote a key, which can be any text. */
+async function tryToPublish(owner: AppOwner, pods: Pod[], revision: string | undefined): Promise<string | undefined> {
+  const problem = await problemOf(publishFrom(owner, pods, revision));
+  if (!problem) return undefined;
+  const known = [...(await secretValues(owner, pods)), ...(await readSecretsOf(owner, pods))];
+  return problem.replace(/"[^"]*"/g, (quoted) => redact(quoted, known));
 }
 
 /** The secret keys as they were when the Job started. The spec may have dropped some since. */
@@ -92,7 +116,8 @@ async function leftHalfway(owner: AppOwner, pods: Pod[]): Promise<void> {
     ...(object.spec.secretOutputs ?? []),
     ...(await declaredSecrets(owner, status.revision)),
   ]);
-  if (reported.length > 0) await problemOf(publish(owner, mergeOutputs([await readPublished(owner), ...reported])));
+  if (reported.length === 0) return;
+  await problemOf(publishSafely(owner, mergeOutputs([await readPublished(owner), ...reported]), pods));
 }
 
 /** Only a provision can write the Secret of outputs again, so a retry runs one when that has been lost. */

@@ -3,8 +3,8 @@ import { LABEL } from '../../api/labels.js';
 import { type Event, events, type Job, jobs, type Pod, pods, secrets } from '../../api/objects.js';
 import type { Work } from '../../api/schema.js';
 import { type FailedContainer, redact, redactAssignments } from '../../plan/jobs/failure.js';
-import { isOfStep, isOver, isWorking, type JobEvidence, OBSTACLE_EVENTS } from '../../plan/jobs/observe.js';
-import { isLive } from '../../plan/jobs/pods.js';
+import { isOfStep, isOver, type JobEvidence, OBSTACLE_EVENTS } from '../../plan/jobs/observe.js';
+import { isLive, isWorking } from '../../plan/jobs/pods.js';
 import { secretUses } from '../../plan/jobs/secrets.js';
 import { resourcePath } from '../../platform/kube/client.js';
 import type { Owner } from '../owner.js';
@@ -26,6 +26,7 @@ export async function readEvidence(owner: Owner, work: Work, name: string): Prom
     job,
     stranger: job ? undefined : found,
     pods: ours,
+    attempt: work.job,
     events: (uid) => obstacles.filter(({ involvedObject }) => involvedObject.uid === uid),
   };
 }
@@ -62,7 +63,7 @@ export async function readLastWords(
   const words = log || (mayBeOutputs && known.keys.length > 0 ? '' : message);
   return (
     words &&
-    redactAssignments(redact(words, [...known.values, ...(await readSecretsOf(owner, failed.pod))]), known.keys)
+    redactAssignments(redact(words, [...known.values, ...(await readSecretsOf(owner, [failed.pod]))]), known.keys)
   );
 }
 
@@ -77,8 +78,10 @@ async function readLog({ kube, log }: Reader, { pod, name }: FailedContainer): P
   }
 }
 
-async function readSecretsOf({ kube }: Reader, { metadata: { namespace }, spec }: Pod): Promise<string[]> {
-  const names = new Set(secretUses(spec).map(({ name }) => name));
+/** The values of every Secret that these pods, of one namespace, were given. */
+export async function readSecretsOf({ kube }: Reader, list: Pod[]): Promise<string[]> {
+  const namespace = list[0]?.metadata.namespace;
+  const names = new Set(list.flatMap(({ spec }) => secretUses(spec).map(({ name }) => name)));
   const found = await Promise.all([...names].map((name) => kube.get(secrets, { namespace, name })));
   return found.flatMap((secret) => Object.values(decodeSecret(secret)));
 }

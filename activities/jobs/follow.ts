@@ -4,11 +4,12 @@ import { isMarkedFor } from '../../api/names.js';
 import { type Job, jobs, namespaces, type Pod, pods } from '../../api/objects.js';
 import type { Attempt, Work } from '../../api/schema.js';
 import type { Progress } from '../../api/workflows.js';
-import { describeFailure, lastFailedContainer } from '../../plan/jobs/failure.js';
-import { isOver, isWorking, type JobEvidence, type JobState, observeJob } from '../../plan/jobs/observe.js';
-import { isLive } from '../../plan/jobs/pods.js';
+import { describeFailure, describePods, type FailureEvidence, lastFailedContainer } from '../../plan/jobs/failure.js';
+import { evictedPods, isOver, type JobEvidence, type JobState, observeJob } from '../../plan/jobs/observe.js';
+import { exitedWell, isLive, isWorking } from '../../plan/jobs/pods.js';
+import { finishedPods } from '../../plan/jobs/success.js';
 import { backoffMs, describeBackoff } from '../../plan/work.js';
-import { remove } from '../children.js';
+import { releasePods, remove } from '../children.js';
 import type { JobDriver, WithJobs } from '../driver.js';
 import type { Owner } from '../owner.js';
 import { POLL_MS } from '../progress.js';
@@ -34,7 +35,7 @@ export class Follower<T extends WithJobs> {
     if (state.is === 'succeeded') {
       delete owner.status.work;
       owner.status.finishedSteps = (owner.status.finishedSteps ?? 0) + 1;
-      await driver.jobSucceeded(owner, work, evidence.pods);
+      await driver.jobSucceeded(owner, work, finishedPods(evidence.pods, evidence.job, attempt));
     } else if (state.is === 'failed') {
       await this.#recordFailure(evidence);
     } else {
@@ -63,6 +64,7 @@ export class Follower<T extends WithJobs> {
     // When the deadline passes, Kubernetes deletes the pod and its reason for waiting. This keeps that reason.
     if (state.is === 'blocked') attempt.blocked = state.by;
     else if (!isOver(evidence.job)) delete attempt.blocked;
+    const holdsEvicted = await this.#releaseEvicted(evidence);
     attempt.stopped ??= await this.#reasonToStop(evidence, state);
 
     if (attempt.stopped) {
@@ -76,7 +78,29 @@ export class Follower<T extends WithJobs> {
     }
     await owner.report(await this.#describeState(evidence, state));
     // Only its pods are left. A watcher whose view of pods lags has taken the Job for ended, and will not say so twice.
-    return this.#running(isOver(evidence.job) ? POLL_MS : undefined);
+    return this.#running(isOver(evidence.job) || holdsEvicted ? POLL_MS : undefined);
+  }
+
+  /** Saves what evicted pods have to tell, and then lets them go. Resolves to whether any must stay for now. */
+  async #releaseEvicted(evidence: JobEvidence): Promise<boolean> {
+    const { owner, driver, work, attempt } = this;
+    const { job, pods: all } = evidence;
+    const evicted = evictedPods(evidence);
+    const finished = finishedPods(evicted, job, attempt);
+    const unfinished = evicted.filter((pod) => !finished.includes(pod));
+    // The outputs come from the last pod to finish, so a finished one stays unless another has yet to.
+    const isFollowed = (job?.spec?.completions ?? 1) > 1 && !job?.spec?.successPolicy && all.some(isLive);
+    const leaving = isFollowed ? evicted : unfinished;
+    if (leaving.length > 0) {
+      attempt.evicted = {
+        cause: describePods(await this.#withLastWords({ job, pods: unfinished })) ?? attempt.evicted?.cause,
+        exitedWell: Boolean(attempt.evicted?.exitedWell) || unfinished.some(exitedWell),
+      };
+      await driver.jobFellShort(owner, work, leaving);
+      await owner.save();
+      await releasePods(owner.kube, leaving);
+    }
+    return leaving.length < evicted.length;
   }
 
   async #describeState(evidence: JobEvidence, state: JobState): Promise<Report> {
@@ -128,18 +152,16 @@ export class Follower<T extends WithJobs> {
     await owner.report(driver.working(object, waits ? describeBackoff(work, object.spec) : message, 'AttemptFailed'));
   }
 
-  async #describe({ job, pods: list }: JobEvidence): Promise<string> {
-    const { owner, driver, work, attempt } = this;
-    const failed = lastFailedContainer(list);
-    const secrets = failed && { keys: driver.secretKeys(owner.object), values: await driver.secretValues(owner, list) };
-    const lastWords = failed && (await readLastWords(owner, failed, secrets));
-    return describeFailure({
-      subject: describeJob(owner, driver, work),
-      job,
-      pods: list,
-      blocked: attempt.blocked,
-      lastWords,
-    });
+  async #describe(evidence: JobEvidence): Promise<string> {
+    return describeFailure(describeJob(this.owner, this.driver, this.work), await this.#withLastWords(evidence));
+  }
+
+  async #withLastWords(evidence: FailureEvidence): Promise<FailureEvidence> {
+    const { owner, driver } = this;
+    const failed = lastFailedContainer(evidence.pods);
+    if (!failed) return evidence;
+    const secrets = { keys: driver.secretKeys(owner.object), values: await driver.secretValues(owner, evidence.pods) };
+    return { ...evidence, lastWords: await readLastWords(owner, failed, secrets) };
   }
 
   /** Deleting a namespace kills its pods before it marks our object, and that is not the Job's fault. */

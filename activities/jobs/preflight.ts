@@ -2,7 +2,7 @@
 import { jobName } from '../../api/names.js';
 import { jobs, pods, type Resource } from '../../api/objects.js';
 import type { Progress } from '../../api/workflows.js';
-import { type JobManifest, jobManifest, type JobOrder } from '../../plan/jobs/manifest.js';
+import { type JobManifest, jobManifest, type JobOrder, podOf } from '../../plan/jobs/manifest.js';
 import { isOver } from '../../plan/jobs/observe.js';
 import { isLive } from '../../plan/jobs/pods.js';
 import { classifyRefusal, type Refusal } from '../../plan/jobs/refusal.js';
@@ -44,10 +44,8 @@ export async function dryRun(owner: Owner, orders: () => JobOrder[]): Promise<Re
   }
   const refusals = await Promise.all(
     planned.flatMap(({ manifest, field }) => {
-      const { metadata, spec } = manifest.spec.template;
-      const pod = { metadata: { ...metadata, ...owner.beside(manifest.metadata.name), generateName: undefined }, spec };
       // Pod Security, quotas and service accounts judge only the pod.
-      return [refusalOf(owner, jobs, manifest, field), refusalOf(owner, pods, pod, field)];
+      return [refusalOf(owner, jobs, manifest, field), refusalOf(owner, pods, podOf(manifest), field)];
     }),
   );
   return WORST_FIRST.map((worst) => refusals.find((refusal) => refusal?.verdict === worst)).find(Boolean);

@@ -4,6 +4,7 @@ import { type Job, type Pod, pods, type Resource } from '../../api/objects.js';
 import { jobsOf, keptFailure, mostTelling, podsOf } from '../../inspect/jobs.js';
 import { type Found, label } from '../../inspect/target.js';
 import { isOver } from '../../plan/jobs/observe.js';
+import { isNativeSidecar } from '../../plan/jobs/containers.js';
 import { allContainers } from '../../plan/jobs/pods.js';
 import { standingOf } from '../../plan/outlines/index.js';
 import { messageOf, UserError } from '../../platform/errors.js';
@@ -47,7 +48,7 @@ class LogPrinter {
 
   async #container(pod: Pod, container: string): Promise<void> {
     // A sidecar outlasts the containers that come after it.
-    const isSidecar = pod.spec?.initContainers?.some((one) => one.name === container && one.restartPolicy === 'Always');
+    const isSidecar = isNativeSidecar(pod, container);
     const query = { container, follow: (this.flags.follow && !isSidecar) || undefined, tailLines: this.flags.tail };
     const path = resourcePath(pods, pod.metadata, 'log');
     try {

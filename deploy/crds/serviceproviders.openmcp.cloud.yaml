@@ -343,6 +343,18 @@ spec:
                           required:
                             - reason
                             - message
+                        evicted:
+                          description: What is known of the pods that were deleted, and let go, while the Job went on.
+                          type: object
+                          properties:
+                            cause:
+                              description: What happened to the last one that did not finish.
+                              type: string
+                            exitedWell:
+                              type: boolean
+                              description: One exited 0 when it was told to stop, which the Job may count as a success.
+                          required:
+                            - exitedWell
                       required:
                         - name
                         - role

@@ -2,9 +2,11 @@
 import { isLosslessNumber, parse } from 'lossless-json';
 import type { AppDeploymentStatus } from '../../api/app-deployment.js';
 import { canonicalJson } from '../../api/digest.js';
-import type { EnvVar, Pod } from '../../api/objects.js';
+import type { ContainerStatus, EnvVar, Pod } from '../../api/objects.js';
+import { initContainers, mainContainers } from '../jobs/containers.js';
+import { redact } from '../jobs/failure.js';
 import { literalEnv } from '../jobs/manifest.js';
-import { declaredContainers, inOrder } from '../jobs/pods.js';
+import { allContainers, inOrder } from '../jobs/pods.js';
 import { Problem } from '../problem.js';
 
 export type Outputs = Record<string, unknown>;
@@ -17,8 +19,10 @@ export interface Sorted {
 /** What an AppDeployment hands on: plain values, and where the secret ones are. */
 export type Published = Pick<AppDeploymentStatus, 'outputs' | 'secretOutputs'>;
 
-/** Kubernetes keeps the last 4096 bytes of a termination message, and less with more than three containers. */
+/** A kubelet reads this much from the end of a termination message. */
 const MESSAGE_BYTES = 4096;
+/** It shares this out among all of a pod's containers, and keeps as much of each message's beginning. */
+const POD_MESSAGE_BYTES = 12 * 1024;
 const MAX_NESTING = 32;
 
 export function outputText(value: unknown): string {
@@ -33,14 +37,19 @@ export function envName(...parts: string[]): string {
 }
 
 /**
- * The outputs of all of a pod's declared containers, or undefined if none wrote a JSON object. No error here quotes a
- * value: it might be a secret.
+ * The outputs of the containers that do a pod's work, or undefined if none wrote a JSON object. A container replaces
+ * what the init containers before it gave for the same variable. No error here quotes a value: it might be a secret.
  */
 export function outputsOf(pod: Pod): Outputs | undefined {
-  const messages = declaredContainers(pod).map(({ name, state }) =>
-    parseMessage(state?.terminated?.message ?? '', name),
-  );
-  if (!messages.some(Boolean)) return undefined;
+  const stages = [...initContainers(pod).map((container) => [container]), mainContainers(pod)];
+  const reported = stages.map((stage) => stage.map((container) => parseMessage(pod, container)));
+  if (!reported.flat().some(Boolean)) return undefined;
+  const latest = new Map(reported.flatMap(checkedEntries).map((entry) => [envName(entry[0]), entry]));
+  return Object.fromEntries(latest.values());
+}
+
+/** The outputs of containers that ran side by side. */
+function checkedEntries(messages: (Outputs | undefined)[]): [string, unknown][] {
   const entries = messages.flatMap((outputs) => Object.entries(outputs ?? {}));
   const seen = new Map<string, string>();
   for (const [key, value] of entries) {
@@ -50,23 +59,35 @@ export function outputsOf(pod: Pod): Outputs | undefined {
     if (other !== undefined) throw new Problem(`outputs "${other}" and "${key}" collide: both become ${envName(key)}`);
     seen.set(envName(key), key);
   }
-  return Object.fromEntries(entries);
+  return entries;
 }
 
-function parseMessage(message: string, container: string): Outputs | undefined {
+function parseMessage(pod: Pod, { name, state }: ContainerStatus): Outputs | undefined {
+  const { message = '', exitCode } = state?.terminated ?? {};
+  // Windlass turns this policy off, but a webhook or another operator may set it. The message may then be the log.
+  const policy = [...(pod.spec?.initContainers ?? []), ...(pod.spec?.containers ?? [])].find(
+    (container) => container.name === name,
+  )?.terminationMessagePolicy;
+  if (policy === 'FallbackToLogsOnError' && exitCode !== 0) return undefined;
+
   const text = message.trim();
-  const where = `the termination message of container ${container}`;
-  const beheaded = text.endsWith('}') && new TextEncoder().encode(message).length >= MESSAGE_BYTES;
-  if (!text.startsWith('{') && !beheaded) return undefined;
+  const count = allContainers(pod).length + (pod.status?.ephemeralContainerStatuses?.length ?? 0);
+  const limit = Math.min(MESSAGE_BYTES, Math.floor(POD_MESSAGE_BYTES / count));
+  const isFull = new TextEncoder().encode(message).length >= limit;
+  // With its end cut off too, nothing tells outputs from any other text.
+  const mayBeCutOutputs = isFull && (limit < MESSAGE_BYTES || text.endsWith('}'));
+  if (!text.startsWith('{') && !mayBeCutOutputs) return undefined;
+  const where = `the termination message of container ${name}`;
   const onDuplicateKey = ({ key }: { key: string }): never => {
     throw new Problem(`${where} gives "${key}" twice`);
   };
   try {
-    return plainValue(parse(text, null, { onDuplicateKey }), 0) as Outputs;
+    if (text.startsWith('{')) return plainValue(parse(text, null, { onDuplicateKey }), 0) as Outputs;
   } catch (error) {
     if (error instanceof Problem) throw error;
-    throw new Problem(`${where} is not complete JSON: it is malformed, or was cut off at ${MESSAGE_BYTES} bytes`);
   }
+  const share = limit < MESSAGE_BYTES ? `, which is all that each of the pod's ${count} containers gets` : '';
+  throw new Problem(`${where} is not complete JSON: it is malformed, or was cut off at ${limit} bytes${share}`);
 }
 
 /** A number that would not read back as it was written, such as 1.10 or a 20-digit ID, becomes its text. */
@@ -88,6 +109,24 @@ export function splitSecrets(outputs: Outputs, secretKeys: string[]): Sorted {
     return declared === undefined;
   });
   return { plain: Object.fromEntries(plain), secret };
+}
+
+const SECRET_KEY = /^[-_a-zA-Z0-9][-._a-zA-Z0-9]{0,252}$/;
+/** A Secret also holds words such as `postgres`, which may well be part of an output's name. */
+const SHORTEST_SECRET_IN_A_NAME = 12;
+
+/** A plain output that contains a secret, such as a URL with the password in it, is secret too. */
+export function concealSecrets({ plain, secret }: Sorted, known: string[]): Sorted {
+  const values = [...known, ...secret.values()];
+  const long = values.filter(({ length }) => length >= SHORTEST_SECRET_IN_A_NAME);
+  if ([...Object.keys(plain), ...secret.keys()].some((key) => redact(key, long) !== key))
+    throw new Problem("an output's name contains a secret value");
+  const revealing = Object.entries(plain).filter(
+    ([, value]) => redact(outputText(value), values) !== outputText(value),
+  );
+  const keys = revealing.map(([key]) => (SECRET_KEY.test(key) ? key : envName(key)));
+  const sorted = splitSecrets(plain, keys);
+  return { plain: sorted.plain, secret: new Map([...secret, ...sorted.secret]) };
 }
 
 export function missingSecret(outputs: Outputs, secretKeys: string[]): string | undefined {

@@ -1,8 +1,13 @@
 // Says in one message why a Job failed.
 import { formatDuration } from '../../api/duration.js';
-import type { Job, Pod } from '../../api/objects.js';
-import { FAILURE_CONDITIONS, isOver, jobCondition } from './observe.js';
-import { declaredContainers, inOrder, mayHaveRun } from './pods.js';
+import type { ContainerStatus, Job, Pod } from '../../api/objects.js';
+import type { Attempt } from '../../api/schema.js';
+import { FAILURE_CONDITIONS, jobCondition, SUCCESS_CONDITIONS } from './conditions.js';
+import { hasStarted, isNativeSidecar, mainContainers, NEVER_SEEN } from './containers.js';
+import { describeStop, disruptionOf, wasToldToStop } from './interruption.js';
+import { isOver } from './observe.js';
+import { allContainers, exitedWell, inOrder, isLive } from './pods.js';
+import { finishedPods } from './success.js';
 
 export interface FailedContainer {
   pod: Pod;
@@ -14,44 +19,75 @@ export interface FailedContainer {
 
 const TAIL_LENGTH = 1000;
 
+/** The container to blame in the newest pod that has one: the first that failed, since others may only have been stopped. */
 export function lastFailedContainer(pods: Pod[]): FailedContainer | undefined {
-  for (const pod of inOrder(pods).reverse().filter(mayHaveRun)) {
-    for (const { name, state, lastState } of [
-      ...declaredContainers(pod),
-      ...(pod.status?.initContainerStatuses ?? []),
-    ]) {
-      const exit = [state?.terminated, lastState?.terminated].find(
-        (end) => end && end.exitCode !== 0 && end.reason !== 'ContainerStatusUnknown',
-      );
-      if (exit) return { pod, name, exitCode: exit.exitCode, reason: exit.reason, message: exit.message };
-    }
+  for (const pod of inOrder(pods).reverse()) {
+    const [first] = exitsOf(pod).sort((a, b) => (a.finishedAt ?? '').localeCompare(b.finishedAt ?? ''));
+    const exit = first ?? sidecarCrashOf(pod);
+    if (exit) return { pod, name: exit.name, exitCode: exit.exitCode, reason: exit.reason, message: exit.message };
   }
   return undefined;
 }
 
+type Exit = NonNullable<NonNullable<ContainerStatus['state']>['terminated']> & { name: string };
+
+function failedExit(name: string, state: ContainerStatus['state']): Exit[] {
+  const exit = state?.terminated;
+  return exit && exit.exitCode !== 0 && exit.reason !== NEVER_SEEN ? [{ ...exit, name }] : [];
+}
+
+/** An injected init container counts too, since the work cannot begin without it. */
+function exitsOf(pod: Pod): Exit[] {
+  const inits = (pod.status?.initContainerStatuses ?? []).filter(({ name }) => !isNativeSidecar(pod, name));
+  return [...inits, ...mainContainers(pod)]
+    .filter(({ state }) => state?.terminated?.exitCode !== 0)
+    .flatMap(({ name, state, lastState }) => [...failedExit(name, state), ...failedExit(name, lastState)].slice(0, 1));
+}
+
+/** A native sidecar always ends by being stopped. It is to blame only for an earlier crash that holds the pod up. */
+function sidecarCrashOf(pod: Pod): Exit | undefined {
+  if (!isLive(pod) && mainContainers(pod).some(hasStarted)) return undefined;
+  return allContainers(pod)
+    .filter(({ name, ready }) => isNativeSidecar(pod, name) && !ready)
+    .flatMap(({ name, lastState }) => failedExit(name, lastState))[0];
+}
+
 export interface FailureEvidence {
-  /** What to call the Job. */
-  subject: string;
   job: Job | undefined;
   pods: Pod[];
-  /** What kept its pod from starting, when last seen. */
-  blocked?: string;
+  attempt?: Attempt;
   /** What the failed container said last. */
   lastWords?: string;
 }
 
-export function describeFailure({ subject, job, pods, blocked, lastWords }: FailureEvidence): string {
+/** `subject` is what to call the Job. */
+export function describeFailure(subject: string, evidence: FailureEvidence): string {
+  const { job, attempt } = evidence;
   const condition = jobCondition(job, ...FAILURE_CONDITIONS);
   const deadline = formatDuration((job?.spec?.activeDeadlineSeconds ?? 0) * 1000);
   let what = 'failed';
   if (condition?.reason === 'DeadlineExceeded') what = `timed out after ${deadline}`;
+  else if (!condition && jobCondition(job, ...SUCCESS_CONDITIONS)) what = 'was interrupted';
   else if (!condition && isOver(job)) what = 'was deleted before it finished';
   else if (!condition) what = 'has a pod that failed';
 
-  const failed = lastFailedContainer(pods);
-  const evicted = inOrder(pods).at(-1)?.status?.message;
-  const cause = blocked ?? (failed ? describeExit(failed, lastWords) : (evicted ?? condition?.message));
+  const cause = attempt?.blocked ?? describePods(evidence) ?? attempt?.evicted?.cause ?? condition?.message;
   return `${subject} ${what}${cause ? `: ${cause}` : ''}`;
+}
+
+/** What went wrong in these pods, if they show it. */
+export function describePods({ job, pods, attempt, lastWords }: FailureEvidence): string | undefined {
+  const finished = finishedPods(pods, job, attempt);
+  const last = inOrder(pods).findLast((pod) => !finished.includes(pod));
+  if (last && exitedWell(last)) {
+    return `${describeStop(last)} before its work was known to be over, so its exit code 0 does not count`;
+  }
+  const failed = lastFailedContainer(pods);
+  const exit = failed && describeExit(failed, lastWords);
+  // A Job that fails or is deleted deletes its pods, which is then no news.
+  const isDeletedByJob = isOver(job) && !last?.status?.reason && !(last && disruptionOf(last));
+  const stop = last && wasToldToStop(last) && !isDeletedByJob ? describeStop(last) : undefined;
+  return stop && exit ? `${stop}, and ${exit}` : (stop ?? exit);
 }
 
 export function describeExit({ name, exitCode, reason }: FailedContainer, lastWords = ''): string {
@@ -74,10 +110,19 @@ function printableTail(text: string): string {
 
 const SHORTEST_SECRET = 4;
 
-/** Hides each secret as it is, as JSON would quote it, and line by line. Shorter ones would match everywhere. */
+/** The secret as it is, line by line, and as JSON, a URL or base64 has it. */
+function formsOf(secret: string): string[] {
+  const bytes = new TextEncoder().encode(secret);
+  const inUrl = encodeURIComponent(new TextDecoder().decode(bytes));
+  const inBase64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+  return [secret, ...secret.split(/\r?\n/), JSON.stringify(secret).slice(1, -1), inUrl, inBase64];
+}
+
+/** Hides each secret in each of its forms. Those that are too short would match everywhere. */
 export function redact(text: string, secrets: string[]): string {
-  const forms = secrets.flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), ...secret.split(/\r?\n/)]);
-  return forms
+  return secrets
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .flatMap(formsOf)
     .filter((form) => form.length >= SHORTEST_SECRET)
     .sort((a, b) => b.length - a.length)
     .reduce((hidden, form) => hidden.replaceAll(form, '[redacted]'), text);

@@ -1,7 +1,7 @@
 // From a user's JobSpec to the Job that is created.
 import { ANNOTATION, FINALIZER, LABEL } from '../../api/labels.js';
 import { ownerMarks } from '../../api/names.js';
-import type { Container, EnvVar, JobSpec } from '../../api/objects.js';
+import { type Container, type EnvVar, jobs, type JobSpec, type Metadata, type PodSpec } from '../../api/objects.js';
 import type { ObjectRef } from '../../api/workflows.js';
 import { Problem } from '../problem.js';
 
@@ -61,7 +61,7 @@ export function jobManifest(
   const annotations = { ...marks.annotations, ...order.annotations, [ANNOTATION.stepId]: stepId };
   const env = [literalEnv('WINDLASS_STEP_ID', stepId), ...order.env];
   const inject = (container: Container): Container =>
-    withEnv(checkQuantities(container, order.field), env, order.field);
+    withEnv(withoutLogFallback(checkQuantities(container, order.field)), env, order.field);
   return {
     metadata: {
       name,
@@ -84,7 +84,11 @@ export function jobManifest(
             ...template.metadata?.annotations,
             ...annotations,
             [ANNOTATION.containers]: template.spec.containers.map((container) => container.name).join(','),
-            [ANNOTATION.completions]: String(spec.completions ?? 1),
+            [ANNOTATION.initContainers]: (template.spec.initContainers ?? [])
+              .flatMap(({ name: container, restartPolicy }) => (restartPolicy === 'Always' ? [] : [container]))
+              .join(','),
+            // Without `completions`, the pods share a queue, and the work is over when all of them have ended.
+            [ANNOTATION.completions]: String(spec.completions ?? spec.parallelism ?? 1),
           },
           finalizers: [...(template.metadata?.finalizers ?? []), FINALIZER.result],
         },
@@ -97,6 +101,34 @@ export function jobManifest(
       },
     },
   };
+}
+
+/** No Job has this UID. It stands in for the one that a dry run does not give. */
+const DRY_RUN_UID = '00000000-0000-4000-8000-000000000000';
+
+/** A pod as the Job controller would submit it, for a dry run. Policies often refuse a pod that has no owner. */
+export function podOf({ metadata: { name, namespace }, spec: { template } }: JobManifest): {
+  metadata: Partial<Metadata> & { name: string };
+  spec?: PodSpec;
+} {
+  const labels = {
+    ...template.metadata?.labels,
+    [LABEL.jobName]: name,
+    'job-name': name,
+    'batch.kubernetes.io/controller-uid': DRY_RUN_UID,
+    'controller-uid': DRY_RUN_UID,
+  };
+  const ownerReferences = [{ apiVersion: jobs.apiVersion, kind: jobs.kind, name, uid: DRY_RUN_UID, controller: true }];
+  return {
+    metadata: { ...template.metadata, name, namespace, generateName: `${name}-`, labels, ownerReferences },
+    spec: template.spec,
+  };
+}
+
+/** A log in place of the termination message could pass for outputs. Windlass reads a failed container's log itself. */
+function withoutLogFallback(container: Container): Container {
+  const fallsBack = container.terminationMessagePolicy === 'FallbackToLogsOnError';
+  return fallsBack ? { ...container, terminationMessagePolicy: 'File' } : container;
 }
 
 const QUANTITY = /^\s*[+-]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?\s*$/;

@@ -1,8 +1,11 @@
 // From a Job and its pods to one verdict. The watcher and the activities share it, so they cannot disagree.
 import { ANNOTATION } from '../../api/labels.js';
 import type { Event, Job, Pod } from '../../api/objects.js';
-import type { Work } from '../../api/schema.js';
-import { allContainers, hasSucceeded, isKeptAliveBySidecar, isLive, obstacleOf } from './pods.js';
+import type { Attempt, Work } from '../../api/schema.js';
+import { FAILURE_CONDITIONS, jobCondition, SUCCESS_CONDITIONS } from './conditions.js';
+import { wasToldToStop } from './interruption.js';
+import { allContainers, exitedWell, isHeld, isKeptAliveBySidecar, isLive, isWorking, obstacleOf } from './pods.js';
+import { hasJobSucceeded } from './success.js';
 
 /** The Events that are the only sign of why a Job gets no pod, or a pod no volume. */
 export const OBSTACLE_EVENTS = ['FailedCreate', 'FailedMount'];
@@ -12,10 +15,12 @@ export interface JobEvidence {
   pods: Pod[];
   /** The OBSTACLE_EVENTS about the object with this UID. */
   events: (uid: string) => Event[];
+  /** What status has on record. It decides only between success and failure, which are the same to the watcher. */
+  attempt?: Attempt;
 }
 
 export type JobState = Stage & {
-  /** The names of pods that were deleted and have ended, which only our finalizer keeps while the Job goes on. */
+  /** The names of its `evictedPods`, if it has any. */
   evicted?: string;
 };
 
@@ -26,16 +31,6 @@ type Stage =
   /** A pod has failed, and Kubernetes is backing off before it tries again within `backoffLimit`. */
   | { is: 'retrying'; failures: number }
   | { is: 'blocked'; by: string };
-
-export function jobCondition(
-  job: Job | undefined,
-  ...types: string[]
-): { reason?: string; message?: string } | undefined {
-  return job?.status?.conditions?.find(({ type, status }) => types.includes(type) && status === 'True');
-}
-
-export const SUCCESS_CONDITIONS = ['Complete', 'SuccessCriteriaMet'];
-export const FAILURE_CONDITIONS = ['Failed', 'FailureTarget'];
 
 /** Job names are reused, by an object's successor too. The pods of an adopted Job carry no step ID, only their owner. */
 export function isOfStep({ metadata }: Job | Pod, work: Work, job?: Job): boolean {
@@ -52,13 +47,26 @@ export function isOver(job: Job | undefined): boolean {
 
 /** A Job has a result only once none of its pods is live, so the next Job can never overlap it. */
 export function observeJob(evidence: JobEvidence): JobState {
-  const { job, pods } = evidence;
+  const stage = stageOf(evidence);
+  const evicted = evictedPods(evidence).map(({ metadata }) => metadata.name);
+  return evicted.length > 0 ? { ...stage, evicted: evicted.sort().join() } : stage;
+}
+
+/** Pods that were deleted and have ended while the Job goes on. A node drain waits until our finalizer is off them. */
+export function evictedPods({ job, pods }: JobEvidence): Pod[] {
+  return isOver(job) ? [] : pods.filter((pod) => pod.metadata.deletionTimestamp && !isLive(pod) && isHeld(pod));
+}
+
+function stageOf(evidence: JobEvidence): Stage {
+  const { job, pods, attempt } = evidence;
   const live = pods.filter(isLive);
   if (live.length === 0 && isOver(job)) {
-    if (jobCondition(job, ...SUCCESS_CONDITIONS) || enoughSucceeded(pods)) return { is: 'succeeded' };
-    return { is: pods.length > 0 || jobCondition(job, ...FAILURE_CONDITIONS) ? 'failed' : 'absent' };
+    if (hasJobSucceeded(job, pods, attempt)) return { is: 'succeeded' };
+    const hasTried = pods.length > 0 || attempt?.evicted || jobCondition(job, ...FAILURE_CONDITIONS);
+    return { is: hasTried ? 'failed' : 'absent' };
   }
-  if (live.length > 0 && live.every(isKeptAliveBySidecar)) return { is: 'lingering' };
+  const lingers = (pod: Pod): boolean => isKeptAliveBySidecar(pod) && !wasToldToStop(pod);
+  if (live.length > 0 && live.every(lingers)) return { is: 'lingering' };
   if (isOver(job)) return { is: 'working' };
   const obstacle = findObstacle(evidence, live);
   if (obstacle) return { is: 'blocked', by: obstacle };
@@ -72,14 +80,8 @@ function isCrashLooping(pod: Pod): boolean {
 }
 
 function failuresOf(pod: Pod): number {
-  if (!isLive(pod)) return hasSucceeded(pod) ? 0 : 1;
+  if (!isLive(pod)) return exitedWell(pod) ? 0 : 1;
   return isCrashLooping(pod) ? 1 + Math.max(...allContainers(pod).map(({ restartCount }) => restartCount)) : 0;
-}
-
-/** Pods outlast a Job that someone deleted, and know better than one that waited for a sidecar until its deadline. */
-function enoughSucceeded(pods: Pod[]): boolean {
-  const needed = Number(pods[0]?.metadata.annotations?.[ANNOTATION.completions] ?? 1);
-  return pods.filter(hasSucceeded).length >= needed;
 }
 
 function findObstacle({ job, events }: JobEvidence, live: Pod[]): string | undefined {
@@ -94,8 +96,4 @@ function findObstacle({ job, events }: JobEvidence, live: Pod[]): string | undef
     if (obstacle) return `pod ${pod.metadata.name} ${obstacle}`;
   }
   return undefined;
-}
-
-export function isWorking(pod: Pod): boolean {
-  return isLive(pod) && allContainers(pod).some(({ state }) => state?.running);
 }

@@ -1,6 +1,7 @@
 // What a pod's status says about the work that it was to do.
-import { ANNOTATION, FINALIZER } from '../../api/labels.js';
+import { FINALIZER } from '../../api/labels.js';
 import type { ContainerStatus, Pod } from '../../api/objects.js';
+import { hasStarted, mainContainers, workContainers } from './containers.js';
 
 /** Whether a container of this pod may be running, or may still start. */
 export function isLive({ metadata, spec, status }: Pod): boolean {
@@ -17,39 +18,31 @@ export function allContainers({ status }: Pod): ContainerStatus[] {
   return [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
 }
 
-/** The containers that the user wrote, as opposed to those that a webhook injected. */
-export function declaredContainers({ metadata, status }: Pod): ContainerStatus[] {
-  const declared = metadata.annotations?.[ANNOTATION.containers]?.split(',');
-  return (status?.containerStatuses ?? []).filter(({ name }) => declared?.includes(name) ?? true);
+/** Exit codes alone. Whether that finished the work is for `finishedByItself` to say. */
+export function exitedWell(pod: Pod): boolean {
+  const main = mainContainers(pod);
+  const allExitedWell = main.length > 0 && main.every(({ state }) => state?.terminated?.exitCode === 0);
+  return allExitedWell || pod.status?.phase === 'Succeeded';
 }
 
-export function hasSucceeded(pod: Pod): boolean {
-  const declared = declaredContainers(pod);
-  const allExitedWell = declared.length > 0 && declared.every(({ state }) => state?.terminated?.exitCode === 0);
-  return allExitedWell || pod.status?.phase === 'Succeeded';
+/** A sidecar that runs does not count. */
+export function isWorking(pod: Pod): boolean {
+  return isLive(pod) && workContainers(pod).some(({ state }) => state?.running);
 }
 
 /** The declared containers have exited for good, and an injected one keeps the pod alive. */
 export function isKeptAliveBySidecar(pod: Pod): boolean {
-  const declared = declaredContainers(pod);
-  const exited = declared.length > 0 && declared.every(({ state }) => state?.terminated);
-  const final = pod.spec?.restartPolicy === 'Never' || hasSucceeded(pod);
+  const main = mainContainers(pod);
+  const exited = main.length > 0 && main.every(({ state }) => state?.terminated);
+  const final = pod.spec?.restartPolicy === 'Never' || exitedWell(pod);
   const sidecar = pod.status?.containerStatuses?.some(({ state }) => !state?.terminated) ?? false;
   return isLive(pod) && exited && final && sidecar;
 }
 
-/** False only when it is certain that no container ever ran. */
+/** False only when it is certain that none of the containers that do the work ever ran. */
 export function mayHaveRun(pod: Pod): boolean {
-  const containers = allContainers(pod);
-  if (containers.length === 0) return Boolean(pod.spec?.nodeName) || pod.status?.phase === 'Succeeded';
-  return containers.some(
-    ({ containerID, restartCount, state }) =>
-      containerID ||
-      restartCount > 0 ||
-      state?.running ||
-      // A kubelet gives this reason to the containers of a pod that is deleted before they start.
-      (state?.terminated && state.terminated.reason !== 'ContainerStatusUnknown'),
-  );
+  if (allContainers(pod).length === 0) return Boolean(pod.spec?.nodeName) || pod.status?.phase === 'Succeeded';
+  return workContainers(pod).some(hasStarted);
 }
 
 const ROUTINE_WAITS = ['ContainerCreating', 'PodInitializing', 'CrashLoopBackOff'];

@@ -1,5 +1,5 @@
 import { appDeployments, MAX_DEPENDENCIES } from '../../api/app-deployment.js';
-import { jobs, namespaces } from '../../api/objects.js';
+import { jobs, namespaces, pods, resource } from '../../api/objects.js';
 import { feature as test } from '../support/feature.js';
 import { until } from '../support/until.js';
 
@@ -135,3 +135,28 @@ test('only someone who may create Jobs can create an AppDeployment or change its
   await until('the right', async () => (await asSam(['create', '-f', '-'], manifest)).code === 0);
   await box.phase('by-sam', 'Ready');
 });
+
+test('a policy that refuses pods without an owner does not refuse the dry run', async ({ box, expect }) => {
+  const matching = {
+    resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE'], resources: ['pods'] }],
+    namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': box.namespace } },
+  };
+  const expression = "object.metadata.?ownerReferences.orValue([]).exists(o, o.kind == 'Job' && o.controller)";
+  const metadata = { name: box.namespace };
+  await box.kube.create(admission('ValidatingAdmissionPolicy', 'validatingadmissionpolicies'), {
+    metadata,
+    spec: { matchConstraints: matching, validations: [{ expression, message: 'no bare pods' }] },
+  });
+  await box.kube.create(admission('ValidatingAdmissionPolicyBinding'), {
+    metadata,
+    spec: { policyName: metadata.name, validationActions: ['Deny'] },
+  });
+  const bare = { metadata: box.at('bare'), spec: box.job('').template.spec };
+  const refusal = () => box.kube.create(pods, bare, { dryRun: true }).then(String, ({ message }) => message);
+  await expect.poll(refusal, { timeout: 60_000 }).toContain('no bare pods');
+  await box.provisioned('app');
+});
+
+function admission(kind, plural?) {
+  return resource('admissionregistration.k8s.io/v1', kind, plural);
+}

@@ -30,7 +30,7 @@ const MUTANTS: Mutant[] = [
     mutations: [
       prefix(
         'activities/app-deployment/results.js',
-        'const problem = await problemOf(publishFrom(owner, pods, status.revision));',
+        'const problem = await tryToPublish(owner, pods, status.revision);',
         "if (owner.ref.name === 'forgets-a-result' && status.finishedSteps === 1) return;",
       ),
     ],
@@ -62,7 +62,11 @@ const MUTANTS: Mutant[] = [
     name: 'starts-early',
     breaks: ['outOfOrder'],
     mutations: [
-      prefix(NEXT_MOVE, 'const cycle = ', "if (app.metadata.name === 'starts-early') return;"),
+      prefix(
+        NEXT_MOVE,
+        'awaitDependencies(awaited(), upstream())',
+        "app.metadata.name === 'starts-early' ? { to: 'provision' } :",
+      ),
       prefix('activities/app-deployment/neighbours.js', 'claimed.every(Boolean)', "ref.name === 'starts-early' ||"),
     ],
     run: (trial, name) => trial.provision(name, { needs: ['missing'] }),

@@ -35,6 +35,7 @@ export function podStatus(pod: Pod, facts: PodFacts, before: PodStatus | undefin
   const phase = phaseOf(facts);
   const messageBytes = Math.floor(POD_MESSAGE_BYTES / (initContainers.length + containers.length));
   return {
+    observedGeneration: pod.metadata.generation,
     phase,
     ...facts.failure,
     startTime,

@@ -344,6 +344,18 @@ kept:
                               required:
                                 - reason
                                 - message
+                            evicted:
+                              description: What is known of the pods that were deleted, and let go, while the Job went on.
+                              type: object
+                              properties:
+                                cause:
+                                  description: What happened to the last one that did not finish.
+                                  type: string
+                                exitedWell:
+                                  type: boolean
+                                  description: One exited 0 when it was told to stop, which the Job may count as a success.
+                              required:
+                                - exitedWell
                           required:
                             - name
                             - role
@@ -856,6 +868,18 @@ kept:
                               required:
                                 - reason
                                 - message
+                            evicted:
+                              description: What is known of the pods that were deleted, and let go, while the Job went on.
+                              type: object
+                              properties:
+                                cause:
+                                  description: What happened to the last one that did not finish.
+                                  type: string
+                                exitedWell:
+                                  type: boolean
+                                  description: One exited 0 when it was told to stop, which the Job may count as a success.
+                              required:
+                                - exitedWell
                           required:
                             - name
                             - role
@@ -1368,6 +1392,18 @@ kept:
                               required:
                                 - reason
                                 - message
+                            evicted:
+                              description: What is known of the pods that were deleted, and let go, while the Job went on.
+                              type: object
+                              properties:
+                                cause:
+                                  description: What happened to the last one that did not finish.
+                                  type: string
+                                exitedWell:
+                                  type: boolean
+                                  description: One exited 0 when it was told to stop, which the Job may count as a success.
+                              required:
+                                - exitedWell
                           required:
                             - name
                             - role
