@@ -6,7 +6,7 @@ import { appDeployments } from '../../api/app-deployment.js';
 import { isReady } from '../../api/conditions.js';
 import { type Job, jobs } from '../../api/objects.js';
 import { findPrograms } from '../../cli/dev/programs/index.js';
-import { jobCondition, SUCCESS_CONDITIONS } from '../../plan/jobs/observe.js';
+import { jobCondition, SUCCESS_CONDITIONS } from '../../plan/jobs/conditions.js';
 import { Command } from '../support/command.js';
 import type { Stack } from '../support/stack.js';
 import { Arrivals } from './arrivals.js';
@@ -107,7 +107,7 @@ function appDeployment(namespace: string, index: number, spec: object) {
   return { metadata: { namespace, name: nameOf(index) }, spec: { provision: jobSpec(), teardown: jobSpec(), ...spec } };
 }
 
-function nameOf(index: number): string {
+export function nameOf(index: number): string {
   return `app-${index}`;
 }
 

@@ -10,6 +10,13 @@ export async function apiRequests({ kube }: Stack): Promise<Tally> {
   });
 }
 
+/** The size of all answers so far to gets and lists of this resource. */
+export async function bytesRead({ kube }: Stack, plural: string): Promise<number> {
+  const metrics = await kube.transport.text({ method: 'GET', path: '/metrics' });
+  const bytes = sumBy(metrics, 'apiserver_response_sizes_sum', ({ verb, resource }) => `${verb} ${resource}`);
+  return (bytes[`GET ${plural}`] ?? 0) + (bytes[`LIST ${plural}`] ?? 0);
+}
+
 /** Calls to Temporal's frontend, keyed by method. It publishes them once a second. */
 export async function temporalRequests({ cluster }: Stack): Promise<Tally> {
   const metrics = await (await fetch(cluster.temporal.metricsUrl)).text();

@@ -4,6 +4,7 @@ import { BINDING_LEASE } from '../../api/manifests/rbac.js';
 import { leases } from '../../api/objects.js';
 import type { Bench } from './bench.js';
 import { floor, hangingWindlass, helm, windlass, type Work } from './contenders.js';
+import { reads } from './reads.js';
 import { atLeast, atMost, below, none, type Result } from './report.js';
 import { apiRequests, temporalRequests } from './requests.js';
 import { SUPPLY_CHAIN_ROWS } from './supply-chain.js';
@@ -109,6 +110,7 @@ async function hanging(bench: Bench, settings: Settings): Promise<Result> {
 export const ROWS: Record<string, Row> = {
   one,
   chain,
+  reads,
   burst,
   scale,
   settled,

@@ -1,7 +1,7 @@
 // Each fault strikes every watch while all stories are at their midpoint, so each story misses the end of a Job.
 import { expect } from 'vitest';
 import { jobs } from '../../api/objects.js';
-import { jobCondition } from '../../plan/jobs/observe.js';
+import { jobCondition } from '../../plan/jobs/conditions.js';
 import { until } from '../support/until.js';
 import { appDeployment } from './kinds/app-deployment.js';
 import { storiesFor } from './kinds/index.js';
