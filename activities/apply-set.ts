@@ -10,8 +10,8 @@ import { Problem } from '../plan/problem.js';
 import { messageOf } from '../platform/errors.js';
 import { hasCode, isAnswer } from '../platform/kube/errors.js';
 import { mapInTurns } from '../platform/turns.js';
-import { remove } from './children.js';
 import type { Owner } from './owner.js';
+import { ifUnchanged, removeIfUnchanged } from './preconditions.js';
 
 /** An Owner, or the same with another identity towards the cluster. */
 export type Keeper = Pick<Owner, 'kube' | 'ref' | 'status' | 'save' | 'announce'>;
@@ -115,8 +115,11 @@ async function applyOver(
   live: KubeObject | undefined,
   fromAll = false,
 ): Promise<KubeObject> {
+  const manifest = manifestOver(owner, desired, live);
   try {
-    return await owner.kube.apply(desired.resource, manifestOver(owner, desired, live));
+    return await ifUnchanged(owner.kube, desired.resource, live, (preconditions) =>
+      owner.kube.apply(desired.resource, { ...manifest, metadata: { ...manifest.metadata, ...preconditions } }),
+    );
   } catch (error) {
     if (!live || !hasCode(error, 422)) throw error;
     if (!fromAll) return applyOver(owner, desired, await makeWay(owner, desired, live, true), true);
@@ -136,7 +139,7 @@ async function makeWay(
 ): Promise<KubeObject | undefined> {
   // A binding's role cannot be changed.
   if (canonicalJson((live as { roleRef?: unknown }).roleRef) !== canonicalJson(desired.manifest.roleRef)) {
-    await remove(kube, desired.resource, live);
+    await removeIfUnchanged(kube, desired.resource, live);
     return undefined;
   }
   const managedFields = reclaimFields(live, fromAll);
@@ -178,7 +181,7 @@ export function removeSet(owner: Keeper): Promise<void> {
 export async function removeWhere(owner: Keeper, isUnwanted: (entry: InventoryEntry) => boolean): Promise<void> {
   for (const entry of (owner.status.inventory ?? []).filter(isUnwanted).reverse()) {
     const live = await readKept(owner, entry);
-    if (live) await remove(owner.kube, resourceOf(entry), live);
+    if (live) await removeIfUnchanged(owner.kube, resourceOf(entry), live);
     owner.status.inventory = owner.status.inventory?.filter((other) => other !== entry);
   }
 }

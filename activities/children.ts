@@ -10,6 +10,7 @@ import { jobNamesOf } from '../plan/work.js';
 import type { Address, Kube } from '../platform/kube/client.js';
 import { ifFound, isConflict } from '../platform/kube/errors.js';
 import type { Owner } from './owner.js';
+import { removeIfUnchanged } from './preconditions.js';
 
 interface Holder {
   kube: Kube;
@@ -37,7 +38,7 @@ export async function removeMarked(
   at: Address,
 ): Promise<void> {
   const live = await kube.get(resource, at);
-  if (live && isMarkedFor(live, ref)) await remove(kube, resource, live);
+  if (live && isMarkedFor(live, ref)) await removeIfUnchanged(kube, resource, live);
 }
 
 export async function removeRevisionsExcept(owner: Holder, needed: (string | undefined)[]): Promise<void> {
@@ -84,7 +85,8 @@ function carriesSecrets(pod: Pod, keys: string[]): boolean {
 async function grantTtl(kube: Kube, { metadata, spec }: Job): Promise<void> {
   const ttl = metadata.annotations?.[ANNOTATION.ttl];
   if (ttl === undefined || spec?.ttlSecondsAfterFinished !== undefined) return;
-  await ifFound(kube.merge(jobs, metadata, { spec: { ttlSecondsAfterFinished: Number(ttl) } }));
+  const patch = { metadata: { uid: metadata.uid }, spec: { ttlSecondsAfterFinished: Number(ttl) } };
+  await ifFound(kube.merge(jobs, metadata, patch));
 }
 
 export async function removeFinishedJobs(owner: Owner): Promise<void> {

@@ -4,6 +4,7 @@ import { messageOf } from '../platform/errors.js';
 import { KubeError } from '../platform/kube/errors.js';
 import type { Logger } from '../platform/log.js';
 import * as app from './app/activities.js';
+import { timeoutFence } from './fences.js';
 import { checkJob, prepare, release, startJob, startStep } from './lifecycle.js';
 import type { ActivitySettings, Surroundings } from './owner.js';
 import * as resources from './resources.js';
@@ -42,6 +43,7 @@ function surroundings({ log, ...outside }: Omit<Surroundings, 'run'>): Surroundi
   const url = ui && `${ui}/namespaces/${namespace}/workflows/${encodeURIComponent(workflowId)}/${runId}`;
   return {
     ...outside,
+    kube: outside.kube.behind(timeoutFence()),
     log: log.child({ object, workflowId, runId }),
     run: { id: workflowId, runId, type: workflowType, url },
   };

@@ -9,8 +9,11 @@ import { isReleased, workflowFor } from '../plan/due.js';
 import { isHeld } from '../plan/jobs/pods.js';
 import { acceptRetry, isUndo } from '../plan/work.js';
 import { isConflict } from '../platform/kube/errors.js';
+import { StaleWriteError } from '../platform/kube/fence.js';
+import { stopwatch } from '../platform/time.js';
 import { listChildren, releasePods, removeChildren, tidy } from './children.js';
 import { type Driver, type JobDriver, runsJobs, type WithJobs } from './driver.js';
+import { readFenced, runFence } from './fences.js';
 import { Follower } from './jobs/follow.js';
 import { start } from './jobs/start.js';
 import { DRIVERS } from './kinds.js';
@@ -22,11 +25,15 @@ type Act = (owner: Owner, driver: Driver) => Promise<Progress>;
 type JobAct = (owner: Owner<WithJobs>, driver: JobDriver) => Promise<Progress>;
 
 const CONFLICT_RETRIES = 5;
+/** Temporal may by then have given a local activity's work to another worker. */
+const WORKFLOW_TASK_TIMEOUT_MS = 10_000;
 const MOVES_PER_LOOK = 6;
 
 /** Finds out what is due. `cancelled` is passed once, when a person has cancelled the run. */
 export function prepare(around: Surroundings, ref: ObjectRef, cancelled = false, hint?: Hint): Promise<Progress> {
-  return withOwner({ ...around, hint }, ref, async (owner, driver) => {
+  // A cancellation that comes late must not stop the run after the one that it was meant for.
+  const kube = cancelled ? around.kube.behind(runFence(around)) : around.kube;
+  return withOwner({ ...around, kube, hint }, ref, async (owner, driver) => {
     if (cancelled) await cancel(owner, driver);
     const progress = await advance(owner, driver);
     const resting = progress.state === 'ended' || (progress.state === 'waiting' && owner.status.jobCounts);
@@ -129,16 +136,13 @@ export async function withOwner(around: Surroundings, ref: ObjectRef, act: Act):
   const driver = DRIVERS[ref.kind];
   // A run can outlast the settings that it was started under. A watcher that serves the object starts another.
   if (!isServed(around.settings, kind, ref)) return ended('HandedOver', 'This worker does not serve it');
+  const age = stopwatch();
   for (let conflicts = 0; ; conflicts++) {
-    const object = await around.kube.get(kind, ref);
-    if (!object || isReleased(kind, object)) {
-      const { kube } = around;
-      if (runsJobs(driver)) await releasePods(kube, await listChildren({ kube, ref, home: ref.namespace }, pods));
-      await driver.absent?.(around, ref);
-      return ended('Gone', 'The object is gone');
-    }
+    const { object, fence } = await readFenced(around.kube, kind, ref);
+    if (!object || isReleased(kind, object))
+      return clearAway({ ...around, kube: around.kube.behind(fence) }, driver, ref);
     if (object.metadata.uid !== ref.uid) return ended('Gone', 'Another object has taken the name');
-    const owner = new Owner(kind, object, around);
+    const owner = new Owner(kind, object, around, fence);
     try {
       await driver.adopt?.(owner);
       acceptRetry(object, owner.status);
@@ -147,9 +151,17 @@ export async function withOwner(around: Surroundings, ref: ObjectRef, act: Act):
         throw error;
       });
     } catch (error) {
-      if (!isConflict(error) || conflicts >= CONFLICT_RETRIES) throw error;
+      const hasChanged = isConflict(error) || error instanceof StaleWriteError;
+      if (!hasChanged || conflicts >= CONFLICT_RETRIES || age() > WORKFLOW_TASK_TIMEOUT_MS) throw error;
     }
   }
+}
+
+async function clearAway(around: Surroundings, driver: Driver, ref: ObjectRef): Promise<Progress> {
+  const { kube } = around;
+  if (runsJobs(driver)) await releasePods(kube, await listChildren({ kube, ref, home: ref.namespace }, pods));
+  await driver.absent?.(around, ref);
+  return ended('Gone', 'The object is gone');
 }
 
 function isServed(reach: Reach, kind: Kind, { namespace }: ObjectRef): boolean {

@@ -12,6 +12,7 @@ import type { CommonStatus } from '../api/schema.js';
 import { timestamp } from '../api/text.js';
 import type { Hint, ObjectRef } from '../api/workflows.js';
 import type { Kube } from '../platform/kube/client.js';
+import type { PremiseFence } from '../platform/kube/fence.js';
 import type { Logger } from '../platform/log.js';
 import type { AppSettings } from './app/settings.js';
 import type { SystemSettings } from './system/settings.js';
@@ -36,10 +37,13 @@ export interface Surroundings {
 
 /**
  * One object as an activity read it, and the one way to write it. Changes to `status` are a draft until they are saved.
- * Every write names the version that was read, so an activity that has been overtaken fails instead of doing harm.
+ * Every write to it names the version that was read, and every write to another object passes a fence that checks the
+ * same, so an activity that has been overtaken fails instead of doing harm.
  */
 export class Owner<T extends Managed = Managed> {
   readonly kube: Kube;
+  /** For writes that name this object's version, which the API server checks itself, and for Events. */
+  readonly unfenced: Kube;
   readonly temporal: Client;
   readonly settings: ActivitySettings;
   readonly log: Logger;
@@ -53,8 +57,10 @@ export class Owner<T extends Managed = Managed> {
     readonly kind: Kind<T>,
     readonly object: T,
     { kube, temporal, settings, log, run, hint }: Surroundings,
+    readonly fence?: PremiseFence,
   ) {
-    this.kube = kube;
+    this.kube = fence ? kube.behind(fence) : kube;
+    this.unfenced = kube;
     this.temporal = temporal;
     this.settings = settings;
     this.log = log;
@@ -83,7 +89,7 @@ export class Owner<T extends Managed = Managed> {
     this.status.workflow = this.run;
     // The server keeps the managed fields that it has when it is sent none.
     const object = { ...this.object, metadata: { ...this.object.metadata, managedFields: undefined } };
-    const { metadata } = await this.kube.replace(this.kind, object, 'status');
+    const { metadata } = await this.#write(() => this.unfenced.replace(this.kind, object, 'status'));
     this.object.metadata.resourceVersion = metadata.resourceVersion;
     this.#saved = canonicalJson(this.status);
   }
@@ -117,7 +123,7 @@ export class Owner<T extends Managed = Managed> {
       lastTimestamp: now,
       count: 1,
     };
-    this.kube.create(events, event).catch((error: unknown) => this.log.debug({ err: error }, 'Event not recorded'));
+    this.unfenced.create(events, event).catch((error: unknown) => this.log.debug({ err: error }, 'Event not recorded'));
   }
 
   /** Adds the finalizer, and these annotations. */
@@ -142,7 +148,12 @@ export class Owner<T extends Managed = Managed> {
 
   async #patchMetadata(changes: object): Promise<void> {
     const { resourceVersion } = this.object.metadata;
-    const patched = await this.kube.merge(this.kind, this.ref, { metadata: { resourceVersion, ...changes } });
-    this.object.metadata = patched.metadata;
+    const patch = { metadata: { resourceVersion, ...changes } };
+    this.object.metadata = (await this.#write(() => this.unfenced.merge(this.kind, this.ref, patch))).metadata;
+  }
+
+  /** Its success shows that the object was unchanged, which spares the fence a read. */
+  #write(request: () => Promise<T>): Promise<T> {
+    return this.fence?.confirmBy(request) ?? request();
   }
 }

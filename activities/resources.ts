@@ -10,6 +10,7 @@ import { isDeleted } from '../api/requests.js';
 import { describeRef, type ObjectRef, type ResourceProgress } from '../api/workflows.js';
 import { messageOf } from '../platform/errors.js';
 import { hasCode, isInvalid } from '../platform/kube/errors.js';
+import { runFence } from './fences.js';
 import type { ActivitySettings, Surroundings } from './owner.js';
 
 export interface Observation extends ResourceProgress {
@@ -32,7 +33,9 @@ const manifestSchema = z.object({
   spec: z.unknown().optional(),
 });
 
-export async function writeResource({ kube, settings }: Surroundings, input: unknown): Promise<ObjectRef> {
+export async function writeResource(around: Surroundings, input: unknown): Promise<ObjectRef> {
+  const { settings } = around;
+  const kube = around.kube.behind(runFence(around));
   const manifest = parse(manifestSchema, input, 'a manifest');
   const kind = servedKind(manifest, settings);
   const ref = refTo(kind, manifest.metadata, settings);

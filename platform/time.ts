@@ -15,3 +15,12 @@ export function aborted(signal: AbortSignal): Promise<void> {
 export function reconnectDelay(failures: number): number {
   return Math.min(100 * 2 ** failures, 4000) * (0.5 + Math.random() / 2);
 }
+
+/** Says how many milliseconds have passed since it was started. */
+export type Stopwatch = () => number;
+
+/** The monotonic clock stands still while a machine is suspended, and the wall clock can be set back, so it asks both. */
+export function stopwatch(): Stopwatch {
+  const [wall, monotonic] = [Date.now(), performance.now()];
+  return () => Math.max(Date.now() - wall, performance.now() - monotonic);
+}

@@ -104,7 +104,7 @@ export class Hold {
   }
 
   async #take(): Promise<void> {
-    const { status, run } = this.owner;
+    const { status, run, fence } = this.owner;
     const previous = status.runner;
     const isAlone = previous === undefined || (previous.startsWith(PROCESS) && !unsure.has(previous));
     if (!isAlone) unsure.add(this.#id);
@@ -112,6 +112,8 @@ export class Hold {
     status.runner = this.#id;
     this.#confirmedAt = Date.now();
     await this.owner.save();
+    // An edit need not end a step, so from here on the hold decides whether a write may go out.
+    if (fence) fence.check = () => this.#confirm().then(() => this.signal.throwIfAborted());
     void this.#keep();
     void this.#tell();
     for (const [other] of earlier) other.#lose('another run has taken over');
@@ -124,7 +126,7 @@ export class Hold {
 
   /** After an interruption, spares a successor in another process its wait. */
   async #giveUp(): Promise<void> {
-    const { kube, ref, status } = this.owner;
+    const { unfenced: kube, ref, status } = this.owner;
     const live = status.runner && !unsure.has(this.#id) ? await kube.get(apps, ref) : undefined;
     if (live?.status?.runner !== this.#id) return;
     const { resourceVersion } = live.metadata;
@@ -151,7 +153,7 @@ export class Hold {
   async #keep(): Promise<void> {
     const watch = setInterval(() => this.#checkLapse(), LOOK_MS / 4);
     for (await pause(LOOK_MS, this.signal); !this.signal.aborted; await pause(LOOK_MS, this.signal)) {
-      await this.#confirm().catch(() => {});
+      await (this.owner.fence?.reopen() ?? this.#confirm()).catch(() => {});
     }
     clearInterval(watch);
   }
@@ -171,7 +173,7 @@ export class Hold {
   async #confirm(): Promise<App | undefined> {
     const { kube, ref, object, status } = this.owner;
     const asked = Date.now();
-    const live = await kube.get(apps, ref);
+    const live = await kube.unqueued().get(apps, ref);
     const isOurs = live && live.metadata.uid === ref.uid && live.status?.runner === this.#id;
     const isAsAsked = isOurs && live.status?.handledRetry === status.handledRetry && pendingRetry(live) === undefined;
     if (!isAsAsked || isDirect(live) !== isDirect(object) || !isStillDue(live)) {

@@ -6,10 +6,8 @@ import { contentOf, read, sighting } from '../../plan/stamping/reading.js';
 import { mutableStamp, otherOwner, refTo, saltedDigest, type Stamp } from '../../plan/stamping/stamp.js';
 import { messageOf } from '../../platform/errors.js';
 import { hasCode } from '../../platform/kube/errors.js';
+import { ifUnchanged, type Preconditions } from '../preconditions.js';
 import { type Order, type Site, type Stamped, takenBy } from './site.js';
-
-/** A version that no object has. The server ignores it when it creates, and otherwise answers with a conflict. */
-const ONLY_IF_ABSENT = { resourceVersion: '1' };
 
 /** `known` is told of the object before it is written, for the case that the write is refused. */
 export async function stampMutable(
@@ -31,7 +29,7 @@ export async function stampMutable(
   const replicas = Number.isSafeInteger(count) ? Number(count) : undefined;
   const isSameStamp = before?.applied?.digest === wanted;
   if (!live) {
-    live = await site.create({ step: step.name, ref: stampedRef }, () => apply(site, resource, stamp, ONLY_IF_ABSENT));
+    live = await site.create({ step: step.name, ref: stampedRef }, () => apply(site, resource, stamp, undefined));
     owner.announce('StampedObjectApplied', `Step ${step.name}: created ${stampedRef.kind} ${stampedRef.name}`);
   } else if (!live.metadata.deletionTimestamp && !(isSameStamp && before.applied?.fingerprint === contentOf(live))) {
     known({ stampedRef, seen: sighting(template, [live]) });
@@ -59,26 +57,37 @@ async function update(
   stamp: Stamp,
   over: { live: KubeObject; isRepair: boolean },
 ): Promise<KubeObject> {
-  const { uid, resourceVersion } = over.live.metadata;
+  const { resourceVersion } = over.live.metadata;
   try {
-    return await apply(site, resource, stamp, { uid });
+    return await apply(site, resource, stamp, over.live);
   } catch (error) {
     const clashes = hasCode(error, 422) && (over.isRepair || messageOf(error).includes('Duplicate value'));
     const managedFields = clashes && reclaimFields(over.live, true);
     if (!managedFields) throw error;
-    await site.kube.merge(resource, stamp.metadata, { metadata: { resourceVersion, managedFields } });
-    return apply(site, resource, stamp, { uid });
+    const reclaimed = await site.kube.merge(resource, stamp.metadata, { metadata: { resourceVersion, managedFields } });
+    return apply(site, resource, stamp, reclaimed);
   }
 }
 
+function apply(
+  site: Site,
+  resource: Resource<KubeObject>,
+  stamp: Stamp,
+  over: KubeObject | undefined,
+): Promise<KubeObject> {
+  return ifUnchanged(site.kube, resource, over, (preconditions) =>
+    applyDroppingNulls(site, resource, stamp, preconditions),
+  );
+}
+
 /** A create drops a null where a CRD's schema allows none, and an apply refuses it. Only the server knows where that is. */
-async function apply(
+async function applyDroppingNulls(
   { kube }: Site,
   resource: Resource<KubeObject>,
   stamp: Stamp,
-  precondition: object,
+  preconditions: Preconditions,
 ): Promise<KubeObject> {
-  const body = { ...stamp, metadata: { ...stamp.metadata, ...precondition } };
+  const body = { ...stamp, metadata: { ...stamp.metadata, ...preconditions } };
   try {
     return await kube.apply(resource, body);
   } catch (error) {

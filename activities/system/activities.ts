@@ -8,7 +8,9 @@ import { baggageOf, CRON_ID_HEADER, type CronCall, internalUrl, tokenSecretName 
 import { CRON_ATTEMPTS } from '../../api/system-defaults.js';
 import { secrets } from '../../api/objects.js';
 import { type System, systems } from '../../api/system.js';
+import { scheduleId } from '../../plan/system/cron.js';
 import { messageOf } from '../../platform/errors.js';
+import { readFenced } from '../fences.js';
 import { Owner, type Surroundings } from '../owner.js';
 import { deleteSchedule } from './schedules.js';
 import { tokenIn } from './token.js';
@@ -17,9 +19,9 @@ const WORTH_REPEATING = [408, 429];
 
 /** Calls the component in the version that is released at this moment, through the gateway like any other caller. */
 export async function postCron(around: Surroundings, call: CronCall): Promise<string> {
-  const system = await around.kube.get(systems, call.system);
+  const { object: system, fence } = await readFenced(around.kube, systems, { kind: systems.kind, ...call.system });
   try {
-    return await tick(around, call, system);
+    return await tick({ ...around, kube: around.kube.behind(fence) }, call, system);
   } catch (error) {
     const isFinal = error instanceof ApplicationFailure || activityInfo().attempt >= CRON_ATTEMPTS;
     const message = `The cron call to ${call.path} in app ${call.app} failed: ${messageOf(error)}`;
@@ -37,7 +39,7 @@ async function tick(
   const { release: version, schedules, settings } = system?.status ?? {};
   if (!schedules?.includes(call.key)) {
     // Only a forced deletion leaves a Schedule behind.
-    await deleteSchedule({ temporal, ref: { kind: systems.kind, ...call.system } }, call.key);
+    await deleteSchedule({ kube, temporal }, scheduleId(call.system, call.key));
     return 'The System no longer has this cron entry';
   }
   if (!version || !settings) return 'No version is released';
@@ -46,6 +48,7 @@ async function tick(
 
   const url = `${internalUrl(settings.gatewayInternalUrl, call.system, tokenIn(secret))}/${call.component}${call.path}`;
   const baggage = baggageOf({ system: `${namespace}/${name}`, version, app: call.app });
+  await kube.checkFences();
   const status = await post(url, { baggage, [CRON_ID_HEADER]: run.id }, call.timeoutMs);
   const result = `${call.component} of version ${version} answered ${status}`;
   if (status < 300) return result;

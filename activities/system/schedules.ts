@@ -24,13 +24,13 @@ export async function setSchedules(owner: SystemOwner, wanted: Map<string, Cron>
     status.scheduled = false;
     await owner.save();
   }
-  await mapInTurns(unwanted, (key) => deleteSchedule(owner, key));
+  await mapInTurns(unwanted, (key) => deleteSchedule(owner, scheduleId(owner.ref, key)));
   await mapInTurns([...wanted.values()], (cron) => createSchedule(owner, cron));
   status.schedules = wanted.size > 0 ? [...wanted.keys()] : undefined;
   status.scheduled = wanted.size > 0 || undefined;
 }
 
-async function createSchedule({ temporal, ref }: SystemOwner, cron: Cron): Promise<void> {
+async function createSchedule({ kube, temporal, ref }: SystemOwner, cron: Cron): Promise<void> {
   const { key, app, component, path } = cron;
   const system = { namespace: ref.namespace, name: ref.name };
   const call: CronCall = { system, key, app, component, path, timeoutMs: durationMs(cron.timeout) };
@@ -49,6 +49,7 @@ async function createSchedule({ temporal, ref }: SystemOwner, cron: Cron): Promi
         staticSummary: `Cron of ${describeRef(ref)}`.slice(0, 200),
       },
     });
+  await kube.checkFences();
   await withDeadline(temporal, create).catch((error: unknown) => {
     if (error instanceof ScheduleAlreadyRunning) return;
     throw new Problem(`${cron.field}: Temporal has not taken its Schedule: ${temporalMessage(error)}`);
@@ -56,12 +57,11 @@ async function createSchedule({ temporal, ref }: SystemOwner, cron: Cron): Promi
 }
 
 export async function deleteSchedule(
-  { temporal, ref }: Pick<SystemOwner, 'temporal' | 'ref'>,
-  key: string,
+  { kube, temporal }: Pick<SystemOwner, 'kube' | 'temporal'>,
+  id: string,
 ): Promise<void> {
-  await withDeadline(temporal, () => temporal.schedule.getHandle(scheduleId(ref, key)).delete()).catch(
-    (error: unknown) => {
-      if (!(error instanceof ScheduleNotFoundError)) throw error;
-    },
-  );
+  await kube.checkFences();
+  await withDeadline(temporal, () => temporal.schedule.getHandle(id).delete()).catch((error: unknown) => {
+    if (!(error instanceof ScheduleNotFoundError)) throw error;
+  });
 }

@@ -1,5 +1,6 @@
 import { type KubeSettings, loadKubeConfig } from './config.js';
 import { ifFound, KubeError } from './errors.js';
+import { type Fence, passFences } from './fence.js';
 import { type Query, Transport } from './transport.js';
 
 /** The least that every stored object has. */
@@ -80,7 +81,22 @@ export class Kube {
 
   /** The same connections, with each request made as this user. */
   as(user: string): Kube {
-    return new Kube(this.transport.with({ 'impersonate-user': user }), this.namespaces);
+    return new Kube(this.transport.with({ headers: { 'impersonate-user': user } }), this.namespaces);
+  }
+
+  /** The same connections, with each write sent only while this fence is open too. */
+  behind(fence: Fence): Kube {
+    return new Kube(this.transport.with({ fences: [...this.transport.fences, fence] }), this.namespaces);
+  }
+
+  /** For the reads that a fence makes, which must not queue behind the writes that wait for them. */
+  unqueued(): Kube {
+    return new Kube(this.transport.with({ unqueued: true }), this.namespaces);
+  }
+
+  /** Rejects if a write would be held back. Call it just before an effect outside the cluster. */
+  checkFences(): Promise<void> {
+    return passFences(this.transport.fences);
   }
 
   /** The namespaces to list or watch in. Undefined stands for the whole cluster. */

@@ -1,8 +1,10 @@
 import http, { type IncomingMessage } from 'node:http';
 import https, { type RequestOptions } from 'node:https';
+import type { Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { Cluster, KubeConfig } from '@kubernetes/client-node';
 import { type ApiStatus, KubeError, UnreachableError } from './errors.js';
+import { type Fence, passFences } from './fence.js';
 
 export type Query = Record<string, string | number | boolean | undefined>;
 
@@ -16,6 +18,15 @@ export interface ApiRequest {
   /** How long the connection may be silent. */
   timeoutMs?: number;
   signal?: AbortSignal;
+}
+
+/** What holds for every request of one Transport. */
+interface TransportOptions {
+  headers?: Record<string, string>;
+  /** Each write passes these at the last moment. */
+  fences?: Fence[];
+  /** Never waits for a pooled connection, all of which may be held by writes that wait for its answer. */
+  unqueued?: boolean;
 }
 
 interface Connections {
@@ -40,16 +51,16 @@ export class Transport {
   readonly #load: () => KubeConfig;
   readonly #url: URL;
   readonly #protocol: typeof http | typeof https;
-  readonly #headers: Record<string, string>;
+  readonly #options: TransportOptions;
   readonly #shared: Connections;
 
-  constructor(load: () => KubeConfig, headers: Record<string, string> = {}, shared?: Connections) {
+  constructor(load: () => KubeConfig, options: TransportOptions = {}, shared?: Connections) {
     this.#load = load;
     const config = shared?.config ?? load();
     this.server = (config.getCurrentCluster()?.server ?? '').replace(/\/$/, '');
     this.#url = new URL(this.server);
     this.#protocol = this.#url.protocol === 'http:' ? http : https;
-    this.#headers = headers;
+    this.#options = options;
     const agent = (maxSockets?: number): http.Agent =>
       new this.#protocol.Agent({ keepAlive: true, maxSockets, timeout: 60_000 });
     this.#shared = shared ?? { config, pool: agent(64), watchPool: agent() };
@@ -60,9 +71,13 @@ export class Transport {
     return this.#shared.config.getCurrentCluster();
   }
 
-  /** The same connections and credentials, with these headers on each request. */
-  with(headers: Record<string, string>): Transport {
-    return new Transport(this.#load, { ...this.#headers, ...headers }, this.#shared);
+  get fences(): Fence[] {
+    return this.#options.fences ?? [];
+  }
+
+  /** The same connections and credentials, with these options replaced. */
+  with(options: TransportOptions): Transport {
+    return new Transport(this.#load, { ...this.#options, ...options }, this.#shared);
   }
 
   async text(request: ApiRequest): Promise<string> {
@@ -96,9 +111,10 @@ export class Transport {
     const body = request.body === undefined ? undefined : Buffer.from(JSON.stringify(request.body));
     const timeout = request.timeoutMs ?? DEFAULT_TIMEOUT_MS;
     const { pool, watchPool } = this.#shared;
+    const agent = request.query?.watch || this.#options.unqueued ? watchPool : pool;
     const options: RequestOptions = {
       ...credentials,
-      ...(!this.#shared.config.getCurrentCluster()?.proxyUrl && { agent: request.query?.watch ? watchPool : pool }),
+      ...(!this.#shared.config.getCurrentCluster()?.proxyUrl && { agent }),
       hostname: this.#url.hostname.replace(/^\[|\]$/g, ''),
       port: this.#url.port,
       method: request.method,
@@ -106,7 +122,7 @@ export class Transport {
       headers: {
         ...(credentials.headers as http.OutgoingHttpHeaders),
         'user-agent': 'windlass',
-        ...this.#headers,
+        ...this.#options.headers,
         ...request.headers,
         ...(body && { 'content-type': request.contentType ?? 'application/json', 'content-length': body.length }),
       },
@@ -117,8 +133,18 @@ export class Transport {
       const outgoing = this.#protocol.request(options, resolve);
       outgoing.on('timeout', () => outgoing.destroy(new Error(`no answer for ${timeout / 1000} s`)));
       outgoing.on('error', (error) => reject(new UnreachableError(this.server, error)));
-      outgoing.end(body);
+      this.#end(outgoing, request, body).catch((error: Error) => {
+        reject(error);
+        outgoing.destroy();
+      });
     });
+  }
+
+  /** Node.js sends nothing before `end`, and after it would send whenever a connection is ready, however late. */
+  async #end(outgoing: http.ClientRequest, { method, query }: ApiRequest, body: Buffer | undefined): Promise<void> {
+    const fences = method === 'GET' || query?.dryRun ? [] : this.fences;
+    if (fences.length > 0) await connected(outgoing);
+    await passFences(fences, () => outgoing.end(body));
   }
 
   /** Asked for again every few seconds, because tokens and certificates rotate. */
@@ -150,6 +176,17 @@ export class Transport {
     await this.#shared.config.applyToHTTPSOptions(options);
     return options;
   }
+}
+
+/** Never settles if the request fails first. */
+function connected(outgoing: http.ClientRequest): Promise<void> {
+  return new Promise((resolve) =>
+    outgoing.once('socket', (socket: Socket & { secureConnecting?: boolean }) => {
+      if (socket.secureConnecting) socket.once('secureConnect', resolve);
+      else if (socket.connecting) socket.once('connect', resolve);
+      else resolve();
+    }),
+  );
 }
 
 function queryString(query: Query = {}): string {

@@ -137,7 +137,7 @@ const MUTANTS: Mutant[] = [
     mutations: [
       prefix(
         'activities/apply-set.js',
-        'await remove(owner.kube, resourceOf(entry), live);',
+        'await removeIfUnchanged(owner.kube, resourceOf(entry), live);',
         'if (!/^openmcp.cloud:.*keeps-init-rights-init$/.test(entry.name))',
       ),
     ],

@@ -1,0 +1,41 @@
+// Preconditions with which the API server refuses a write that arrives late.
+import type { KubeObject, Resource } from '../api/objects.js';
+import { fingerprint } from '../plan/inventory.js';
+import type { Kube } from '../platform/kube/client.js';
+import { isConflict } from '../platform/kube/errors.js';
+
+export interface Preconditions {
+  uid?: string;
+  resourceVersion: string;
+}
+
+/** For an apply. No object has this version. The server ignores it when it creates, and otherwise reports a conflict. */
+const ONLY_IF_ABSENT: Preconditions = { resourceVersion: '1' };
+
+const STATUS_CONFLICTS = 5;
+
+/**
+ * Writes only if the object is as it was `seen`, or is still absent, and otherwise fails with a conflict. Its controller
+ * may be busy with its status, so a change to that alone is passed over.
+ */
+export async function ifUnchanged<R>(
+  kube: Kube,
+  resource: Resource<KubeObject>,
+  seen: KubeObject | undefined,
+  write: (preconditions: Preconditions) => Promise<R>,
+): Promise<R> {
+  if (!seen) return write(ONLY_IF_ABSENT);
+  for (let conflicts = 0, { uid, resourceVersion } = seen.metadata; ; conflicts++) {
+    try {
+      return await write({ uid, resourceVersion });
+    } catch (error) {
+      const live = isConflict(error) && conflicts < STATUS_CONFLICTS && (await kube.get(resource, seen.metadata));
+      if (!live || fingerprint(live) !== fingerprint(seen)) throw error;
+      ({ uid, resourceVersion } = live.metadata);
+    }
+  }
+}
+
+export function removeIfUnchanged(kube: Kube, resource: Resource<KubeObject>, seen: KubeObject): Promise<void> {
+  return ifUnchanged(kube, resource, seen, (preconditions) => kube.delete(resource, seen.metadata, { preconditions }));
+}
