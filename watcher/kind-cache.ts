@@ -27,7 +27,7 @@ export class KindCache {
   ) {
     this.reflector = new Reflector(kube, kind, {
       trim,
-      onChange: (before, after) => this.#onChange(before, after),
+      onChange: (before, after, listed) => this.#onChange(before, after, listed),
       onTrouble: events.trouble(kind.plural),
     });
   }
@@ -49,7 +49,7 @@ export class KindCache {
     };
   }
 
-  #onChange(before: Managed | undefined, after: Managed | undefined): void {
+  #onChange(before: Managed | undefined, after: Managed | undefined, listed: boolean): void {
     this.events.observed(before, after);
     const { namespace, name = '' } = (after ?? before)?.metadata ?? {};
     const keys = (object: Managed): string[] =>
@@ -57,7 +57,8 @@ export class KindCache {
     if (before) for (const key of keys(before)) this.#referrers.delete(key, before);
     if (after) for (const key of keys(after)) this.#referrers.add(key, after);
     for (const affected of [name, ...(this.schedule.wakes?.(before, after, this.#neighbours(namespace)) ?? [])]) {
-      this.events.changed({ kind: this.kind.kind, namespace, name: affected });
+      // A restore of etcd may have taken status back, and its workflow would go on waiting for a later step.
+      this.events.changed({ kind: this.kind.kind, namespace, name: affected }, listed && affected === name);
     }
   }
 }

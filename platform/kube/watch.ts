@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
-import { pause, reconnectDelay } from '../time.js';
+import { isDeepStrictEqual } from 'node:util';
+import { pause, reconnectDelay, type Stopwatch, stopwatch } from '../time.js';
 import { type Address, type Kube, type Resource, resourcePath, type Stored } from './client.js';
 import { type ApiStatus, KubeError } from './errors.js';
 
@@ -16,8 +17,11 @@ export interface ReflectorOptions<T> {
   skipsAhead?: boolean;
   /** Cuts an object down to what is worth keeping in memory. */
   trim?: (object: T) => T;
-  /** An object was added, changed or removed. One that was replaced under its name is removed, then added. */
-  onChange: (before: T | undefined, after: T | undefined) => void;
+  /**
+   * An object was added, changed or removed. One that was replaced under its name is removed, then added. A change that
+   * is `listed` follows a gap, over which the object may even have gone back to an earlier state.
+   */
+  onChange: (before: T | undefined, after: T | undefined, listed: boolean) => void;
   /** Told whenever the server has accepted a watch. */
   onWatching?: () => void;
   /** Told of each failure to list or watch, and with undefined when it works again. */
@@ -30,12 +34,19 @@ type WatchEvent<T> =
 // The server ends each watch after this long. One that stays silent for longer has stalled, which nothing else reveals.
 const WATCH_SECONDS = 10;
 const SILENCE_LIMIT_MS = (WATCH_SECONDS + 3) * 1000;
+const FULL_LENGTH_MS = (WATCH_SECONDS - 1) * 1000;
 
 export function keyOf({ namespace, name }: Address): string {
   return namespace ? `${namespace}/${name}` : name;
 }
 
-/** One list and watch, of one namespace or of all. */
+/**
+ * One list and watch, of one namespace or of all.
+ *
+ * After etcd is restored from a snapshot, it gives out the same versions again. The API server accepts a watch from a
+ * version of the lost history, and silently leaves out everything up to it. A restore restarts the API server, so a
+ * version is carried only from a watch that ran its full length to one that follows at once. Any gap leads to a list.
+ */
 export class Watch<T extends Stored> {
   /** Resolves after the first complete list. */
   readonly synced: Promise<void>;
@@ -47,7 +58,10 @@ export class Watch<T extends Stored> {
   readonly #objects = new Map<string, T>();
   #markSynced: () => void = () => undefined;
   #resourceVersion: string | undefined;
+  /** Runs from the last list, or from the start of the last watch that was accepted. */
+  #age: Stopwatch = () => Infinity;
   #failures = 0;
+  #cutShort = 0;
 
   constructor(kube: Kube, resource: Resource<T>, options: ReflectorOptions<T>) {
     this.#kube = kube;
@@ -67,15 +81,18 @@ export class Watch<T extends Stored> {
   async run(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       try {
-        if (this.#resourceVersion === undefined) await this.#list(signal);
+        if (this.#resourceVersion === undefined || this.#age() > SILENCE_LIMIT_MS) await this.#list(signal);
         const from = this.#resourceVersion;
         const present = this.#options.skipsAhead ? await this.#presentVersion(signal) : undefined;
-        const opened = Date.now();
         await this.#watch(signal);
-        const silent = this.#resourceVersion === from && Date.now() - opened >= (WATCH_SECONDS - 1) * 1000;
-        if (present && silent) this.#resourceVersion = present;
-        // A proxy that closes every watch at once must not cause a busy loop.
-        await pause(Math.max(0, opened + 500 - Date.now()), signal);
+        if (this.#age() >= FULL_LENGTH_MS) {
+          this.#cutShort = 0;
+          if (present && this.#resourceVersion === from) this.#resourceVersion = present;
+        } else {
+          this.#resourceVersion = undefined;
+          // A proxy that closes every watch at once must not cause a busy loop.
+          await pause(reconnectDelay(this.#cutShort++), signal);
+        }
       } catch (error) {
         if (!signal.aborted) await pause(this.#delayAfter(error), signal);
       }
@@ -84,8 +101,8 @@ export class Watch<T extends Stored> {
 
   #delayAfter(error: unknown): number {
     const refusal = error instanceof KubeError ? error : undefined;
-    // Only a broken connection or throttling leaves the version known to be good.
-    if (refusal && refusal.code !== 429) this.#resourceVersion = undefined;
+    // A list would only add to the load of a server that throttles.
+    if (refusal?.code !== 429) this.#resourceVersion = undefined;
     const routine = refusal?.code === 410 && this.#failures === 0;
     if (!routine) this.#options.onTrouble?.(error);
     return Math.max(reconnectDelay(this.#failures++), refusal?.retryAfterMs ?? 0);
@@ -95,8 +112,9 @@ export class Watch<T extends Stored> {
     const { namespace, labelSelector, fieldSelector } = this.#options;
     const listed = await this.#kube.snapshot(this.#resource, { namespace, labelSelector, fieldSelector, signal });
     const present = new Set(listed.items.map(({ metadata }) => keyOf(metadata)));
-    for (const key of this.#objects.keys()) if (!present.has(key)) this.#remove(key);
-    for (const object of listed.items) this.#store(object);
+    for (const key of this.#objects.keys()) if (!present.has(key)) this.#remove(key, true);
+    for (const object of listed.items) this.#store(object, true);
+    this.#age = stopwatch();
     this.#resourceVersion = listed.resourceVersion;
     this.#markSynced();
   }
@@ -109,6 +127,7 @@ export class Watch<T extends Stored> {
 
   async #watch(signal: AbortSignal): Promise<void> {
     const { namespace, labelSelector, fieldSelector } = this.#options;
+    const age = stopwatch();
     const stream = await this.#kube.transport.stream({
       method: 'GET',
       path: resourcePath(this.#resource, { namespace }),
@@ -123,6 +142,7 @@ export class Watch<T extends Stored> {
       timeoutMs: SILENCE_LIMIT_MS,
       signal,
     });
+    this.#age = age;
     this.heardAt = Date.now();
     this.#options.onWatching?.();
     for await (const line of lines(stream)) {
@@ -146,19 +166,20 @@ export class Watch<T extends Stored> {
     this.#resourceVersion = metadata.resourceVersion;
   }
 
-  #store(received: T): void {
+  #store(received: T, listed = false): void {
     const key = keyOf(received.metadata);
-    if (this.#objects.get(key)?.metadata.uid !== received.metadata.uid) this.#remove(key);
+    if (this.#objects.get(key)?.metadata.uid !== received.metadata.uid) this.#remove(key, listed);
     const before = this.#objects.get(key);
-    if (before?.metadata.resourceVersion === received.metadata.resourceVersion) return;
     const after = this.#options.trim?.(received) ?? received;
+    // After a restore, one version can stand for two different states.
+    if (before?.metadata.resourceVersion === after.metadata.resourceVersion && isDeepStrictEqual(before, after)) return;
     this.#objects.set(key, after);
-    this.#options.onChange(before, after);
+    this.#options.onChange(before, after, listed);
   }
 
-  #remove(key: string): void {
+  #remove(key: string, listed = false): void {
     const before = this.#objects.get(key);
-    if (this.#objects.delete(key)) this.#options.onChange(before, undefined);
+    if (this.#objects.delete(key)) this.#options.onChange(before, undefined, listed);
   }
 }
 
