@@ -1,5 +1,6 @@
 import { activityInfo } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
+import { type ObjectRef, unshortenedId } from '../api/workflows.js';
 import { messageOf } from '../platform/errors.js';
 import { KubeError } from '../platform/kube/errors.js';
 import type { Logger } from '../platform/log.js';
@@ -23,7 +24,7 @@ export function createActivities(outside: Omit<Surroundings, 'run'>): Activities
   const bind =
     (activity: (around: Surroundings, ...args: never[]) => Promise<unknown>) =>
     async (...args: never[]): Promise<unknown> => {
-      const around = surroundings(outside);
+      const around = surroundings(outside, args[0]);
       try {
         return await activity(around, ...args);
       } catch (error) {
@@ -35,10 +36,12 @@ export function createActivities(outside: Omit<Surroundings, 'run'>): Activities
   ) as Activities;
 }
 
-function surroundings({ log, ...outside }: Omit<Surroundings, 'run'>): Surroundings {
+function surroundings({ log, ...outside }: Omit<Surroundings, 'run'>, subject?: Partial<ObjectRef>): Surroundings {
   const { workflowExecution, workflowType = '', namespace } = activityInfo();
   const { workflowId = '', runId = '' } = workflowExecution ?? {};
-  const object = /^windlass\/(.+)/.exec(workflowId)?.[1];
+  // A long name is cut short in the ID, and whole in the reference that an object's activities are given.
+  const whole = workflowId.startsWith('windlass/') && isRef(subject) ? unshortenedId(subject) : workflowId;
+  const object = /^windlass\/(.+)/.exec(whole)?.[1];
   const ui = outside.settings.temporalUi?.replace(/\/+$/, '');
   const url = ui && `${ui}/namespaces/${namespace}/workflows/${encodeURIComponent(workflowId)}/${runId}`;
   return {
@@ -47,6 +50,10 @@ function surroundings({ log, ...outside }: Omit<Surroundings, 'run'>): Surroundi
     log: log.child({ object, workflowId, runId }),
     run: { id: workflowId, runId, type: workflowType, url },
   };
+}
+
+function isRef(subject: Partial<ObjectRef> | undefined): subject is ObjectRef {
+  return typeof subject?.kind === 'string' && typeof subject.name === 'string';
 }
 
 /** What is final has been put into status or thrown as such. Anything else is transient, and the workflow backs off. */

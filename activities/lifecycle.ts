@@ -4,7 +4,7 @@ import type { Kind } from '../api/kind.js';
 import { isKindName, KINDS, within } from '../api/kinds.js';
 import { pods } from '../api/objects.js';
 import { isAbandoned, isDeleted } from '../api/requests.js';
-import type { Hint, ObjectRef, Progress, Ticket } from '../api/workflows.js';
+import { type Hint, type ObjectRef, type Progress, type Ticket, workflowId } from '../api/workflows.js';
 import { isReleased, workflowFor } from '../plan/due.js';
 import { isHeld } from '../plan/jobs/pods.js';
 import { acceptRetry, isUndo } from '../plan/work.js';
@@ -136,6 +136,7 @@ export async function withOwner(around: Surroundings, ref: ObjectRef, act: Act):
   const driver = DRIVERS[ref.kind];
   // A run can outlast the settings that it was started under. A watcher that serves the object starts another.
   if (!isServed(around.settings, kind, ref)) return ended('HandedOver', 'This worker does not serve it');
+  if (around.run.id !== workflowId(ref)) return ended('HandedOver', `A run with the ID ${workflowId(ref)} takes over`);
   const age = stopwatch();
   for (let conflicts = 0; ; conflicts++) {
     const { object, fence } = await readFenced(around.kube, kind, ref);

@@ -1,4 +1,5 @@
 // What the watcher, workflows, activities and clients say to each other.
+import { digest } from './digest.js';
 
 export const TASK_QUEUE = 'windlass';
 
@@ -27,8 +28,24 @@ export interface ObjectRef {
   uid?: string;
 }
 
+/** How many characters of an ID Temporal can store in PostgreSQL or MySQL. */
+export const ID_LENGTH = 255;
+
+/** Cuts an ID that is too long, and ends it with a digest of the whole. No Kubernetes name holds the underscore. */
+export function fitId(id: string, limit = ID_LENGTH): string {
+  const characters = id.length > limit ? [...id] : [];
+  if (characters.length <= limit) return id;
+  const suffix = `_${digest(id, 32)}`;
+  return characters.slice(0, limit - suffix.length).join('') + suffix;
+}
+
 /** Temporal runs one workflow per ID at a time, which makes this the object's lock. */
-export function workflowId({ kind, namespace, name }: ObjectRef): string {
+export function workflowId(ref: ObjectRef): string {
+  return fitId(unshortenedId(ref));
+}
+
+/** Release 0.1.0 gave this to Temporal, however long it was. */
+export function unshortenedId({ kind, namespace, name }: ObjectRef): string {
   return ['windlass', kind.toLowerCase(), namespace, name].filter(Boolean).join('/');
 }
 

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { ApplicationFailure, Client, Connection, WorkflowFailedError, type WorkflowHandle } from '@temporalio/client';
 import {
   describeRef,
+  fitId,
   PROGRESS_QUERY,
   type ResourceAddress,
   type ResourceProgress,
@@ -14,7 +15,7 @@ import { pause } from '../platform/time.js';
 import type { Manifest, StatusOf } from './manifests.js';
 
 export interface CallOptions {
-  /** Random by default. A call with the ID of one that is still running joins it. */
+  /** Random by default. A call with the ID of one that is still running joins it. Beyond 255 characters it is shortened. */
   workflowId?: string;
   /** Called when the resource's phase or message changes. */
   onProgress?: (progress: ResourceProgress) => void;
@@ -74,7 +75,7 @@ export class Windlass {
   async #execute<R>(type: string, argument: object, summary: string, options: CallOptions): Promise<R> {
     const handle = await this.temporal.workflow.start(type, {
       taskQueue: TASK_QUEUE,
-      workflowId: options.workflowId ?? `${type}-${randomUUID()}`,
+      workflowId: fitId(options.workflowId ?? `${type}-${randomUUID()}`),
       workflowIdConflictPolicy: 'USE_EXISTING',
       args: [argument],
       staticSummary: summary.slice(0, 120),

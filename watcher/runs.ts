@@ -3,6 +3,7 @@ import { defineSearchAttributeKey } from '@temporalio/common';
 import { ALL_KINDS } from '../api/kinds.js';
 import {
   describeRef,
+  fitId,
   type Hint,
   type ObjectRef,
   SEARCH_ATTRIBUTE,
@@ -86,7 +87,8 @@ export class Runs {
 
 function startOptions(ref: ObjectRef, searchable: boolean): WorkflowStartOptions {
   const attributes = (['kind', 'namespace', 'name'] as const).flatMap((part) => {
-    const value = ref[part];
+    // Keywords have the same limit. Every Kubernetes name fits, but one that was read from an annotation may not.
+    const value = fitId(ref[part] ?? '');
     return value ? [{ key: defineSearchAttributeKey(SEARCH_ATTRIBUTE[part], 'KEYWORD'), value }] : [];
   });
   return {

@@ -1,5 +1,5 @@
 import { ApplicationFailure, CancellationScope, CancelledFailure, workflowInfo } from '@temporalio/workflow';
-import { type ObjectRef, workflowId } from '../api/workflows.js';
+import { type ObjectRef, unshortenedId, workflowId } from '../api/workflows.js';
 import { Run } from './run.js';
 
 /**
@@ -21,10 +21,14 @@ export async function lifecycle(ref: ObjectRef, sequence: (run: Run) => Promise<
   });
 }
 
-/** The ID is the object's lock. Under any other, two runs could drive one object. */
+/**
+ * The ID is the object's lock. Under any other, two runs could drive one object. A run under the unshortened ID has a
+ * history to replay, so it is let through here, and its next activity ends it.
+ */
 function requireOwnId(ref: ObjectRef | undefined): void {
   const { workflowId: actual, workflowType } = workflowInfo();
-  if (typeof ref?.kind === 'string' && typeof ref.name === 'string' && actual === workflowId(ref)) return;
+  const isRef = typeof ref?.kind === 'string' && typeof ref.name === 'string';
+  if (isRef && [workflowId(ref), unshortenedId(ref)].includes(actual)) return;
   throw ApplicationFailure.nonRetryable(
     `${workflowType} is started by the Windlass watcher, under its object's own workflow ID. ` +
       'From your own code, start applyResource or deleteResource.',

@@ -8,7 +8,7 @@ import { baggageOf, CRON_ID_HEADER, type CronCall, internalUrl, tokenSecretName 
 import { CRON_ATTEMPTS } from '../../api/system-defaults.js';
 import { secrets } from '../../api/objects.js';
 import { type System, systems } from '../../api/system.js';
-import { scheduleId } from '../../plan/system/cron.js';
+import { scheduleId, unshortenedScheduleId } from '../../plan/system/cron.js';
 import { messageOf } from '../../platform/errors.js';
 import { readFenced } from '../fences.js';
 import { Owner, type Surroundings } from '../owner.js';
@@ -37,9 +37,14 @@ async function tick(
 ): Promise<string> {
   const { namespace, name } = call.system;
   const { release: version, schedules, settings } = system?.status ?? {};
+  const [id, unshortened] = [scheduleId(call.system, call.key), unshortenedScheduleId(call.system, call.key)];
+  if (id !== unshortened && run.id.startsWith(unshortened)) {
+    await deleteSchedule({ kube, temporal }, unshortened);
+    return `The Schedule ${id} takes over`;
+  }
   if (!schedules?.includes(call.key)) {
     // Only a forced deletion leaves a Schedule behind.
-    await deleteSchedule({ kube, temporal }, scheduleId(call.system, call.key));
+    await deleteSchedule({ kube, temporal }, id);
     return 'The System no longer has this cron entry';
   }
   if (!version || !settings) return 'No version is released';

@@ -2,7 +2,7 @@
 import { digest } from '../../api/digest.js';
 import type { System } from '../../api/system.js';
 import type { CronAdapter, SystemDeployment } from '../../api/system-deployment.js';
-import { workflowId } from '../../api/workflows.js';
+import { fitId, ID_LENGTH, unshortenedId } from '../../api/workflows.js';
 import type { Situation } from './situation.js';
 
 export interface Cron extends CronAdapter {
@@ -37,6 +37,16 @@ export function areSchedulesKept(situation: Situation): boolean {
   return schedules.length === wanted.size && schedules.every((key) => scheduled && wanted.has(key));
 }
 
-export function scheduleId({ namespace, name }: Pick<System['metadata'], 'namespace' | 'name'>, key: string): string {
-  return `${workflowId({ kind: 'System', namespace, name })}/cron/${key}`;
+type SystemAddress = Pick<System['metadata'], 'namespace' | 'name'>;
+
+/** Temporal runs a Schedule as a workflow with this before its ID. The time that it adds to each tick's ID is shorter. */
+const SCHEDULER_PREFIX = 'temporal-sys-scheduler:';
+
+export function scheduleId(system: SystemAddress, key: string): string {
+  return fitId(unshortenedScheduleId(system, key), ID_LENGTH - SCHEDULER_PREFIX.length);
+}
+
+/** Release 0.1.0 gave this to Temporal, however long it was. */
+export function unshortenedScheduleId({ namespace, name }: SystemAddress, key: string): string {
+  return `${unshortenedId({ kind: 'System', namespace, name })}/cron/${key}`;
 }
