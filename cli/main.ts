@@ -117,7 +117,10 @@ try {
   console.error(expected ? safe(`error: ${messageOf(error)}`) : error);
   process.exitCode = error instanceof UserError ? error.exitCode : 1;
 }
-// Output to a pipe is written in the background.
-for (const stream of [process.stdout, process.stderr]) await new Promise((flushed) => stream.write('', flushed));
+// Output to a pipe is written in the background, and a log adds its backlog once the pipe has drained.
+for (const stream of [process.stdout, process.stderr]) {
+  do await new Promise((flushed) => stream.write('', flushed));
+  while (stream.writableLength > 0);
+}
 // The Temporal SDK's threads can outlive a worker that was stopped during an outage.
 process.exit();
