@@ -20,6 +20,7 @@ import { DRIVERS } from './kinds.js';
 import { Owner, type Surroundings } from './owner.js';
 import { ended, endedWith, lookAgain } from './progress.js';
 import { explainRefusal } from './refusals.js';
+import { sweep } from './sweep.js';
 
 type Act = (owner: Owner, driver: Driver) => Promise<Progress>;
 type JobAct = (owner: Owner<WithJobs>, driver: JobDriver) => Promise<Progress>;
@@ -36,6 +37,7 @@ export function prepare(around: Surroundings, ref: ObjectRef, cancelled = false,
   return withOwner({ ...around, kube, hint }, ref, async (owner, driver) => {
     if (cancelled) await cancel(owner, driver);
     const progress = await advance(owner, driver);
+    if (ref.sweep && progress.state === 'ended') await sweep(owner, owner.kind, ref, owner.object);
     const resting = progress.state === 'ended' || (progress.state === 'waiting' && owner.status.jobCounts);
     if (resting && runsJobs(driver)) {
       const left = await listChildren(owner, pods);
@@ -141,7 +143,7 @@ export async function withOwner(around: Surroundings, ref: ObjectRef, act: Act):
   for (let conflicts = 0; ; conflicts++) {
     const { object, fence } = await readFenced(around.kube, kind, ref);
     if (!object || isReleased(kind, object))
-      return clearAway({ ...around, kube: around.kube.behind(fence) }, driver, ref);
+      return clearAway({ ...around, kube: around.kube.behind(fence) }, kind, driver, ref);
     if (object.metadata.uid !== ref.uid) return ended('Gone', 'Another object has taken the name');
     const owner = new Owner(kind, object, around, fence);
     try {
@@ -158,8 +160,10 @@ export async function withOwner(around: Surroundings, ref: ObjectRef, act: Act):
   }
 }
 
-async function clearAway(around: Surroundings, driver: Driver, ref: ObjectRef): Promise<Progress> {
+async function clearAway(around: Surroundings, kind: Kind, driver: Driver, ref: ObjectRef): Promise<Progress> {
   const { kube } = around;
+  // With a UID, the watcher saw the object still there, and so does not know how it went.
+  if (ref.sweep && !ref.uid) await sweep(around, kind, ref);
   if (runsJobs(driver)) await releasePods(kube, await listChildren({ kube, ref, home: ref.namespace }, pods));
   await driver.absent?.(around, ref);
   return ended('Gone', 'The object is gone');

@@ -26,6 +26,8 @@ export interface ObjectRef {
   name: string;
   /** Absent when the object is gone and only its leftovers are to be cleared. */
   uid?: string;
+  /** The watcher has seen something that was created for it too late. If it is gone, Windlass removed it. */
+  sweep?: boolean;
 }
 
 /** How many characters of an ID Temporal can store in PostgreSQL or MySQL. */

@@ -10,7 +10,8 @@ export type { Logger };
 export function createLogger({ logLevel }: LogSettings, file?: string): Logger {
   const options = { level: logLevel };
   if (file) return pino(options, pino.destination({ dest: file, sync: true, mkdir: true }));
-  if (process.stdout.isTTY) return pino(options, pretty({ ignore: 'pid,hostname,runId', singleLine: true, sync: true }));
+  if (process.stdout.isTTY)
+    return pino(options, pretty({ ignore: 'pid,hostname,runId', singleLine: true, sync: true }));
   // A command ends when its reader goes away. A process that only logs there must go on.
   process.stdout.removeAllListeners('error').on('error', () => undefined);
   // pino's own destination either waits for a full pipe, or loses what it has buffered in a crash.

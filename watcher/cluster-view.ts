@@ -1,5 +1,5 @@
 import type { Reach } from '../api/families.js';
-import { homeOf, type Managed } from '../api/kind.js';
+import { homeOf, type Kind, type Managed } from '../api/kind.js';
 import { ALL_KINDS, DATA_KINDS, isKindName, KINDS, within } from '../api/kinds.js';
 import type { CommonStatus } from '../api/schema.js';
 import type { Hint, ObjectRef } from '../api/workflows.js';
@@ -10,6 +10,7 @@ import { JobCache } from './job-cache.js';
 import { KeptCache } from './kept-cache.js';
 import { type CacheEvents, KindCache } from './kind-cache.js';
 import type { Sight } from './metrics.js';
+import { Orphans } from './orphans.js';
 import { SecretPoll, type WantedSecret } from './secret-poll.js';
 import { Sources } from './sources.js';
 
@@ -32,20 +33,27 @@ export class ClusterView implements Sight {
   readonly #kinds = new Map<string, KindCache>();
   readonly #jobs: JobCache;
   readonly #kept: KeptCache;
+  readonly #orphans = new Orphans();
   readonly #secrets: SecretPoll;
   readonly #sources: Sources;
   readonly #reflectors: JobCache['reflectors'];
 
   constructor(kube: Kube, reach: Reach, events: CacheEvents) {
     const kinds = within(reach, ALL_KINDS);
+    const observed: CacheEvents['observed'] = (before, after) => {
+      const last = after ?? before;
+      if (last) this.#orphans.sawOwner(last);
+      events.observed(before, after);
+    };
     for (const name of kinds.map(({ kind }) => kind).filter(isKindName)) {
-      this.#kinds.set(name, new KindCache(kube, KINDS[name], SCHEDULES[name], events));
+      this.#kinds.set(name, new KindCache(kube, KINDS[name], SCHEDULES[name], { ...events, observed }));
     }
-    this.#jobs = new JobCache(kube, events);
+    this.#jobs = new JobCache(kube, events, this.#orphans);
     this.#kept = new KeptCache(
       kube,
       kinds.flatMap(({ keeps }) => keeps),
       events,
+      this.#orphans,
     );
     this.#secrets = new SecretPoll(kube, events);
     this.#sources = new Sources(kube, within(reach, DATA_KINDS), events);
@@ -99,11 +107,7 @@ export class ClusterView implements Sight {
         kept: (entry) => this.#kept.get(entry),
         secretExists: (secret) => this.#secrets.exists(secret, object.metadata.resourceVersion),
       });
-    if (!due) {
-      const { apply, remove } = cache.kind.workflows;
-      const workflow = object && !object.metadata.deletionTimestamp ? apply : remove;
-      return this.#jobs.holdsPods(ref) ? { ref, workflow, awaited: undefined } : undefined;
-    }
+    if (!due) return this.#leftovers(cache.kind, ref, object);
     const { work, workflow: lastRun } = object.status ?? {};
     return {
       ref,
@@ -118,5 +122,12 @@ export class ClusterView implements Sight {
       resourceVersion: object.metadata.resourceVersion,
       lastRun,
     };
+  }
+
+  #leftovers(kind: Kind, ref: ObjectRef, object: Managed | undefined): Demand | undefined {
+    const { apply, remove } = kind.workflows;
+    const workflow = object && !object.metadata.deletionTimestamp ? apply : remove;
+    if (this.#orphans.exist(kind, ref, object)) return { ref: { ...ref, sweep: true }, workflow, awaited: undefined };
+    return this.#jobs.holdsPods(ref) ? { ref, workflow, awaited: undefined } : undefined;
   }
 }

@@ -8,6 +8,7 @@ import type { Address, Kube } from '../platform/kube/client.js';
 import { Reflector } from '../platform/kube/reflector.js';
 import type { CacheEvents } from './kind-cache.js';
 import { MultiMap } from './multi-map.js';
+import { type Orphans, trimManagedFields } from './orphans.js';
 import { ownerOf } from './owners.js';
 
 /** Windlass's own Jobs and pods, and the Events that say why one cannot start. */
@@ -21,6 +22,7 @@ export class JobCache {
   constructor(
     kube: Kube,
     private readonly tell: CacheEvents,
+    private readonly orphans: Orphans,
   ) {
     const labelSelector = LABEL.ownerKind;
     this.#jobs = new Reflector(kube, jobs, {
@@ -62,6 +64,7 @@ export class JobCache {
   }
 
   #onJob(before: Job | undefined, after: Job | undefined): void {
+    this.orphans.sawChild(before, after);
     // A Job that is deleted before it has a pod leaves no other trace.
     this.#changed(after ?? before, !after && !isOver(before));
   }
@@ -87,10 +90,11 @@ export class JobCache {
   }
 }
 
-function trimJob({ metadata, spec, status }: Job): Job {
-  const trimmed = { ...metadata, managedFields: undefined };
+function trimJob(job: Job): Job {
+  const { kind, spec, status } = job;
   return {
-    metadata: trimmed,
+    kind,
+    metadata: trimManagedFields(job),
     spec: { suspend: spec?.suspend, backoffLimit: spec?.backoffLimit, template: {} },
     status: { conditions: status?.conditions },
   };

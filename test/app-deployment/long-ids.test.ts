@@ -23,9 +23,19 @@ test('a run under the unshortened ID ends without touching its object', async ({
 test('a Schedule under the unshortened ID removes itself at its next tick', async ({ box, stack }) => {
   const call = { system: box.at(name), key: 'ui-0123456789', app: 'web', component: 'ui', path: '/', timeoutMs: 1000 };
   const id = unshortenedScheduleId(call.system, call.key);
-  const action = { type: 'startWorkflow', workflowType: 'callCron', workflowId: id, taskQueue: TASK_QUEUE, args: [call] };
+  const action = {
+    type: 'startWorkflow',
+    workflowType: 'callCron',
+    workflowId: id,
+    taskQueue: TASK_QUEUE,
+    args: [call],
+  };
   const schedule = await stack.temporal.schedule.create({ scheduleId: id, spec: {}, action });
   await schedule.trigger();
-  const isGone = () => schedule.describe().then(() => false, (error) => error.name === 'ScheduleNotFoundError');
+  const isGone = () =>
+    schedule.describe().then(
+      () => false,
+      (error) => error.name === 'ScheduleNotFoundError',
+    );
   await until('the Schedule to go', isGone);
 });

@@ -9,6 +9,7 @@ import { provider } from './kinds/provider.js';
 import type { Scenario } from './kinds/scenario.js';
 import { type Rig, startRig } from './rig/rig.js';
 import { runTrial, together } from './rig/run.js';
+import { LONG } from './rig/seed.js';
 import { startSleeper } from './rig/sleeper.js';
 import type { Trial } from './rig/trial.js';
 import { quiet } from './rig/writes.js';
@@ -44,7 +45,8 @@ const CASES: Case[] = [
   deleted(SCENARIOS.System, 'PATCH .*/ID/deployments/'),
   deleted(SCENARIOS.Operation, 'POST .*/ID/appdeployments '),
   deleted(SCENARIOS.Workload, 'POST .*/ID/jobs '),
-  deleted(SCENARIOS.App, 'PATCH .*/ID/jobs/'),
+  // Its step is taken over only after several timeouts in a row, which more than doubles the freeze.
+  ...(LONG ? [deleted(SCENARIOS.App, 'PATCH .*/ID/jobs/')] : []),
   {
     title: 'a provider is not moved back a version',
     scenario: provider,
@@ -85,7 +87,7 @@ test('a worker that wakes up after another has done its work sends no write', as
   };
   const wake = async () => {
     // From here on, any write is the sleeper's.
-    await rig.stack.processes.at(-1).stop();
+    await rig.killNewestWorker();
     saidBefore = sleeper.worker.output.length;
     sleeper.wake();
   };

@@ -32,7 +32,10 @@ test('a full pipe blocks nothing, and gets the last lines before the exit', asyn
   const { child } = await flood();
   await once(child.stderr, 'data');
   const output = await text(child.stdout);
-  const records = output.trimEnd().split('\n').map((line) => JSON.parse(line));
+  const records = output
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
   const numbers = records.flatMap(({ line }) => line ?? []);
   expect(output.length).toBeLessThan(5 * 1024 * 1024);
   expect(numbers).toEqual(numbers.toSorted((a, b) => a - b));

@@ -8,7 +8,8 @@ import { seeded } from './seed.js';
 // Temporal's own rules and the released format, written out here so that the product is not its own judge.
 const STORED = 255;
 const derivedFrom = (id: string) => [`temporal-sys-scheduler:${id}`, `${id}-2026-12-31T23:59:59Z`];
-const released = ({ kind, namespace, name }) => `windlass/${kind.toLowerCase()}/${namespace ? `${namespace}/` : ''}${name}`;
+const released = ({ kind, namespace, name }) =>
+  `windlass/${kind.toLowerCase()}/${namespace ? `${namespace}/` : ''}${name}`;
 
 const word = (max: number) =>
   fc
@@ -16,7 +17,11 @@ const word = (max: number) =>
     .chain((length) => fc.string({ unit: fc.constantFrom('a', 'b', '7'), minLength: length, maxLength: length }));
 const ref = fc
   .record({ of: fc.constantFrom(...ALL_KINDS), namespace: word(63), name: word(253) })
-  .map(({ of, namespace, name }) => ({ kind: of.kind, namespace: of.scope === 'Cluster' ? undefined : namespace, name }));
+  .map(({ of, namespace, name }) => ({
+    kind: of.kind,
+    namespace: of.scope === 'Cluster' ? undefined : namespace,
+    name,
+  }));
 const system = fc.record({ kind: fc.constant('System'), namespace: word(63), name: word(253) });
 const key = word(63).map((component) => `${component}-0123456789`);
 const twinOf = (text: string) => `${text.slice(0, -1)}z`;

@@ -61,6 +61,7 @@ export async function startRig() {
     start,
     kill,
     startWindlass: (main = MAIN) => Promise.all([start('worker', main), start('watcher', main)]),
+    killNewestWorker: () => running.worker.pop().stop('SIGKILL'),
     killWindlass: () => Promise.all([kill('worker'), kill('watcher')]),
     /** The output of each process that has exited without being killed. */
     casualties: () => [...running.worker, ...running.watcher].filter((one) => !one.running).map(({ output }) => output),
