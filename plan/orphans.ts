@@ -1,7 +1,7 @@
 // Recognises what a request has created too late, after its owner was removed or had stopped wanting it.
 import { leadingCondition } from '../api/conditions.js';
 import type { Kind, Managed } from '../api/kind.js';
-import { type Job, jobs, type KubeObject, type Resource } from '../api/objects.js';
+import { jobs, type KubeObject, type Resource } from '../api/objects.js';
 import { isDeleted, isSuspended } from '../api/requests.js';
 import { entryKey } from './inventory.js';
 import { isOver } from './jobs/observe.js';
@@ -42,6 +42,6 @@ export function isOrphan(child: KubeObject, owner: Managed | undefined): boolean
   // What is older belongs to an earlier object of the name, and this one may yet adopt it.
   const isOlder = creationTimestamp <= (metadata.creationTimestamp ?? '');
   if (isOlder || !status || status.work || isSuspended(owner) || isDeleted(owner)) return false;
-  if (child.kind === jobs.kind) return !isOver(child as Job);
+  if (child.kind === jobs.kind) return !isOver(child);
   return !status.inventory?.some((entry) => entryKey(entry) === entryKey({ kind: child.kind ?? '', name }));
 }

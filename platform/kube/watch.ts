@@ -85,18 +85,19 @@ export class Watch<T extends Stored> {
         const from = this.#resourceVersion;
         const present = this.#options.skipsAhead ? await this.#presentVersion(signal) : undefined;
         await this.#watch(signal);
-        if (this.#age() >= FULL_LENGTH_MS) {
-          this.#cutShort = 0;
-          if (present && this.#resourceVersion === from) this.#resourceVersion = present;
-        } else {
-          this.#resourceVersion = undefined;
-          // A proxy that closes every watch at once must not cause a busy loop.
-          await pause(reconnectDelay(this.#cutShort++), signal);
-        }
+        if (present && this.#resourceVersion === from) this.#resourceVersion = present;
+        await pause(this.#delayAfterEnd(), signal);
       } catch (error) {
         if (!signal.aborted) await pause(this.#delayAfter(error), signal);
       }
     }
+  }
+
+  #delayAfterEnd(): number {
+    if (this.#age() >= FULL_LENGTH_MS) return (this.#cutShort = 0);
+    this.#resourceVersion = undefined;
+    // A proxy that closes every watch at once must not cause a busy loop.
+    return reconnectDelay(this.#cutShort++);
   }
 
   #delayAfter(error: unknown): number {

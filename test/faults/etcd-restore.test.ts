@@ -23,13 +23,17 @@ afterAll(() => stack?.stop());
 /** Saves a snapshot, and gives a function that restores it as Kubernetes documents: with the control plane stopped. */
 async function snapshot() {
   const { etcd, apiServer, controllerManager } = stack.cluster;
-  const [program, ...args] = readFileSync(`/proc/${etcd.pid}/cmdline`, 'utf8').split('\0');
+  const argvOf = ({ pid }) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0');
+  const [program, ...args] = [...argvOf(etcd), ...argvOf(apiServer)];
   const flag = (name: string) => args.find((arg) => arg.startsWith(`--${name}=`)).slice(name.length + 3);
   const etcdctl = (...more: string[]) =>
-    promisify(execFile)(join(dirname(realpathSync(program)), 'etcdctl'), more, { env: { ETCDCTL_API: '3' } });
+    promisify(execFile)(join(dirname(realpathSync(program)), 'etcdctl'), more, {
+      env: { ETCDCTL_API: '3' },
+      timeout: 30_000,
+    });
   const [file, restored] = ['snapshot.db', 'restored'].map((name) => join(stack.dir, name));
-  const tls = ['--cacert', flag('trusted-ca-file'), '--cert', flag('cert-file'), '--key', flag('key-file')];
-  await etcdctl('--endpoints', flag('listen-client-urls'), ...tls, 'snapshot', 'save', file);
+  const tls = ['--cacert', flag('etcd-cafile'), '--cert', flag('etcd-certfile'), '--key', flag('etcd-keyfile')];
+  await etcdctl('--endpoints', flag('etcd-servers'), ...tls, 'snapshot', 'save', file);
   return async () => {
     await Promise.all([controllerManager.stop('SIGKILL'), apiServer.stop('SIGKILL')]);
     await etcd.stop();

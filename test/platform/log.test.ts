@@ -8,7 +8,7 @@ import { cleanEnv, MAIN, ROOT } from '../support/command.js';
 const LINES = 40_000;
 
 /** Resolves once it has logged 40 MB and its event loop has turned. It then ends as every command does. */
-async function flood(before = (_child) => {}) {
+async function flood(before?) {
   const script = `
     const { createLogger } = await import('${ROOT}dist/platform/log.js');
     const log = createLogger({ logLevel: 'info' });
@@ -23,7 +23,7 @@ async function flood(before = (_child) => {}) {
   const child = spawn(process.execPath, ['--input-type=module', '-e', script], { env: cleanEnv() });
   onTestFinished(() => void child.kill('SIGKILL'));
   const exited = once(child, 'exit');
-  before(child);
+  before?.(child);
   expect(String(await once(child.stderr, 'data'))).toContain('still running');
   return { child, exited };
 }
