@@ -21,6 +21,9 @@ interface Mutant {
 }
 
 const prefix = (file: string, original: string, before: string): Mutation => [file, original, `${before} ${original}`];
+/** Or the sweep would remove what the mutant leaves. */
+const unswept = (name: string) =>
+  prefix('plan/orphans.js', 'if (!owner)', `if (name.includes('${name}')) return false;`);
 const NEXT_MOVE = 'plan/app-deployment/next-move.js';
 
 const MUTANTS: Mutant[] = [
@@ -91,6 +94,7 @@ const MUTANTS: Mutant[] = [
     breaks: ['leftOver'],
     mutations: [
       prefix('activities/lifecycle.js', 'await removeChildren(owner);', "if (ref.name !== 'keeps-children')"),
+      unswept('keeps-children'),
     ],
   },
   {
@@ -140,6 +144,7 @@ const MUTANTS: Mutant[] = [
         'await removeIfUnchanged(owner.kube, resourceOf(entry), live);',
         'if (!/^openmcp.cloud:.*keeps-init-rights-init$/.test(entry.name))',
       ),
+      unswept('keeps-init-rights'),
     ],
   },
 ];
