@@ -1,0 +1,50 @@
+// Activities that a worker starts, or goes on with, when Temporal no longer waits for them.
+import { MockActivityEnvironment } from '@temporalio/testing';
+import { pino } from 'pino';
+import { expect } from 'vitest';
+import { createActivities } from '../../activities/index.js';
+import { workflowId } from '../../api/workflows.js';
+import { feature as test } from '../support/feature.js';
+import type { Sandbox } from '../support/sandbox.js';
+
+const log = pino({ level: 'silent' });
+
+/** Calls an activity as the last run of this object, which has ended. */
+async function asEndedRun({ stack, namespace, kube }: Sandbox, run, info, call) {
+  const workflowExecution = {
+    workflowId: workflowId({ kind: 'AppDeployment', namespace, name: 'app' }),
+    runId: run.runId,
+  };
+  const env = new MockActivityEnvironment(
+    { isLocal: true, startToCloseTimeoutMs: 60_000, workflowType: run.type, workflowExecution, ...info },
+    { logger: { ...console, debug() {}, warn() {}, trace() {}, log() {} } },
+  );
+  return env.run(() => call(createActivities({ kube, temporal: stack.temporal, settings: {}, log })));
+}
+
+test('one whose run has ended neither applies its manifest nor cancels the next run', async ({ box }) => {
+  await box.provisioned('app');
+  const run = await box.settled('app');
+  const writing = asEndedRun(box, run, {}, (act) => act.writeResource(box.manifest('late')));
+  await expect(writing).rejects.toThrow('the run of this activity has ended');
+  expect(await box.get('late')).toBeUndefined();
+
+  const { metadata } = await box.edit('app', { provision: box.job('again', box.gate('go')) });
+  await box.noted('again');
+  const ref = { kind: 'AppDeployment', ...box.at('app'), uid: metadata.uid };
+  const cancelling = asEndedRun(box, run, {}, (act) => act.prepare(ref, true));
+  await expect(cancelling).rejects.toThrow('the run of this activity has ended');
+  box.open('go');
+  await box.phase('app', 'Ready');
+});
+
+test('one that has timed out sends no write', async ({ box }) => {
+  await box.provisioned('app');
+  const { metadata } = await box.get('app');
+  const ref = { kind: 'AppDeployment', ...box.at('app'), uid: metadata.uid };
+  const deleting = asEndedRun(box, await box.settled('app'), { startToCloseTimeoutMs: 0 }, (act) =>
+    act.requestDeletion(ref),
+  );
+  await expect(deleting).rejects.toThrow('has timed out');
+  expect((await box.get('app')).metadata.deletionTimestamp).toBeUndefined();
+});
