@@ -35,7 +35,7 @@ export class Runs {
       const handle = await this.client.workflow.signalWithStart(type, {
         ...options,
         signal: WAKE_SIGNAL,
-        signalArgs: (hint ? [hint] : []) as Hint[],
+        signalArgs: [hint].filter(Boolean),
       });
       return handle.signaledRunId;
     });
