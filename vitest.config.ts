@@ -8,7 +8,7 @@ const minutes = 60_000;
 const TIMED = 'test/faults/kills.test.ts';
 
 /** Each has a command of its own. */
-const APART = ['faults', 'package', 'console', 'cluster'];
+const APART = ['faults', 'model', 'package', 'console', 'cluster'];
 
 const ALL = readdirSync('test', { recursive: true, encoding: 'utf8' })
   .filter((file) => file.endsWith('.test.ts') && !APART.includes(file.split('/')[0] ?? ''))
@@ -62,6 +62,8 @@ export default defineConfig({
         testTimeout: 10 * minutes,
         sequence: { groupOrder: 1 },
       }),
+      // A long run takes as long as it is asked to, and each of its waits has a limit of its own.
+      project('model', ['test/model/**/*.test.ts'], { testTimeout: 0 }),
       project('console', ['test/console/*.test.ts']),
       project('deploy', DEPLOY, CROWDED),
       project('cluster', ['test/cluster/*.test.ts'], { testTimeout: 10 * minutes }),

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 
-/** By default the date: a rerun meets the same faults, and tomorrow meets others. */
-export const SEED = process.env.FAULTS_SEED ?? new Date().toISOString().slice(0, 10);
+/** Fixed by default, so that a commit meets the same faults on any day. */
+export const SEED = process.env.FAULTS_SEED ?? '2026-12-29';
 
 /** Above 1 this is the long run: random scenarios repeat this often, and the costlier variants are added. */
 export const ROUNDS = Number(process.env.FAULTS_ROUNDS ?? 1);

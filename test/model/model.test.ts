@@ -1,0 +1,63 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import type { Case } from './cases/actions.js';
+import { drawCase } from './cases/draw.js';
+import { shrink } from './cases/shrink.js';
+import { Cluster } from './cluster/cluster.js';
+import { type Outcome, play } from './play.js';
+import { describeFailure } from './report.js';
+import { CASES, ONLY, PROGRAM, REPLAY, SEED, SHRINK_SECONDS, SIDE_BY_SIDE } from './settings.js';
+
+let cluster: Cluster;
+beforeAll(async () => void (cluster = await Cluster.start(PROGRAM)));
+afterAll(() => cluster?.stop());
+
+/** Each case, under the variables that would run it alone. */
+function chosenCases(): [string, Case][] {
+  if (REPLAY) return [['MODEL_REPLAY', JSON.parse(REPLAY)]];
+  const numbers = ONLY === undefined ? [...Array(CASES).keys()] : [ONLY];
+  return numbers.map((number) => [`MODEL_SEED=${SEED} MODEL_ONLY=${number}`, drawCase(SEED, number)]);
+}
+
+async function playAll(queue: [string, Case][]): Promise<Map<string, Outcome>> {
+  const outcomes = new Map<string, Outcome>();
+  const work = async () => {
+    while (queue.length > 0) {
+      const [name, next] = queue.shift();
+      const outcome = await play(cluster, next);
+      outcomes.set(name, outcome);
+      if (outcome.violation) console.log(`${name} fails:\n${describeFailure(outcome)}`);
+    }
+  };
+  await Promise.all(Array.from({ length: SIDE_BY_SIDE }, work));
+  return outcomes;
+}
+
+/** For each rule that was broken, shrinks the case that broke it soonest. */
+async function printShortest(failures: [string, Outcome][]) {
+  const longestFirst = failures.toSorted(([, a], [, b]) => b.log.length - a.log.length);
+  const byRule = new Map(longestFirst.map((failure) => [failure[1].violation.rule, failure]));
+  const signal = AbortSignal.timeout(SHRINK_SECONDS * 1000);
+  const sideBySide = Math.ceil(SIDE_BY_SIDE / byRule.size);
+  await Promise.all(
+    [...byRule].map(async ([rule, [name, outcome]]) => {
+      const attempt = async (candidate: Case, stop: AbortSignal) => {
+        const result = await play(cluster, candidate, stop);
+        return result.violation?.rule === rule ? result : undefined;
+      };
+      const shortest = await shrink(outcome, { attempt, sideBySide, signal });
+      console.log(`The shortest sequence found, from ${name}:\n${describeFailure(shortest)}`);
+    }),
+  );
+}
+
+test('Windlass does what the manual says, whatever users and pods do', async () => {
+  const began = Date.now();
+  const outcomes = await playAll(chosenCases());
+  const seconds = Math.round((Date.now() - began) / 1000);
+  const failures = [...outcomes].filter(([, { violation }]) => violation);
+  const entries = [...outcomes.values()].flatMap(({ log }) => log);
+  const pods = entries.filter(({ is }) => is === 'start').length;
+  console.log(`MODEL_SEED=${SEED}: ${outcomes.size} cases, ${pods} pods, ${seconds} s, ${failures.length} failures`);
+  if (SHRINK_SECONDS > 0) await printShortest(failures);
+  expect(failures.map(([name, { violation }]) => `${name}: ${violation.rule}: ${violation.message}`)).toEqual([]);
+});
