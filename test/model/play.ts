@@ -7,12 +7,15 @@ import type { Namespace } from './cluster/namespace.js';
 import { Oracle } from './oracle/index.js';
 import { type Entry, type Rule, Violation } from './oracle/log.js';
 
+/** The time is for whoever reads a failure. The oracle has no use for it. */
+export type TimedEntry = Entry & { at: Date };
+
 export interface Outcome {
   /** After a violation, only the actions that were begun. */
   case: Case;
-  log: Entry[];
+  log: TimedEntry[];
   violation?: Violation;
-  /** What the objects said when it was found. */
+  /** What the objects and Windlass's log said when it was found. */
   messages?: string[];
 }
 
@@ -30,7 +33,8 @@ export async function play(cluster: Cluster, whole: Case, signal?: AbortSignal):
     for (const move of closingMoves(state)) await player.make(move);
     await player.waitUntilNone('leftovers', () => namespace.leftovers());
   } catch (error) {
-    if (error instanceof Violation) return { ...outcome, violation: error, messages: namespace.messages() };
+    const messages = [...namespace.messages(), ...cluster.warningsAbout(namespace)];
+    if (error instanceof Violation) return { ...outcome, violation: error, messages };
     if (!signal?.aborted) throw error;
   }
   return outcome;
@@ -38,7 +42,7 @@ export async function play(cluster: Cluster, whole: Case, signal?: AbortSignal):
 
 class Player {
   readonly oracle = new Oracle();
-  readonly log: Entry[] = [];
+  readonly log: TimedEntry[] = [];
 
   constructor(
     private readonly namespace: Namespace,
@@ -80,7 +84,7 @@ class Player {
   }
 
   #record(entry: Entry) {
-    this.log.push(entry);
+    this.log.push({ ...entry, at: new Date() });
     this.oracle.record(entry);
   }
 }

@@ -59,7 +59,7 @@ export function describeFailure({ case: played, violation, log, messages }: Outc
     `  Actions, on ${kind}:`,
     ...indented(played.actions.map((action, index) => `${index + 1}. ${describeAction(action)}`)),
     '  Log:',
-    ...indented(log.map(describeEntry)),
+    ...indented(log.map((entry) => `${entry.at.toISOString().slice(11, 21)} ${describeEntry(entry)}`)),
     '  Status:',
     ...indented(messages),
     '  To play just these actions:',

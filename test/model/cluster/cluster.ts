@@ -37,6 +37,12 @@ export class Cluster {
     return namespace;
   }
 
+  /** The last warnings and errors in Windlass's log that name the namespace. */
+  warningsAbout({ name }: Namespace): string[] {
+    const lines = this.stack.processes.flatMap(({ output }) => output.split('\n'));
+    return lines.filter((line) => new RegExp(`${name}\\b`).test(line) && /warn|error/i.test(line)).slice(-5);
+  }
+
   async stop() {
     this.#stopping.abort();
     await this.stack.stop();

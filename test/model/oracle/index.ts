@@ -28,7 +28,7 @@ export class Oracle {
   outstanding(view: View): string[] {
     const { graph } = this;
     const apps = [...graph.apps.values()];
-    for (const app of apps) rejectFalseSuccess(app, view.apps[app.name]);
+    for (const app of apps) rejectFalseSuccess(app, view.apps[app.name], graph);
     return [
       ...graph.dueSteps().map(({ app, name }) => `the ${name} of ${app} has not started`),
       ...apps.filter(({ pod }) => pod?.replacement === 'owed').map(({ name }) => `the pod of ${name} was not stopped`),

@@ -24,13 +24,17 @@ function phasesOf(app: App, graph: Graph): string[] {
 }
 
 /** These are wrong at any moment, so there is no need to wait and see whether they pass. */
-export function rejectFalseSuccess(app: App, shown: AppView | undefined) {
+export function rejectFalseSuccess(app: App, shown: AppView | undefined, graph: Graph) {
   if (!app.needsTeardown) return;
   if (!shown && app.spec.hasTeardown) {
     throw new Violation('false success', `${app.name} is gone, although no teardown of it has finished`);
   }
   if (shown?.phase === 'Ready' && !app.applied) {
     throw new Violation('false success', `${app.name} is Ready, although its last provision did not finish`);
+  }
+  const verdict = graph.verdictOn(app);
+  if (shown?.phase === 'Failed' && verdict.is === 'due' && verdict.step.name === app.failure?.undo) {
+    throw new Violation('false success', `${app.name} has come to rest, although its undo did not finish`);
   }
 }
 
