@@ -41,7 +41,7 @@ async function printShortest(failures: [string, Outcome][]) {
   await Promise.all(
     [...byRule].map(async ([rule, [name, outcome]]) => {
       const attempt = async (candidate: Case, stop: AbortSignal) => {
-        const result = await play(cluster, candidate, stop);
+        const result = await play(cluster, candidate, { signal: stop, closing: outcome.reachedClosing === true });
         return result.violation?.rule === rule ? result : undefined;
       };
       const shortest = await shrink(outcome, { attempt, sideBySide, signal });

@@ -14,13 +14,21 @@ export interface Outcome {
   /** After a violation, only the actions that were begun. */
   case: Case;
   log: TimedEntry[];
+  /** Whether it got as far as the moves with which every case ends. */
+  reachedClosing?: boolean;
   violation?: Violation;
   /** What the objects and Windlass's log said when it was found. */
   messages?: string[];
 }
 
-/** An aborted case ends without a verdict. Its pods stay Running, which costs nothing. */
-export async function play(cluster: Cluster, whole: Case, signal?: AbortSignal): Promise<Outcome> {
+interface Options {
+  /** Ends the case without a verdict. Its pods stay Running, which costs nothing. */
+  signal?: AbortSignal;
+  /** Shrinking leaves out the closing moves, which take long, unless the failure was among them. */
+  closing?: boolean;
+}
+
+export async function play(cluster: Cluster, whole: Case, { signal, closing = true }: Options = {}): Promise<Outcome> {
   const namespace = await cluster.newNamespace();
   const player = new Player(namespace, signal);
   const state = { oracle: player.oracle, operation: whole.operation };
@@ -30,6 +38,8 @@ export async function play(cluster: Cluster, whole: Case, signal?: AbortSignal):
       outcome.case.actions.push(action);
       for (const move of movesOf(state, action)) await player.make(move);
     }
+    if (!closing) return outcome;
+    outcome.reachedClosing = true;
     for (const move of closingMoves(state)) await player.make(move);
     await player.waitUntilNone('leftovers', () => namespace.leftovers());
   } catch (error) {

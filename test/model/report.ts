@@ -52,12 +52,13 @@ function describeEntry(entry: Entry): string {
   }
 }
 
-export function describeFailure({ case: played, violation, log, messages }: Outcome): string {
+export function describeFailure({ case: played, violation, log, messages, reachedClosing }: Outcome): string {
   const kind = played.operation ? `an Operation with onFailure ${played.operation.onFailure}` : 'AppDeployments';
   return [
     `  Broken rule: ${violation.rule}: ${violation.message}`,
     `  Actions, on ${kind}:`,
     ...indented(played.actions.map((action, index) => `${index + 1}. ${describeAction(action)}`)),
+    ...(reachedClosing ? ['    Then everything is resumed, finished and deleted.'] : []),
     '  Log:',
     ...indented(log.map((entry) => `${entry.at.toISOString().slice(11, 21)} ${describeEntry(entry)}`)),
     '  Status:',

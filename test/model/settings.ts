@@ -13,6 +13,6 @@ export const SEED = process.env.MODEL_SEED ?? '1';
 export const CASES = wholeNumber('MODEL_CASES', 1) ?? 16;
 export const ONLY = wholeNumber('MODEL_ONLY', 0);
 export const REPLAY = process.env.MODEL_REPLAY;
-export const SIDE_BY_SIDE = wholeNumber('MODEL_SIDE_BY_SIDE', 1) ?? 16;
+export const SIDE_BY_SIDE = wholeNumber('MODEL_SIDE_BY_SIDE', 1) ?? 8;
 export const SHRINK_SECONDS = wholeNumber('MODEL_SHRINK_SECONDS', 0) ?? 120;
 export const PROGRAM = resolve(process.env.MODEL_WINDLASS ?? MAIN);

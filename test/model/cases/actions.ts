@@ -57,6 +57,16 @@ const drawPod = (state: State, dice: Dice) => drawApp(state, dice, ({ pod }) => 
 const drawObject = (state: State, dice: Dice, fits?: (app: App) => unknown) =>
   state.operation ? { target: OPERATION } : drawApp(state, dice, fits);
 
+/** Without those that would change nothing. */
+export function effectiveEdits(state: State, edits: Edit[]): Edit[] {
+  let specs = specsOf(state);
+  return edits.filter((edit) => {
+    const before = specs;
+    specs = applyEdit(specs, edit, state.oracle);
+    return !same(before, specs);
+  });
+}
+
 /** An Operation takes the edits in one write. Plain AppDeployments take them one by one. */
 function* apply(state: State, { edits }: Action): Iterable<Move> {
   const { oracle, operation } = state;
@@ -115,7 +125,12 @@ export const ACTIONS = {
     weight: 8,
     draw(state, dice) {
       const edits = Array.from({ length: 1 + dice.below(3) }, () => drawEdit(specsOf(state), dice));
-      return { edits: edits.filter(({ app }) => app) };
+      return {
+        edits: effectiveEdits(
+          state,
+          edits.filter(({ app }) => app),
+        ),
+      };
     },
     moves: apply,
   },

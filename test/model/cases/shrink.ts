@@ -1,7 +1,7 @@
 // Looks for a shorter case that breaks the same rule. A try takes seconds of waiting, so many run side by side.
 import { Oracle } from '../oracle/index.js';
 import type { Spec } from '../oracle/log.js';
-import type { Action, Case } from './actions.js';
+import { type Action, type Case, effectiveEdits } from './actions.js';
 import { rehearse } from './draw.js';
 import { NAMES } from './edits.js';
 
@@ -96,5 +96,9 @@ function simplerSpecs(spec: Spec): Spec[] {
 
 function withoutIdleActions({ operation, actions }: Case): Case {
   const state = { oracle: new Oracle(), operation };
-  return { operation, actions: actions.filter((action) => rehearse(state, action) > 0) };
+  const kept = actions.flatMap((action) => {
+    const trimmed = { ...action, edits: action.edits && effectiveEdits(state, action.edits) };
+    return rehearse(state, trimmed) > 0 ? [trimmed] : [];
+  });
+  return { operation, actions: kept };
 }
