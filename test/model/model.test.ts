@@ -18,6 +18,8 @@ function chosenCases(): [string, Case][] {
   return numbers.map((number) => [`MODEL_SEED=${SEED} MODEL_ONLY=${number}`, drawCase(SEED, number)]);
 }
 
+const podsIn = ({ log }: Outcome) => log.filter(({ is }) => is === 'start').length;
+
 async function playAll(queue: [string, Case][]): Promise<Map<string, Outcome>> {
   const outcomes = new Map<string, Outcome>();
   const work = async () => {
@@ -26,6 +28,7 @@ async function playAll(queue: [string, Case][]): Promise<Map<string, Outcome>> {
       const outcome = await play(cluster, next);
       outcomes.set(name, outcome);
       if (outcome.violation) console.log(`${name} fails:\n${describeFailure(outcome)}`);
+      else console.log(`${name} passes, with ${podsIn(outcome)} pods`);
     }
   };
   await Promise.all(Array.from({ length: SIDE_BY_SIDE }, work));
@@ -55,8 +58,7 @@ test('Windlass does what the manual says, whatever users and pods do', async () 
   const outcomes = await playAll(chosenCases());
   const seconds = Math.round((Date.now() - began) / 1000);
   const failures = [...outcomes].filter(([, { violation }]) => violation);
-  const entries = [...outcomes.values()].flatMap(({ log }) => log);
-  const pods = entries.filter(({ is }) => is === 'start').length;
+  const pods = [...outcomes.values()].reduce((sum, outcome) => sum + podsIn(outcome), 0);
   console.log(`MODEL_SEED=${SEED}: ${outcomes.size} cases, ${pods} pods, ${seconds} s, ${failures.length} failures`);
   if (SHRINK_SECONDS > 0) await printShortest(failures);
   expect(failures.map(([name, { violation }]) => `${name}: ${violation.rule}: ${violation.message}`)).toEqual([]);
