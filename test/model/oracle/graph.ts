@@ -96,7 +96,11 @@ export class Graph {
 
   /** It has begun, so it does not wait for what will not move until a person acts. */
   #obstacleToLaterAttempt(app: App) {
-    const moves = (other: App) => other.pod || !(other.suspended || this.verdictOn(other).is === 'failed');
+    // What a Ready object waits for is upstream too, and is judged by itself.
+    const onlyWaits = (other: App) =>
+      this.#isReady(other) && other.spec.dependencies.some((name) => !this.#isReady(this.apps.get(name)));
+    const moves = (other: App) =>
+      other.pod || !(other.suspended || this.verdictOn(other).is === 'failed' || onlyWaits(other));
     return this.#workAmong(this.#upstreamOf(app).filter(moves));
   }
 
