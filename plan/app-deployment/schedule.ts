@@ -8,7 +8,7 @@ import { holds, type Lookup, possibleDependencies } from './dependencies.js';
 import { holdsOn } from './holds.js';
 import { type Move, nextMove } from './next-move.js';
 import { hasLostMarks, needsAdoption } from './takeover.js';
-import { hintSubject, isSearchedPast, searchUpstream, type Upstream } from './upstream.js';
+import { hintSubject, mindsUpstream, searchUpstream, type Upstream } from './upstream.js';
 
 function due(app: AppDeployment, neighbours: Neighbours<AppDeployment>): Due | undefined {
   const { name } = app.metadata;
@@ -54,7 +54,7 @@ function wakes(
     woken.push(...references(before));
   }
   // A changed list of dependencies can close or open a cycle at any distance.
-  if (changed((app) => app.spec.dependencies ?? [])) return [...woken, ...downstream(name, neighbours, () => true)];
+  if (changed((app) => app.spec.dependencies ?? [])) return [...woken, ...downstream(name, neighbours).map(nameOf)];
   const published = changed((app) => {
     const { phase, outputs, secretOutputs, appliedInput, work, failure } = app.status ?? {};
     const state = [
@@ -67,25 +67,22 @@ function wakes(
     ];
     return [requestsOf(app), holdsOn(app), state, outputs, secretOutputs, appliedInput];
   });
-  if (published) woken.push(...downstream(name, neighbours, isSearchedPast));
+  if (published) {
+    const further = downstream(name, neighbours).filter((app) => mindsUpstream(app, (other) => neighbours.get(other)));
+    woken.push(...[...neighbours.referringTo(name), ...further].map(nameOf));
+  }
   const [had, has] = [before?.status?.dependants ?? {}, after?.status?.dependants ?? {}];
   return [...woken, ...Object.keys({ ...had, ...has }).filter((dependant) => had[dependant] !== has[dependant])];
 }
 
-function downstream(
-  name: string,
-  neighbours: Neighbours<AppDeployment>,
-  goesPast: (app: AppDeployment) => boolean,
-): string[] {
-  const reached = new Set([name]);
-  const passed = new Set([name]);
-  for (const next of passed) {
-    for (const dependant of neighbours.referringTo(next)) {
-      reached.add(dependant.metadata.name);
-      if (goesPast(dependant)) passed.add(dependant.metadata.name);
-    }
-  }
+function downstream(name: string, neighbours: Neighbours<AppDeployment>): AppDeployment[] {
+  const reached = new Set(neighbours.referringTo(name));
+  for (const app of reached) for (const dependant of neighbours.referringTo(nameOf(app))) reached.add(dependant);
   return [...reached];
+}
+
+function nameOf({ metadata }: AppDeployment): string {
+  return metadata.name;
 }
 
 export const appDeploymentSchedule: Schedule<AppDeployment> = { due, references, wakes };

@@ -17,40 +17,52 @@ import {
 } from './dependencies.js';
 import { holdsOn } from './holds.js';
 
-/** The nearest few objects upstream that have work left, as phrases for a message. */
+/** What holds a provision up, as a few phrases for a message. An object that only waits for another is left out. */
 export interface Upstream {
   /** Those that are running, or are about to. */
   busy: string[];
-  /** Those that have failed or are suspended, and so will not move until a person acts. */
+  /** Those that will not move until a person acts: they have failed, are suspended or are missing. */
   stuck: string[];
   cycle?: string[];
 }
 
-/** The search goes on only past objects that have nothing left to do, since any other is reason enough to wait. */
 export function searchUpstream(app: AppDeployment, lookup: Lookup): Upstream {
-  const unfinished = new Set<AppDeployment>();
-  const met = new Set(presentDependencies(app, lookup));
-  for (const object of met) {
-    if (object.metadata.name === app.metadata.name) continue;
-    const dependencies = presentDependencies(object, lookup);
-    if (!hasWorkLeft(object, lookup)) {
-      for (const dependency of dependencies) met.add(dependency);
-      continue;
-    }
-    // An object stays Ready while it waits to run on new outputs. Naming it would not tell a person what to look at.
-    const causes = isReady(object) ? dependencies.filter((dependency) => !isReady(dependency)) : [];
-    for (const cause of causes.length > 0 ? causes : [object]) unfinished.add(cause);
+  const dependants = mindsUpstream(app, lookup) ? ancestorsOf(app, lookup) : new Map<AppDeployment, AppDeployment[]>();
+  const unfinished = [...dependants.keys()].filter((object) => hasWorkLeft(object, lookup));
+  const behind = new Set(unfinished.flatMap((object) => dependants.get(object) ?? []));
+  for (const object of behind) for (const dependant of dependants.get(object) ?? []) behind.add(dependant);
+
+  const [busy, stuck] = [new Set<string>(), new Set<string>()];
+  for (const object of unfinished) {
+    const { name } = object.metadata;
+    const unready = unreadyDependencies(object, lookup);
+    if (isStuck(object)) stuck.add(describeDependency(name, object));
+    else if (object.status?.work ?? !isObserved(object)) busy.add(name);
+    else if (behind.has(object)) continue;
+    else if (unready.length === 0) busy.add(name);
+    else for (const phrase of unready) stuck.add(phrase);
   }
-  const describe = (stuck: boolean): string[] =>
-    [...unfinished]
-      .filter((object) => isStuck(object) === stuck)
-      .slice(0, NAMED_AT_MOST + 1)
-      .map((object) => describeDependency(object.metadata.name, object));
-  return { busy: describe(false), stuck: describe(true), cycle: findCycle(app, lookup) };
+  // On a cycle that is too long to be reported, each object only waits for another.
+  if (unfinished[0] && busy.size + stuck.size === 0) stuck.add(unfinished[0].metadata.name);
+  const some = (phrases: Set<string>): string[] => [...phrases].slice(0, NAMED_AT_MOST + 1);
+  return { busy: some(busy), stuck: some(stuck), cycle: findCycle(app, lookup) };
 }
 
-function presentDependencies(app: AppDeployment, lookup: Lookup): AppDeployment[] {
-  return dependenciesOf(app, lookup).flatMap(({ object }) => object ?? []);
+/** Until its own dependencies are Ready, nothing further up matters to an object that has not begun. */
+export function mindsUpstream(app: AppDeployment, lookup: Lookup): boolean {
+  return app.status?.work !== undefined || unreadyDependencies(app, lookup).length === 0;
+}
+
+/** Everything upstream, nearest first, each with those among them that depend on it directly. */
+function ancestorsOf(app: AppDeployment, lookup: Lookup): Map<AppDeployment, AppDeployment[]> {
+  const dependants = new Map<AppDeployment, AppDeployment[]>([[app, []]]);
+  for (const dependant of dependants.keys()) {
+    for (const { name, object } of dependenciesOf(dependant, lookup)) {
+      if (object && name !== app.metadata.name) dependants.set(object, [...(dependants.get(object) ?? []), dependant]);
+    }
+  }
+  dependants.delete(app);
+  return dependants;
 }
 
 function hasWorkLeft(app: AppDeployment, lookup: Lookup): boolean {
@@ -70,11 +82,6 @@ function hasWorkLeft(app: AppDeployment, lookup: Lookup): boolean {
 function isStuck(app: AppDeployment): boolean {
   const isPaused = isSuspended(app) || holdsOn(app).includes('suspended');
   return (isStalled(app) || isPaused) && !app.status?.work?.job;
-}
-
-/** Whether a change upstream of this object can alter what `searchUpstream` finds for those downstream of it. */
-export function isSearchedPast(app: AppDeployment): boolean {
-  return isDeleted(app) || isReady(app) || isStalled(app);
 }
 
 /**
