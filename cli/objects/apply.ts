@@ -1,4 +1,4 @@
-import { definitionOf, isDriven } from '../../api/kinds.js';
+import { definitionOf } from '../../api/kinds.js';
 import type { KubeObject } from '../../api/objects.js';
 import type { Target } from '../../inspect/target.js';
 import { UserError } from '../../platform/errors.js';
@@ -7,20 +7,13 @@ import { isNotFound } from '../../platform/kube/errors.js';
 import { pause } from '../../platform/time.js';
 import { connect } from './connect.js';
 import { follow } from './follow.js';
-import { describeEntry, type Entry, readEntries } from './manifests.js';
+import { describeEntry, readEntries } from './manifests.js';
 import type { ClusterFlags, FileFlags, OutputFlags, WaitFlags } from './options.js';
+import { inWriteOrder } from './order.js';
 import { acknowledge, conclude, receipt, teller } from './outcomes.js';
 import { changeOf, check, type Checked, refusal, write } from './write.js';
 
 const SERVED_WITHIN_MS = 30_000;
-
-/** What workflows read comes before what starts them. Deletion takes the same stages in reverse. */
-export function stageOf({ manifest, resource }: Entry): number {
-  if (['Namespace', 'CustomResourceDefinition'].includes(manifest.kind)) return 0;
-  const ours = definitionOf(manifest);
-  if (!ours) return 1;
-  return 2 + Number(isDriven(resource)) + 2 * Number(ours.scope === 'Namespaced');
-}
 
 export async function apply(flags: ClusterFlags & FileFlags & WaitFlags & OutputFlags): Promise<void> {
   const connection = connect(flags);
@@ -28,7 +21,7 @@ export async function apply(flags: ClusterFlags & FileFlags & WaitFlags & Output
   const checked = await check(kube, await readEntries(connection, flags));
   const followed: Target[] = [];
   const items: object[] = [];
-  for (const entry of checked.toSorted((a, b) => stageOf(a) - stageOf(b))) {
+  for (const entry of await inWriteOrder(kube, checked)) {
     const written = await writeOnceServed(kube, entry).catch((error: unknown) => {
       throw new UserError(`${refusal(entry, error)}\n${items.length} of ${checked.length} objects were applied.`);
     });

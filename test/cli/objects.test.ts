@@ -129,6 +129,18 @@ test('a refused object is named by file and line, and nothing is applied', async
   expect([await box.names(appDeployments), await box.names(secrets)]).toEqual([[], []]);
 });
 
+test('apply writes dependencies first, also by way of an object that is only in the cluster', async ({
+  box,
+  expect,
+}) => {
+  const resting = { annotations: { 'windlass.dev/suspend': 'true' } };
+  const app = (name, ...dependencies) => box.manifest(`op-${name}`, { opId: 'op', dependencies }, resting);
+  await box.kube.create(appDeployments, app('between', 'db', 'absent'));
+  const manifests = [app('first'), app('web', 'between'), app('a', 'b'), app('b', 'a'), app('db', 'net'), app('net')];
+  const { stdout } = await cli(box, `apply -f ${file(box, 'all.yaml', ...manifests)} --no-wait -o json`).result();
+  expect(JSON.parse(stdout).items.map(({ name }) => name.slice(3))).toEqual(['first', 'net', 'db', 'web', 'b', 'a']);
+});
+
 test('plan finds what the dry run of a Job would, and a cycle', async ({ box, expect }) => {
   const manifests = [
     box.manifest('shell', { provision: box.job('+', '', { container: { command: 'sh' } }) }),
