@@ -1,14 +1,20 @@
+import type { AppDeployment } from '../api/app-deployment.js';
 import type { KindName } from '../api/kinds.js';
 import { appDeploymentDriver } from './app-deployment/driver.js';
 import { appDriver } from './app/driver.js';
 import type { Driver } from './driver.js';
+import { rejoinOperation } from './operation/children.js';
 import { operationDriver } from './operation/driver.js';
+import type { Owner } from './owner.js';
 import { providerDriver } from './provider/driver.js';
 import { chainDriver, workloadDriver } from './supply-chain/driver.js';
 import { systemDriver } from './system/driver.js';
 
 export const DRIVERS: Record<KindName, Driver> = {
-  AppDeployment: appDeploymentDriver,
+  AppDeployment: {
+    ...appDeploymentDriver,
+    adopt: (owner: Owner<AppDeployment>) => rejoinOperation(owner).then(() => appDeploymentDriver.adopt?.(owner)),
+  },
   Operation: operationDriver,
   ClusterProvider: providerDriver,
   ServiceProvider: providerDriver,

@@ -38,6 +38,8 @@ const applicationStatus = z.object({
   appDeployment: z.string().optional().describe('Absent while there is none.'),
   phase: z.string().describe("Its AppDeployment's. Without one, Pending, Absent or Failed."),
   message: z.string().optional().describe('Why it is not Ready.'),
+  held: z.boolean().optional().describe('Its AppDeployment is held back until the applications before it are done.'),
+  accepted: z.string().optional().describe("A copy of its AppDeployment's annotation windlass.dev/accepted."),
   outputs: z.record(z.string(), z.unknown()).optional(),
   secretOutputs: secretOutputs.omit({ digest: true }).optional(),
 });
@@ -56,6 +58,7 @@ const status = z
       .record(z.string(), z.string())
       .describe("The digest of each application's teardown when the step under way began."),
     owesTeardown: z.boolean().describe('Something may have been provisioned.'),
+    provisionedBy: z.string().describe('If it was restored, a copy of its annotation windlass.dev/provisioned-by.'),
     inherited: z.boolean().describe('Restored or taken over, so a failure never tears it down.'),
   })
   .partial();

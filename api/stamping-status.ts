@@ -29,6 +29,7 @@ const step = z.object({
   name: z.string(),
   templateRef: z.object({ apiVersion: z.string(), kind: z.string(), name: z.string() }).partial().optional(),
   stampedRef: stampedRef.optional(),
+  uid: z.string().optional().describe('That of its object, by which it is known if it loses its labels and owner.'),
   inputs: z.array(z.object({ name: z.string() })).optional(),
   outputs: z
     .array(z.object({ name: z.string(), preview: z.string(), digest: z.string(), lastTransitionTime: z.string() }))

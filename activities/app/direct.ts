@@ -4,14 +4,13 @@ import { type App, type AppAddress, apps } from '../../api/app.js';
 import { describeAddress } from '../../api/app-names.js';
 import { type Progress, workflowId } from '../../api/workflows.js';
 import { workflowOf } from '../../plan/app/next-move.js';
-import { isDirect } from '../../plan/app/spec.js';
+import { DIRECT_RUN, isDirect } from '../../plan/app/spec.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { Logger } from '../../platform/log.js';
 import { pause } from '../../platform/time.js';
 import { prepare, release } from '../lifecycle.js';
 import type { ActivitySettings } from '../owner.js';
 import { attemptStep } from './attempt.js';
-import { DIRECT_RUN } from './driver.js';
 import type { Listeners } from './provision.js';
 import type { AppSettings } from './settings.js';
 

@@ -8,7 +8,7 @@ import type { Progress } from '../../api/workflows.js';
 import { addressOf } from '../../plan/app/links.js';
 import { hasFailed, isHalfDone, nextMove, type Step, workflowOf } from '../../plan/app/next-move.js';
 import * as reports from '../../plan/app/reports.js';
-import { documentOf, inputOf, isDirect, isSignalled, isUnmanaged } from '../../plan/app/spec.js';
+import { DIRECT_RUN, documentOf, inputOf, isDirect, isSignalled, isUnmanaged } from '../../plan/app/spec.js';
 import { nothingUndone } from '../../plan/phrases.js';
 import { isRestored, provisionMarks } from '../../plan/restore.js';
 import { isUndo, remainingBackoffMs, resume } from '../../plan/work.js';
@@ -19,9 +19,6 @@ import { removeAccount } from './account.js';
 import { removeAnswers } from './answers.js';
 import { lookAround } from './neighbours.js';
 import { type AppOwner, type AppRevision, noteAnswers, tidyRevisions } from './revisions.js';
-
-/** In place of a run's ID, when the command line drives an App itself. */
-export const DIRECT_RUN = 'direct';
 
 /** An App that the original controller left Running stays as it is. One that it had begun is never compensated. */
 async function adopt(owner: AppOwner): Promise<void> {
@@ -41,6 +38,9 @@ async function adopt(owner: AppOwner): Promise<void> {
 
 async function move(owner: AppOwner): Moved {
   const { object: app, status } = owner;
+  if (isDirect(app) && status.workflow && !isUnmanaged(app)) {
+    await owner.guard({ ...provisionMarks(app), [APP_ANNOTATION.direct]: 'true' });
+  }
   if (isDirect(app) !== (owner.run.runId === DIRECT_RUN) && !isAbandoned(app)) {
     return ended('Ignored', `Whether the watcher or --direct attends to it is for ${APP_ANNOTATION.direct} to say`);
   }

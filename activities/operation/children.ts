@@ -2,9 +2,10 @@
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { ownerSelector } from '../../api/names.js';
-import type { Application, Operation } from '../../api/operation.js';
+import { type Application, type Operation, operations } from '../../api/operation.js';
 import { isRestored } from '../../plan/restore.js';
 import { acceptance, type Children, hasSpec } from '../../plan/operation/children.js';
+import { marksToRestore, mayHaveLostMarks } from '../../plan/operation/marks.js';
 import { type Write, written } from '../../plan/operation/writes.js';
 import { ifFound } from '../../platform/kube/errors.js';
 import type { Owner } from '../owner.js';
@@ -12,9 +13,24 @@ import { loadRevision } from '../revisions.js';
 
 export type OperationOwner = Owner<Operation>;
 
-/** Not from a cache: one that was missed would never be torn down. */
-export function listMarked({ kube, ref }: OperationOwner): Promise<AppDeployment[]> {
-  return kube.list(appDeployments, { namespace: ref.namespace, labelSelector: ownerSelector(ref) });
+/** Those with its labels, and those that only its status names. Not from a cache: one that was missed would never be torn down. */
+export async function listMarked({ kube, ref, status }: OperationOwner): Promise<AppDeployment[]> {
+  const { namespace } = ref;
+  const marked = await kube.list(appDeployments, { namespace, labelSelector: ownerSelector(ref) });
+  const missing = (status.applications ?? [])
+    .flatMap(({ appDeployment }) => appDeployment ?? [])
+    .filter((name) => !marked.some(({ metadata }) => metadata.name === name));
+  const unmarked = await Promise.all(missing.map((name) => kube.get(appDeployments, { namespace, name })));
+  return [...marked, ...unmarked.filter((app) => app !== undefined)];
+}
+
+/** Called with the AppDeployment's own look, which must not act before it has its holds back. */
+export async function rejoinOperation({ kube, object: app }: Owner<AppDeployment>): Promise<void> {
+  if (!mayHaveLostMarks(app)) return;
+  for (const operation of await kube.list(operations, { namespace: app.metadata.namespace })) {
+    const [write] = marksToRestore(operation, [app]);
+    if (write) app.metadata = (await kube.replace(appDeployments, written(operation, write))).metadata;
+  }
 }
 
 export async function loadLastGood(owner: OperationOwner): Promise<Application[] | undefined> {

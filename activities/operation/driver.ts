@@ -6,6 +6,7 @@ import type { Progress } from '../../api/workflows.js';
 import { childrenOf } from '../../plan/operation/children.js';
 import { describeExpiry, expiryOf } from '../../plan/operation/expiry.js';
 import { identityMarks } from '../../plan/operation/identity.js';
+import { marksToRestore } from '../../plan/operation/marks.js';
 import { type Facts, type Move, nextMove } from '../../plan/operation/next-move.js';
 import { overviewOf } from '../../plan/operation/overview.js';
 import * as reports from '../../plan/operation/reports.js';
@@ -28,6 +29,9 @@ async function move(owner: OperationOwner): Moved {
   const { object, status } = owner;
   await owner.guard(identityMarks(object));
   const facts = await gather(owner);
+  // Before the overview, which would overwrite the copies that the marks are restored from.
+  const lost = marksToRestore(object, facts.appDeployments);
+  if (lost.length > 0) return writeAll(owner, lost);
   const next = nextMove(object, facts);
   if (next.to === 'rest' && next.report.reason !== 'Suspended' && status.work) endStep(owner);
   if (next.to === 'rest' && next.report.state === 'ready') delete status.failure;

@@ -95,6 +95,7 @@ export const providerDriver: JobDriver<Provider> = {
 
   async duringJob(owner) {
     const { object } = owner;
+    await owner.guard();
     if (!isIgnored(object) && !isSuspended(object) && !isMisplaced(object)) await keepUp(owner, true);
   },
 

@@ -15,6 +15,7 @@ import { type Order, type Site, type Stamped, takenBy } from './site.js';
 export async function stampImmutable(site: Site, order: Order): Promise<Stamped> {
   const { template, resource, before } = order;
   const runs = await listRuns(site, order);
+  runs.unshift(...(await relabelRun(site, order, runs)));
   const earlier = before?.templateRef?.name === template.metadata.name ? before.passed : undefined;
   const liveOf = ({ name }: RunRecord): KubeObject | undefined => runs.find(({ metadata }) => metadata.name === name);
 
@@ -32,8 +33,9 @@ export async function stampImmutable(site: Site, order: Order): Promise<Stamped>
   const inherited = isAdopted ? { input: run.input, name: run.name } : before?.inherited;
   const record = { stampedRef, run, passed, inherited, seen: sighting(template, kept), applied: undefined };
   const needsNoOutputs = template.kind === 'ClusterTemplate';
-  if (outputs || needsNoOutputs) return { health: reading.health, outputs: outputs ?? { values: {} }, record, note };
-  return { health: reading.health, missing: whyMissing(reading, live !== undefined), record, note };
+  if (outputs || needsNoOutputs)
+    return { uid: reading.uid, health: reading.health, outputs: outputs ?? { values: {} }, record, note };
+  return { uid: reading.uid, health: reading.health, missing: whyMissing(reading, live !== undefined), record, note };
 }
 
 function whyMissing({ health, missing }: Reading, exists: boolean): string | undefined {
@@ -49,6 +51,26 @@ async function listRuns({ kube, namespace, commission }: Site, { step, resource 
   } catch (error) {
     const { message, pollMs } = refusalOf(error, 'its runs cannot be listed', false);
     throw new StepFault('FailedToListCreatedObjects', message, pollMs);
+  }
+}
+
+/** The present run, with its marks put back, if it is there and only lost them, as to `kubectl replace`. */
+async function relabelRun({ kube, commission }: Site, order: Order, listed: KubeObject[]): Promise<KubeObject[]> {
+  const { step, template, resource, rendered, before: { uid, run, stampedRef, templateRef } = {} } = order;
+  const isListed = listed.some(({ metadata }) => metadata.uid === uid);
+  if (!uid || !run || !stampedRef || isListed || templateRef?.name !== template.metadata.name) return [];
+  try {
+    const live = await kube.get(resource, stampedRef);
+    if (live?.metadata.uid !== uid || live.metadata.deletionTimestamp || otherOwner(commission, live)) return [];
+    const labels = labelsFor(commission, step, template);
+    const { ownerReferences } = stampOf(commission, rendered, run.name, labels).metadata;
+    const { resourceVersion } = live.metadata;
+    const metadata = { resourceVersion, labels, ownerReferences, annotations: annotationsOf(run) };
+    return [await kube.merge(resource, stampedRef, { metadata })];
+  } catch (error) {
+    // An account needs neither get nor patch to make runs.
+    if (isForbidden(error)) return [];
+    throw error;
   }
 }
 

@@ -19,6 +19,7 @@ import { renderYtt } from './ytt.js';
 
 const NO_OBJECT = {
   stampedRef: undefined,
+  uid: undefined,
   templateRef: undefined,
   applied: undefined,
   run: undefined,
@@ -109,7 +110,7 @@ async function stampTemplate(
 
 function outcomeOf(
   step: Step,
-  { record, health, outputs, missing, note }: Stamped,
+  { record, uid, health, outputs, missing, note }: Stamped,
   refusal: string | undefined,
 ): Outcome {
   const about = (text: string | undefined): string =>
@@ -124,7 +125,7 @@ function outcomeOf(
     submitted,
     health: health.status === 'True' ? health : { ...health, message: about(health.message || 'it is not healthy') },
     outputs,
-    record: { ...record, unwatched: refusal === undefined ? undefined : true },
+    record: { ...record, uid, unwatched: refusal === undefined ? undefined : true },
     pollMs: refusal === undefined ? undefined : 0,
   };
 }

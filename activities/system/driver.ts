@@ -5,7 +5,7 @@ import type { Progress } from '../../api/workflows.js';
 import { nextStep, timeLeft, wasCancelled } from '../../plan/system/changes.js';
 import * as reports from '../../plan/system/reports.js';
 import { awaitsGateways, summarize } from '../../plan/system/summary.js';
-import { viewsAtRest, viewsOf, viewWithoutSystem } from '../../plan/system/version-reports.js';
+import { heldVersions, viewsAtRest, viewsOf, viewWithoutSystem } from '../../plan/system/version-reports.js';
 import { systemLabels } from '../../plan/system/workloads.js';
 import { removeSet } from '../apply-set.js';
 import { stopPods } from '../deployments.js';
@@ -19,7 +19,7 @@ import { gatewayUrls } from './settings.js';
 import { beginStep } from './steps.js';
 import { listVersions, type Survey, surveyOf, type SystemOwner } from './survey.js';
 import { keepToken, removeToken, retireTokens } from './token.js';
-import { showVersions } from './versions.js';
+import { showVersions, versionOwner } from './versions.js';
 
 interface Wait {
   report: Report;
@@ -33,7 +33,9 @@ async function move(owner: SystemOwner): Promise<Progress> {
   if (!wasCancelled(object)) delete status.failure;
   const rest = isSuspended(object) ? reports.SUSPENDED : isDeleted(object) && reports.cancelledReport(object);
   if (rest) {
-    await showVersions(owner, viewsAtRest(await listVersions(owner.kube, owner.ref), rest));
+    const versions = await listVersions(owner.kube, owner.ref);
+    for (const version of heldVersions(object, versions)) await versionOwner(owner, version).guard();
+    await showVersions(owner, viewsAtRest(versions, rest));
     return restWith(owner, rest);
   }
 

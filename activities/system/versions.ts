@@ -1,9 +1,9 @@
 // Writes the status and the finalizer of each SystemDeployment.
 import { hasFinalizer } from '../../api/finalizers.js';
-import { ANNOTATION } from '../../api/labels.js';
 import { isDeleted } from '../../api/requests.js';
 import { systems } from '../../api/system.js';
 import { type SystemDeployment, systemDeployments } from '../../api/system-deployment.js';
+import { lastRetry } from '../../plan/system/changes.js';
 import { isShown, type VersionView } from '../../plan/system/version-reports.js';
 import { ifFound } from '../../platform/kube/errors.js';
 import { Owner, type Surroundings } from '../owner.js';
@@ -25,6 +25,6 @@ async function show(around: Surroundings, { version, report, fields, held }: Ver
   if (held) await owner.guard();
   else if (hasFinalizer(version)) await owner.removeFinalizers();
   if (isDeleted(version) && !held) return;
-  Object.assign(owner.status, fields, { handledRetry: version.metadata.annotations?.[ANNOTATION.retry] });
+  Object.assign(owner.status, fields, { handledRetry: lastRetry(version) });
   await owner.report(report);
 }

@@ -4,6 +4,7 @@ import { isReported } from '../../api/conditions.js';
 import { isAbandoned, isDeleted } from '../../api/requests.js';
 import { type Due, requestsOf, type Schedule, type Vicinity } from '../due.js';
 import { drift } from '../inventory.js';
+import { lossOfMarks, provisionMarks } from '../restore.js';
 import { addressOf, linksTo } from './links.js';
 import { type Around, nextMove, workflowOf } from './next-move.js';
 import { watchedEntries } from './objects.js';
@@ -17,7 +18,8 @@ function targetsOf({ status }: App): string[] {
 }
 
 function due(app: App, { lookout, ...vicinity }: Vicinity<App>): Due | undefined {
-  if (isDirect(app) && !isAbandoned(app)) return undefined;
+  const outdatedWait = isUnmanaged(app) ? undefined : lossOfMarks(app, provisionMarks(app));
+  if (isDirect(app) && !isAbandoned(app) && !outdatedWait) return undefined;
   const { work, revision } = app.status ?? {};
   const around: Around = {
     incoming: revision ? linksTo(app, lookout.indexed(EVERY_APP, targetsOf, describeAddress(addressOf(app)))) : [],
@@ -26,9 +28,9 @@ function due(app: App, { lookout, ...vicinity }: Vicinity<App>): Due | undefined
   };
   const move = nextMove(app, around);
   const signalled = isSignalled(app) && !isDeleted(app) && !isUnmanaged(app);
-  if (move.to === 'rest' && isReported(app, move.report) && !signalled) return undefined;
+  if (move.to === 'rest' && isReported(app, move.report) && !signalled && !outdatedWait) return undefined;
   const news = [around.incoming, around.drifted, move.to === 'rest' && move.report.message];
-  return { workflow: workflowOf(app), awaited: [requestsOf(app), signalled, news] };
+  return { workflow: workflowOf(app), awaited: [requestsOf(app), signalled, news], outdatedWait };
 }
 
 export const appSchedule: Schedule<App> = { due };

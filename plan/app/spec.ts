@@ -10,6 +10,7 @@ import {
 import { digest } from '../../api/digest.js';
 import { isFields } from '../fields.js';
 import { Problem } from '../problem.js';
+import { isGuarded } from '../restore.js';
 
 /** One of an App's provisioners. */
 export interface Service {
@@ -26,8 +27,17 @@ export function isUnmanaged({ spec }: Pick<AppDocument, 'spec'>): boolean {
   return spec.provisioner === 'ignore';
 }
 
-export function isDirect({ metadata }: App): boolean {
-  return metadata.annotations?.[APP_ANNOTATION.direct] === 'true';
+/** In place of a run's ID, when the command line drives an App itself. */
+export const DIRECT_RUN = 'direct';
+
+export function isDirect(app: App): boolean {
+  return app.metadata.annotations?.[APP_ANNOTATION.direct] === 'true' || wasDirectUntilReplaced(app);
+}
+
+/** Removing only the annotation hands the App to the watcher. `kubectl replace` removes the finalizer with it. */
+function wasDirectUntilReplaced(app: App): boolean {
+  const isUnsaid = app.metadata.annotations?.[APP_ANNOTATION.direct] === undefined;
+  return isUnsaid && app.status?.workflow?.runId === DIRECT_RUN && !isGuarded(app) && !isUnmanaged(app);
 }
 
 export function isSignalled({ metadata }: App): boolean {

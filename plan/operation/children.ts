@@ -11,7 +11,7 @@ import { operationOf } from '../app-deployment/holds.js';
 import { nextMove } from '../app-deployment/next-move.js';
 import { isReleased } from '../due.js';
 import { isUndo } from '../work.js';
-import { isFromOriginal, isRelated, operationIdOf } from './identity.js';
+import { isFromOriginal, isRelated, operationIdOf, recordOf } from './identity.js';
 
 /** By the name of their application. */
 export type Children = Map<string, AppDeployment>;
@@ -19,7 +19,9 @@ export type Children = Map<string, AppDeployment>;
 export function childrenOf(operation: Operation, all: AppDeployment[]): Children {
   const id = operationIdOf(operation, all);
   const isOurs = (app: AppDeployment): boolean =>
-    isRelated(operation, app) || (isFromOriginal(operation) && !app.metadata.ownerReferences?.length);
+    isRelated(operation, app) ||
+    recordOf(operation, app) !== undefined ||
+    (isFromOriginal(operation) && !app.metadata.ownerReferences?.length);
   const ours = all.filter(
     (app) =>
       id && app.spec.opId === id && isOurs(app) && !isReleased(appDeployments, app) && !isOrphaned(operation, app),

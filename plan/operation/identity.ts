@@ -1,9 +1,9 @@
 // An Operation's ID, and what it inherits from the original operator or from an earlier object of its name.
 import type { AppDeployment } from '../../api/app-deployment.js';
-import { hasFinalizer, hasInheritedFinalizer } from '../../api/finalizers.js';
+import { hasInheritedFinalizer } from '../../api/finalizers.js';
 import { ANNOTATION } from '../../api/labels.js';
-import { isMarkedFor } from '../../api/names.js';
-import { type Operation, operations } from '../../api/operation.js';
+import { isMarkedFor, markedOwner } from '../../api/names.js';
+import { type ApplicationStatus, type Operation, operations } from '../../api/operation.js';
 import { isDeleted } from '../../api/requests.js';
 import type { ObjectRef } from '../../api/workflows.js';
 import { operationOf } from '../app-deployment/holds.js';
@@ -27,6 +27,20 @@ export function needsAdoption(operation: Operation): boolean {
   return !status?.operationId || isFromOriginal(operation) || (isRestored(operation) && !status.inherited);
 }
 
+export function isOperationId(text: string | undefined): text is string {
+  return text !== undefined && ID_PATTERN.test(text);
+}
+
+/** Its entry in the Operation's status, unless it has since been given to another owner. */
+export function recordOf(operation: Operation, app: AppDeployment): ApplicationStatus | undefined {
+  const { metadata, status } = operation;
+  const isAnothers =
+    (markedOwner(app) && !isMarkedFor(app, refOf(operation))) ||
+    app.metadata.ownerReferences?.some(({ controller, uid }) => controller && uid !== metadata.uid);
+  if (isAnothers || app.spec.opId !== status?.operationId) return undefined;
+  return status?.applications?.find(({ appDeployment }) => appDeployment === app.metadata.name);
+}
+
 /** Whether the Operation has made this AppDeployment, or an earlier object of its name has. */
 export function isRelated(operation: Operation, app: AppDeployment): boolean {
   return isMarkedFor(app, refOf(operation)) || operationOf(app)?.name === operation.metadata.name;
@@ -37,7 +51,7 @@ export function operationIdOf(operation: Operation, all: AppDeployment[]): strin
   const { metadata, status } = operation;
   if (status?.operationId) return status.operationId;
   const noted = isCopy(operation) ? undefined : metadata.annotations?.[ANNOTATION.operationId];
-  if (noted && ID_PATTERN.test(noted)) return noted;
+  if (isOperationId(noted)) return noted;
   // Those that still name another owner are the garbage collector's.
   const isFree = (app: AppDeployment): boolean =>
     !isDeleted(app) && (operationOf(app)?.uid ?? metadata.uid) === metadata.uid;
@@ -48,10 +62,4 @@ export function operationIdOf(operation: Operation, all: AppDeployment[]): strin
 /** The annotations to have before the first effect. Backups keep them. */
 export function identityMarks(operation: Operation): Record<string, string> {
   return { ...provisionMarks(operation), [ANNOTATION.operationId]: operation.status?.operationId ?? '' };
-}
-
-export function isGuarded(operation: Operation): boolean {
-  const { annotations } = operation.metadata;
-  const marked = Object.entries(identityMarks(operation)).every(([key, value]) => annotations?.[key] === value);
-  return isDeleted(operation) || (marked && hasFinalizer(operation));
 }

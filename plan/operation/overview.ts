@@ -1,14 +1,16 @@
-// The part of an Operation's status that mirrors its AppDeployments.
+// The part of an Operation's status that mirrors its AppDeployments, and the marks that `kubectl replace` would remove.
 import type { AppDeployment } from '../../api/app-deployment.js';
 import { isObserved, isReady, leadingCondition } from '../../api/conditions.js';
 import { ANNOTATION } from '../../api/labels.js';
 import type { ApplicationStatus, Operation, OperationStatus } from '../../api/operation.js';
 import { isDeleted } from '../../api/requests.js';
+import { holdsOn } from '../app-deployment/holds.js';
 import { needsAdoption } from '../app-deployment/takeover.js';
+import { isRestored, provisionerOf } from '../restore.js';
 import type { Children } from './children.js';
 import { describeExpiry } from './expiry.js';
 
-export type Overview = Pick<OperationStatus, 'ready' | 'applications' | 'expiresAt' | 'owesTeardown'>;
+export type Overview = Pick<OperationStatus, 'ready' | 'applications' | 'expiresAt' | 'owesTeardown' | 'provisionedBy'>;
 
 /** With more, the object could outgrow what etcd stores. */
 const OUTPUT_BYTES = 256 * 1024;
@@ -26,7 +28,18 @@ export function overviewOf(operation: Operation, children: Children): Overview {
     const published = { outputs, secretOutputs: secret && { secretName: secret.secretName, keys: secret.keys } };
     room -= new TextEncoder().encode(JSON.stringify(published)).length;
     const message = isReady(child) ? undefined : messageOf(child);
-    return { name, appDeployment: child.metadata.name, phase: phaseOf(child), message, ...(room >= 0 && published) };
+    const marks = {
+      held: holdsOn(child).includes('order') || undefined,
+      accepted: child.metadata.annotations?.[ANNOTATION.accepted],
+    };
+    return {
+      name,
+      appDeployment: child.metadata.name,
+      phase: phaseOf(child),
+      message,
+      ...marks,
+      ...(room >= 0 && published),
+    };
   };
   return {
     ready: countReady(operation, children),
@@ -35,6 +48,7 @@ export function overviewOf(operation: Operation, children: Children): Overview {
     ),
     expiresAt: describeExpiry(operation),
     owesTeardown: [...children.values()].some(mayOweTeardown),
+    provisionedBy: isRestored(operation) ? provisionerOf(operation) : undefined,
   };
 }
 

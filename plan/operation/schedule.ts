@@ -6,9 +6,10 @@ import { markedOwner, selectorOf } from '../../api/names.js';
 import { type Operation, operations } from '../../api/operation.js';
 import { type Due, requestsOf, type Schedule, type Vicinity, workflowFor } from '../due.js';
 import type { Source } from '../lookout.js';
+import { isGuarded, lossOfMarks } from '../restore.js';
 import { childrenOf } from './children.js';
 import { expiryOf } from './expiry.js';
-import { isGuarded, needsAdoption } from './identity.js';
+import { identityMarks, needsAdoption } from './identity.js';
 import { type Facts, nextMove } from './next-move.js';
 import { overviewOf } from './overview.js';
 
@@ -34,11 +35,15 @@ function due(operation: Operation, { lookout }: Vicinity<Operation>): Due | unde
   // Versions rather than states: the workflow may have seen a state that came and went between two looks from here.
   const versions = digest(facts.appDeployments.map(({ metadata }) => metadata.resourceVersion));
   const awaited = [requestsOf(operation), finalizers?.includes('orphan') ?? false, facts.expired, versions];
-  return { workflow: workflowFor(operations, operation), awaited };
+  return {
+    workflow: workflowFor(operations, operation),
+    awaited,
+    outdatedWait: lossOfMarks(operation, identityMarks(operation)),
+  };
 }
 
 function isSettled(operation: Operation, facts: Facts): boolean {
-  if (needsAdoption(operation) || !isGuarded(operation)) return false;
+  if (needsAdoption(operation) || !isGuarded(operation, identityMarks(operation))) return false;
   const move = nextMove(operation, facts);
   if (move.to !== 'rest' || !isReported(operation, move.report)) return false;
   const overview = overviewOf(operation, childrenOf(operation, facts.appDeployments));

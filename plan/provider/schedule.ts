@@ -1,10 +1,10 @@
 import { isReported, type Report } from '../../api/conditions.js';
-import { hasFinalizer } from '../../api/finalizers.js';
 import type { Deployment } from '../../api/objects.js';
 import { OPERATION_ANNOTATION, type Provider, PROVIDER_KINDS } from '../../api/provider.js';
 import { isDeleted, isSuspended } from '../../api/requests.js';
 import { type Due, requestsOf, type Schedule, type Vicinity, workflowFor } from '../due.js';
 import { drift } from '../inventory.js';
+import { isGuarded, lossOfMarks } from '../restore.js';
 import { isRolledOut } from '../rollout.js';
 import { hasFailed, isIgnored, nextMove } from './next-move.js';
 import * as reports from './reports.js';
@@ -35,12 +35,12 @@ function due(provider: Provider, around: Vicinity<Provider>): Due | undefined {
   return {
     workflow: workflowFor(PROVIDER_KINDS.ClusterProvider, provider),
     awaited: [requestsOf(provider), operation, settings, news, secret, isRolledOut(deployment)],
+    outdatedWait: lossOfMarks(provider),
   };
 }
 
 function isSettled(provider: Provider, deployment: Deployment | undefined): boolean {
-  const guarded = isDeleted(provider) || hasFinalizer(provider);
-  if (!guarded || !provider.status?.namespace || provider.status.work?.job) return false;
+  if (!isGuarded(provider) || !provider.status?.namespace || provider.status.work?.job) return false;
   const move = nextMove(provider);
   if (move.to === 'rest') return isReported(provider, move.report);
   return move.to === 'serve' && isReported(provider, servingReport(provider, deployment));

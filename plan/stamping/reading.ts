@@ -16,6 +16,8 @@ import { findOne } from './path.js';
 import { isSecret, unserved } from './stamp.js';
 
 export interface Reading {
+  /** That of the object that was read. */
+  uid?: string;
   outputs?: Outputs;
   /** Why there are no outputs. */
   missing?: string;
@@ -48,7 +50,10 @@ const readings = new WeakMap<KubeObject, WeakMap<Template, Reading>>();
 
 export function read(template: Template, live: KubeObject): Reading {
   const known = readings.get(live) ?? new WeakMap<Template, Reading>();
-  const reading = known.get(template) ?? readWithinBudget(template, withoutBookkeeping(live));
+  const reading = known.get(template) ?? {
+    ...readWithinBudget(template, withoutBookkeeping(live)),
+    uid: live.metadata.uid,
+  };
   readings.set(live, known.set(template, reading));
   return reading;
 }

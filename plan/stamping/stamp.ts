@@ -125,7 +125,10 @@ export function mutableStamp(commission: Commission, { step, template, rendered,
   return stampOf(commission, rendered, name ?? generated(), labelsFor(commission, step, template));
 }
 
-/** Whose it is, if it is not this owner's or a predecessor's of the same name. A restore can drop the reference. */
+/**
+ * Whose it is, if it is not this owner's or a predecessor's of the same name. A restore can drop the reference, and
+ * `kubectl replace` the labels too.
+ */
 export function otherOwner({ owner, ownerLabels }: Commission, { metadata }: KubeObject): string | undefined {
   const holder = metadata.ownerReferences?.find(({ controller }) => controller);
   if (holder) {
@@ -134,7 +137,8 @@ export function otherOwner({ owner, ownerLabels }: Commission, { metadata }: Kub
     return isOurs ? undefined : `${holder.kind} ${holder.name}`;
   }
   const isMarked = Object.entries(ownerLabels).every(([key, value]) => metadata.labels?.[key] === value);
-  return isMarked ? undefined : 'someone else';
+  const isRecorded = owner.status?.resources?.some(({ uid }) => uid === metadata.uid);
+  return isMarked || isRecorded ? undefined : 'someone else';
 }
 
 type Typed = Pick<StampedRef, 'apiVersion' | 'kind'>;

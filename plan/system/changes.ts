@@ -1,6 +1,7 @@
 // The whole decision of what a System needs next. A step only changes status. Deployments, routes and Schedules follow.
 import { digest } from '../../api/digest.js';
 import { durationMs } from '../../api/duration.js';
+import type { Managed } from '../../api/kind.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
 import type { System, VersionRecord, VersionState } from '../../api/system.js';
@@ -28,11 +29,23 @@ export function wasCancelled(system: System): boolean {
   return failureStands(system, () => true);
 }
 
+function retryAnnotation({ metadata }: Managed): string | undefined {
+  return metadata.annotations?.[ANNOTATION.retry];
+}
+
+/** It outlasts the annotation, whose removal, as by `kubectl replace`, asks for nothing. */
+export function lastRetry(object: Managed): string | undefined {
+  return retryAnnotation(object) ?? object.status?.handledRetry;
+}
+
 /** Either object's retry annotation runs a failed version again. Only its own brings a retired one back. */
-export function retryMark(system: System, version: SystemDeployment, state: VersionState): string | undefined {
-  const asked = [version, ...(state === 'Failed' ? [system] : [])].map(
-    ({ metadata }) => metadata.annotations?.[ANNOTATION.retry],
-  );
+export function retryMark(
+  system: System,
+  version: SystemDeployment,
+  state: VersionState,
+  retryOf = lastRetry,
+): string | undefined {
+  const asked = [version, ...(state === 'Failed' ? [system] : [])].map(retryOf);
   return asked.some((value) => value !== undefined) ? digest(asked, 8) : undefined;
 }
 
@@ -85,7 +98,10 @@ function wayOut(record: VersionRecord, end: VersionState | undefined, hurried: b
 
 function wayIn(situation: Situation, version: SystemDeployment, record: VersionRecord, now: number): Transition {
   const { system } = situation;
-  const isRetried = record.retry !== retryMark(system, version, record.state);
+  // Stored marks may have been made from the annotations alone.
+  const isRetried = [lastRetry, retryAnnotation].every(
+    (retryOf) => record.retry !== retryMark(system, version, record.state, retryOf),
+  );
   const deploy: Transition = { step: 'deploy', to: 'Deploying' };
   switch (record.state) {
     case 'Deploying':

@@ -9,12 +9,13 @@ import type { ObjectRef } from '../../api/workflows.js';
 import { type Due, requestsOf, type Schedule, type Vicinity, workflowFor } from '../due.js';
 import { drift } from '../inventory.js';
 import type { Lookout } from '../lookout.js';
+import { lossOfMarks } from '../restore.js';
 import { nextStep } from './changes.js';
 import { areSchedulesKept } from './cron.js';
 import { hostConflict, hostKeys, rivalKeys, wantedHost } from './hosts.js';
 import { cancelledReport, restingReport, SUSPENDED } from './reports.js';
 import { Situation } from './situation.js';
-import { isShown, viewsAtRest, viewsOf, viewWithoutSystem } from './version-reports.js';
+import { heldVersions, isShown, viewsAtRest, viewsOf, viewWithoutSystem } from './version-reports.js';
 
 const bySystem = ({ metadata, spec }: SystemDeployment): string[] => [`${metadata.namespace}/${spec.system}`];
 
@@ -40,11 +41,12 @@ function due(system: System, around: Vicinity<System>): Due | undefined {
   const workflow = workflowFor(systems, system);
   const rest = isSuspended(system) ? SUSPENDED : isDeleted(system) && cancelledReport(system);
   const versions = versionsOf(system.metadata, around.lookout);
+  const outdatedWait = [system, ...heldVersions(system, versions)].map((one) => lossOfMarks(one)).find(Boolean);
   if (rest && !isAbandoned(system)) {
     const untold = viewsAtRest(versions, rest).map(({ version }) => version.metadata.uid);
-    return isReported(system, rest) && untold.length === 0
+    return isReported(system, rest) && untold.length === 0 && !outdatedWait
       ? undefined
-      : { workflow, awaited: [requestsOf(system), untold] };
+      : { workflow, awaited: [requestsOf(system), untold], outdatedWait };
   }
 
   const { inventory, settings, scheduled, schedules } = system.status ?? {};
@@ -70,6 +72,7 @@ function due(system: System, around: Vicinity<System>): Due | undefined {
   return {
     workflow,
     awaited: [requestsOf(system), settings, asked, available, news, conflict, lostToken, lostSchedules],
+    outdatedWait,
   };
 }
 

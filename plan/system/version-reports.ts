@@ -3,7 +3,7 @@ import { isReported, type Report } from '../../api/conditions.js';
 import { canonicalJson } from '../../api/digest.js';
 import { hasFinalizer } from '../../api/finalizers.js';
 import { isDeleted, isSuspended } from '../../api/requests.js';
-import type { VersionRecord } from '../../api/system.js';
+import type { System, VersionRecord } from '../../api/system.js';
 import { SYSTEM_LIMITS, type SystemDeployment, type SystemDeploymentStatus } from '../../api/system-deployment.js';
 import { isWithdrawn, refusalOf } from './changes.js';
 import { urlOf } from './hosts.js';
@@ -32,6 +32,12 @@ export function viewsAtRest(versions: SystemDeployment[], { phase }: Report): Ve
     .filter((version) => !version.status?.conditions && !hasFinalizer(version) && !isDeleted(version))
     .map(viewWithoutSystem)
     .map((view) => ({ ...view, report: { ...view.report, message: `${view.report.message}, which is ${phase}` } }));
+}
+
+/** Those that need the finalizer, whatever their System is doing. */
+export function heldVersions({ status }: System, versions: SystemDeployment[]): SystemDeployment[] {
+  const live = new Set(status?.versions?.filter(isLive).map(({ uid }) => uid));
+  return versions.filter(({ metadata }) => live.has(metadata.uid));
 }
 
 /** `causes` says, by the version's name, why its components are not available. */

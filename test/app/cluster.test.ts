@@ -3,4 +3,5 @@ import './cluster/example.js';
 import './cluster/links.js';
 import './cluster/failure.js';
 import './cluster/lifecycle.js';
+import './cluster/replacement.js';
 import './cluster/identity.js';

@@ -2,6 +2,7 @@ import { appDeployments } from '../../api/app-deployment.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { operations } from '../../api/operation.js';
 import { feature as test } from '../support/feature.js';
+import { replaceAndRecover } from '../support/replace.js';
 import { Sandbox } from '../support/sandbox.js';
 import { Environment } from './environment.js';
 import { tryDeleting } from './namespace.js';
@@ -56,6 +57,9 @@ const STORIES = {
       return async () => {
         expect(await env.phase('Reconciled')).toMatchObject({ operationId: ID, cacheKey: 'abc', ready: '2/2' });
         expect((await env.children()).map(({ metadata }) => metadata.uid).sort()).toEqual(uids.sort());
+        // The mark of the accepted difference is put back, so the edit is still not run.
+        await replaceAndRecover(box, appDeployments, box.at(names.web));
+        await env.phase('Reconciled');
         await env.deleted();
         expect(box.ledger()).toEqual(['-web', `-${LONG}`]);
       };

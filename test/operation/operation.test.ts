@@ -5,10 +5,11 @@ import { deletion } from './deletion.js';
 import { edits } from './edits.js';
 import { examples } from './examples.js';
 import { collection, guard, switchingOff } from './namespace.js';
+import { replacement } from './replacement.js';
 import { saga } from './saga.js';
 
 describe('an Operation', () => {
-  for (const group of [examples, edits, saga, deletion, guard]) group();
+  for (const group of [examples, edits, saga, deletion, replacement, guard]) group();
 });
 describe('while Windlass is down', absences);
 // Late, because the garbage collector takes up to 30 seconds to learn of a new kind.

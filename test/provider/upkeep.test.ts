@@ -3,6 +3,7 @@ import { controllerRevisions, deployments, resource, roleBindings, serviceAccoun
 import { resourcePath } from '../../platform/kube/client.js';
 import { feature as test } from '../support/feature.js';
 import { ProviderBox, version } from '../support/provider-box.js';
+import { replace, replaceAndRecover } from '../support/replace.js';
 import { until } from '../support/until.js';
 
 const eventually = { timeout: 30_000 };
@@ -26,6 +27,27 @@ test('its Deployment, accounts and binding are put back when deleted', async ({ 
   await provider.ready();
   expect(box.ledger()).toEqual(['init 1', 'run 1', 'run 1']);
   await provider.event('Repaired', /Put back Deployment .* deleted/);
+});
+
+test('its marks are put back after kubectl replace, and nothing runs again', async ({ box, expect }) => {
+  const provider = new ProviderBox(box);
+  const recover = (given = {}) => replaceAndRecover(box, provider.resource, { name: provider.name }, given);
+  await provider.create({ initCommand: provider.init(box.gate('go')), retry: { attempts: 1 } });
+  await box.noted('init 1');
+  await recover();
+  box.open('go');
+  await provider.ready();
+  await recover();
+  await replace(box, deployments, provider.at());
+  await until('its labels', async () => (await provider.deployment()).metadata.labels?.['windlass.dev/owner']);
+
+  await provider.edit({ initCommand: provider.init('exit 1'), onFailure: 'Keep' });
+  await provider.reason('InitFailed');
+  await recover();
+  const annotations = { 'windlass.dev/suspend': 'true' };
+  await provider.patch({ metadata: { annotations } });
+  await recover({ annotations });
+  expect(box.ledger()).toEqual(['init 1', 'run 1', 'init 1']);
 });
 
 test('edits by hand are undone, additions and removed labels too', async ({ box, expect }) => {

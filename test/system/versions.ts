@@ -1,7 +1,10 @@
 import { expect } from 'vitest';
 import { deployments, namespaces } from '../../api/objects.js';
+import { systems } from '../../api/system.js';
+import { systemDeployments } from '../../api/system-deployment.js';
 import { resourcePath } from '../../platform/kube/client.js';
 import { cli, file } from '../support/cli.js';
+import { replace, replaceAndRecover } from '../support/replace.js';
 import { until } from '../support/until.js';
 import { systemTest as test } from './fixture.js';
 import { ask } from './http.js';
@@ -39,6 +42,39 @@ export function versionTests() {
     expect(await run('status system/order')).toMatch(/b +Released/);
     await run(`delete -f ${all}`);
     expect([await system.deployments(), await system.get('a')]).toEqual([[], undefined]);
+  });
+
+  test('finalizers are put back after kubectl replace, and a failed version does not run again', async ({ system }) => {
+    const { box } = system;
+    const recover = async (version, given = {}) => {
+      await replaceAndRecover(box, systemDeployments, box.at(`order-${version}`));
+      await replaceAndRecover(box, systems, box.at('order'), given);
+    };
+    await system.create({ release: 'a' });
+    await system.deploy('a', oneApp({ ui: idle() }));
+    await system.reason('SystemReady');
+    const before = await generations(system);
+    await recover('a');
+
+    await system.add('b', oneApp({ ui: neverReady() }));
+    await system.editVersion('b', {}, { annotations: { 'windlass.dev/retry': 'own' } });
+    await system.edit({}, { annotations: { 'windlass.dev/retry': 'all' } });
+    await until('b to be held', async () => (await system.get('b')).metadata.finalizers);
+    await replaceAndRecover(box, systems, box.at('order'), { annotations: { 'windlass.dev/retry': 'all' } });
+    await system.edit({ timeout: '1s' });
+    await system.version('b', 'DeployFailed');
+    await system.edit({ timeout: '10m' });
+    await replace(box, systemDeployments, box.at('order-b'));
+    await replace(box, systems, box.at('order'));
+    await until('its finalizer', async () => (await system.get()).metadata.finalizers);
+    await system.settled();
+    expect((await system.get('b')).status.phase).toBe('Failed');
+
+    const annotations = { 'windlass.dev/suspend': 'true' };
+    await system.edit({}, { annotations });
+    await system.reason('Suspended');
+    await recover('a', { annotations });
+    expect(await generations(system)).toEqual(before);
   });
 
   test("no version lowers an autoscaler's count", async ({ system }) => {

@@ -1095,6 +1095,12 @@ kept:
                           message:
                             description: Why it is not Ready.
                             type: string
+                          held:
+                            description: Its AppDeployment is held back until the applications before it are done.
+                            type: boolean
+                          accepted:
+                            description: A copy of its AppDeployment's annotation windlass.dev/accepted.
+                            type: string
                           outputs:
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
@@ -1127,6 +1133,9 @@ kept:
                     owesTeardown:
                       type: boolean
                       description: Something may have been provisioned.
+                    provisionedBy:
+                      type: string
+                      description: If it was restored, a copy of its annotation windlass.dev/provisioned-by.
                     inherited:
                       type: boolean
                       description: Restored or taken over, so a failure never tears it down.

@@ -283,6 +283,9 @@ kept:
                               - apiVersion
                               - kind
                               - name
+                          uid:
+                            description: That of its object, by which it is known if it loses its labels and owner.
+                            type: string
                           inputs:
                             type: array
                             items:

@@ -1,5 +1,7 @@
 import { expect } from 'vitest';
 import { configMaps } from '../../../api/objects.js';
+import { workloads } from '../../../api/supply-chain.js';
+import { replace, replaceAndRecover } from '../../support/replace.js';
 import { until } from '../../support/until.js';
 import { type ChainBox, configMap, widget, widgets } from '../chain-box.js';
 import { feature } from './fixture.js';
@@ -44,6 +46,21 @@ feature('an immutable step runs once for each input, also when its run has been 
   await chain.reason('Ready');
   await chain.object(configMaps, 'deployed', ({ data }) => data.revision === 'a');
   expect(await chain.box.names(widgets)).toEqual([second]);
+});
+
+feature('kubectl replace makes no run again, and stamped objects get their marks back', async ({ chain }) => {
+  const { box } = chain;
+  await testedChain(chain);
+  const run = await submit(chain, 'a');
+  await replaceAndRecover(box, widgets, box.at(run));
+  await finish(chain, run, 'True');
+  await replaceAndRecover(box, configMaps, box.at('deployed'));
+  await chain.annotate('retry', 'nothing has failed');
+  await chain.reason('Ready');
+  await replace(box, workloads, box.at('app'), { labels: { test: box.namespace } });
+  expect(await submit(chain, 'a')).toBe(run);
+  await chain.reason('Ready');
+  expect(await box.names(widgets)).toEqual([run]);
 });
 
 feature('a run that is deleted before its result is seen is made again only on a retry', async ({ chain }) => {
