@@ -90,9 +90,18 @@ function parse(content: Uint8Array | string, name: string, options: ReadOptions,
     }
   } catch (error) {
     if (!(error instanceof YamlFault)) throw error;
-    throw new UserError(`${error.offset === undefined ? name : at(error.offset)}: ${error.message}`);
+    if (error.offset === undefined) throw new UserError(`${name}: ${error.message}`);
+    throw new UserError(`${at(error.offset)}: ${error.message}${hintAt(text, error.offset)}`);
   }
   return documents;
+}
+
+/** What pasting leaves in a line, and the parser's message does not name. */
+function hintAt(text: string, offset: number): string {
+  const [line = ''] = text.slice(text.lastIndexOf('\n', offset) + 1).split('\n', 1);
+  if (line.startsWith('```')) return ' (remove the Markdown fence)';
+  if (line.trimStart().startsWith('//')) return ' (a comment starts with #, not //)';
+  return line.includes('\u00a0') ? ' (this line has a no-break space)' : '';
 }
 
 function plainValue(yaml: Yaml): unknown {

@@ -42,6 +42,9 @@ const chain = `k0: &k0 []\n${lines(300, (n) => `k${n + 1}: &k${n + 1} [*k${n}]`)
 test.for([
   ['a tab', 'a: 1\n---\nb:\n\tc: 2\n', /^app\.yaml:4: Tabs/],
   ['a repeated key', 'a: 1\r\nb: 2\r\na: 3\r\n', /^app\.yaml:3: .*unique/],
+  ['a Markdown fence', '```yaml\na: 1\n```\n', /^app\.yaml:1: .*remove the Markdown fence/],
+  ['a // comment', '// note\n{\n"a": 1\n}\n', /^app\.yaml:1: .*a comment starts with #/],
+  ['a no-break space', 'a: 1\nb:\u00a02\nc: 3\n', /^app\.yaml:2: .*no-break space/],
   ['an unknown tag', 'a: 1\nb: !Ref x\n', /^app\.yaml:2: .*!Ref/],
   ['Latin-1', Buffer.from('a: 1\nb: é\n', 'latin1'), /^app\.yaml:2: this is not UTF-8/],
   ['an alias inside itself', 'a: &a [*a]', /^app\.yaml:1: .*circular/],
