@@ -25,6 +25,8 @@ export interface CallOptions {
   /** By default the App's own provisioner. */
   service?: string;
   caller?: AppAddress;
+  /** The caller's. It learns of the target's secrets that are in the result. */
+  secrecy?: Secrecy;
   depth?: number;
   signal?: AbortSignal;
 }
@@ -78,8 +80,11 @@ export function callFrom(
   task: CallOptions['task'],
   ended: AbortSignal,
 ): Promise<unknown> {
-  const { kube, settings, address: caller, depth } = session;
-  return session.patiently(() => callApp({ kube, settings, target, task, caller, depth, signal: ended }), ended);
+  const { kube, settings, address: caller, secrecy, depth } = session;
+  return session.patiently(
+    () => callApp({ kube, settings, target, task, caller, secrecy, depth, signal: ended }),
+    ended,
+  );
 }
 
 /** The package and the spec that are in effect, whatever the spec has been edited to since. */
@@ -132,17 +137,17 @@ export async function callApp(options: CallOptions): Promise<unknown> {
   const { app, serviceIndex, package: found } = await installedProvisioner(options);
   if (!(await hasAccount(kube, address))) await ensureAccount(kube, address);
   const actor = actingAs(kube, address);
+  const secrecy = new Secrecy();
   const [secrets, links, credentials] = await Promise.all([
     readAnswers(actor, app),
-    readLinks(kube, serviceIndex === undefined ? (target.status?.linkedBy ?? []) : []),
+    readLinks(kube, serviceIndex === undefined ? (target.status?.linkedBy ?? []) : [], secrecy),
     issueCredentials(kube, address, CALL_LIMIT_MS),
   ]);
-  const secrecy = new Secrecy();
   secrecy.add([...Object.values(secrets), credentials.token]);
   const quiet = { progress: () => {}, warn: () => {}, patiently: <T>(request: () => Promise<T>) => request() };
   const session: Session = { kube, actor, settings, app, address, secrecy, depth: depth + 1, ...quiet };
   try {
-    return await host.runPackage(found, {
+    const result = await host.runPackage(found, {
       context: { app, serviceIndex, stepId: '', secrets, links, answers: {}, interactive: false, caller, credentials },
       task,
       manager: (ended) => managerFor(session, ended),
@@ -150,6 +155,8 @@ export async function callApp(options: CallOptions): Promise<unknown> {
       memoryMib: settings.provisionerMemory,
       signal,
     });
+    options.secrecy?.add(secrecy.foundIn(result));
+    return result;
   } catch (error) {
     if (signal?.aborted || isPassing(error) || error instanceof Unavailable) throw error;
     const how = error instanceof host.ProvisionerError ? error.how : undefined;

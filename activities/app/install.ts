@@ -23,7 +23,7 @@ export async function applySpec(run: Provisioning, step: string): Promise<() => 
   const app = isRerun ? lastGoodSpec(run, good) : documentOf(object);
   const parts = await obtainAll(run, app, good?.packages ?? []);
   const incoming = linksTo(object, await hold.patiently(() => listConsumers(kube, object)));
-  const links = await hold.patiently(() => readLinks(kube, incoming, (message) => run.warn(message)));
+  const links = await hold.patiently(() => readLinks(kube, incoming, run.secrecy, (message) => run.warn(message)));
 
   const installed = (part: Part): InstalledPackage | undefined =>
     status.packages?.find(({ service, name }) => service === part.service.service && name === part.package.pin.name);

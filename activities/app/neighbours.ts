@@ -10,8 +10,11 @@ import type { Kube } from '../../platform/kube/client.js';
 import { hasCode, isForbidden } from '../../platform/kube/errors.js';
 import type { Link } from '../../provisioners/host/index.js';
 import { decodeSecret } from '../secrets.js';
+import type { Secrecy } from './session.js';
 
 export const LINK_KEY = 'link.json';
+/** The texts in a link's data that its consumer knows to be secret. */
+export const LINK_SECRETS_KEY = 'secrets.json';
 
 /** In every namespace, or for a user who may not look there, in this one. */
 export async function listApps(kube: Kube, namespace: string, fieldSelector?: string): Promise<App[]> {
@@ -48,6 +51,7 @@ export async function lookAround(kube: Kube, app: App): Promise<Around> {
 export async function readLinks(
   kube: Kube,
   incoming: LinkState[],
+  secrecy: Secrecy,
   warn: (message: string) => void = () => {},
 ): Promise<Link[]> {
   const links: Link[] = [];
@@ -61,7 +65,9 @@ export async function readLinks(
         return undefined;
       });
     try {
-      links.push({ from, data: JSON.parse(decodeSecret(secret)[LINK_KEY] ?? '') });
+      const content = decodeSecret(secret);
+      secrecy.add(JSON.parse(content[LINK_SECRETS_KEY] ?? '[]') as unknown[]);
+      links.push({ from, data: JSON.parse(content[LINK_KEY] ?? '') });
     } catch {
       warn(`The link from ${describeAddress(from)} is left out, because its Secret cannot be read`);
     }

@@ -3,7 +3,7 @@ import type { AppAddress, AppDocument } from '../../api/app.js';
 import type { Reason } from '../../api/conditions.js';
 import { redact } from '../../plan/jobs/failure.js';
 import type { Kube } from '../../platform/kube/client.js';
-import { decodeValue } from '../secrets.js';
+import { decodeValue, encodeValue } from '../secrets.js';
 import type { AppSettings } from './settings.js';
 
 /** Something that an attempt needs is not there yet. Waiting for it counts as no failure. */
@@ -25,6 +25,12 @@ export class Secrecy {
     for (const value of values) if (typeof value === 'string') this.#values.add(value);
   }
 
+  /** Those that occur in what goes to another App, which has to hide them too. */
+  foundIn(value: unknown): string[] {
+    const text = JSON.stringify(value) ?? '';
+    return [...this.#values].filter((secret) => redact(text, [secret]) !== text).sort();
+  }
+
   addObject(object: object | undefined): void {
     const { kind, data, stringData } = (object ?? {}) as { kind?: string; data?: object; stringData?: object };
     if (kind !== 'Secret') return;
@@ -34,7 +40,13 @@ export class Secrecy {
   }
 
   hide(text: unknown): string {
-    return redact(String(text), [...this.#values]);
+    // As in a Secret's manifest, and in a connection URL.
+    const forms = [...this.#values].flatMap((value) => [
+      value,
+      encodeValue(value),
+      encodeURIComponent(Buffer.from(value).toString()),
+    ]);
+    return redact(String(text), forms);
   }
 }
 

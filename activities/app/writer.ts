@@ -17,7 +17,7 @@ import { encodeValue, saltOf } from '../secrets.js';
 import { callFrom, describeAbsence, findTarget, fullAddress } from './calls.js';
 import type { Hold } from './hold.js';
 import { belongsTo, desiredOf, locate, refuseStranger } from './manifests.js';
-import { LINK_KEY } from './neighbours.js';
+import { LINK_KEY, LINK_SECRETS_KEY } from './neighbours.js';
 import { asRefusal, readGenerated } from './reader.js';
 import { type Session, Unavailable } from './session.js';
 
@@ -106,11 +106,13 @@ export class Writer {
       session.progress(`Offering a link to ${describeAddress(to)}`);
       await callFrom(session, target, { to: 'offerLink', link: { from: session.address, data } }, ended);
     }
+    const hidden = session.secrecy.foundIn(data);
     const encoded = encodeValue(JSON.stringify(data ?? null));
     const revision = await hold.change(() => this.#revisionFor(to, encoded), ended);
     const metadata = { name: linkSecretName(session.address.name, revision) };
+    const known = hidden.length > 0 && { [LINK_SECRETS_KEY]: encodeValue(JSON.stringify(hidden)) };
     await this.apply(
-      { apiVersion: 'v1', kind: 'Secret', metadata, data: { [LINK_KEY]: encoded } },
+      { apiVersion: 'v1', kind: 'Secret', metadata, data: { [LINK_KEY]: encoded, ...known } },
       { ...to, revision },
     );
   }

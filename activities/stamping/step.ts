@@ -8,6 +8,7 @@ import { contextFor, type Outputs, saltsOf } from '../../plan/stamping/context.j
 import { verdict } from '../../plan/stamping/health.js';
 import { type Outcome, SUBMITTED } from '../../plan/stamping/outcome.js';
 import { checkPaths } from '../../plan/stamping/reading.js';
+import { secretsIn, withoutSecrets } from '../../plan/stamping/secrets.js';
 import { asRendered, isSecret } from '../../plan/stamping/stamp.js';
 import { inputsOf } from '../../plan/stamping/steps.js';
 import { expand } from '../../plan/stamping/tags.js';
@@ -57,7 +58,7 @@ export async function stampStep(site: Site, step: Step, given: Map<string, Outpu
     return { step, state: 'done', submitted, health, outputs: given.get(choice.forwards), record: NO_OBJECT };
   }
   const outcome = await stampTemplate(site, { step, template: choice.template, before }, given);
-  return { ...outcome, record: { ...record, ...outcome.record } };
+  return withoutSecrets({ ...outcome, record: { ...record, ...outcome.record } }, secretsIn(given), before);
 }
 
 function notLookedAt(before: StepStatus | undefined): Verdict {
@@ -77,7 +78,7 @@ async function stampTemplate(
 ): Promise<Outcome> {
   const { kind, metadata, spec } = template;
   const salts = saltsOf(given);
-  let isConfidential = salts.length > 0;
+  let isConfidential = secretsIn(given).length > 0;
   let subject = 'its object';
   let record: Outcome['record'] = {};
   try {

@@ -15,6 +15,8 @@ export interface Outputs {
   veil?: string;
   /** With a veil: something lasting that only the Secret's readers know. */
   salt?: string;
+  /** With a veil: the texts to keep out of what later steps report. */
+  secrets?: string[];
 }
 
 export function saltsOf(given: Map<string, Outputs>): string[] {

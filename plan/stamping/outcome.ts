@@ -22,6 +22,7 @@ export interface Outcome {
 }
 
 const PREVIEW_BYTES = 1024;
+export const SECRET_PREVIEW = '(from a Secret)\n';
 
 export const SUBMITTED = verdict('True', 'ResourceSubmissionComplete');
 
@@ -63,7 +64,7 @@ function describeOutputs(
     const digest = `sha256:${bytesToHex(sha256(bytes))}`;
     // Streaming holds back a character that the limit cuts in two.
     const preview = veil
-      ? '(from a Secret)\n'
+      ? SECRET_PREVIEW
       : new TextDecoder().decode(bytes.subarray(0, PREVIEW_BYTES), { stream: true });
     const past = before?.outputs?.find((output) => output.name === name && output.digest === digest);
     return { name, preview, digest, lastTransitionTime: past?.lastTransitionTime ?? now };

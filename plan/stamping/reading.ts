@@ -13,6 +13,7 @@ import { conditionOf, healthByRule, healthyConditions, verdict } from './health.
 import { checkSize } from './limits.js';
 import { parsePath } from './path-parser.js';
 import { findOne } from './path.js';
+import { valuesOfSecret } from './secrets.js';
 import { isSecret, unserved } from './stamp.js';
 
 export interface Reading {
@@ -111,7 +112,7 @@ function outputsOf(template: Template, object: KubeObject): Outputs {
   const isHidden = isSecret(object) && !paths.every(([, path]) => staysInMetadata(path));
   return {
     values: Object.fromEntries(values),
-    ...(isHidden && { veil: contentOf(object), salt: object.metadata.uid }),
+    ...(isHidden && { veil: contentOf(object), salt: object.metadata.uid, secrets: valuesOfSecret(object) }),
   };
 }
 

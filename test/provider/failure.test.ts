@@ -1,4 +1,4 @@
-import { controllerRevisions, pods } from '../../api/objects.js';
+import { controllerRevisions, namespaces, pods, secrets } from '../../api/objects.js';
 import { feature as test } from '../support/feature.js';
 import { ProviderBox, version } from '../support/provider-box.js';
 
@@ -40,6 +40,21 @@ test('a failed init is retried, then Stalled with its exit code and log, and the
   box.open('fixed');
   await provider.annotate('windlass.dev/retry', '1');
   expect((await provider.ready()).serving.image).toBe('busybox:2');
+});
+
+test("a Secret's value that init prints stays out of status", async ({ box, expect }) => {
+  const provider = new ProviderBox(box);
+  await box.kube.apply(namespaces, { metadata: { name: provider.home } });
+  await box.kube.create(secrets, { metadata: provider.at(box.namespace), stringData: { key: 'swordfish' } });
+  const extraVolumes = [{ name: 'key', secret: { secretName: box.namespace } }];
+  await provider.create({
+    extraVolumes,
+    initCommand: provider.init('echo key swordfish; exit 1'),
+    retry: { attempts: 1 },
+  });
+  const status = await provider.reason('InitFailed');
+  expect(status.message).toContain('key [redacted]');
+  expect(JSON.stringify(status)).not.toContain('swordfish');
 });
 
 test('an image that cannot be pulled fails by the timeout, and a new pull secret tries again', async ({

@@ -251,7 +251,7 @@ describe('a stamped object', () => {
   });
 
   test('that is a Secret salts the digests of what is made from it', () => {
-    const secret = stored('key', { apiVersion: 'v1', kind: 'Secret', data: { key: 'x' } });
+    const secret = stored('key', { apiVersion: 'v1', kind: 'Secret', data: { key: btoa('x') } });
     const { outputs } = read(template({ configPath: '.data.key' }, 'ClusterConfigTemplate'), secret);
     const input = (salts) =>
       dueRun({ owner: workload() }, { step: step('a'), rendered: { metadata: { name: 'x' } }, salts }, []).input;

@@ -101,3 +101,21 @@ test('another namespace finds and calls an App only once that has opted in, and 
   await until('the link to go', async () => (await apps.config('links')).all === '');
   other.close();
 });
+
+test("a secret that crosses to another App, in a result or a link, stays out of that one's status", async ({
+  apps,
+}) => {
+  const password = `await this.generatedSecret('password', { alphabet: 'ab/:' })`;
+  const hub = puppet({
+    apply: `${password}; for (const { data } of this.links) this.warn('linked by ' + data.login)`,
+    serve: `return { login: ${password} }`,
+  });
+  const app = puppet({
+    apply: `const { login } = await this.call({ name: 'hub' }, 'serve');
+      this.warn(['got', login, btoa(login), encodeURIComponent(login)].join(' '));
+      await this.link({ name: 'hub' }, { login: 'user:' + ${password} })`,
+  });
+  await apps.install('hub', hub);
+  expect((await apps.install('app', app)).warnings).toEqual(['got [redacted] [redacted] [redacted]']);
+  expect((await apps.reason('hub', 'Running')).warnings).toEqual(['linked by user:[redacted]']);
+});

@@ -3,7 +3,7 @@ import { configMaps, deployments, events, resource, secrets, services } from '..
 import { workloads } from '../../../api/supply-chain.js';
 import { ROOT } from '../../support/command.js';
 import { until } from '../../support/until.js';
-import { ANYTHING, brief, configMap, installCrd, widget } from '../chain-box.js';
+import { ANYTHING, brief, configMap, installCrd, widget, widgets } from '../chain-box.js';
 import { feature } from './fixture.js';
 
 const repositories = resource('source.toolkit.fluxcd.io/v1beta1', 'GitRepository', 'gitrepositories');
@@ -268,6 +268,35 @@ feature(
     expect(JSON.stringify([status, await chain.box.list(events), served.output, history])).not.toContain(encoded);
   },
 );
+
+feature("a Secret's value stays out of status when later steps' objects repeat it", async ({ chain }) => {
+  const key = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'key' }, stringData: { key: '$(params.key)$' } };
+  const run = { ...widget('', { url: 'db://$(config)$@db' }), metadata: { generateName: 'run-' } };
+  const healthRule = { singleConditionType: 'Ready' };
+  await chain.chain([
+    chain.step('key', { template: key, configPath: '.data.key' }),
+    chain.step('run', { lifecycle: 'tekton', template: run, configPath: '.spec.url' }, { configs: from('key') }),
+    chain.step(
+      'app',
+      { template: widget('app', { url: '$(config)$' }), configPath: '.spec', healthRule },
+      { configs: from('run') },
+    ),
+  ]);
+  await chain.params({ key: 'swordfish' });
+  const { steps } = await chain.status('running', ({ steps }) => steps.run?.run);
+  const said = (type, status) => ({ conditions: [{ type, status, message: 'logged in with swordfish' }] });
+  await chain.setStatus(steps.run.run.name, said('Succeeded', 'True'));
+  expect((await chain.object(widgets, 'app')).spec.url).toBe(`db://${btoa('swordfish')}@db`);
+  await chain.setStatus('app', said('Ready', 'False'));
+  const first = await chain.says(/logged in with \[redacted\]/);
+
+  // Until its next run has succeeded, the step passes on the old value.
+  await chain.setStatus('app', { conditions: null });
+  await chain.params({ key: 'tuna-fish' });
+  const second = await chain.status('running again', (status) => status.steps.run.run.name !== steps.run.run.name);
+  const shown = JSON.stringify([first, second, await chain.box.list(events)]);
+  for (const secret of ['swordfish', btoa('swordfish')]) expect(shown).not.toContain(secret);
+});
 
 feature("a key that is dropped from a Secret's stringData is removed", async ({ chain }) => {
   const template = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'keys' }, stringData: '$(params.keys)$' };

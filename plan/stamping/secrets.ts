@@ -1,0 +1,46 @@
+// Keeps a stamped Secret's values out of status, also where a later step's object repeats them.
+import type { KubeObject, Secret } from '../../api/objects.js';
+import type { StepStatus, Verdict } from '../../api/stamping-status.js';
+import { redact } from '../jobs/failure.js';
+import type { Outputs } from './context.js';
+import { type Outcome, SECRET_PREVIEW } from './outcome.js';
+import { saltedDigest } from './stamp.js';
+
+/** Each encoded and decoded. Its UID is among them, so that a digest that is made with them is no way to guess one. */
+export function valuesOfSecret(secret: KubeObject): string[] {
+  const decode = (encoded: string): string =>
+    new TextDecoder().decode(Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0)));
+  const encoded = Object.values((secret as Secret).data ?? {});
+  return [secret.metadata.uid, ...encoded, ...encoded.map(decode)];
+}
+
+export function secretsIn(given: Map<string, Outputs>): string[] {
+  return [...new Set([...given.values()].flatMap(({ secrets = [] }) => secrets))];
+}
+
+/** The outcome of a step that was given these secrets, as status may show it. Later steps still get the real outputs. */
+export function withoutSecrets(outcome: Outcome, secrets: string[], before: StepStatus | undefined): Outcome {
+  if (secrets.length === 0) return outcome;
+  // A message that was cut short may end in the first part of one.
+  const hide = (verdict: Verdict): Verdict => ({
+    ...verdict,
+    message: redact(verdict.message, secrets).replace(/(?<!\S)\S*…/g, '…'),
+  });
+  const outputs = outcome.outputs && veiled(outcome.outputs, secrets, before);
+  const { run, passed } = outcome.record;
+  const record = {
+    ...outcome.record,
+    ...(run?.result && { run: { ...run, result: hide(run.result) } }),
+    ...(passed && outputs?.veil && { passed: { name: passed.name } }),
+  };
+  return { ...outcome, submitted: hide(outcome.submitted), health: hide(outcome.health), outputs, record };
+}
+
+function veiled(outputs: Outputs, secrets: string[], before: StepStatus | undefined): Outputs {
+  const text = JSON.stringify(outputs.values);
+  // After a Secret has changed, outputs can still hold its old value, which nobody knows any more.
+  const wereHidden = before?.outputs?.some(({ preview }) => preview === SECRET_PREVIEW);
+  if (!outputs.veil && !wereHidden && redact(text, secrets) === text) return outputs;
+  const veil = outputs.veil ?? saltedDigest(outputs.values, secrets);
+  return { ...outputs, veil, secrets: [...secrets, ...(outputs.secrets ?? [])] };
+}
