@@ -85,7 +85,11 @@ const attempt = z.object({
   generation: z.int().describe('The generation at which it started.'),
   blocked: z.string().optional().describe('Why its pod could not start, when last seen.'),
   stopped: z
-    .object({ reason: z.enum(['Superseded', 'Replaced', 'Cancelled', 'Sidecar']), message: z.string() })
+    .object({
+      reason: z.enum(['Superseded', 'Replaced', 'Cancelled', 'Sidecar']),
+      message: z.string(),
+      pods: z.array(z.string()).optional().describe('Those that only a sidecar kept alive.'),
+    })
     .optional()
     .describe('Why Windlass is stopping it.'),
   evicted: z

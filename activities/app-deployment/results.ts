@@ -16,7 +16,7 @@ import {
 } from '../../plan/app-deployment/outputs.js';
 import { redact } from '../../plan/jobs/failure.js';
 import { inOrder, mayHaveRun } from '../../plan/jobs/pods.js';
-import { Problem, problemOf } from '../../plan/problem.js';
+import { listSome, Problem, problemOf } from '../../plan/problem.js';
 import { readSecretsOf } from '../jobs/evidence.js';
 import { loadRevision } from '../revisions.js';
 import type { AppOwner } from './neighbours.js';
@@ -82,8 +82,15 @@ async function publishFrom(owner: AppOwner, pods: Pod[], revision: string | unde
 }
 
 async function publishSafely(owner: AppOwner, outputs: Sorted, pods: Pod[]): Promise<void> {
-  const hasOutputs = Object.keys(outputs.plain).length + outputs.secret.size > 0;
-  await publish(owner, hasOutputs ? concealSecrets(outputs, await readSecretsOf(owner, pods)) : outputs);
+  const safe = concealSecrets(outputs, await readSecretsOf(owner, pods));
+  await publish(owner, safe);
+  const moved = Object.keys(outputs.plain).filter((key) => !Object.hasOwn(safe.plain, key));
+  if (moved.length === 0) return;
+  const place = `the Secret ${owner.status.secretOutputs?.secretName}`;
+  owner.announce(
+    'OutputsConcealed',
+    `These outputs contain a secret value, so they are in ${place}: ${listSome(moved)}`,
+  );
 }
 
 /** Resolves to what is wrong with the outputs, if anything. That can quote a key, which can be any text. */

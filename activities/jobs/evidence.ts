@@ -78,10 +78,13 @@ async function readLog({ kube, log }: Reader, { pod, name }: FailedContainer): P
   }
 }
 
-/** The values of every Secret that these pods, of one namespace, were given. */
+/** The values that these pods, of one namespace, were given from Secrets. */
 export async function readSecretsOf({ kube }: Reader, list: Pod[]): Promise<string[]> {
   const namespace = list[0]?.metadata.namespace;
-  const names = new Set(list.flatMap(({ spec }) => secretUses(spec).map(({ name }) => name)));
-  const found = await Promise.all([...names].map((name) => kube.get(secrets, { namespace, name })));
-  return found.flatMap((secret) => Object.values(decodeSecret(secret)));
+  const uses = list.flatMap(({ spec }) => secretUses(spec));
+  const valuesOf = async (name: string): Promise<string[]> =>
+    Object.entries(decodeSecret(await kube.get(secrets, { namespace, name })))
+      .filter(([key]) => uses.some((use) => use.name === name && (use.keys.length === 0 || use.keys.includes(key))))
+      .map(([, value]) => value);
+  return (await Promise.all([...new Set(uses.map(({ name }) => name))].map(valuesOf))).flat();
 }

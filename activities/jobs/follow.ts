@@ -116,7 +116,8 @@ export class Follower<T extends WithJobs> {
     // The log goes with the pod, so a failure is put into words now.
     if (state.is === 'lingering') {
       const held = `an injected sidecar kept the pods of Job ${this.attempt.name} from completing`;
-      return { reason: 'Sidecar', message: lastFailedContainer(evidence.pods) ? await this.#describe(evidence) : held };
+      const message = lastFailedContainer(evidence.pods) ? await this.#describe(evidence) : held;
+      return { reason: 'Sidecar', message, pods: evidence.pods.filter(isLive).map(({ metadata }) => metadata.name) };
     }
     // Deletion raises the generation too. A Job that is working is left to finish.
     const changed = this.owner.object.metadata.generation !== this.attempt.generation;

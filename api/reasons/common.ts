@@ -23,5 +23,6 @@ export const COMMON_REASONS = {
   Cancelled: 'Warning',
   Abandoned: 'Warning',
   Repaired: 'Warning',
+  OutputsConcealed: 'Normal',
   ObjectConflict: 'Warning',
 } as const;

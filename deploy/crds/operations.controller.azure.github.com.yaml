@@ -458,6 +458,11 @@ spec:
                                 - Sidecar
                             message:
                               type: string
+                            pods:
+                              description: Those that only a sidecar kept alive.
+                              type: array
+                              items:
+                                type: string
                           required:
                             - reason
                             - message

@@ -7,7 +7,7 @@ import { initContainers, mainContainers } from '../jobs/containers.js';
 import { redact } from '../jobs/failure.js';
 import { literalEnv } from '../jobs/manifest.js';
 import { allContainers, inOrder } from '../jobs/pods.js';
-import { Problem } from '../problem.js';
+import { attempt, Problem } from '../problem.js';
 
 export type Outputs = Record<string, unknown>;
 
@@ -40,12 +40,16 @@ export function envName(...parts: string[]): string {
  * The outputs of the containers that do a pod's work, or undefined if none wrote a JSON object. A container replaces
  * what the init containers before it gave for the same variable. No error here quotes a value: it might be a secret.
  */
-export function outputsOf(pod: Pod): Outputs | undefined {
+export function outputsOf(pod: Pod, { skipUnreadable = false } = {}): Outputs | undefined {
+  const read = <R>(work: () => R): R | undefined => {
+    const result = skipUnreadable ? attempt(work) : work();
+    return result instanceof Problem ? undefined : result;
+  };
   const stages = [...initContainers(pod).map((container) => [container]), mainContainers(pod)];
-  const reported = stages.map((stage) => stage.map((container) => parseMessage(pod, container)));
+  const reported = stages.map((stage) => stage.map((container) => read(() => parseMessage(pod, container))));
   if (!reported.flat().some(Boolean)) return undefined;
-  const latest = new Map(reported.flatMap(checkedEntries).map((entry) => [envName(entry[0]), entry]));
-  return Object.fromEntries(latest.values());
+  const entries = reported.flatMap((messages) => read(() => checkedEntries(messages)) ?? []);
+  return Object.fromEntries(new Map(entries.map((entry) => [envName(entry[0]), entry])).values());
 }
 
 /** The outputs of containers that ran side by side. */
@@ -117,7 +121,7 @@ const SHORTEST_SECRET_IN_A_NAME = 12;
 
 /** A plain output that contains a secret, such as a URL with the password in it, is secret too. */
 export function concealSecrets({ plain, secret }: Sorted, known: string[]): Sorted {
-  const values = [...known, ...secret.values()];
+  const values = [...known.filter((value) => value !== 'true' && value !== 'false'), ...secret.values()];
   const long = values.filter(({ length }) => length >= SHORTEST_SECRET_IN_A_NAME);
   if ([...Object.keys(plain), ...secret.keys()].some((key) => redact(key, long) !== key))
     throw new Problem("an output's name contains a secret value");
@@ -137,15 +141,10 @@ export function missingSecret(outputs: Outputs, secretKeys: string[]): string | 
 /** Whatever can be read from pods that did not end well. Where a secret key is missing, any value may be that secret. */
 export function salvage(pods: Pod[], secretKeys: string[]): Sorted[] {
   return inOrder(pods).flatMap((pod) => {
-    try {
-      const outputs = outputsOf(pod);
-      if (!outputs) return [];
-      const everyKey = Object.keys(outputs).map((key) => envName(key));
-      return [splitSecrets(outputs, missingSecret(outputs, secretKeys) ? everyKey : secretKeys)];
-    } catch (error) {
-      if (error instanceof Problem) return [];
-      throw error;
-    }
+    const outputs = outputsOf(pod, { skipUnreadable: true });
+    if (!outputs) return [];
+    const everyKey = Object.keys(outputs).map((key) => envName(key));
+    return [splitSecrets(outputs, missingSecret(outputs, secretKeys) ? everyKey : secretKeys)];
   });
 }
 

@@ -10,7 +10,9 @@ const COMPLETION_INDEX = 'batch.kubernetes.io/job-completion-index';
 
 /** The pods that did their share of the work. Windlass stops a pod for its sidecar only once that is over. */
 export function finishedPods(pods: Pod[], job: Job | undefined, attempt?: Attempt): Pod[] {
-  return pods.filter((pod) => (attempt?.stopped?.reason === 'Sidecar' ? exitedWell(pod) : finishedByItself(pod, job)));
+  const { reason, pods: names } = attempt?.stopped ?? {};
+  const lingered = (pod: Pod): boolean => reason === 'Sidecar' && (names?.includes(pod.metadata.name) ?? true);
+  return pods.filter((pod) => (lingered(pod) ? exitedWell(pod) : finishedByItself(pod, job)));
 }
 
 /**

@@ -46,10 +46,20 @@ test('an output that contains a secret is secret too, and dependants still get i
   const db = await box.provisioned('db', { provision, secretOutputs: ['password'] });
   expect([db.outputs, db.secretOutputs.keys]).toEqual([{ host: 'db' }, ['password', 'url']]);
 
+  expect((await box.event('OutputsConcealed')).message).toMatch(/the Secret db-outputs: url$/);
+
   const passOn = 'echo "{\\"the dsn\\": [\\"$DEP_DB_URL/shop\\"]}" > /dev/termination-log';
   const api = await box.provisioned('api', { dependencies: ['db'], provision: box.job('+api', passOn) });
   expect([api.outputs, api.secretOutputs.keys]).toEqual([undefined, ['THE_DSN']]);
   await box.provisioned('web', { dependencies: ['api'], provision: box.job('web', 'echo "$DEP_API_THE_DSN" > dsn') });
   expect(box.read('dsn')).toBe('["pg://me:pa%40ss-1@db/shop"]\n');
   expect(JSON.stringify([db, api, await box.list(jobs)])).not.toMatch(/pa(@|%40)ss-1/);
+});
+
+test('only the keys of a Secret that the pod was given make an output secret', async ({ box, expect }) => {
+  await box.kube.create(secrets, { metadata: box.at('login'), stringData: { user: 'postgres', token: 'tok-1234' } });
+  const env = [{ name: 'TOKEN', valueFrom: { secretKeyRef: { name: 'login', key: 'token' } } }];
+  const report = 'echo "{\\"host\\": \\"postgres.svc\\", \\"auth\\": \\"Bearer $TOKEN\\"}" > /dev/termination-log';
+  const db = await box.provisioned('db', { provision: box.job('+db', report, { container: { env } }) });
+  expect([db.outputs, db.secretOutputs.keys]).toEqual([{ host: 'postgres.svc' }, ['auth']]);
 });

@@ -1,6 +1,6 @@
 // The verdict on a Job whose pods have ended. Times are seconds after the Job began.
 import { expect, test } from 'vitest';
-import { outputsOf } from '../../plan/app-deployment/outputs.js';
+import { outputsOf, salvage } from '../../plan/app-deployment/outputs.js';
 import { lastFailedContainer } from '../../plan/jobs/failure.js';
 import { observeJob } from '../../plan/jobs/observe.js';
 import { mayHaveRun } from '../../plan/jobs/pods.js';
@@ -75,6 +75,17 @@ test('a stopped pod that was let go still keeps its Job from counting as a succe
   expect(observeJob({ ...evidence, attempt: { evicted: { exitedWell: true } } }).is).toBe('failed');
 });
 
+test('stopping a pod for its sidecar does not make a success of another that was evicted', () => {
+  const evicted = pod({ name: 'first', end: 6, phase: 'Failed', reason: 'Evicted' });
+  const verdictAfter = (exitCode) => {
+    const second = pod({ name: 'second', end: 9, deleted: 10, phase: 'Failed' });
+    second.status.containerStatuses = [ended('main', exitCode, 9), ended('mesh', 143, 10)];
+    const attempt = { stopped: { reason: 'Sidecar', pods: ['second'] } };
+    return observeJob({ job: undefined, pods: [evicted, second], attempt, events: () => [] }).is;
+  };
+  expect([verdictAfter(0), verdictAfter(3)]).toEqual(['succeeded', 'failed']);
+});
+
 test('a pod that is being stopped is not taken for one that only a sidecar keeps alive', () => {
   const stateOf = (fields) =>
     observeJob({ job: { metadata: {} }, pods: [pod({ end: 6, phase: 'Running', ...fields })], events: () => [] }).is;
@@ -108,6 +119,12 @@ test('a sidecar is blamed only for a crash that holds the pod up', () => {
 test('a later container replaces an output of an init container, and only the work has outputs', () => {
   const inits = [ended('injected', 0, 1, '{"x": 1}'), ended('init', 0, 2, '{"id": 1, "zone": "a"}')];
   expect(outputsOf(withInits('Succeeded', inits, ended('main', 0, 3, '{"ID": 2}')))).toEqual({ ID: 2, zone: 'a' });
+});
+
+test("a container's broken message does not cost the teardown the outputs of an init container", () => {
+  const failed = withInits('Failed', [ended('init', 0, 2, '{"id": 1}')], ended('main', 1, 3, '{"cut'));
+  expect(() => outputsOf(failed)).toThrow('container main is not complete JSON');
+  expect(salvage([failed], []).map(({ plain }) => plain)).toEqual([{ id: 1 }]);
 });
 
 test('the message of a failed container that falls back to its log is not read as outputs', () => {

@@ -417,6 +417,11 @@ kept:
                                     - Sidecar
                                 message:
                                   type: string
+                                pods:
+                                  description: Those that only a sidecar kept alive.
+                                  type: array
+                                  items:
+                                    type: string
                               required:
                                 - reason
                                 - message
@@ -997,6 +1002,11 @@ kept:
                                     - Sidecar
                                 message:
                                   type: string
+                                pods:
+                                  description: Those that only a sidecar kept alive.
+                                  type: array
+                                  items:
+                                    type: string
                               required:
                                 - reason
                                 - message

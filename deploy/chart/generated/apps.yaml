@@ -273,6 +273,11 @@ kept:
                                     - Sidecar
                                 message:
                                   type: string
+                                pods:
+                                  description: Those that only a sidecar kept alive.
+                                  type: array
+                                  items:
+                                    type: string
                               required:
                                 - reason
                                 - message

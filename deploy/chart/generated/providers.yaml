@@ -341,6 +341,11 @@ kept:
                                     - Sidecar
                                 message:
                                   type: string
+                                pods:
+                                  description: Those that only a sidecar kept alive.
+                                  type: array
+                                  items:
+                                    type: string
                               required:
                                 - reason
                                 - message
@@ -865,6 +870,11 @@ kept:
                                     - Sidecar
                                 message:
                                   type: string
+                                pods:
+                                  description: Those that only a sidecar kept alive.
+                                  type: array
+                                  items:
+                                    type: string
                               required:
                                 - reason
                                 - message
@@ -1389,6 +1399,11 @@ kept:
                                     - Sidecar
                                 message:
                                   type: string
+                                pods:
+                                  description: Those that only a sidecar kept alive.
+                                  type: array
+                                  items:
+                                    type: string
                               required:
                                 - reason
                                 - message
