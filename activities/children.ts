@@ -3,7 +3,7 @@ import { ANNOTATION, FINALIZER, LABEL } from '../api/labels.js';
 import { isMarkedFor, ownerSelector } from '../api/names.js';
 import { controllerRevisions, type Job, jobs, type KubeObject, type Pod, pods, type Resource } from '../api/objects.js';
 import type { ObjectRef } from '../api/workflows.js';
-import { redactAssignments } from '../plan/jobs/failure.js';
+import { redactAssignments } from '../plan/redaction.js';
 import { isOver } from '../plan/jobs/observe.js';
 import { allContainers, isHeld } from '../plan/jobs/pods.js';
 import { jobNamesOf } from '../plan/work.js';

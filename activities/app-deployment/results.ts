@@ -14,7 +14,7 @@ import {
   salvage,
   splitSecrets,
 } from '../../plan/app-deployment/outputs.js';
-import { redact } from '../../plan/jobs/failure.js';
+import { redact } from '../../plan/redaction.js';
 import { inOrder, mayHaveRun } from '../../plan/jobs/pods.js';
 import { listSome, Problem, problemOf } from '../../plan/problem.js';
 import { readSecretsOf } from '../jobs/evidence.js';

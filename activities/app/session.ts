@@ -1,9 +1,9 @@
 // One run of one provisioner: what it is told, and how what it says is made fit to show.
 import type { AppAddress, AppDocument } from '../../api/app.js';
 import type { Reason } from '../../api/conditions.js';
-import { redact } from '../../plan/jobs/failure.js';
+import { redact } from '../../plan/redaction.js';
 import type { Kube } from '../../platform/kube/client.js';
-import { decodeValue, encodeValue } from '../secrets.js';
+import { decodeValue } from '../secrets.js';
 import type { AppSettings } from './settings.js';
 
 /** Something that an attempt needs is not there yet. Waiting for it counts as no failure. */
@@ -40,13 +40,7 @@ export class Secrecy {
   }
 
   hide(text: unknown): string {
-    // As in a Secret's manifest, and in a connection URL.
-    const forms = [...this.#values].flatMap((value) => [
-      value,
-      encodeValue(value),
-      encodeURIComponent(Buffer.from(value).toString()),
-    ]);
-    return redact(String(text), forms);
+    return redact(String(text), [...this.#values]);
   }
 }
 

@@ -2,10 +2,11 @@
 import { LABEL } from '../../api/labels.js';
 import { type Event, events, type Job, jobs, type Pod, pods, secrets } from '../../api/objects.js';
 import type { Work } from '../../api/schema.js';
-import { type FailedContainer, redact, redactAssignments } from '../../plan/jobs/failure.js';
+import type { FailedContainer } from '../../plan/jobs/failure.js';
 import { isOfStep, isOver, type JobEvidence, OBSTACLE_EVENTS } from '../../plan/jobs/observe.js';
 import { isLive, isWorking } from '../../plan/jobs/pods.js';
 import { secretUses } from '../../plan/jobs/secrets.js';
+import { redact, redactAssignments } from '../../plan/redaction.js';
 import { resourcePath } from '../../platform/kube/client.js';
 import type { Owner } from '../owner.js';
 import { decodeSecret } from '../secrets.js';

@@ -125,6 +125,7 @@ export async function cancelRuns(owner: OperationOwner, children: AppDeployment[
   await owner.save();
   for (const { metadata } of children) {
     const run = owner.temporal.workflow.getHandle(workflowId({ ...metadata, kind: appDeployments.kind }));
+    await owner.kube.checkFences();
     await run.cancel().catch((error: unknown) => {
       if (!(error instanceof WorkflowNotFoundError)) throw error;
     });

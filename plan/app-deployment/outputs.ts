@@ -4,7 +4,7 @@ import type { AppDeploymentStatus } from '../../api/app-deployment.js';
 import { canonicalJson } from '../../api/digest.js';
 import type { ContainerStatus, EnvVar, Pod } from '../../api/objects.js';
 import { initContainers, mainContainers } from '../jobs/containers.js';
-import { redact } from '../jobs/failure.js';
+import { redact } from '../redaction.js';
 import { literalEnv } from '../jobs/manifest.js';
 import { allContainers, inOrder } from '../jobs/pods.js';
 import { attempt, Problem } from '../problem.js';

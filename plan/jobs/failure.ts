@@ -107,31 +107,3 @@ function printableTail(text: string): string {
   const characters = [...plain];
   return characters.length <= TAIL_LENGTH ? plain : `…${characters.slice(-TAIL_LENGTH).join('')}`;
 }
-
-const SHORTEST_SECRET = 4;
-
-/** The secret as it is, line by line, and as JSON, a URL or base64 has it. */
-function formsOf(secret: string): string[] {
-  const bytes = new TextEncoder().encode(secret);
-  const inUrl = encodeURIComponent(new TextDecoder().decode(bytes));
-  const inBase64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
-  return [secret, ...secret.split(/\r?\n/), JSON.stringify(secret).slice(1, -1), inUrl, inBase64];
-}
-
-/** Hides each secret in each of its forms. Those that are too short would match everywhere. */
-export function redact(text: string, secrets: string[]): string {
-  return secrets
-    .filter((secret) => secret.length >= SHORTEST_SECRET)
-    .flatMap(formsOf)
-    .filter((form) => form.length >= SHORTEST_SECRET)
-    .sort((a, b) => b.length - a.length)
-    .reduce((hidden, form) => hidden.replaceAll(form, '[redacted]'), text);
-}
-
-/** Hides what follows `password:` or `"password"=` on a line, for values that were never stored anywhere. */
-export function redactAssignments(text: string, keys: string[]): string {
-  return keys.reduce((hidden, key) => {
-    const name = key.replace(/[^a-z0-9]/gi, '.');
-    return hidden.replace(new RegExp(`(${name}\\\\?["']?\\s*[:=]).*`, 'gi'), '$1 [redacted]');
-  }, text);
-}

@@ -1,7 +1,7 @@
 // Keeps a stamped Secret's values out of status, also where a later step's object repeats them.
 import type { KubeObject, Secret } from '../../api/objects.js';
 import type { StepStatus, Verdict } from '../../api/stamping-status.js';
-import { redact } from '../jobs/failure.js';
+import { redact } from '../redaction.js';
 import type { Outputs } from './context.js';
 import { type Outcome, SECRET_PREVIEW } from './outcome.js';
 import { saltedDigest } from './stamp.js';

@@ -5,7 +5,8 @@ import { until } from './until.js';
 const marksOf = ({ metadata: { labels, annotations, finalizers, ownerReferences } }) => ({
   labels,
   annotations,
-  finalizers,
+  // That of the original operator is not Windlass's to put back.
+  finalizers: finalizers?.filter((name) => name.startsWith('windlass.dev/')),
   ownerReferences,
 });
 
