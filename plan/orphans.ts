@@ -17,7 +17,7 @@ export function sweptResources({ kind, jobName, keeps }: Kind): Resource<KubeObj
   return [...(jobName ? [jobs] : []), ...(kind === 'App' ? [] : keeps)];
 }
 
-/** From an object's last state. One whose finalizer was removed by hand was not, and what it had made stays. */
+/** Judged by an object's last state. False if someone removed its finalizer by hand, so that what it had made stays. */
 export function wasRemovedByWindlass(object: Managed): boolean {
   return isDeleted(object) && REMOVED.includes(leadingCondition(object)?.reason ?? '');
 }

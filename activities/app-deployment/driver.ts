@@ -5,7 +5,7 @@ import type { Progress } from '../../api/workflows.js';
 import { type Move, nextMove } from '../../plan/app-deployment/next-move.js';
 import * as reports from '../../plan/app-deployment/reports.js';
 import { hasLostMarks } from '../../plan/app-deployment/takeover.js';
-import { hintedUpstream, hintSubject } from '../../plan/app-deployment/upstream.js';
+import { hintedUpstream, dueStateDigest } from '../../plan/app-deployment/upstream.js';
 import { provisionMarks } from '../../plan/restore.js';
 import { newWork } from '../../plan/work.js';
 import type { JobDriver } from '../driver.js';
@@ -29,7 +29,7 @@ async function isCancellable(owner: AppOwner): Promise<boolean> {
 async function decide(owner: AppOwner, lookup: FreshLookup): Promise<Move> {
   const holders = isDeleted(owner.object) ? await findHolders(owner) : [];
   const { object: app, hint } = owner;
-  const subject = hint && (await lookup.evaluate((known) => hintSubject(app, known)));
+  const subject = hint && (await lookup.evaluate((known) => dueStateDigest(app, known)));
   const hinted = subject ? hintedUpstream(hint, subject, Date.now()) : undefined;
   return lookup.evaluate((known) => nextMove(app, known, holders, hinted && (() => hinted)));
 }

@@ -2,7 +2,7 @@
 import type { AppDeployment } from '../../api/app-deployment.js';
 import { isReady } from '../../api/conditions.js';
 import { digest } from '../../api/digest.js';
-import { isDeleted } from '../../api/requests.js';
+import { isDeleted, isSuspended } from '../../api/requests.js';
 import type { Published } from './outputs.js';
 import { needsAdoption } from './takeover.js';
 
@@ -75,7 +75,8 @@ export function unreadyDependencies(app: AppDeployment, lookup: Lookup): string[
 export function describeDependency(name: string, object: AppDeployment | undefined): string {
   if (!object) return `${name} (does not exist)`;
   if (isDeleted(object)) return `${name} (being deleted)`;
-  return object.status?.phase === 'Failed' ? `${name} (failed)` : name;
+  if (object.status?.phase === 'Failed') return `${name} (failed)`;
+  return isSuspended(object) ? `${name} (suspended)` : name;
 }
 
 export function isAboutToRunAgain(app: AppDeployment, lookup: Lookup): boolean {

@@ -8,7 +8,7 @@ import { holds, type Lookup, possibleDependencies } from './dependencies.js';
 import { holdsOn } from './holds.js';
 import { type Move, nextMove } from './next-move.js';
 import { hasLostMarks, needsAdoption } from './takeover.js';
-import { hintSubject, mindsUpstream, searchUpstream, type Upstream } from './upstream.js';
+import { dueStateDigest, needsUpstreamSearch, searchUpstream, type Upstream } from './upstream.js';
 
 function due(app: AppDeployment, neighbours: Neighbours<AppDeployment>): Due | undefined {
   const { name } = app.metadata;
@@ -25,7 +25,7 @@ function due(app: AppDeployment, neighbours: Neighbours<AppDeployment>): Due | u
   if (move?.to === 'rest' && adopted && isReported(app, move.report)) return undefined;
 
   const hasUpstream = !isDeleted(app) && Boolean(app.spec.dependencies?.length);
-  const hint = hasUpstream ? { about: hintSubject(app, lookup), answer: upstream() } : undefined;
+  const hint = hasUpstream ? { about: dueStateDigest(app, lookup), answer: upstream() } : undefined;
   const awaited = [requestsOf(app), holdsOn(app), holders, lostMarks, hint];
   return { workflow: workflowFor(appDeployments, app), awaited, outdatedWait: outdatedWait(app, move), hint };
 }
@@ -68,7 +68,9 @@ function wakes(
     return [requestsOf(app), holdsOn(app), state, outputs, secretOutputs, appliedInput];
   });
   if (published) {
-    const further = downstream(name, neighbours).filter((app) => mindsUpstream(app, (other) => neighbours.get(other)));
+    const further = downstream(name, neighbours).filter((app) =>
+      needsUpstreamSearch(app, (other) => neighbours.get(other)),
+    );
     woken.push(...[...neighbours.referringTo(name), ...further].map(nameOf));
   }
   const [had, has] = [before?.status?.dependants ?? {}, after?.status?.dependants ?? {}];

@@ -27,18 +27,21 @@ export interface Upstream {
 }
 
 export function searchUpstream(app: AppDeployment, lookup: Lookup): Upstream {
-  const dependants = mindsUpstream(app, lookup) ? ancestorsOf(app, lookup) : new Map<AppDeployment, AppDeployment[]>();
+  const dependants = needsUpstreamSearch(app, lookup)
+    ? ancestorsOf(app, lookup)
+    : new Map<AppDeployment, AppDeployment[]>();
   const unfinished = [...dependants.keys()].filter((object) => hasWorkLeft(object, lookup));
-  const behind = new Set(unfinished.flatMap((object) => dependants.get(object) ?? []));
-  for (const object of behind) for (const dependant of dependants.get(object) ?? []) behind.add(dependant);
+  // Whatever is downstream of an unfinished object waits for it.
+  const waiting = new Set(unfinished.flatMap((object) => dependants.get(object) ?? []));
+  for (const object of waiting) for (const dependant of dependants.get(object) ?? []) waiting.add(dependant);
 
   const [busy, stuck] = [new Set<string>(), new Set<string>()];
   for (const object of unfinished) {
     const { name } = object.metadata;
     const unready = unreadyDependencies(object, lookup);
     if (isStuck(object)) stuck.add(describeDependency(name, object));
-    else if (object.status?.work ?? !isObserved(object)) busy.add(name);
-    else if (behind.has(object)) continue;
+    else if (object.status?.work || !isObserved(object)) busy.add(name);
+    else if (waiting.has(object)) continue;
     else if (unready.length === 0) busy.add(name);
     else for (const phrase of unready) stuck.add(phrase);
   }
@@ -49,7 +52,7 @@ export function searchUpstream(app: AppDeployment, lookup: Lookup): Upstream {
 }
 
 /** Until its own dependencies are Ready, nothing further up matters to an object that has not begun. */
-export function mindsUpstream(app: AppDeployment, lookup: Lookup): boolean {
+export function needsUpstreamSearch(app: AppDeployment, lookup: Lookup): boolean {
   return app.status?.work !== undefined || unreadyDependencies(app, lookup).length === 0;
 }
 
@@ -88,7 +91,7 @@ function isStuck(app: AppDeployment): boolean {
  * A digest of all that can make a provision due. A search of a cache in which this is the same has seen whatever was
  * written upstream before that, because one watch delivers all these objects in order.
  */
-export function hintSubject(app: AppDeployment, lookup: Lookup): string {
+export function dueStateDigest(app: AppDeployment, lookup: Lookup): string {
   const input = inputDigest(app, dependenciesOf(app, lookup));
   return digest([requestsOf(app), holdsOn(app), input, unreadyDependencies(app, lookup)]);
 }

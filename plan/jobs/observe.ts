@@ -15,7 +15,7 @@ export interface JobEvidence {
   pods: Pod[];
   /** The OBSTACLE_EVENTS about the object with this UID. */
   events: (uid: string) => Event[];
-  /** What status has on record. It decides only between success and failure, which are the same to the watcher. */
+  /** What status says of the attempt. The watcher leaves it out, since it wakes a workflow for a success and a failure alike. */
   attempt?: Attempt;
 }
 

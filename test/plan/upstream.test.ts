@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { dependenciesOf, inputDigest } from '../../plan/app-deployment/dependencies.js';
 import { nextMove } from '../../plan/app-deployment/next-move.js';
-import { hintedUpstream, hintSubject } from '../../plan/app-deployment/upstream.js';
+import { hintedUpstream, dueStateDigest } from '../../plan/app-deployment/upstream.js';
 
 const NAMES = ['a', 'b', 'c', 'd'];
 
@@ -57,7 +57,7 @@ test.for([
   ['b rolled back to outputs that are no more', { a: newOutputs, b: rolledBack }, 'b (failed)', 'provision'],
   ['a left halfway', { a: leftHalfway }, 'a (failed)', 'provision'],
   ['b waiting for a failed a', { a: rolledBack, b: edited }, 'a (failed)', 'provision'],
-  ['a running behind a suspended b', { a: running, b: suspended }, 'b, a', 'a'],
+  ['a running behind a suspended b', { a: running, b: suspended }, 'b (suspended), a', 'a'],
   ['a being deleted', { a: deleted }, 'provision', 'provision'],
 ])('with %s', ([, changes, firstAttempt, secondAttempt]) => {
   const outcome = (own) => {
@@ -70,8 +70,8 @@ test.for([
 
 test("the watcher's hint counts only while it is fresh, and for the state that it was given for", () => {
   const { d, lookup } = chain(['d', edited]);
-  const hint = { about: hintSubject(d, lookup), answer: { busy: [], stuck: [] }, at: 0 };
-  const usedAt = (now) => hintedUpstream(hint, hintSubject(d, lookup), now);
+  const hint = { about: dueStateDigest(d, lookup), answer: { busy: [], stuck: [] }, at: 0 };
+  const usedAt = (now) => hintedUpstream(hint, dueStateDigest(d, lookup), now);
   expect([usedAt(1000), usedAt(31_000)]).toEqual([hint.answer, undefined]);
   newOutputs(lookup('c'));
   expect(usedAt(1000)).toBeUndefined();
