@@ -6,7 +6,9 @@ const HIDDEN = '[redacted]';
 
 /** Hides each secret as it is, line by line, and as JSON, a URL or base64 has it. */
 export function redact(text: string, secrets: string[]): string {
-  const known = secrets.filter((secret) => secret.length >= SHORTEST_SECRET);
+  // A Secret that was made from a file often ends in a newline, which scripts drop.
+  const trimmed = new Set(secrets.flatMap((secret) => [secret, secret.trim()]));
+  const known = [...trimmed].filter((secret) => secret.length >= SHORTEST_SECRET);
   const hidden = known
     .flatMap(formsOf)
     .filter((form) => form.length >= SHORTEST_SECRET)

@@ -3,10 +3,10 @@ import type { AppDeployment } from '../../api/app-deployment.js';
 import type { Pod } from '../../api/objects.js';
 import { pendingRetry } from '../../api/requests.js';
 import type { Work } from '../../api/schema.js';
+import { concealSecrets } from '../../plan/app-deployment/concealment.js';
 import { withSecretKeys } from '../../plan/app-deployment/next-move.js';
 import type { Revision } from '../../plan/app-deployment/orders.js';
 import {
-  concealSecrets,
   type Sorted,
   mergeOutputs,
   missingSecret,
@@ -82,7 +82,7 @@ async function publishFrom(owner: AppOwner, pods: Pod[], revision: string | unde
 }
 
 async function publishSafely(owner: AppOwner, outputs: Sorted, pods: Pod[]): Promise<void> {
-  const safe = concealSecrets(outputs, await readSecretsOf(owner, pods));
+  const safe = concealSecrets(outputs, pods, await readSecretsOf(owner, pods));
   await publish(owner, safe);
   const moved = Object.keys(outputs.plain).filter((key) => !Object.hasOwn(safe.plain, key));
   if (moved.length === 0) return;

@@ -1,5 +1,7 @@
+import { isObserved } from '../../api/conditions.js';
 import { definitionOf } from '../../api/kinds.js';
 import type { KubeObject } from '../../api/objects.js';
+import { operations } from '../../api/operation.js';
 import type { Target } from '../../inspect/target.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
@@ -11,9 +13,11 @@ import { describeEntry, readEntries } from './manifests.js';
 import type { ClusterFlags, FileFlags, OutputFlags, WaitFlags } from './options.js';
 import { inWriteOrder } from './order.js';
 import { acknowledge, conclude, receipt, teller } from './outcomes.js';
+import { warn } from './terminal.js';
 import { changeOf, check, type Checked, refusal, write } from './write.js';
 
 const SERVED_WITHIN_MS = 30_000;
+const PASSED_ON_WITHIN_MS = 30_000;
 
 export async function apply(flags: ClusterFlags & FileFlags & WaitFlags & OutputFlags): Promise<void> {
   const connection = connect(flags);
@@ -31,10 +35,20 @@ export async function apply(flags: ClusterFlags & FileFlags & WaitFlags & Output
     items.push(receipt(written, change));
     const kind = definitionOf(written);
     if (kind?.status) followed.push({ kind, namespace, name, uid });
+    if (entry.hasDependants) await awaitPassedOn(kube, written);
   }
   if (flags.wait === false) return acknowledge(items, flags);
   const outcomes = await follow(kube, followed, { until: 'ready', timeoutMs: flags.timeout, aside: !!flags.output });
   await conclude(outcomes, 'ready', flags);
+}
+
+/** An Operation reports on a new spec only once it has edited or held back its AppDeployments. Windlass may be down. */
+async function awaitPassedOn(kube: Kube, { metadata }: KubeObject): Promise<void> {
+  for (const deadline = Date.now() + PASSED_ON_WITHIN_MS; Date.now() < deadline; await pause(100)) {
+    const operation = await kube.get(operations, metadata);
+    if (!operation || isObserved(operation)) return;
+  }
+  warn(`operation/${metadata.name} has not taken up its spec yet, so what depends on it may run twice`);
 }
 
 async function writeOnceServed(kube: Kube, entry: Checked): Promise<KubeObject> {

@@ -18,6 +18,11 @@ interface Reference {
   name: string;
 }
 
+export interface Ordered extends Checked {
+  /** It is an Operation, and something that is written later depends on one of its AppDeployments. */
+  hasDependants?: boolean;
+}
+
 /** What workflows read comes before what starts them. Deletion takes the same stages in reverse. */
 export function stageOf({ manifest, resource }: Entry): number {
   if (['Namespace', 'CustomResourceDefinition'].includes(manifest.kind)) return 0;
@@ -27,7 +32,7 @@ export function stageOf({ manifest, resource }: Entry): number {
 }
 
 /** By stage and then as in the files, except that what an object depends on, however indirectly, is moved before it. */
-export async function inWriteOrder(kube: Kube, checked: Checked[]): Promise<Checked[]> {
+export async function inWriteOrder(kube: Kube, checked: Checked[]): Promise<Ordered[]> {
   const staged = checked.toSorted((a, b) => stageOf(a) - stageOf(b));
   if (staged.filter(({ resource }) => isDriven(resource)).length < 2) return staged;
   const references = staged.map(({ resource, manifest }): Reference => ({ ...manifest.metadata, resource }));
@@ -35,17 +40,19 @@ export async function inWriteOrder(kube: Kube, checked: Checked[]): Promise<Chec
   const positionOf = (reference: Reference): number => positions.get(keyOf(reference)) ?? staged.length;
   const ordered: Checked[] = [];
   const seen = new Set<string>();
+  const awaited = new Set<Checked | undefined>();
   const visit = async (reference: Reference): Promise<void> => {
     if (seen.has(keyOf(reference))) return;
     seen.add(keyOf(reference));
     const entry = staged[positionOf(reference)];
     const object = await (entry ? Promise.resolve(entry.after) : readIfAllowed(kube, reference));
     const needed = object ? dependenciesOf(object) : [];
+    for (const next of needed) if (next.resource === operations) awaited.add(staged[positionOf(next)]);
     for (const next of needed.sort((a, b) => positionOf(a) - positionOf(b))) await visit(next);
     if (entry) ordered.push(entry);
   };
   for (const reference of references) await visit(reference);
-  return ordered;
+  return ordered.map((entry) => ({ ...entry, hasDependants: awaited.has(entry) }));
 }
 
 function keyOf({ resource, namespace, name }: Reference): string {

@@ -3,8 +3,7 @@ import { isLosslessNumber, parse } from 'lossless-json';
 import type { AppDeploymentStatus } from '../../api/app-deployment.js';
 import { canonicalJson } from '../../api/digest.js';
 import type { ContainerStatus, EnvVar, Pod } from '../../api/objects.js';
-import { initContainers, mainContainers } from '../jobs/containers.js';
-import { redact } from '../redaction.js';
+import { initContainers, mainContainers, workContainers } from '../jobs/containers.js';
 import { literalEnv } from '../jobs/manifest.js';
 import { allContainers, inOrder } from '../jobs/pods.js';
 import { attempt, Problem } from '../problem.js';
@@ -68,11 +67,7 @@ function checkedEntries(messages: (Outputs | undefined)[]): [string, unknown][] 
 
 function parseMessage(pod: Pod, { name, state }: ContainerStatus): Outputs | undefined {
   const { message = '', exitCode } = state?.terminated ?? {};
-  // Windlass turns this policy off, but a webhook or another operator may set it. The message may then be the log.
-  const policy = [...(pod.spec?.initContainers ?? []), ...(pod.spec?.containers ?? [])].find(
-    (container) => container.name === name,
-  )?.terminationMessagePolicy;
-  if (policy === 'FallbackToLogsOnError' && exitCode !== 0) return undefined;
+  if (exitCode !== 0 && fallsBackToLog(pod, name)) return undefined;
 
   const text = message.trim();
   const count = allContainers(pod).length + (pod.status?.ephemeralContainerStatuses?.length ?? 0);
@@ -92,6 +87,13 @@ function parseMessage(pod: Pod, { name, state }: ContainerStatus): Outputs | und
   }
   const share = limit < MESSAGE_BYTES ? `, which is all that each of the pod's ${count} containers gets` : '';
   throw new Problem(`${where} is not complete JSON: it is malformed, or was cut off at ${limit} bytes${share}`);
+}
+
+/** Windlass turns this policy off, but a webhook or another operator may set it. */
+function fallsBackToLog({ spec }: Pod, name: string): boolean {
+  return [...(spec?.initContainers ?? []), ...(spec?.containers ?? [])].some(
+    (container) => container.name === name && container.terminationMessagePolicy === 'FallbackToLogsOnError',
+  );
 }
 
 /** A number that would not read back as it was written, such as 1.10 or a 20-digit ID, becomes its text. */
@@ -115,22 +117,12 @@ export function splitSecrets(outputs: Outputs, secretKeys: string[]): Sorted {
   return { plain: Object.fromEntries(plain), secret };
 }
 
-const SECRET_KEY = /^[-_a-zA-Z0-9][-._a-zA-Z0-9]{0,252}$/;
-/** A Secret also holds words such as `postgres`, which may well be part of an output's name. */
-const SHORTEST_SECRET_IN_A_NAME = 12;
-
-/** A plain output that contains a secret, such as a URL with the password in it, is secret too. */
-export function concealSecrets({ plain, secret }: Sorted, known: string[]): Sorted {
-  const values = [...known.filter((value) => value !== 'true' && value !== 'false'), ...secret.values()];
-  const long = values.filter(({ length }) => length >= SHORTEST_SECRET_IN_A_NAME);
-  if ([...Object.keys(plain), ...secret.keys()].some((key) => redact(key, long) !== key))
-    throw new Problem("an output's name contains a secret value");
-  const revealing = Object.entries(plain).filter(
-    ([, value]) => redact(outputText(value), values) !== outputText(value),
+/** Every value that any container gave for these keys, also one that a later container has replaced. */
+export function reportedValues(pods: Pod[], keys: string[]): string[] {
+  const messages = pods.flatMap((pod) => workContainers(pod).map((one) => attempt(() => parseMessage(pod, one))));
+  return messages.flatMap((outputs) =>
+    outputs && !(outputs instanceof Problem) ? [...splitSecrets(outputs, keys).secret.values()] : [],
   );
-  const keys = revealing.map(([key]) => (SECRET_KEY.test(key) ? key : envName(key)));
-  const sorted = splitSecrets(plain, keys);
-  return { plain: sorted.plain, secret: new Map([...secret, ...sorted.secret]) };
 }
 
 export function missingSecret(outputs: Outputs, secretKeys: string[]): string | undefined {

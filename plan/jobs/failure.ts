@@ -79,14 +79,15 @@ export function describeFailure(subject: string, evidence: FailureEvidence): str
 export function describePods({ job, pods, attempt, lastWords }: FailureEvidence): string | undefined {
   const finished = finishedPods(pods, job, attempt);
   const last = inOrder(pods).findLast((pod) => !finished.includes(pod));
+  // A Job that fails or is deleted deletes its pods, which is then no news.
+  const isCutShort = isOver(job) && !jobCondition(job, ...SUCCESS_CONDITIONS);
+  const isStoppedByJob = isCutShort && last !== undefined && !last.status?.reason && !disruptionOf(last);
   if (last && exitedWell(last)) {
-    return `${describeStop(last)} before its work was known to be over, so its exit code 0 does not count`;
+    return `${isStoppedByJob ? `pod ${last.metadata.name} was stopped` : describeStop(last)} before its work was known to be over, so its exit code 0 does not count`;
   }
   const failed = lastFailedContainer(pods);
   const exit = failed && describeExit(failed, lastWords);
-  // A Job that fails or is deleted deletes its pods, which is then no news.
-  const isDeletedByJob = isOver(job) && !last?.status?.reason && !(last && disruptionOf(last));
-  const stop = last && wasToldToStop(last) && !isDeletedByJob ? describeStop(last) : undefined;
+  const stop = last && wasToldToStop(last) && !isStoppedByJob ? describeStop(last) : undefined;
   return stop && exit ? `${stop}, and ${exit}` : (stop ?? exit);
 }
 

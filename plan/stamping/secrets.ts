@@ -28,10 +28,12 @@ export function withoutSecrets(outcome: Outcome, secrets: string[], before: Step
   });
   const outputs = outcome.outputs && veiled(outcome.outputs, secrets, before);
   const { run, passed } = outcome.record;
+  // A copy that status has already may be the only one left.
+  const isStored = before?.passed?.name === passed?.name && before?.passed?.values !== undefined;
   const record = {
     ...outcome.record,
     ...(run?.result && { run: { ...run, result: hide(run.result) } }),
-    ...(passed && outputs?.veil && { passed: { name: passed.name } }),
+    ...(passed && outputs?.veil && !isStored && { passed: { name: passed.name } }),
   };
   return { ...outcome, submitted: hide(outcome.submitted), health: hide(outcome.health), outputs, record };
 }

@@ -59,7 +59,8 @@ test('an output that contains a secret is secret too, and dependants still get i
 test('only the keys of a Secret that the pod was given make an output secret', async ({ box, expect }) => {
   await box.kube.create(secrets, { metadata: box.at('login'), stringData: { user: 'postgres', token: 'tok-1234' } });
   const env = [{ name: 'TOKEN', valueFrom: { secretKeyRef: { name: 'login', key: 'token' } } }];
-  const report = 'echo "{\\"host\\": \\"postgres.svc\\", \\"auth\\": \\"Bearer $TOKEN\\"}" > /dev/termination-log';
+  const report =
+    'echo "{\\"host\\": \\"$(echo postgres).svc\\", \\"auth\\": \\"Bearer $TOKEN\\"}" > /dev/termination-log';
   const db = await box.provisioned('db', { provision: box.job('+db', report, { container: { env } }) });
   expect([db.outputs, db.secretOutputs.keys]).toEqual([{ host: 'postgres.svc' }, ['auth']]);
 });

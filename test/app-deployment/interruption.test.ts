@@ -24,7 +24,7 @@ test('a provision that exits 0 at its timeout fails, and its dependant never sta
   await box.create('web', { dependencies: ['db'] });
   const { ready } = await box.phase('db', 'Failed');
   expect(ready.message).toMatch(
-    /timed out after 6s: pod \S+ was deleted .* exit code 0 does not count\. It was undone/,
+    /timed out after 6s: pod \S+ was stopped .* exit code 0 does not count\. It was undone/,
   );
   await box.says('web', /db \(failed\)/);
   expect(box.ledger()).toEqual(['+db', 'ready to stop', '-db']);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parse, stringify } from 'yaml';
 import { appDeployments } from '../../api/app-deployment.js';
 import { namespaces, secrets } from '../../api/objects.js';
+import { Environment } from '../operation/environment.js';
 import { cli, file, onTerminal } from '../support/cli.js';
 import { ROOT } from '../support/command.js';
 import { feature as test } from '../support/feature.js';
@@ -139,6 +140,24 @@ test('apply writes dependencies first, also by way of an object that is only in 
   const manifests = [app('first'), app('web', 'between'), app('a', 'b'), app('b', 'a'), app('db', 'net'), app('net')];
   const { stdout } = await cli(box, `apply -f ${file(box, 'all.yaml', ...manifests)} --no-wait -o json`).result();
   expect(JSON.parse(stdout).items.map(({ name }) => name.slice(3))).toEqual(['first', 'net', 'db', 'web', 'b', 'a']);
+});
+
+test("apply lets an Operation pass its edit on before it writes a dependant of the Operation's", async ({
+  box,
+  expect,
+}) => {
+  const env = new Environment(box);
+  const db = (version) => [env.running('db', `db${version}`, emit({ version }))];
+  await env.provisioned(db(1));
+  const report = (entry) => ({ dependencies, provision: box.job(`${entry}$DEP_${variable}_VERSION`) });
+  const dependencies = [await env.child('db')];
+  const variable = dependencies[0].toUpperCase().replace('-', '_');
+  await box.provisioned('report', report('old'));
+  const { apiVersion } = appDeployments;
+  const operation = { apiVersion, kind: 'Operation', metadata: env.at, spec: { applications: db(2) } };
+  const path = file(box, 'all.yaml', box.manifest('report', report('new')), operation);
+  expect((await cli(box, `apply -f ${path}`).result()).code).toBe(0);
+  expect(box.ledger()).toEqual(['db1', 'old1', 'db2', 'new2']);
 });
 
 test('plan finds what the dry run of a Job would, and a cycle', async ({ box, expect }) => {
