@@ -96,9 +96,8 @@ export class Graph {
 
   /** It has begun, so it does not wait for what will not move until a person acts. */
   #obstacleToLaterAttempt(app: App) {
-    // What a Ready object waits for is upstream too, and is judged by itself.
-    const onlyWaits = (other: App) =>
-      this.#isReady(other) && other.spec.dependencies.some((name) => !this.#isReady(this.apps.get(name)));
+    // What another object waits for is upstream too, and is judged by itself.
+    const onlyWaits = (other: App) => this.verdictOn(other).is !== 'due' && this.obstacleTo(other) !== undefined;
     const moves = (other: App) =>
       other.pod || !(other.suspended || this.verdictOn(other).is === 'failed' || onlyWaits(other));
     return this.#workAmong(this.#upstreamOf(app).filter(moves));

@@ -108,7 +108,12 @@ export class Operation {
 
   #deleteAllBut(applications: Specs): boolean {
     const leaving = this.#besides(applications).filter(({ deleted }) => !deleted);
-    for (const app of leaving) app.deleted = true;
+    for (const app of leaving) {
+      app.deleted = true;
+      // The spec's teardown is used if it goes with the provision that the application has.
+      const listed = this.applications[app.name];
+      if (same(listed?.script, app.spec.script)) app.spec = { ...app.spec, hasTeardown: listed.hasTeardown };
+    }
     return leaving.length > 0;
   }
 
