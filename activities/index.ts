@@ -1,34 +1,44 @@
 import { activityInfo } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
-import { type ObjectRef, unshortenedId } from '../api/workflows.js';
+import { type Hint, type ObjectRef, type Progress, unshortenedId } from '../api/workflows.js';
 import { messageOf } from '../platform/errors.js';
 import { KubeError } from '../platform/kube/errors.js';
 import type { Logger } from '../platform/log.js';
-import * as app from './app/activities.js';
-import { timeoutFence } from './fences.js';
-import { checkJob, prepare, release, startJob, startStep } from './lifecycle.js';
-import type { ActivitySettings, Surroundings } from './owner.js';
+import * as app from './provisioners.js';
+import { runFence, timeoutFence } from './fences.js';
+import { checkJob, prepare as look, release, startJob, startStep } from '../controllers/lifecycle.js';
+import type { ActivitySettings, ControllerContext } from '../controllers/owner.js';
 import * as resources from './resources.js';
-import * as system from './system/activities.js';
+import * as system from './cron.js';
+
+/** A cancellation that comes late must not stop the run after the one that it was meant for. */
+function prepare(context: ControllerContext, ref: ObjectRef, cancelled = false, hint?: Hint): Promise<Progress> {
+  return look(
+    { ...context, kube: cancelled ? context.kube.behind(runFence(context)) : context.kube },
+    ref,
+    cancelled,
+    hint,
+  );
+}
 
 const implementations = { prepare, startJob, startStep, checkJob, release, ...resources, ...system, ...app };
 
-type Bound<F> = F extends (around: Surroundings, ...args: infer A) => infer R ? (...args: A) => R : never;
+type Bound<F> = F extends (context: ControllerContext, ...args: infer A) => infer R ? (...args: A) => R : never;
 
 export type Activities = { [Name in keyof typeof implementations]: Bound<(typeof implementations)[Name]> };
 
 export type { ActivitySettings };
 export type { Observation } from './resources.js';
 
-export function createActivities(outside: Omit<Surroundings, 'run'>): Activities {
+export function createActivities(outside: Omit<ControllerContext, 'run'>): Activities {
   const bind =
-    (activity: (around: Surroundings, ...args: never[]) => Promise<unknown>) =>
+    (activity: (context: ControllerContext, ...args: never[]) => Promise<unknown>) =>
     async (...args: never[]): Promise<unknown> => {
-      const around = surroundings(outside, args[0]);
+      const context = contextOf(outside, args[0]);
       try {
-        return await activity(around, ...args);
+        return await activity(context, ...args);
       } catch (error) {
-        throw classify(error, around.log);
+        throw classify(error, context.log);
       }
     };
   return Object.fromEntries(
@@ -36,7 +46,10 @@ export function createActivities(outside: Omit<Surroundings, 'run'>): Activities
   ) as Activities;
 }
 
-function surroundings({ log, ...outside }: Omit<Surroundings, 'run'>, subject?: Partial<ObjectRef>): Surroundings {
+function contextOf(
+  { log, ...outside }: Omit<ControllerContext, 'run'>,
+  subject?: Partial<ObjectRef>,
+): ControllerContext {
   const { workflowExecution, workflowType = '', namespace } = activityInfo();
   const { workflowId = '', runId = '' } = workflowExecution ?? {};
   // A long name is cut short in the ID, and whole in the reference that an object's activities are given.

@@ -11,7 +11,7 @@ import { describeRef, type ObjectRef, type ResourceProgress } from '../api/workf
 import { messageOf } from '../platform/errors.js';
 import { hasCode, isInvalid } from '../platform/kube/errors.js';
 import { runFence } from './fences.js';
-import type { ActivitySettings, Surroundings } from './owner.js';
+import type { ActivitySettings, ControllerContext } from '../controllers/owner.js';
 
 export interface Observation extends ResourceProgress {
   state: 'ready' | 'stalled' | 'working' | 'gone';
@@ -33,9 +33,9 @@ const manifestSchema = z.object({
   spec: z.unknown().optional(),
 });
 
-export async function writeResource(around: Surroundings, input: unknown): Promise<ObjectRef> {
-  const { settings } = around;
-  const kube = around.kube.behind(runFence(around));
+export async function writeResource(context: ControllerContext, input: unknown): Promise<ObjectRef> {
+  const { settings } = context;
+  const kube = context.kube.behind(runFence(context));
   const manifest = parse(manifestSchema, input, 'a manifest');
   const kind = servedKind(manifest, settings);
   const ref = refTo(kind, manifest.metadata, settings);
@@ -48,19 +48,19 @@ export async function writeResource(around: Surroundings, input: unknown): Promi
 }
 
 /** The result has no UID if there is no such object. */
-export async function findResource({ kube, settings }: Surroundings, input: unknown): Promise<ObjectRef> {
+export async function findResource({ kube, settings }: ControllerContext, input: unknown): Promise<ObjectRef> {
   const address = parse(addressSchema, input, '{apiVersion, kind, namespace, name}');
   const kind = servedKind(address, settings);
   const ref = refTo(kind, address, settings);
   return { ...ref, uid: (await kube.get(kind, ref))?.metadata.uid };
 }
 
-export async function requestDeletion(around: Surroundings, ref: ObjectRef): Promise<void> {
-  if (await read(around, ref)) await around.kube.delete(servedKind(ref, around.settings), ref).catch(refuseIfFinal);
+export async function requestDeletion(context: ControllerContext, ref: ObjectRef): Promise<void> {
+  if (await read(context, ref)) await context.kube.delete(servedKind(ref, context.settings), ref).catch(refuseIfFinal);
 }
 
-export async function observeResource(around: Surroundings, ref: ObjectRef): Promise<Observation> {
-  const object = await read(around, ref);
+export async function observeResource(context: ControllerContext, ref: ObjectRef): Promise<Observation> {
+  const object = await read(context, ref);
   if (!object) return { state: 'gone', deleted: true, phase: 'Deleted', reason: 'Deleted', message: 'It is gone' };
   const deleted = isDeleted(object);
   const ready = leadingCondition(object);
@@ -79,7 +79,7 @@ export async function observeResource(around: Surroundings, ref: ObjectRef): Pro
   return { ...progress, state: isStalled(object) || ready.reason === 'Expired' ? 'stalled' : 'working' };
 }
 
-async function read({ kube, settings }: Surroundings, ref: ObjectRef): Promise<Managed | undefined> {
+async function read({ kube, settings }: ControllerContext, ref: ObjectRef): Promise<Managed | undefined> {
   const object = await kube.get(servedKind(ref, settings), ref);
   return object?.metadata.uid === ref.uid ? object : undefined;
 }

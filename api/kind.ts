@@ -36,7 +36,7 @@ interface Format {
 
 interface Driven extends Format {
   status: z.ZodType;
-  /** The workflow types that carry the object out, and that remove it. A schedule may choose `update` over `apply`. */
+  /** The workflow types that carry the object out, and that remove it. A predicate may choose `update` over `apply`. */
   workflows: { apply: string; update?: string; remove: string };
   /** Names the Jobs that it runs, if any, as `jobName` does. `count` starts at 1. */
   jobName?: (role: string, owner: string, count: number, indexed: boolean) => string;

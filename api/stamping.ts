@@ -162,4 +162,4 @@ export const stepSpec = z.object({
   images: inputs,
   configs: inputs,
 });
-export type Step = z.output<typeof stepSpec>;
+export type ChainStep = z.output<typeof stepSpec>;

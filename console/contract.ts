@@ -1,11 +1,11 @@
 // What the server and the page say to each other. Types only, so that the page can import it.
 import type { App, AppDocument } from '../api/app.js';
 import type { Node } from '../inspect/tree.js';
-import type { Standing, State } from '../plan/outline.js';
+import type { StatusSummary, State } from '../plan/outline.js';
 import type { Answer, Choice, Question } from '../sdk/flow/model.js';
 import type { Action } from '../sdk/provisioner/types.js';
 
-export type { Action, Answer, App, AppDocument, Node, Standing, State };
+export type { Action, Answer, App, AppDocument, Node, StatusSummary, State };
 
 /** The body of every answer that is not a success. */
 export interface Problem {
@@ -26,7 +26,7 @@ export interface Ref {
 }
 
 /** One object in the overview. */
-export interface Row extends Ref, Standing {
+export interface Row extends Ref, StatusSummary {
   uid: string;
   resourceVersion: string;
   created?: string;
@@ -60,7 +60,7 @@ export interface News {
   health: Health;
 }
 
-export interface Step extends Standing {
+export interface Step extends StatusSummary {
   name: string;
   after: string[];
   /** The Windlass object that the step is, if it is one. */
@@ -102,7 +102,7 @@ export interface Versions {
   system: Ref & { uid: string };
   mayRelease: boolean;
   /** Oldest first. */
-  versions: (Standing & { version: string; ref: Ref; url?: string; released: boolean; requested: boolean })[];
+  versions: (StatusSummary & { version: string; ref: Ref; url?: string; released: boolean; requested: boolean })[];
   /** How many older versions are left out. */
   omitted: number;
   /** Each has one cell for each version. Cells with one Deployment are one running component. */

@@ -5,7 +5,7 @@ import { LABEL } from '../api/labels.js';
 import { ownerSelector } from '../api/names.js';
 import { type Job, jobs, type Pod, pods } from '../api/objects.js';
 import { isOver } from '../plan/jobs/observe.js';
-import { standingOf } from '../plan/outlines/index.js';
+import { summaryOf } from '../plan/outlines/index.js';
 import type { Address, Kube } from '../platform/kube/client.js';
 import { isOwnedBy, survey } from './survey.js';
 import type { Found } from './target.js';
@@ -43,10 +43,10 @@ export function mostTelling(
   object: Managed,
   { follow, step }: { follow?: boolean; step?: string } = {},
 ): Job | undefined {
-  const hasFailed = Boolean(object.status?.failure) || standingOf(object).state === 'failed';
+  const hasFailed = Boolean(object.status?.failure) || summaryOf(object).state === 'failed';
   const running = all.findLast((job) => !isOver(job));
   if (running && (follow || !hasFailed)) return running;
-  const isRetrying = standingOf(object).state !== 'ready';
+  const isRetrying = summaryOf(object).state !== 'ready';
   const failed = all.findLast((job) => job.status?.conditions?.some(({ type }) => type === 'Failed'));
   if (failed && (hasFailed || isRetrying)) return failed;
   return hasFailed && !step ? undefined : all.at(-1);
@@ -54,7 +54,7 @@ export function mostTelling(
 
 /** The account of a failure in status, which has the end of the log and outlasts the pods. */
 export function keptFailure(object: Managed): string | undefined {
-  const { state, message } = standingOf(object);
+  const { state, message } = summaryOf(object);
   const { failure, work } = object.status ?? {};
   return failure?.message ?? work?.lastFailure ?? (state === 'failed' ? message : undefined);
 }

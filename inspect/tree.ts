@@ -6,14 +6,14 @@ import { isSuspended } from '../api/requests.js';
 import type { CommonStatus } from '../api/schema.js';
 import { lastFailedContainer } from '../plan/jobs/failure.js';
 import { allContainers, isWorking } from '../plan/jobs/pods.js';
-import type { Pointer, Standing } from '../plan/outline.js';
-import { needsOf, standingOf, stepsOf } from '../plan/outlines/index.js';
+import type { Pointer, StatusSummary } from '../plan/outline.js';
+import { needsOf, summaryOf, stepsOf } from '../plan/outlines/index.js';
 import { isRolledOut } from '../plan/rollout.js';
 import type { Kube } from '../platform/kube/client.js';
 import { KubeError } from '../platform/kube/errors.js';
 import { podsOf } from './jobs.js';
 
-export interface Node extends Standing {
+export interface Node extends StatusSummary {
   /** An object's kind, or `step`, or `needs` for a dependency. */
   type: string;
   name: string;
@@ -51,7 +51,7 @@ export class TreeReader {
       type,
       name: metadata.name,
       namespace: metadata.namespace,
-      ...standingOf(object),
+      ...summaryOf(object),
       suspended,
       outputs,
       workflow,
@@ -65,12 +65,12 @@ export class TreeReader {
       names.map((name) => this.kube.get(kind, { namespace: object.metadata.namespace, name })),
     );
     const needed = all.find(Boolean);
-    const { state, phase } = needed ? standingOf(needed) : ({ state: 'waiting', phase: 'Missing' } as const);
+    const { state, phase } = needed ? summaryOf(needed) : ({ state: 'waiting', phase: 'Missing' } as const);
     return { type: 'needs', name: needed?.metadata.name ?? names[0] ?? '', state, phase, children: [] };
   }
 
   async #follow(pointer: Pointer, depth: number): Promise<Node> {
-    const leaf = (standing: Standing, children: Node[] = []): Node => ({
+    const leaf = (standing: StatusSummary, children: Node[] = []): Node => ({
       type: pointer.kind,
       name: pointer.name,
       namespace: pointer.namespace,
@@ -105,15 +105,15 @@ export class TreeReader {
   }
 }
 
-const PRESENT: Standing = { state: 'idle', phase: 'Present' };
-const REMOVED: Standing = {
+const PRESENT: StatusSummary = { state: 'idle', phase: 'Present' };
+const REMOVED: StatusSummary = {
   state: 'idle',
   phase: 'Removed',
   message: 'A Job goes after its TTL, or at once if it reported secrets',
 };
-const ABSENT: Standing = { state: 'idle', phase: 'Absent' };
+const ABSENT: StatusSummary = { state: 'idle', phase: 'Absent' };
 
-function standingOfAny(kind: string, object: KubeObject): Standing {
+function standingOfAny(kind: string, object: KubeObject): StatusSummary {
   if (object.metadata.deletionTimestamp) return { state: 'working', phase: 'Terminating' };
   if (kind === 'Deployment') {
     const { spec, status } = object as Deployment;
@@ -137,9 +137,9 @@ function standingOfAny(kind: string, object: KubeObject): Standing {
     : { state: 'working', phase: 'NotReady', message: ready.message };
 }
 
-function podStanding(pod: Pod): Standing {
+function podStanding(pod: Pod): StatusSummary {
   const phase = pod.status?.phase ?? 'Pending';
-  const states: Record<string, Standing['state']> = { Succeeded: 'ready', Failed: 'failed', Running: 'working' };
+  const states: Record<string, StatusSummary['state']> = { Succeeded: 'ready', Failed: 'failed', Running: 'working' };
   // Every container waits with this reason while an init container before it runs, or is stuck.
   const reasons = allContainers(pod).flatMap(({ state }) => state?.waiting?.reason ?? []);
   const waiting = reasons.find((reason) => reason !== 'PodInitializing');

@@ -1,12 +1,12 @@
 import type { KubeObject } from '../api/objects.js';
-import type { Index, Lookout, Source } from '../plan/lookout.js';
+import type { Index, ObjectReader, Source } from '../plan/object-reader.js';
 import type { Address, Kube } from '../platform/kube/client.js';
 import { KubeError } from '../platform/kube/errors.js';
 import { keyOf } from '../platform/kube/reflector.js';
 
 interface Listed {
   objects: KubeObject[];
-  refusal?: ReturnType<Lookout['refusal']>;
+  refusal?: ReturnType<ObjectReader['refusal']>;
 }
 
 class NotListedYet extends Error {
@@ -19,7 +19,7 @@ const keyOfSource = ({ resource, namespace, labelSelector }: Source): string =>
   JSON.stringify([resource.apiVersion, resource.plural, namespace, labelSelector]);
 
 /** Answers a pure question about the cluster as it would be with these objects stored, listing only what is asked for. */
-export async function askWorld<R>(kube: Kube, stored: KubeObject[], question: (world: Lookout) => R): Promise<R> {
+export async function askWorld<R>(kube: Kube, stored: KubeObject[], question: (world: ObjectReader) => R): Promise<R> {
   const lists = new Map<string, Listed>();
   const read = (source: Source): Listed => {
     const listed = lists.get(keyOfSource(source));
@@ -27,7 +27,7 @@ export async function askWorld<R>(kube: Kube, stored: KubeObject[], question: (w
     return listed;
   };
   const all = <T extends KubeObject>(source: Source<T>): T[] => read(source).objects as T[];
-  const world: Lookout = {
+  const world: ObjectReader = {
     all,
     find: <T extends KubeObject>(source: Source<T>, at: Address) =>
       all(source).find(({ metadata }) => keyOf(metadata) === keyOf(at)),

@@ -6,7 +6,7 @@ import type { KubeObject } from '../api/objects.js';
 import { isAbandoned, isDeleted } from '../api/requests.js';
 import type { InventoryEntry } from '../api/schema.js';
 import type { Hint, ObjectRef } from '../api/workflows.js';
-import type { Lookout } from './lookout.js';
+import type { ObjectReader } from './object-reader.js';
 
 /** An object needs a workflow. */
 export interface Due {
@@ -35,18 +35,18 @@ export interface SecretAddress {
 }
 
 /** All that the watcher has seen around one object. */
-export interface Vicinity<T> extends Neighbours<T> {
-  lookout: Lookout;
+export interface RelatedObjects<T> extends Neighbours<T> {
+  reader: ObjectReader;
   kept(entry: InventoryEntry): KubeObject | undefined;
   /** For one of the object's `secrets`. Undefined until the watcher has asked. */
   secretExists(secret: SecretAddress): boolean | undefined;
 }
 
-export interface Schedule<T extends Managed> {
+export interface Predicate<T extends Managed> {
   /** Undefined when the object is settled. */
-  due(object: T, around: Vicinity<T>): Due | undefined;
+  due(object: T, around: RelatedObjects<T>): Due | undefined;
   /** For an object that is not there, although others belong to it. Its driver's `absent` then runs. */
-  dueWhenAbsent?(ref: ObjectRef, lookout: Lookout): Due | undefined;
+  dueWhenAbsent?(ref: ObjectRef, reader: ObjectReader): Due | undefined;
   /** The names of the other objects whose changes can matter to this one. */
   references?(object: T): string[];
   /** The names of the other objects to which a change matters. Most changes matter to none. */

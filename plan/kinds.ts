@@ -1,21 +1,21 @@
 import type { Managed } from '../api/kind.js';
 import type { KindName } from '../api/kinds.js';
-import { appDeploymentSchedule } from './app-deployment/schedule.js';
-import { appSchedule } from './app/schedule.js';
-import type { Schedule } from './due.js';
-import { operationSchedule } from './operation/schedule.js';
-import { providerSchedule } from './provider/schedule.js';
-import { chainSchedule, workloadSchedule } from './supply-chain/schedule.js';
-import { systemSchedule } from './system/schedule.js';
+import { appDeploymentPredicate } from './app-deployment/predicate.js';
+import { appPredicate } from './app/predicate.js';
+import type { Predicate } from './due.js';
+import { operationPredicate } from './operation/predicate.js';
+import { providerPredicate } from './provider/predicate.js';
+import { chainPredicate, workloadPredicate } from './supply-chain/predicate.js';
+import { systemPredicate } from './system/predicate.js';
 
-export const SCHEDULES: Record<KindName, Schedule<Managed>> = {
-  AppDeployment: appDeploymentSchedule,
-  Operation: operationSchedule,
-  ClusterProvider: providerSchedule,
-  ServiceProvider: providerSchedule,
-  PlatformService: providerSchedule,
-  System: systemSchedule,
-  Workload: workloadSchedule,
-  ClusterSupplyChain: chainSchedule,
-  App: appSchedule,
+export const PREDICATES: Record<KindName, Predicate<Managed>> = {
+  AppDeployment: appDeploymentPredicate,
+  Operation: operationPredicate,
+  ClusterProvider: providerPredicate,
+  ServiceProvider: providerPredicate,
+  PlatformService: providerPredicate,
+  System: systemPredicate,
+  Workload: workloadPredicate,
+  ClusterSupplyChain: chainPredicate,
+  App: appPredicate,
 };

@@ -6,7 +6,7 @@ import { isDeleted } from '../api/requests.js';
 /** `idle` is not ready, with nothing under way and nothing wrong, as when suspended. */
 export type State = 'ready' | 'working' | 'waiting' | 'failed' | 'idle';
 
-export interface Standing {
+export interface StatusSummary {
   state: State;
   /** A word for it, such as the phase. */
   phase: string;
@@ -21,7 +21,7 @@ export interface Pointer {
   name: string;
 }
 
-export interface Step extends Standing {
+export interface StepSummary extends StatusSummary {
   name: string;
   /** The names of the steps that come before it. */
   after?: string[];
@@ -30,23 +30,23 @@ export interface Step extends Standing {
 
 /** What a kind adds to the shared view. */
 export interface Outliner<T extends Managed = Managed> {
-  /** In place of `usualStanding`. */
-  standing?(object: T): Standing;
-  steps(object: T): Step[];
+  /** In place of `usualSummary`. */
+  standing?(object: T): StatusSummary;
+  steps(object: T): StepSummary[];
   /** Objects of its own kind and namespace that must be Ready first, each by the names that it may have. */
   needs?(object: T): string[][];
   /** Whether its Ready dates from before a change to those. */
   isBehind?(object: T, lookup: (name: string) => T | undefined): boolean;
 }
 
-export function usualStanding(object: Managed): Standing {
+export function usualSummary(object: Managed): StatusSummary {
   const leading = leadingCondition(object);
   if (!leading || !isObserved(object)) return unobserved(object);
   const { reason, message } = leading;
   return { state: stateOf(object, reason), phase: object.status?.phase ?? reason, reason, message };
 }
 
-export function unobserved(object: Managed): Standing {
+export function unobserved(object: Managed): StatusSummary {
   const phase = isDeleted(object) ? 'Deleting' : 'Pending';
   return { state: 'waiting', phase, reason: 'Unobserved', message: 'Waiting for Windlass to see the change' };
 }

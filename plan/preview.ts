@@ -2,7 +2,7 @@
 import type { Managed } from '../api/kind.js';
 import type { KubeObject } from '../api/objects.js';
 import type { JobOrder } from './jobs/manifest.js';
-import type { Lookout } from './lookout.js';
+import type { ObjectReader } from './object-reader.js';
 
 /** `mayRun` depends on a result that is not known yet. `stall` needs a person. */
 export type Action = 'run' | 'mayRun' | 'reuse' | 'remove' | 'wait' | 'stall';
@@ -20,7 +20,7 @@ export interface Planned {
 }
 
 /** Takes the applied objects of one family. `world` is the cluster as it would be with all of them stored. */
-export type Previewer<T extends KubeObject = KubeObject> = (applied: T[], world: Lookout) => Planned[];
+export type Previewer<T extends KubeObject = KubeObject> = (applied: T[], world: ObjectReader) => Planned[];
 
 /** What it says once its run has succeeded, so that those which wait for it can be judged. */
 export function asReady<T extends Managed>(object: T, status: Partial<T['status']> = {}): T {

@@ -39,7 +39,7 @@ export class Election {
 
   /** Runs `lead` for each term that this process wins, until the signal is aborted. Its own signal ends the term. */
   async run(lead: (term: AbortSignal) => Promise<void>, signal: AbortSignal): Promise<void> {
-    this.log.info('Standing by to lead');
+    this.log.info('StatusSummary by to lead');
     for (; !signal.aborted; await pause(LOOK_MS, signal)) {
       if (!(await this.#claim())) continue;
       this.log.info('Leading');

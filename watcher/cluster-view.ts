@@ -4,12 +4,12 @@ import { ALL_KINDS, DATA_KINDS, isKindName, KINDS, within } from '../api/kinds.j
 import type { CommonStatus } from '../api/schema.js';
 import type { Hint, ObjectRef } from '../api/workflows.js';
 import type { JobState } from '../plan/jobs/observe.js';
-import { SCHEDULES } from '../plan/kinds.js';
+import { PREDICATES } from '../plan/kinds.js';
 import type { Kube } from '../platform/kube/client.js';
 import { JobCache } from './job-cache.js';
 import { KeptCache } from './kept-cache.js';
 import { type CacheEvents, KindCache } from './kind-cache.js';
-import type { Sight } from './metrics.js';
+import type { WatchState } from './metrics.js';
 import { Orphans } from './orphans.js';
 import { SecretPoll, type WantedSecret } from './secret-poll.js';
 import { Sources } from './sources.js';
@@ -28,7 +28,7 @@ export interface Demand {
 }
 
 /** Everything that the watcher has seen, and what follows from it for one object. */
-export class ClusterView implements Sight {
+export class ClusterView implements WatchState {
   readonly synced: Promise<unknown>;
   readonly #kinds = new Map<string, KindCache>();
   readonly #jobs: JobCache;
@@ -46,7 +46,7 @@ export class ClusterView implements Sight {
       events.observed(before, after);
     };
     for (const name of kinds.map(({ kind }) => kind).filter(isKindName)) {
-      this.#kinds.set(name, new KindCache(kube, KINDS[name], SCHEDULES[name], { ...events, observed }));
+      this.#kinds.set(name, new KindCache(kube, KINDS[name], PREDICATES[name], { ...events, observed }));
     }
     this.#jobs = new JobCache(kube, events, this.#orphans);
     this.#kept = new KeptCache(
@@ -80,10 +80,10 @@ export class ClusterView implements Sight {
   }
 
   #wantedSecrets(): WantedSecret[] {
-    return [...this.#kinds.values()].flatMap(({ kind: { kind }, schedule, reflector }) =>
+    return [...this.#kinds.values()].flatMap(({ kind: { kind }, predicate, reflector }) =>
       [...reflector.values()].flatMap((object) => {
         const { namespace, name, resourceVersion: version } = object.metadata;
-        return (schedule.secrets?.(object) ?? []).map((secret) => ({
+        return (predicate.secrets?.(object) ?? []).map((secret) => ({
           secret,
           owner: { kind, namespace, name },
           version,
@@ -97,13 +97,13 @@ export class ClusterView implements Sight {
     if (!cache) return undefined;
     const object = cache.get(address);
     const ref = { ...address, uid: object?.metadata.uid };
-    const lookout = this.#sources.lookoutFor(address);
-    const absent = object ? undefined : cache.schedule.dueWhenAbsent?.(address, lookout);
+    const reader = this.#sources.readerFor(address);
+    const absent = object ? undefined : cache.predicate.dueWhenAbsent?.(address, reader);
     if (absent) return { ref, workflow: absent.workflow, awaited: JSON.stringify([absent.workflow, absent.awaited]) };
     const due =
       object &&
       cache.due(object, {
-        lookout,
+        reader,
         kept: (entry) => this.#kept.get(entry),
         secretExists: (secret) => this.#secrets.exists(secret, object.metadata.resourceVersion),
       });

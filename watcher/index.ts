@@ -53,7 +53,7 @@ export class Watcher {
     await Promise.race([view.synced, aborted(signal)]);
     if (!signal.aborted) {
       health.set('Watches', () => describeStale(view));
-      this.#metrics.sight = view;
+      this.#metrics.watchState = view;
       log.info('Watcher ready');
       waker.start(view);
       await new Patrol(waker, runs, log).run(signal);

@@ -1,7 +1,7 @@
 import type { Kind, Managed } from '../api/kind.js';
 import type { KubeObject } from '../api/objects.js';
 import type { ObjectRef } from '../api/workflows.js';
-import { type Due, isReleased, type Neighbours, type Schedule, type Vicinity } from '../plan/due.js';
+import { type Due, isReleased, type Neighbours, type Predicate, type RelatedObjects } from '../plan/due.js';
 import type { Kube } from '../platform/kube/client.js';
 import { keyOf, Reflector } from '../platform/kube/reflector.js';
 import { MultiMap } from './multi-map.js';
@@ -22,7 +22,7 @@ export class KindCache {
   constructor(
     kube: Kube,
     readonly kind: Kind,
-    readonly schedule: Schedule<Managed>,
+    readonly predicate: Predicate<Managed>,
     private readonly events: CacheEvents,
   ) {
     this.reflector = new Reflector(kube, kind, {
@@ -38,8 +38,8 @@ export class KindCache {
     return object && !isReleased(this.kind, object) ? object : undefined;
   }
 
-  due(object: Managed, others: Omit<Vicinity<Managed>, keyof Neighbours<Managed>>): Due | undefined {
-    return this.schedule.due(object, { ...this.#neighbours(object.metadata.namespace), ...others });
+  due(object: Managed, others: Omit<RelatedObjects<Managed>, keyof Neighbours<Managed>>): Due | undefined {
+    return this.predicate.due(object, { ...this.#neighbours(object.metadata.namespace), ...others });
   }
 
   #neighbours(namespace: string | undefined): Neighbours<Managed> {
@@ -53,10 +53,10 @@ export class KindCache {
     this.events.observed(before, after);
     const { namespace, name = '' } = (after ?? before)?.metadata ?? {};
     const keys = (object: Managed): string[] =>
-      this.schedule.references?.(object).map((to) => keyOf({ namespace, name: to })) ?? [];
+      this.predicate.references?.(object).map((to) => keyOf({ namespace, name: to })) ?? [];
     if (before) for (const key of keys(before)) this.#referrers.delete(key, before);
     if (after) for (const key of keys(after)) this.#referrers.add(key, after);
-    for (const affected of [name, ...(this.schedule.wakes?.(before, after, this.#neighbours(namespace)) ?? [])]) {
+    for (const affected of [name, ...(this.predicate.wakes?.(before, after, this.#neighbours(namespace)) ?? [])]) {
       // A restore of etcd may have taken status back, and its workflow would go on waiting for a later step.
       this.events.changed({ kind: this.kind.kind, namespace, name: affected }, listed && affected === name);
     }

@@ -3,11 +3,11 @@ import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
 import type { Managed } from '../api/kind.js';
 import { isDeleted } from '../api/requests.js';
 import type { State } from '../plan/outline.js';
-import { standingOf } from '../plan/outlines/index.js';
+import { summaryOf } from '../plan/outlines/index.js';
 import { isUndo } from '../plan/work.js';
 
 /** What a running watcher has seen. */
-export interface Sight {
+export interface WatchState {
   objects(): Iterable<Managed>;
   /** For each watch, how long ago the API server was last heard from. */
   silences(): { resource: string; ms: number }[];
@@ -19,18 +19,18 @@ const BUCKETS_S = [0.25, 1, 2.5, 5, 15, 60, 300, 900, 3600];
 /** The name of a step is one of a few words. Where the user names the steps, the workflow stands for them all. */
 function stepOf(object: Managed | undefined): string | undefined {
   const { work, workflow } = object?.status ?? {};
-  return work?.step ?? (object && standingOf(object).state === 'working' ? workflow?.type : undefined);
+  return work?.step ?? (object && summaryOf(object).state === 'working' ? workflow?.type : undefined);
 }
 
 function isFailingTeardown(object: Managed): boolean {
   const { work } = object.status ?? {};
-  const failing = Boolean(work?.failures) || standingOf(object).state === 'failed';
+  const failing = Boolean(work?.failures) || summaryOf(object).state === 'failed';
   return isDeleted(object) ? failing : work?.step === 'compensate' && work.failures > 0;
 }
 
 export class WatcherMetrics {
   /** Set while this process leads. */
-  sight: Sight | undefined;
+  watchState: WatchState | undefined;
   readonly #began = new Map<string, number>();
   readonly #durations: Histogram<'kind' | 'step'>;
   readonly #retries: Counter<'kind' | 'step'>;
@@ -58,17 +58,22 @@ export class WatcherMetrics {
     });
     for (const kind of kinds) this.#compensations.inc({ kind }, 0);
 
-    const gauge = (name: string, help: string, labels: string[], fill: (it: Gauge, sight: Sight) => void): void => {
+    const gauge = (
+      name: string,
+      help: string,
+      labels: string[],
+      fill: (it: Gauge, sight: WatchState) => void,
+    ): void => {
       const collect = (): void => {
         made.reset();
-        if (this.sight) fill(made, this.sight);
+        if (this.watchState) fill(made, this.watchState);
       };
       const made: Gauge = new Gauge({ ...named(name, help), labelNames: labels, collect });
     };
     gauge('leader', 'Whether this watcher leads.', [], (it) => it.set(1));
     gauge('objects', 'Objects by kind and state.', ['kind', 'state'], (it, sight) => {
       for (const kind of kinds) for (const state of STATES) it.set({ kind, state }, 0);
-      for (const object of sight.objects()) it.inc({ kind: object.kind, state: standingOf(object).state });
+      for (const object of sight.objects()) it.inc({ kind: object.kind, state: summaryOf(object).state });
     });
     gauge('teardowns_failing', 'Objects whose teardown or compensation has failed.', ['kind'], (it, sight) => {
       for (const kind of kinds) it.set({ kind }, 0);
@@ -97,7 +102,7 @@ export class WatcherMetrics {
   }
 
   endTerm(): void {
-    this.sight = undefined;
+    this.watchState = undefined;
     this.#began.clear();
   }
 }

@@ -1,5 +1,5 @@
 import type { KubeObject } from '../api/objects.js';
-import type { Index, Lookout, Source } from '../plan/lookout.js';
+import type { Index, ObjectReader, Source } from '../plan/object-reader.js';
 import type { Address, Kube } from '../platform/kube/client.js';
 import { KubeError } from '../platform/kube/errors.js';
 import { keyOf, Reflector } from '../platform/kube/reflector.js';
@@ -13,7 +13,7 @@ export interface SourceEvents {
   trouble: (error: unknown) => void;
 }
 
-const REFUSALS: Record<number, ReturnType<Lookout['refusal']>> = { 403: 'Forbidden', 404: 'NotServed' };
+const REFUSALS: Record<number, ReturnType<ObjectReader['refusal']>> = { 403: 'Forbidden', 404: 'NotServed' };
 
 /** A source that fails this often before its first watch holds up its readers no longer. */
 const PATIENCE = 4;
@@ -29,7 +29,7 @@ export const TOPIC = {
 /** The copy of one source. */
 export class SourceCache {
   readonly reflector: Reflector<KubeObject>;
-  refusal: ReturnType<Lookout['refusal']>;
+  refusal: ReturnType<ObjectReader['refusal']>;
   #watched = false;
   #failures = 0;
   readonly #indexes = new Map<Index<KubeObject>, MultiMap<KubeObject>>();

@@ -1,17 +1,17 @@
 import type { DataKind } from '../api/kind.js';
 import type { KubeObject } from '../api/objects.js';
 import { type ObjectRef, workflowId } from '../api/workflows.js';
-import type { Index, Lookout, Source } from '../plan/lookout.js';
+import type { Index, ObjectReader, Source } from '../plan/object-reader.js';
 import type { Address, Kube } from '../platform/kube/client.js';
 import { pause } from '../platform/time.js';
 import type { CacheEvents } from './kind-cache.js';
 import { MultiMap } from './multi-map.js';
 import { SourceCache, type SourceEvents, TOPIC } from './source-cache.js';
 
-/** A source was read before its first list came in. Its reader is judged again after that. */
+/** A source was read before its first list came in. Its subscriber is judged again after that. */
 export class NotSeenYet extends Error {}
 
-interface Reader {
+interface Subscriber {
   ref: ObjectRef;
   topics: Set<string>;
   /** For the earliest time that it asked about. */
@@ -20,7 +20,7 @@ interface Reader {
 
 const SWEEP_MS = 60_000;
 
-/** A timer does not follow the wall clock, and overflows after 24 days. A reader that is judged early sets it again. */
+/** A timer does not follow the wall clock, and overflows after 24 days. A subscriber that is judged early sets it again. */
 const LONGEST_ALARM_MS = 60_000;
 
 function sourceKey({ resource, namespace, labelSelector, as }: Source): string {
@@ -32,8 +32,8 @@ export class Sources {
   readonly standing: SourceCache['reflector'][];
   readonly #caches = new Map<string, SourceCache>();
   readonly #onDemand = new Map<string, AbortController>();
-  readonly #readers = new Map<string, Reader>();
-  readonly #readersByTopic = new MultiMap<Reader>();
+  readonly #subscribers = new Map<string, Subscriber>();
+  readonly #subscribersByTopic = new MultiMap<Subscriber>();
   #stopped = false;
 
   constructor(
@@ -55,7 +55,7 @@ export class Sources {
       await pause(SWEEP_MS, signal);
       this.#stopped = signal.aborted;
       for (const [key, watch] of this.#onDemand) {
-        if (!this.#stopped && this.#readersByTopic.get(key + TOPIC.state).length > 0) continue;
+        if (!this.#stopped && this.#subscribersByTopic.get(key + TOPIC.state).length > 0) continue;
         watch.abort();
         this.#onDemand.delete(key);
         this.#caches.delete(key);
@@ -64,20 +64,20 @@ export class Sources {
   }
 
   /** Forgets what was read for this object before. */
-  lookoutFor(ref: ObjectRef): Lookout {
+  readerFor(ref: ObjectRef): ObjectReader {
     const id = workflowId(ref);
-    const earlier = this.#readers.get(id);
-    if (earlier) for (const topic of earlier.topics) this.#readersByTopic.delete(topic, earlier);
+    const earlier = this.#subscribers.get(id);
+    if (earlier) for (const topic of earlier.topics) this.#subscribersByTopic.delete(topic, earlier);
     clearTimeout(earlier?.alarm?.timer);
-    this.#readers.delete(id);
+    this.#subscribers.delete(id);
 
-    const reader: Reader = { ref, topics: new Set<string>() };
+    const subscriber: Subscriber = { ref, topics: new Set<string>() };
     const read = (source: Source, topic: string): SourceCache => {
       const key = sourceKey(source);
-      this.#readers.set(id, reader);
+      this.#subscribers.set(id, subscriber);
       for (const one of [key + TOPIC.state, key + topic]) {
-        reader.topics.add(one);
-        this.#readersByTopic.add(one, reader);
+        subscriber.topics.add(one);
+        this.#subscribersByTopic.add(one, subscriber);
       }
       const cache = this.#caches.get(key) ?? this.#start(source);
       if (!cache.isKnown) throw new NotSeenYet();
@@ -92,18 +92,18 @@ export class Sources {
       refusal: (source) => read(source, TOPIC.state).refusal,
       hasPassed: (time) => {
         const passed = time <= Date.now();
-        if (!passed) this.#setAlarm(id, reader, time);
+        if (!passed) this.#setAlarm(id, subscriber, time);
         return passed;
       },
     };
   }
 
-  #setAlarm(id: string, reader: Reader, time: number): void {
-    if (!(time < (reader.alarm?.time ?? Infinity))) return;
-    clearTimeout(reader.alarm?.timer);
-    const timer = setTimeout(() => this.tell.changed(reader.ref), Math.min(time - Date.now(), LONGEST_ALARM_MS));
-    reader.alarm = { time, timer: timer.unref() };
-    this.#readers.set(id, reader);
+  #setAlarm(id: string, subscriber: Subscriber, time: number): void {
+    if (!(time < (subscriber.alarm?.time ?? Infinity))) return;
+    clearTimeout(subscriber.alarm?.timer);
+    const timer = setTimeout(() => this.tell.changed(subscriber.ref), Math.min(time - Date.now(), LONGEST_ALARM_MS));
+    subscriber.alarm = { time, timer: timer.unref() };
+    this.#subscribers.set(id, subscriber);
   }
 
   #start(source: Source): SourceCache {
@@ -117,7 +117,7 @@ export class Sources {
   #add(source: Source, object?: SourceEvents['object']): SourceCache {
     const key = sourceKey(source);
     const changed = (topic: string): void => {
-      for (const { ref } of this.#readersByTopic.get(key + topic)) this.tell.changed(ref);
+      for (const { ref } of this.#subscribersByTopic.get(key + topic)) this.tell.changed(ref);
     };
     const cache = new SourceCache(this.kube, source, {
       changed,

@@ -31,6 +31,8 @@ export class Run {
   #hint: Hint | undefined;
   #cancellation: 'none' | 'requested' | 'recorded' = 'none';
   #failures = 0;
+  #polls = 0;
+  #waitsFor = '';
   #failedAt = 0;
   #prepareSummary = '';
 
@@ -62,8 +64,13 @@ export class Run {
   /** Waits for a signal, or for as long as the last look said, and looks again. */
   async waitAndLook(): Promise<void> {
     const { progress } = this;
-    if (progress.state === 'running') await this.#wait(`Wait for Job ${progress.job}`, progress.lookAgainMs);
-    if (progress.state === 'waiting') await this.#wait(progress.on, progress.lookAgainMs);
+    if (progress.state === 'running' || progress.state === 'waiting') {
+      const on = progress.state === 'running' ? `Wait for Job ${progress.job}` : progress.on;
+      this.#polls = on === this.#waitsFor ? this.#polls + 1 : 0;
+      this.#waitsFor = on;
+      const poll = progress.pollMs && Math.min(progress.pollMs * 2 ** this.#polls, 20 * 60_000);
+      await this.#wait(on, poll ? Math.min(poll, progress.lookAgainMs ?? Infinity) : progress.lookAgainMs);
+    }
 
     const cancelled = this.#cancellation === 'requested';
     this.#woken = false;

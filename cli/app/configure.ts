@@ -1,5 +1,5 @@
-import { readAnswers } from '../../activities/app/answers.js';
-import { asDocument, requireApp, requireNotRemoving, save } from '../../activities/app/store.js';
+import { readAnswers } from '../../controllers/app/answers.js';
+import { asDocument, requireApp, requireNotRemoving, save } from '../../controllers/app/store.js';
 import { APP_ANNOTATION } from '../../api/app.js';
 import { isReady } from '../../api/conditions.js';
 import { canonicalJson } from '../../api/digest.js';

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import type { AppSettings } from '../../activities/app/settings.js';
+import type { AppSettings } from '../../controllers/app/settings.js';
 import type { ClusterFlags, WaitFlags } from '../objects/options.js';
 
 /** What install, configure and remove share. */

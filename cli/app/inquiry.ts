@@ -1,7 +1,7 @@
 // The inquire and validate phases, on this machine. They write nothing, so bad input changes nothing.
 import { readFileSync } from 'node:fs';
-import { inquire, InquiryError } from '../../activities/app/inquire.js';
-import type { Draft } from '../../activities/app/store.js';
+import { inquire, InquiryError } from '../../controllers/app/inquire.js';
+import type { Draft } from '../../controllers/app/store.js';
 import type { AppDocument } from '../../api/app.js';
 import { messageOf, UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';

@@ -1,5 +1,5 @@
-import { readAnswers } from '../../activities/app/answers.js';
-import { type Draft, requireCreatable, requireNotRemoving, save } from '../../activities/app/store.js';
+import { readAnswers } from '../../controllers/app/answers.js';
+import { type Draft, requireCreatable, requireNotRemoving, save } from '../../controllers/app/store.js';
 import { type App, APP_ANNOTATION, type AppDocument, apps } from '../../api/app.js';
 import { isReady } from '../../api/conditions.js';
 import { UserError } from '../../platform/errors.js';

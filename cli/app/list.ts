@@ -1,6 +1,6 @@
-import { requireServed } from '../../activities/app/store.js';
+import { requireServed } from '../../controllers/app/store.js';
 import { type App, APP_LABEL, apps } from '../../api/app.js';
-import { standingOf } from '../../plan/outlines/index.js';
+import { summaryOf } from '../../plan/outlines/index.js';
 import { isNotFound } from '../../platform/kube/errors.js';
 import { connect } from '../objects/connect.js';
 import type { ClusterFlags, OutputFlags } from '../objects/options.js';
@@ -25,7 +25,7 @@ export async function list(flags: ListFlags): Promise<void> {
 
 function rowOf(app: App): Cell[] {
   const { metadata, status } = app;
-  const { state, phase, message = '' } = standingOf(app);
+  const { state, phase, message = '' } = summaryOf(app);
   // The App's own provisioner runs last.
   const pin = status?.packages?.at(-1);
   const links = status?.links?.map(({ namespace, name }) =>

@@ -1,5 +1,5 @@
-import { readAnswers } from '../../activities/app/answers.js';
-import { asDocument, cannotRunHere, requireApp, rewrite } from '../../activities/app/store.js';
+import { readAnswers } from '../../controllers/app/answers.js';
+import { asDocument, cannotRunHere, requireApp, rewrite } from '../../controllers/app/store.js';
 import { type App, type AppDocument, apps } from '../../api/app.js';
 import { canonicalJson } from '../../api/digest.js';
 import { consumersOf } from '../../plan/app/links.js';

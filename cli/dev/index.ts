@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { AppSettings } from '../../activities/app/settings.js';
+import type { AppSettings } from '../../controllers/app/settings.js';
 import type { GatewayUrls } from '../../api/system.js';
 import { startConsole } from '../../console/index.js';
 import { type GatewaySettings, runGateway } from '../../gateway/index.js';

@@ -14,8 +14,8 @@ import {
   type LocalTemporal,
   startLocalCluster,
   startLocalTemporal,
-} from './cluster/index.js';
-import { LOOPBACK } from './cluster/ports.js';
+} from '../../local-cluster/cluster/index.js';
+import { LOOPBACK } from '../../local-cluster/cluster/ports.js';
 
 export interface Target {
   /** Acts as the user. */

@@ -1,5 +1,5 @@
 import pino from 'pino';
-import { Owner, type Surroundings } from '../../activities/owner.js';
+import { Owner, type ControllerContext } from '../../controllers/owner.js';
 import type { Kind, Managed } from '../../api/kind.js';
 import { workflowId } from '../../api/workflows.js';
 import type { Kube } from '../../platform/kube/client.js';
@@ -8,7 +8,7 @@ import { temporalClient } from '../../platform/temporal.js';
 import { temporalSecurity } from '../../platform/temporal-security.js';
 
 /** Lets a command run the activities' own code, with the user's rights and outside any workflow. */
-export function surroundingsFor(kube: Kube, kind: Kind, { metadata, status }: Managed): Surroundings {
+export function contextFor(kube: Kube, kind: Kind, { metadata, status }: Managed): ControllerContext {
   const id = workflowId({ kind: kind.kind, namespace: metadata.namespace, name: metadata.name });
   const providers = { environment: 'default', namespace: status?.namespace ?? '' };
   const temporalAddress = process.env.TEMPORAL_ADDRESS || TEMPORAL_DEFAULTS.temporalAddress;
@@ -23,5 +23,5 @@ export function surroundingsFor(kube: Kube, kind: Kind, { metadata, status }: Ma
 }
 
 export function ownerFor(kube: Kube, kind: Kind, object: Managed): Owner {
-  return new Owner(kind, object, surroundingsFor(kube, kind, object));
+  return new Owner(kind, object, contextFor(kube, kind, object));
 }

@@ -3,8 +3,8 @@ import type { Managed } from '../../api/kind.js';
 import type { Resource } from '../../api/objects.js';
 import { isDeleted } from '../../api/requests.js';
 import type { Target } from '../../inspect/target.js';
-import type { Standing } from '../../plan/outline.js';
-import { needsOf, standingAmong, standingOf, stepsOf } from '../../plan/outlines/index.js';
+import type { StatusSummary } from '../../plan/outline.js';
+import { needsOf, standingAmong, summaryOf, stepsOf } from '../../plan/outlines/index.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { KubeError } from '../../platform/kube/errors.js';
 import { keyOf, Reflector } from '../../platform/kube/reflector.js';
@@ -14,7 +14,7 @@ export interface Outcome extends Target {
   result: 'succeeded' | 'failed' | 'timedOut';
   /** As last seen. Undefined once it is gone. */
   object?: Managed;
-  standing: Standing;
+  standing: StatusSummary;
 }
 
 export interface FollowOptions {
@@ -24,8 +24,8 @@ export interface FollowOptions {
   aside?: boolean;
 }
 
-const GONE: Standing = { state: 'idle', phase: 'Gone' };
-const LOST: Standing = { ...GONE, message: 'It was deleted, or it expired, before it was Ready' };
+const GONE: StatusSummary = { state: 'idle', phase: 'Gone' };
+const LOST: StatusSummary = { ...GONE, message: 'It was deleted, or it expired, before it was Ready' };
 const UNSEEN_HINT_MS = 15_000;
 
 /** Call it after the write that is to be followed. It waits out an outage of the API server. */
@@ -100,11 +100,11 @@ function outcomeOf(one: Target, watch: Reflector<Managed>, until: FollowOptions[
 
 /** Whether something that it needs, however indirectly, has stalled or is suspended. */
 function waitsInVain(object: Managed, watch: Reflector<Managed>): boolean {
-  if (standingOf(object).reason !== 'WaitingForDependencies') return false;
+  if (summaryOf(object).reason !== 'WaitingForDependencies') return false;
   const { namespace } = object.metadata;
   const needed = new Map([[object.metadata.name, object]]);
   for (const next of needed.values()) {
-    const { state } = standingOf(next);
+    const { state } = summaryOf(next);
     if (state === 'failed' || state === 'idle') return true;
     if (state === 'ready') continue;
     for (const names of needsOf(next)) {

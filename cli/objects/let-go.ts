@@ -1,5 +1,5 @@
 // Releases a deleted object that is abandoned, whether or not Windlass and Temporal are running.
-import { prepare, release } from '../../activities/lifecycle.js';
+import { prepare, release } from '../../controllers/lifecycle.js';
 import type { Kind, Managed } from '../../api/kind.js';
 import { ALL_KINDS, isDriven } from '../../api/kinds.js';
 import { ANNOTATION, FINALIZER } from '../../api/labels.js';
@@ -12,7 +12,7 @@ import { messageOf } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { ifFound } from '../../platform/kube/errors.js';
 import { pause } from '../../platform/time.js';
-import { ownerFor, surroundingsFor } from './as-user.js';
+import { ownerFor, contextFor } from './as-user.js';
 import { warn } from './terminal.js';
 
 /** Windlass has more rights to tidy up with, so it gets the first chance. */
@@ -65,7 +65,7 @@ async function letChildrenGo(kube: Kube, target: Found): Promise<void> {
 
 /** The workflow's own two activities. Their writes are conditional, so a run that wakes up meanwhile does no harm. */
 async function releaseAsWorkflow(kube: Kube, kind: Kind, object: Managed): Promise<string> {
-  const around = surroundingsFor(kube, kind, object);
+  const around = contextFor(kube, kind, object);
   const { namespace, name, uid } = object.metadata;
   const ref = { kind: kind.kind, namespace, name, uid };
   let progress = await prepare(around, ref);

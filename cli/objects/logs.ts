@@ -6,7 +6,7 @@ import { type Found, label } from '../../inspect/target.js';
 import { isOver } from '../../plan/jobs/observe.js';
 import { isNativeSidecar } from '../../plan/jobs/containers.js';
 import { allContainers } from '../../plan/jobs/pods.js';
-import { standingOf } from '../../plan/outlines/index.js';
+import { summaryOf } from '../../plan/outlines/index.js';
 import { messageOf, UserError } from '../../platform/errors.js';
 import { type Kube, resourcePath } from '../../platform/kube/client.js';
 import { KubeError } from '../../platform/kube/errors.js';
@@ -73,7 +73,7 @@ export async function logs(words: string[], flags: Flags): Promise<void> {
   if (first) await printer.job(first);
 
   const past = new Set(earlier.filter((job) => job !== first && isOver(job)).map(({ metadata }) => metadata.uid));
-  while (flags.follow && object && ['working', 'waiting'].includes(standingOf(object).state)) {
+  while (flags.follow && object && ['working', 'waiting'].includes(summaryOf(object).state)) {
     await pause(POLL_MS);
     object = await kube.get(target.kind as Resource<Managed>, target);
     for (const job of await jobsOf(kube, { ...target, object: object ?? target.object }, flags.step)) {
@@ -84,7 +84,7 @@ export async function logs(words: string[], flags: Flags): Promise<void> {
 }
 
 function explainAbsence(target: Found, job: Job | undefined, { step }: Flags): void {
-  const standing = standingOf(target.object);
+  const standing = summaryOf(target.object);
   const kept = keptFailure(target.object);
   if (kept && !step) {
     warn(`==> No pod of the failure is left. This is what ${label(target)} has kept of it <==`);

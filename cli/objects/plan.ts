@@ -1,4 +1,4 @@
-import { dryRun } from '../../activities/jobs/preflight.js';
+import { dryRun } from '../../controllers/jobs/preflight.js';
 import { definitionOf, isDriven } from '../../api/kinds.js';
 import { askWorld } from '../../inspect/world.js';
 import type { Action, Planned } from '../../plan/preview.js';

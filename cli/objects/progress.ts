@@ -1,5 +1,5 @@
 import { type Target, label } from '../../inspect/target.js';
-import type { Standing, State, Step } from '../../plan/outline.js';
+import type { StatusSummary, State, StepSummary } from '../../plan/outline.js';
 import { messageOf } from '../../platform/errors.js';
 import type { Outcome } from './follow.js';
 import { type Colour, paint, safe, safeLine, warn } from './terminal.js';
@@ -31,7 +31,7 @@ export class Progress {
     this.#width = Math.min(NAME_WIDTH, Math.max(...followed.map((one) => this.#nameOf(one).length)));
   }
 
-  show(outcome: Outcome, steps: Step[]): void {
+  show(outcome: Outcome, steps: StepSummary[]): void {
     const key = `${outcome.namespace}/${label(outcome)}`;
     if (outcome.standing.reason === 'Unobserved') return;
     const name = this.#nameOf(outcome);
@@ -61,7 +61,7 @@ export class Progress {
   }
 
   /** Prints it unless its `gist` is the same as last time. */
-  #line(key: string, name: string, { state, phase, message = '' }: Standing, gist = `${phase} ${message}`): void {
+  #line(key: string, name: string, { state, phase, message = '' }: StatusSummary, gist = `${phase} ${message}`): void {
     if (this.#said.get(key) === gist) return;
     this.#said.set(key, gist);
     const elapsed = `${((Date.now() - this.#began) / 1000).toFixed(0)}s`.padStart(4);

@@ -5,7 +5,7 @@ import { isSuspended } from '../../api/requests.js';
 import { survey } from '../../inspect/survey.js';
 import { type Found, label } from '../../inspect/target.js';
 import { type Node, TreeReader } from '../../inspect/tree.js';
-import { standingOf } from '../../plan/outlines/index.js';
+import { summaryOf } from '../../plan/outlines/index.js';
 import { UserError } from '../../platform/errors.js';
 import { connect, type Connection } from './connect.js';
 import { findTargets, kindNamed } from './kinds.js';
@@ -37,7 +37,7 @@ async function list({ kube, namespace }: Connection, word: string | undefined, f
       kind: kind.kind,
       namespace,
       name,
-      ...standingOf(object),
+      ...summaryOf(object),
     }));
     return printAs(flags.output, { items });
   }
@@ -52,7 +52,7 @@ async function list({ kube, namespace }: Connection, word: string | undefined, f
 }
 
 function row(one: Found): Cell[] {
-  const { state, phase, message = '' } = standingOf(one.object);
+  const { state, phase, message = '' } = summaryOf(one.object);
   const age = formatDuration(Math.max(1000, Date.now() - Date.parse(one.object.metadata.creationTimestamp ?? '')));
   const hours = Number(/^(\d+)h/.exec(age)?.[1] ?? 0);
   const text = isSuspended(one.object) ? `${phase} (suspended)` : phase;

@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
-import type { AppSettings } from '../../activities/app/settings.js';
-import type { ActivitySettings } from '../../activities/index.js';
-import { publishSettings } from '../../activities/provider/settings.js';
-import type { SystemSettings } from '../../activities/system/settings.js';
-import { watchOverSystems } from '../../activities/system/warden.js';
+import type { AppSettings } from '../../controllers/app/settings.js';
+import type { ActivitySettings } from '../../controllers/owner.js';
+import { publishSettings } from '../../controllers/provider/settings.js';
+import type { SystemSettings } from '../../controllers/system/settings.js';
+import { watchOverSystems } from '../../controllers/system/warden.js';
 import { isOn, type Reach } from '../../api/families.js';
 import { DEFINITIONS, within } from '../../api/kinds.js';
 import { crdName, crds, isEstablished, isOurCrd } from '../../api/manifests/crds.js';

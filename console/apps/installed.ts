@@ -1,6 +1,6 @@
 // An App that is in the cluster: reading, changing, calling and removing it.
-import { callApp } from '../../activities/app/calls.js';
-import { asDocument, requireNotRemoving, rewrite, save } from '../../activities/app/store.js';
+import { callApp } from '../../controllers/app/calls.js';
+import { asDocument, requireNotRemoving, rewrite, save } from '../../controllers/app/store.js';
 import { type App, APP_ANNOTATION, type AppAddress, apps, type AppSpec } from '../../api/app.js';
 import { resource } from '../../api/objects.js';
 import { documentOf, isDirect } from '../../plan/app/spec.js';

@@ -1,6 +1,6 @@
 // The Store and Installed. A wizard's state is its draft, which the page holds and sends with each request.
 import { z } from 'zod';
-import { asDocument, save } from '../../activities/app/store.js';
+import { asDocument, save } from '../../controllers/app/store.js';
 import { apps } from '../../api/app.js';
 import { LABEL_PATTERN } from '../../api/names.js';
 import type { Kube } from '../../platform/kube/client.js';

@@ -1,5 +1,5 @@
 // The catalog, and the draft with which an install begins.
-import { requireCreatable } from '../../activities/app/store.js';
+import { requireCreatable } from '../../controllers/app/store.js';
 import { apps } from '../../api/app.js';
 import { namespaces } from '../../api/objects.js';
 import type { Kube } from '../../platform/kube/client.js';

@@ -2,7 +2,7 @@ import { definitionOf } from '../../api/kinds.js';
 import { keptFailure } from '../../inspect/jobs.js';
 import type { Found } from '../../inspect/target.js';
 import { TreeReader } from '../../inspect/tree.js';
-import { standingOf, stepsOf } from '../../plan/outlines/index.js';
+import { summaryOf, stepsOf } from '../../plan/outlines/index.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { Detail, Row, Step } from '../contract.js';
 import { partly } from '../server/problems.js';
@@ -25,7 +25,7 @@ export async function detailOf(kube: Kube, target: Found): Promise<Detail> {
   const cause = keptFailure(object);
   return {
     row,
-    message: kind.status && standingOf(object).message,
+    message: kind.status && summaryOf(object).message,
     failure: cause ? { message: cause, undo: failure?.undo } : undefined,
     warnings,
     steps: graphOf(target),

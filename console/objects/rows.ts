@@ -5,14 +5,14 @@ import { DATA_KINDS, definitionOf } from '../../api/kinds.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { isDeleted, isSuspended } from '../../api/requests.js';
 import { interfacesOf } from '../../plan/app/spec.js';
-import { needsOf, standingOf } from '../../plan/outlines/index.js';
+import { needsOf, summaryOf } from '../../plan/outlines/index.js';
 import type { Ref, Row } from '../contract.js';
 
 const MESSAGE_LIMIT = 300;
 
 export function rowOf(kind: Definition, object: Managed): Row {
   const { namespace, name, uid, resourceVersion, creationTimestamp } = object.metadata;
-  const { state, phase, reason, message } = standingOf(object);
+  const { state, phase, reason, message } = summaryOf(object);
   const needs = needsOf(object).map((names) => names.map((name) => ({ kind: kind.kind, namespace, name })));
   return {
     kind: kind.kind,

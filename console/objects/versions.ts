@@ -2,7 +2,7 @@
 import { type System, systems } from '../../api/system.js';
 import { type SystemDeployment, systemDeployments } from '../../api/system-deployment.js';
 import type { Found } from '../../inspect/target.js';
-import { standingOf } from '../../plan/outlines/index.js';
+import { summaryOf } from '../../plan/outlines/index.js';
 import { usesOf } from '../../plan/system/components.js';
 import { Situation } from '../../plan/system/situation.js';
 import type { Kube } from '../../platform/kube/client.js';
@@ -49,7 +49,7 @@ function matrixOf(situation: Situation): Omit<Versions, 'mayRelease'> {
     system: { kind: systems.kind, namespace, name, uid },
     omitted: versions.length - shown.length,
     versions: shown.map((one) => ({
-      ...standingOf(one),
+      ...summaryOf(one),
       version: one.spec.version,
       ref: { kind: systemDeployments.kind, namespace, name: one.metadata.name },
       url: one.status?.url,

@@ -75,7 +75,7 @@ export function lookupIn(children: Children): Lookup {
  * Conditions alone would not do: for a moment after a dependency's outputs change, they still give the old result.
  * `failing` has run out of attempts, and is undoing itself.
  */
-export function standingOf(child: AppDeployment, lookup: Lookup): 'ready' | 'failed' | 'failing' | 'working' {
+export function stateOfChild(child: AppDeployment, lookup: Lookup): 'ready' | 'failed' | 'failing' | 'working' {
   if (!isObserved(child)) return 'working';
   const move = nextMove(child, lookup, []);
   const verdict = move.to === 'rest' ? move.report.state : undefined;

@@ -1,7 +1,7 @@
 // How far the waves have got. An application goes ahead once its own dependencies are done, whatever else its wave does.
 import { isDeleted } from '../../api/requests.js';
 import { holdsOn } from '../app-deployment/holds.js';
-import { type Children, lookupIn, standingOf } from './children.js';
+import { type Children, lookupIn, stateOfChild } from './children.js';
 import type { Planned } from './waves.js';
 import type { Write } from './writes.js';
 
@@ -42,7 +42,7 @@ export function survey(waves: Planned[][], children: Children, allAtOnce = false
     } else if (action === 'change' || holdsOn(present).includes('order')) {
       found.writes.push({ name, present, spec: action === 'change' ? spec : undefined, held: false });
     } else {
-      const standing = standingOf(present, lookup);
+      const standing = stateOfChild(present, lookup);
       if (standing === 'ready') ready.add(name);
       else found[standing === 'failed' ? 'failed' : 'busy'].push(name);
       found.failing ||= standing === 'failing';

@@ -1,22 +1,22 @@
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
 import { secrets } from '../../api/objects.js';
 import { isAboutToRunAgain, namesFor } from '../app-deployment/dependencies.js';
-import { type Outliner, pointerTo, type Standing, type Step } from '../outline.js';
+import { type Outliner, pointerTo, type StatusSummary, type StepSummary } from '../outline.js';
 import { jobStep } from './jobs.js';
 
-function provisionStanding({ status }: AppDeployment): Standing {
+function provisionStanding({ status }: AppDeployment): StatusSummary {
   if (status?.appliedInput) return { state: 'ready', phase: status.failure ? 'InEffect' : 'Done' };
   if (status?.failure || status?.work?.failures) return { state: 'failed', phase: 'Failed' };
   return { state: 'waiting', phase: 'NotStarted' };
 }
 
-function steps(app: AppDeployment): Step[] {
+function steps(app: AppDeployment): StepSummary[] {
   const { jobCounts, secretOutputs, owesTeardown, work } = app.status ?? {};
   const provision = jobStep(appDeployments, app, 'provision', provisionStanding(app));
   if (secretOutputs) provision.objects.push(pointerTo(secrets, { ...app.metadata, name: secretOutputs.secretName }));
   if (!jobCounts?.teardown) return [provision];
   const failing = owesTeardown && work?.failures && ['teardown', 'compensate'].includes(work.step);
-  const settled: Standing = failing ? { state: 'failed', phase: 'Failed' } : { state: 'ready', phase: 'Done' };
+  const settled: StatusSummary = failing ? { state: 'failed', phase: 'Failed' } : { state: 'ready', phase: 'Done' };
   return [provision, jobStep(appDeployments, app, 'teardown', settled)];
 }
 

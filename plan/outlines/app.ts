@@ -1,7 +1,7 @@
 import { type App, apps } from '../../api/app.js';
 import { isDeleted } from '../../api/requests.js';
 import { documentOf, isUnmanaged, servicesOf } from '../app/spec.js';
-import { type Outliner, pointerTo, type Standing, type Step, usualStanding } from '../outline.js';
+import { type Outliner, pointerTo, type StatusSummary, type StepSummary, usualSummary } from '../outline.js';
 import { Problem } from '../problem.js';
 
 /** In the order in which they run, followed by those that are still to be removed. */
@@ -16,7 +16,7 @@ function namesOf(app: App): string[] {
   }
 }
 
-function steps(app: App): Step[] {
+function steps(app: App): StepSummary[] {
   const { packages = [], inventory = [], links = [], work, failure, lastGoodRevision } = app.status ?? {};
   const names = namesOf(app);
   const installed = (name: string): (typeof packages)[number] | undefined =>
@@ -26,8 +26,8 @@ function steps(app: App): Step[] {
     ? packages.at(-1)?.service
     : names.find((name) => (work ? installed(name)?.finished !== work.id : failure && !installed(name)?.finished));
 
-  const standingOf = (name: string): Standing => {
-    if (name === current) return usualStanding(app);
+  const summaryOf = (name: string): StatusSummary => {
+    if (name === current) return usualSummary(app);
     const pin = installed(name);
     if (pin?.created) return { state: 'ready', phase: 'Installed', message: `${pin.name}@${pin.version}` };
     const isTakenOver = lastGoodRevision && packages.length === 0;
@@ -35,7 +35,7 @@ function steps(app: App): Step[] {
   };
   return names.map((name, index) => ({
     name,
-    ...standingOf(name),
+    ...summaryOf(name),
     after: names.slice(Math.max(0, index - 1), index),
     objects: [
       ...inventory.filter(({ service }) => service === name).map((entry) => pointerTo(entry, entry)),

@@ -1,7 +1,7 @@
 import type { Managed } from '../../api/kind.js';
 import { definitionOf, type KindName } from '../../api/kinds.js';
 import { PROVIDER_KINDS } from '../../api/provider.js';
-import { type Outliner, type Standing, type Step, unobserved, usualStanding } from '../outline.js';
+import { type Outliner, type StatusSummary, type StepSummary, unobserved, usualSummary } from '../outline.js';
 import { appOutliner } from './app.js';
 import { appDeploymentOutliner } from './app-deployment.js';
 import { operationOutliner } from './operation.js';
@@ -22,21 +22,21 @@ const OUTLINERS: Record<string, Outliner | undefined> = {
   App: appOutliner,
 } satisfies Record<KindName | 'SystemDeployment', Outliner>;
 
-export function standingOf(object: Managed): Standing {
+export function summaryOf(object: Managed): StatusSummary {
   // A kind without a status, such as a template, would otherwise seem to wait for Windlass for ever.
   const kind = definitionOf(object);
   if (kind && !kind.status) return { state: 'idle', phase: 'Defined' };
-  return OUTLINERS[object.kind]?.standing?.(object) ?? usualStanding(object);
+  return OUTLINERS[object.kind]?.standing?.(object) ?? usualSummary(object);
 }
 
 /** The same, for one who also sees the objects of its kind and namespace. */
-export function standingAmong(object: Managed, lookup: (name: string) => Managed | undefined): Standing {
-  const standing = standingOf(object);
+export function standingAmong(object: Managed, lookup: (name: string) => Managed | undefined): StatusSummary {
+  const standing = summaryOf(object);
   const isBehind = standing.state === 'ready' && OUTLINERS[object.kind]?.isBehind?.(object, lookup);
   return isBehind ? unobserved(object) : standing;
 }
 
-export function stepsOf(object: Managed): Step[] {
+export function stepsOf(object: Managed): StepSummary[] {
   return OUTLINERS[object.kind]?.steps(object) ?? [];
 }
 

@@ -1,13 +1,13 @@
 import { homeOf, type Kind, type Managed } from '../../api/kind.js';
 import { jobs } from '../../api/objects.js';
-import { pointerTo, type Standing, type Step, usualStanding } from '../outline.js';
+import { pointerTo, type StatusSummary, type StepSummary, usualSummary } from '../outline.js';
 
 /** The step whose Jobs have this role. `settled` says where it stands while none of them runs. */
-export function jobStep({ jobName }: Kind, object: Managed, role: string, settled: Standing): Step {
+export function jobStep({ jobName }: Kind, object: Managed, role: string, settled: StatusSummary): StepSummary {
   const { work, jobCounts } = object.status ?? {};
   const count = jobCounts?.[role];
   const running = work?.job?.role === role ? work.job.name : undefined;
   const name = running ?? (count && jobName?.(role, object.metadata.name, count, false));
   const objects = name ? [pointerTo(jobs, { namespace: homeOf(object), name })] : [];
-  return { name: role, objects, ...(running ? { ...usualStanding(object), phase: 'Running' } : settled) };
+  return { name: role, objects, ...(running ? { ...usualSummary(object), phase: 'Running' } : settled) };
 }

@@ -1,6 +1,6 @@
 import { appDeployments } from '../../api/app-deployment.js';
 import type { Operation } from '../../api/operation.js';
-import { type Outliner, pointerTo, type State, type Step } from '../outline.js';
+import { type Outliner, pointerTo, type State, type StepSummary } from '../outline.js';
 
 const STATES: Record<string, State> = {
   Ready: 'ready',
@@ -10,7 +10,7 @@ const STATES: Record<string, State> = {
   Deleted: 'idle',
 };
 
-function steps({ metadata: { namespace }, spec, status }: Operation): Step[] {
+function steps({ metadata: { namespace }, spec, status }: Operation): StepSummary[] {
   const unseen = spec.applications.map(({ name }) => ({ name, phase: 'Pending' }));
   const applications: NonNullable<Operation['status']>['applications'] = status?.applications ?? unseen;
   return applications.map(({ name, phase, message, appDeployment }) => ({

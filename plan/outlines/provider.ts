@@ -1,18 +1,18 @@
 import type { Kind } from '../../api/kind.js';
 import type { Provider } from '../../api/provider.js';
-import { type Outliner, pointerTo, type Standing, usualStanding } from '../outline.js';
+import { type Outliner, pointerTo, type StatusSummary, usualSummary } from '../outline.js';
 import { jobStep } from './jobs.js';
 
-const NOT_STARTED: Standing = { state: 'waiting', phase: 'NotStarted' };
+const NOT_STARTED: StatusSummary = { state: 'waiting', phase: 'NotStarted' };
 
-function initStanding({ status }: Provider): Standing {
+function initStanding({ status }: Provider): StatusSummary {
   if (status?.failure?.step === 'init') return { state: 'failed', phase: 'Failed' };
   return status?.initInput ? { state: 'ready', phase: 'Done' } : NOT_STARTED;
 }
 
-function runStanding(provider: Provider): Standing {
+function runStanding(provider: Provider): StatusSummary {
   const { work, serving, failure } = provider.status ?? {};
-  if (work && work.step !== 'init') return usualStanding(provider);
+  if (work && work.step !== 'init') return usualSummary(provider);
   if (serving) return { state: 'ready', phase: 'Serving', message: serving.image };
   return failure?.step === 'rollout' ? { state: 'failed', phase: 'Failed' } : NOT_STARTED;
 }

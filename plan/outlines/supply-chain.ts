@@ -1,18 +1,25 @@
 import type { StepStatus } from '../../api/stamping-status.js';
 import type { SupplyChain, Workload } from '../../api/supply-chain.js';
-import { type Outliner, pointerTo, type Standing, type State, type Step, usualStanding } from '../outline.js';
+import {
+  type Outliner,
+  pointerTo,
+  type StatusSummary,
+  type State,
+  type StepSummary,
+  usualSummary,
+} from '../outline.js';
 import { inputsOf, templatesOf } from '../stamping/steps.js';
 import { stepsOf } from '../supply-chain/chain.js';
 
 /** These kinds have no Reconciling condition, so their phase says that work goes on. */
 const UNDER_WAY: Record<string, State | undefined> = { Progressing: 'working', Waiting: 'waiting' };
 
-function standing(workload: Workload): Standing {
-  const usual = usualStanding(workload);
+function standing(workload: Workload): StatusSummary {
+  const usual = usualSummary(workload);
   return { ...usual, state: UNDER_WAY[usual.phase] ?? usual.state };
 }
 
-function standingOfStep({ conditions = [], seen }: StepStatus, mayPass: boolean): Standing {
+function standingOfStep({ conditions = [], seen }: StepStatus, mayPass: boolean): StatusSummary {
   const { status, reason, message } = conditions.find(({ type }) => type === 'Ready') ?? {};
   if (status === 'True') return { state: 'ready', phase: 'Ready', reason, message };
   if (status === 'False' && !mayPass) return { state: 'failed', phase: 'Failed', reason, message };
@@ -34,7 +41,7 @@ export const workloadOutliner: Outliner<Workload> = {
 /** A chain runs nothing itself. Its steps show the templates that they can stamp. */
 export const supplyChainOutliner: Outliner<SupplyChain> = {
   steps: (chain) =>
-    stepsOf(chain).map((step): Step => ({
+    stepsOf(chain).map((step): StepSummary => ({
       name: step.name,
       state: 'idle',
       phase: 'Defined',

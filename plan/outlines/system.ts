@@ -1,7 +1,7 @@
 import { deployments } from '../../api/objects.js';
 import type { System, VersionState } from '../../api/system.js';
 import type { SystemDeployment } from '../../api/system-deployment.js';
-import { type Outliner, pointerTo, type State, type Step, usualStanding } from '../outline.js';
+import { type Outliner, pointerTo, type State, type StepSummary, usualSummary } from '../outline.js';
 import { usesOf } from '../system/components.js';
 
 const STATES: Partial<Record<VersionState, State>> = {
@@ -12,26 +12,26 @@ const STATES: Partial<Record<VersionState, State>> = {
 };
 
 /** Each version with the Deployments that it brought. One that has ended is shown only while some of them still run. */
-function versionSteps({ metadata: { namespace }, status }: System): Step[] {
-  const broughtBy = (version: string): Step['objects'] =>
+function versionSteps({ metadata: { namespace }, status }: System): StepSummary[] {
+  const broughtBy = (version: string): StepSummary['objects'] =>
     (status?.components ?? [])
       .filter((component) => component.version === version)
       .map(({ deployment }) => pointerTo(deployments, { namespace, name: deployment }));
-  const steps = (status?.versions ?? []).map(({ version, state, failure }): Step => {
+  const steps = (status?.versions ?? []).map(({ version, state, failure }): StepSummary => {
     const phase = version === status?.release ? 'Released' : state;
     return { name: version, phase, state: STATES[state] ?? 'working', ...failure, objects: broughtBy(version) };
   });
   const deleted = new Set(status?.components?.map(({ version }) => version));
   for (const { name } of steps) deleted.delete(name);
   return [
-    ...[...deleted].map((name): Step => ({ name, phase: 'Deleted', state: 'idle', objects: broughtBy(name) })),
+    ...[...deleted].map((name): StepSummary => ({ name, phase: 'Deleted', state: 'idle', objects: broughtBy(name) })),
     ...steps.filter(({ state, objects }) => state !== 'idle' || objects.length > 0),
   ].map((step) => (step.state === 'idle' ? { ...step, message: 'Later versions use what it brought' } : step));
 }
 
-function appSteps(version: SystemDeployment): Step[] {
+function appSteps(version: SystemDeployment): StepSummary[] {
   const { metadata, spec, status } = version;
-  const { state, phase } = usualStanding(version);
+  const { state, phase } = usualSummary(version);
   const runs = ['Deploying', 'Ready', 'Degraded', 'Draining'].includes(phase);
   return Object.keys(spec.apps).map((name) => ({
     name,

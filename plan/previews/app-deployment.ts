@@ -3,7 +3,7 @@ import { dependenciesOf, inputDigest, inputsFrom, sameProvision } from '../app-d
 import { type Move, nextMove } from '../app-deployment/next-move.js';
 import { provisionOrder, revisionOf, teardownOrder } from '../app-deployment/orders.js';
 import type { JobOrder } from '../jobs/manifest.js';
-import type { Lookout } from '../lookout.js';
+import type { ObjectReader } from '../object-reader.js';
 import { asReady, type Planned } from '../preview.js';
 import { listSome } from '../problem.js';
 import { acceptRetry } from '../work.js';
@@ -84,7 +84,7 @@ export function rehearse(applied: AppDeployment[], present: AppDeployment[]): Pl
   return [...own, ...knockOn];
 }
 
-export function previewAppDeployments(applied: AppDeployment[], world: Lookout): Planned[] {
+export function previewAppDeployments(applied: AppDeployment[], world: ObjectReader): Planned[] {
   return [...new Set(applied.map(({ metadata }) => metadata.namespace))].flatMap((namespace) =>
     rehearse(
       applied.filter(({ metadata }) => metadata.namespace === namespace),

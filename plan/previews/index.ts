@@ -1,6 +1,6 @@
 import { type DataKindName, type KindName } from '../../api/kinds.js';
 import type { KubeObject } from '../../api/objects.js';
-import type { Lookout } from '../lookout.js';
+import type { ObjectReader } from '../object-reader.js';
 import type { Planned, Previewer } from '../preview.js';
 import { previewApps } from './app.js';
 import { previewAppDeployments } from './app-deployment.js';
@@ -28,7 +28,7 @@ const PREVIEWERS: Record<string, Previewer<never> | undefined> = {
 } satisfies Record<KindName | DataKindName, Previewer<never>>;
 
 /** Takes objects of Windlass's kinds, as the API server would store them. */
-export function preview(applied: KubeObject[], world: Lookout): Planned[] {
+export function preview(applied: KubeObject[], world: ObjectReader): Planned[] {
   const previewerOf = ({ kind = '' }: KubeObject): Previewer<never> | undefined => PREVIEWERS[kind];
   return [...new Set(applied.map(previewerOf))].flatMap(
     (previewer) => previewer?.(applied.filter((object) => previewerOf(object) === previewer) as never[], world) ?? [],

@@ -1,7 +1,7 @@
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
 import type { Operation } from '../../api/operation.js';
 import { pendingRetry } from '../../api/requests.js';
-import type { Lookout } from '../lookout.js';
+import type { ObjectReader } from '../object-reader.js';
 import { childrenOf } from '../operation/children.js';
 import { expiryOf } from '../operation/expiry.js';
 import { nextMove } from '../operation/next-move.js';
@@ -11,7 +11,7 @@ import { Problem } from '../problem.js';
 import { acceptRetry } from '../work.js';
 import { rehearse } from './app-deployment.js';
 
-function preview(applied: Operation, world: Lookout): Planned[] {
+function preview(applied: Operation, world: ObjectReader): Planned[] {
   const object = structuredClone(applied);
   const isRetried = pendingRetry(object) !== undefined;
   acceptRetry(object, (object.status ??= {}));
@@ -76,6 +76,6 @@ function asWritten(
   return { ...present, metadata: { ...present.metadata, generation: present.metadata.generation + 1 }, spec, status };
 }
 
-export function previewOperations(applied: Operation[], world: Lookout): Planned[] {
+export function previewOperations(applied: Operation[], world: ObjectReader): Planned[] {
   return applied.flatMap((operation) => preview(operation, world));
 }

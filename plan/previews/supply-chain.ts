@@ -1,6 +1,6 @@
 import { type KubeObject, serviceAccounts } from '../../api/objects.js';
 import { type SupplyChain, supplyChains, type Workload, workloads } from '../../api/supply-chain.js';
-import type { Lookout } from '../lookout.js';
+import type { ObjectReader } from '../object-reader.js';
 import type { Planned } from '../preview.js';
 import { forecast } from '../stamping/forecast.js';
 import { faultOf, templatesIn } from '../supply-chain/chain.js';
@@ -8,7 +8,7 @@ import { haltReport } from '../supply-chain/reports.js';
 import { type Library, routeOf } from '../supply-chain/route.js';
 import { acceptRetry } from '../work.js';
 
-function libraryOf(world: Lookout): Library {
+function libraryOf(world: ObjectReader): Library {
   return {
     chains: world.all({ resource: supplyChains }),
     template: templatesIn(world),
@@ -19,15 +19,15 @@ function libraryOf(world: Lookout): Library {
 }
 
 /** Nothing for a Workload that was not applied itself, and whose status already answers what was. */
-function preview(stored: Workload, isApplied: boolean, library: Library, world: Lookout): Planned[] {
+function preview(stored: Workload, isApplied: boolean, library: Library, world: ObjectReader): Planned[] {
   const object = structuredClone(stored);
   acceptRetry(object, (object.status ??= {}));
   const halt = haltReport(object);
   if (halt) return isApplied ? [{ object, action: 'wait', what: '-', why: halt.message }] : [];
-  const { basis, fault, commission } = routeOf(object, library);
+  const { basis, fault, stamping } = routeOf(object, library);
   if (!isApplied && basis === object.status.basis) return [];
   if (fault) return [{ object, action: 'stall', what: '-', why: fault.message }];
-  return forecast(commission, world).map((step) => ({ object, ...step }));
+  return forecast(stamping, world).map((step) => ({ object, ...step }));
 }
 
 /** A Workload that is behind for reasons of its own is no part of someone else's plan. */
@@ -49,7 +49,7 @@ function isReached(workload: Workload, applied: KubeObject[], library: Library):
 }
 
 /** Takes Workloads, chains and templates. With a chain or a template, it also shows the Workloads that those affect. */
-export function previewSupplyChains(applied: KubeObject[], world: Lookout): Planned[] {
+export function previewSupplyChains(applied: KubeObject[], world: ObjectReader): Planned[] {
   const own = applied.filter(({ kind }) => kind === workloads.kind) as Workload[];
   const chains = applied.filter(({ kind }) => kind === supplyChains.kind) as SupplyChain[];
   const library = libraryOf(world);

@@ -4,7 +4,7 @@ import type { Deployment } from '../../api/objects.js';
 import { isSuspended } from '../../api/requests.js';
 import { type System, systems } from '../../api/system.js';
 import { type SystemDeployment, systemDeployments } from '../../api/system-deployment.js';
-import type { Lookout } from '../lookout.js';
+import type { ObjectReader } from '../object-reader.js';
 import type { Planned } from '../preview.js';
 import { listSome } from '../problem.js';
 import { type Change, changesOf, nextStep, rebind, recordChange, recordRelease } from '../system/changes.js';
@@ -64,7 +64,7 @@ function rehearse(situation: Situation): Planned[] {
   }
 }
 
-function preview(stored: System, applied: Managed[], world: Lookout): Planned[] {
+function preview(stored: System, applied: Managed[], world: ObjectReader): Planned[] {
   if (isSuspended(stored)) return [{ object: stored, action: 'wait', what: '-', why: SUSPENDED.message }];
   const object = structuredClone(stored);
   acceptRetry(object, (object.status ??= {}));
@@ -89,7 +89,7 @@ function preview(stored: System, applied: Managed[], world: Lookout): Planned[] 
 }
 
 /** Takes Systems and SystemDeployments. */
-export function previewSystems(applied: (System | SystemDeployment)[], world: Lookout): Planned[] {
+export function previewSystems(applied: (System | SystemDeployment)[], world: ObjectReader): Planned[] {
   const seen = new Set<string>();
   return applied.flatMap((object): Planned[] => {
     const { namespace } = object.metadata;

@@ -1,15 +1,15 @@
 // Which of a step's options applies to an owner.
-import type { Step, Template } from '../../api/stamping.js';
+import type { ChainStep, Template } from '../../api/stamping.js';
 import { attempt, Problem } from '../problem.js';
 import { withBudget } from './budget.js';
-import type { Commission } from './commission.js';
+import type { StampingInput } from './input.js';
 import { mostSpecific } from './selectors.js';
 import { forwarded } from './steps.js';
 
 /** `forwards` names the step whose outputs a passThrough hands on. */
 export type Choice = { template: Template } | { forwards: string } | { problem: string };
 
-export function choose({ owner, template: find, budget }: Commission, step: Step): Choice {
+export function choose({ owner, template: find, budget }: StampingInput, step: ChainStep): Choice {
   const { kind, name, options } = step.templateRef;
   const best = options
     ? attempt(() => withBudget(() => mostSpecific(options, ({ selector }) => selector, owner), budget))

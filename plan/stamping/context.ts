@@ -1,9 +1,9 @@
 // What a template can refer to.
-import type { OutputName, Step, Template } from '../../api/stamping.js';
+import type { OutputName, ChainStep, Template } from '../../api/stamping.js';
 import type { Fields } from '../fields.js';
 import { attempt, Problem, within } from '../problem.js';
 import { withBudget } from './budget.js';
-import type { Commission } from './commission.js';
+import type { StampingInput } from './input.js';
 import { LIMIT } from './limits.js';
 import { labelsFor } from './stamp.js';
 import { type InputList, inputsOf } from './steps.js';
@@ -27,8 +27,8 @@ export type Context = Fields & { params: Fields };
 
 /** `given` has the outputs of every step that this one needs. */
 export function contextFor(
-  commission: Commission,
-  step: Step,
+  stamping: StampingInput,
+  step: ChainStep,
   template: Template,
   given: Map<string, Outputs>,
 ): Context {
@@ -39,9 +39,9 @@ export function contextFor(
   const byName = (list: { name: string }[]): Fields => Object.fromEntries(list.map((input) => [input.name, input]));
   const [sources, images, configs] = [inputs('sources'), inputs('images'), inputs('configs')];
   const context: Context = {
-    workload: commission.subject,
-    deliverable: commission.subject,
-    labels: labelsFor(commission, step, template),
+    workload: stamping.subject,
+    deliverable: stamping.subject,
+    labels: labelsFor(stamping, step, template),
     params: {},
     sources: byName(sources),
     images: byName(images),
@@ -50,7 +50,7 @@ export function contextFor(
     ...(images.length === 1 && { image: images[0]?.image }),
     ...(configs.length === 1 && { config: configs[0]?.config }),
   };
-  defineParams(context, chooseParams(commission, step, template));
+  defineParams(context, chooseParams(stamping, step, template));
   return context;
 }
 
@@ -61,7 +61,7 @@ interface Param {
 }
 
 /** Lowest priority first: the template, the blueprint, the step, and unless the last of those said `value`, the owner. */
-function chooseParams({ owner, params }: Commission, step: Step, template: Template): Map<string, Param> {
+function chooseParams({ owner, params }: StampingInput, step: ChainStep, template: Template): Map<string, Param> {
   const chosen = new Map<string, Param>();
   for (const param of [...(template.spec.params ?? []), ...params, ...(step.params ?? [])]) {
     const fixed = 'value' in param && param.value !== undefined;

@@ -2,14 +2,14 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type { StepStatus, Verdict } from '../../api/stamping-status.js';
-import type { Step } from '../../api/stamping.js';
+import type { ChainStep } from '../../api/stamping.js';
 import type { Outputs } from './context.js';
 import { goYaml } from './go-yaml.js';
 import { verdict } from './health.js';
 import { inputsOf } from './steps.js';
 
 export interface Outcome {
-  step: Step;
+  step: ChainStep;
   /** `done` means that its object is as the template says, or that it needs none. */
   state: 'done' | 'awaitsInputs' | 'failed';
   submitted: Verdict;

@@ -3,7 +3,7 @@ import { labelValue } from '../../api/names.js';
 import type { KubeObject } from '../../api/objects.js';
 import type { RunRecord, StepStatus } from '../../api/stamping-status.js';
 import { CARTO_LABEL, RUN_ANNOTATION, type Template } from '../../api/stamping.js';
-import type { Commission } from './commission.js';
+import type { StampingInput } from './input.js';
 import { verdict } from './health.js';
 import { findInherited } from './inherited.js';
 import { read, type Reading } from './reading.js';
@@ -19,16 +19,16 @@ export function isRun({ metadata }: KubeObject): boolean {
 }
 
 /** Newest first. Those of a deleted namesake do not count, since the garbage collector is about to take them. */
-export function runsOf(commission: Commission, step: string, objects: KubeObject[]): KubeObject[] {
+export function runsOf(stamping: StampingInput, step: string, objects: KubeObject[]): KubeObject[] {
   const isCurrent = ({ metadata: { deletionTimestamp, labels, ownerReferences = [] } }: KubeObject): boolean =>
     !deletionTimestamp &&
     labels?.[CARTO_LABEL.step] === labelValue(step) &&
-    ownerReferences.every(({ controller, uid }) => !controller || uid === commission.owner.metadata.uid);
+    ownerReferences.every(({ controller, uid }) => !controller || uid === stamping.owner.metadata.uid);
   // Creation times have whole seconds only.
   const rank = ({ metadata }: KubeObject): string =>
     `${metadata.creationTimestamp}${metadata.resourceVersion.padStart(20, '0')}`;
   return objects
-    .filter((object) => isRun(object) && isCurrent(object) && !otherOwner(commission, object))
+    .filter((object) => isRun(object) && isCurrent(object) && !otherOwner(stamping, object))
     .sort((a, b) => (rank(a) < rank(b) ? 1 : -1));
 }
 
@@ -55,20 +55,20 @@ export function findRun({ rendered, salts, before }: RenderedStep, runs: KubeObj
 }
 
 /** The run that answers the input and the retry annotation. Without a result, it may not exist yet. */
-export function dueRun(commission: Commission, order: RenderedStep, runs: KubeObject[]): RunRecord {
-  const retry = commission.owner.status?.handledRetry;
+export function dueRun(stamping: StampingInput, order: RenderedStep, runs: KubeObject[]): RunRecord {
+  const retry = stamping.owner.status?.handledRetry;
   const { run: known, passed } = order.before ?? {};
   const found = findRun(order, runs);
-  if (!found) return { ...newRun(commission, order, 1), retry };
+  if (!found) return { ...newRun(stamping, order, 1), retry };
   const live = runs.find(({ metadata }) => metadata.name === found.name);
   const run = live ? found : { ...found, result: found.result ?? LOST };
   const hasFailed = (live ? read(order.template, live).health : run.result)?.status === 'False';
   const isAsked = retry !== found.retry && retry !== known?.retry;
   const isSpent = hasFailed || (!live && !passed?.values);
-  return { ...(isAsked && isSpent ? newRun(commission, order, found.attempt + 1) : run), retry };
+  return { ...(isAsked && isSpent ? newRun(stamping, order, found.attempt + 1) : run), retry };
 }
 
-function newRun({ owner }: Commission, { step, rendered, salts }: RenderedStep, attempt: number): RunRecord {
+function newRun({ owner }: StampingInput, { step, rendered, salts }: RenderedStep, attempt: number): RunRecord {
   const input = saltedDigest(rendered, salts);
   const { name, generateName = `${name}-` } = rendered.metadata;
   const generated = generatedName(generateName, [owner.metadata.uid, step.name, input, attempt]);

@@ -4,11 +4,11 @@ import { digest } from '../../api/digest.js';
 import { labelValue, NAME_PATTERN } from '../../api/names.js';
 import type { KubeObject, Metadata, Resource } from '../../api/objects.js';
 import type { StampedRef, StepStatus } from '../../api/stamping-status.js';
-import { CARTO, CARTO_LABEL, type Step, type Template } from '../../api/stamping.js';
+import { CARTO, CARTO_LABEL, type ChainStep, type Template } from '../../api/stamping.js';
 import { excerpt } from '../../api/text.js';
 import { type Fields, isFields } from '../fields.js';
 import { Problem } from '../problem.js';
-import type { Commission } from './commission.js';
+import type { StampingInput } from './input.js';
 
 type Labels = Record<string, string>;
 
@@ -25,7 +25,7 @@ export interface Stamp extends Rendered {
 
 /** One step, rendered. */
 export interface RenderedStep {
-  step: Step;
+  step: ChainStep;
   template: Template;
   rendered: Rendered;
   before: StepStatus | undefined;
@@ -38,10 +38,10 @@ export function saltedDigest(value: unknown, salts: string[]): string {
   return digest(salts.length > 0 ? [salts, value] : value);
 }
 
-export function labelsFor(commission: Commission, step: Step, { kind, metadata, spec }: Template): Labels {
+export function labelsFor(stamping: StampingInput, step: ChainStep, { kind, metadata, spec }: Template): Labels {
   return {
-    ...commission.labels(step),
-    ...commission.ownerLabels,
+    ...stamping.labels(step),
+    ...stamping.ownerLabels,
     [CARTO_LABEL.step]: labelValue(step.name),
     [CARTO_LABEL.templateKind]: kind,
     [CARTO_LABEL.template]: labelValue(metadata.name),
@@ -100,7 +100,7 @@ export function generatedName(prefix: string, identity: unknown): string {
   return NAME_PATTERN.test(name(base)) ? name(base) : name(prefix);
 }
 
-export function stampOf({ owner }: Commission, rendered: Rendered, name: string, labels: Labels): Stamp {
+export function stampOf({ owner }: StampingInput, rendered: Rendered, name: string, labels: Labels): Stamp {
   const {
     apiVersion,
     kind,
@@ -115,21 +115,21 @@ export function stampOf({ owner }: Commission, rendered: Rendered, name: string,
 }
 
 /** With generateName, the object that the step already has keeps its name. */
-export function mutableStamp(commission: Commission, { step, template, rendered, before }: RenderedStep): Stamp {
+export function mutableStamp(stamping: StampingInput, { step, template, rendered, before }: RenderedStep): Stamp {
   const { name, generateName = '' } = rendered.metadata;
   const earlier = before?.run || before?.stampedRef?.kind !== rendered.kind ? undefined : before.stampedRef.name;
   const generated = (): string =>
     earlier?.startsWith(generateName)
       ? earlier
-      : generatedName(generateName, [commission.owner.metadata.name, step.name]);
-  return stampOf(commission, rendered, name ?? generated(), labelsFor(commission, step, template));
+      : generatedName(generateName, [stamping.owner.metadata.name, step.name]);
+  return stampOf(stamping, rendered, name ?? generated(), labelsFor(stamping, step, template));
 }
 
 /**
  * Whose it is, if it is not this owner's or a predecessor's of the same name. A restore can drop the reference, and
  * `kubectl replace` the labels too.
  */
-export function otherOwner({ owner, ownerLabels }: Commission, { metadata }: KubeObject): string | undefined {
+export function otherOwner({ owner, ownerLabels }: StampingInput, { metadata }: KubeObject): string | undefined {
   const holder = metadata.ownerReferences?.find(({ controller }) => controller);
   if (holder) {
     const isOurs =

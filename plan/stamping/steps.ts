@@ -1,6 +1,6 @@
 // The steps of a blueprint, such as a supply chain: what each needs, their order, and what can be wrong with them.
 import { canonicalJson } from '../../api/digest.js';
-import type { BlueprintParam, Selector, Step, TemplateKind } from '../../api/stamping.js';
+import type { BlueprintParam, Selector, ChainStep, TemplateKind } from '../../api/stamping.js';
 import { excerpt } from '../../api/text.js';
 import { Problem, within } from '../problem.js';
 import { parsePath } from './path-parser.js';
@@ -30,26 +30,26 @@ export interface TemplateName {
 /** Whether an owner can have a field under these names. */
 export type IsKnownField = (names: string[]) => boolean;
 
-export function inputsOf(step: Step): Input[] {
+export function inputsOf(step: ChainStep): Input[] {
   return (Object.keys(INPUT_KINDS) as InputList[]).flatMap((list) =>
     (step[list] ?? []).map(({ name, resource, component }) => ({ list, name, from: resource ?? component ?? '' })),
   );
 }
 
 /** The input that a passThrough of this name forwards. */
-export function forwarded(step: Step, name: string): Input | undefined {
+export function forwarded(step: ChainStep, name: string): Input | undefined {
   return inputsOf(step).find((input) => input.name === name && INPUT_KINDS[input.list] === step.templateRef.kind);
 }
 
 /** Those of every option included. */
-export function templatesOf({ templateRef: { kind, name, options = [] } }: Step): TemplateName[] {
+export function templatesOf({ templateRef: { kind, name, options = [] } }: ChainStep): TemplateName[] {
   return [name, ...options.map((option) => option.name)].flatMap((one) => (one ? [{ kind, name: one }] : []));
 }
 
 /** Each step after those that it needs, and otherwise as listed. Throws a Problem at a cycle. */
-export function inOrder(steps: Step[]): Step[] {
-  const ordered = new Set<Step>();
-  const visit = (step: Step | undefined, trail: Step[]): void => {
+export function inOrder(steps: ChainStep[]): ChainStep[] {
+  const ordered = new Set<ChainStep>();
+  const visit = (step: ChainStep | undefined, trail: ChainStep[]): void => {
     if (!step || ordered.has(step)) return;
     if (trail.includes(step)) {
       const cycle = [...trail.slice(trail.indexOf(step)), step].map(({ name }) => name);
@@ -67,7 +67,7 @@ export function inOrder(steps: Step[]): Step[] {
 }
 
 /** Throws a Problem that names the step. */
-export function checkSteps(steps: Step[], isKnown: IsKnownField): void {
+export function checkSteps(steps: ChainStep[], isKnown: IsKnownField): void {
   refuseRepeats(
     'steps are named',
     steps.map(({ name }) => name),
@@ -105,7 +105,7 @@ export function checkSelector(selector: Selector, isKnown: IsKnownField): void {
   }
 }
 
-function checkInputs(step: Step, steps: Step[]): void {
+function checkInputs(step: ChainStep, steps: ChainStep[]): void {
   const inputs = inputsOf(step);
   refuseRepeats(
     'inputs are named',
@@ -119,7 +119,7 @@ function checkInputs(step: Step, steps: Step[]): void {
   }
 }
 
-function checkOptions(step: Step, isKnown: IsKnownField): void {
+function checkOptions(step: ChainStep, isKnown: IsKnownField): void {
   const { options = [], kind } = step.templateRef;
   refuseRepeats(
     'options are',

@@ -3,8 +3,8 @@ import { labelValue, selectorOf } from '../../api/names.js';
 import type { KubeObject } from '../../api/objects.js';
 import type { StepStatus } from '../../api/stamping-status.js';
 import { CARTO_LABEL, type TemplateKind } from '../../api/stamping.js';
-import type { Index, Lookout } from '../lookout.js';
-import type { Commission } from './commission.js';
+import type { Index, ObjectReader } from '../object-reader.js';
+import type { StampingInput } from './input.js';
 import { sighting } from './reading.js';
 import { runsOf } from './runs.js';
 import { resourceOf } from './stamp.js';
@@ -12,7 +12,7 @@ import { resourceOf } from './stamp.js';
 /** Every stamped object has this label, and only those are watched. */
 export const STAMPED = CARTO_LABEL.step;
 
-export function runSelector({ ownerLabels }: Commission, step: string): string {
+export function runSelector({ ownerLabels }: StampingInput, step: string): string {
   return selectorOf({ ...ownerLabels, [CARTO_LABEL.step]: labelValue(step) });
 }
 
@@ -22,26 +22,26 @@ const byOwnerLabel: Index<KubeObject> = ({ metadata }) =>
   );
 
 /** The first difference between status and the objects. A look settles all of them, so one is enough to ask for it. */
-export function firstChange(commission: Commission, lookout: Lookout): string | undefined {
+export function firstChange(stamping: StampingInput, reader: ObjectReader): string | undefined {
   // Every step is read, so that no watch is given up while an earlier step is busy.
-  return (commission.owner.status?.resources ?? []).map((step) => changeOf(step, commission, lookout)).find(Boolean);
+  return (stamping.owner.status?.resources ?? []).map((step) => changeOf(step, stamping, reader)).find(Boolean);
 }
 
-function changeOf(step: StepStatus, commission: Commission, lookout: Lookout): string | undefined {
+function changeOf(step: StepStatus, stamping: StampingInput, reader: ObjectReader): string | undefined {
   const { name, seen, stampedRef, templateRef: { kind, name: templateName = '' } = {}, unwatched = false } = step;
-  const template = seen && commission.template({ kind: kind as TemplateKind, name: templateName });
+  const template = seen && stamping.template({ kind: kind as TemplateKind, name: templateName });
   if (!template || !stampedRef) return undefined;
-  const { namespace } = commission.owner.metadata;
-  const source = { resource: resourceOf(stampedRef), namespace, labelSelector: STAMPED, as: commission.user };
-  const refusal = lookout.refusal(source);
+  const { namespace } = stamping.owner.metadata;
+  const source = { resource: resourceOf(stampedRef), namespace, labelSelector: STAMPED, as: stamping.user };
+  const refusal = reader.refusal(source);
   if (refusal) return unwatched ? undefined : `${name} ${refusal}`;
   if (unwatched) return `${name} can be watched`;
 
-  const [ownerLabel = ''] = selectorOf(commission.ownerLabels).split(',');
+  const [ownerLabel = ''] = selectorOf(stamping.ownerLabels).split(',');
   const objects =
     template.spec.lifecycle === 'mutable'
-      ? [lookout.find(source, stampedRef)].filter((object) => object !== undefined)
-      : runsOf(commission, name, lookout.indexed(source, byOwnerLabel, ownerLabel));
+      ? [reader.find(source, stampedRef)].filter((object) => object !== undefined)
+      : runsOf(stamping, name, reader.indexed(source, byOwnerLabel, ownerLabel));
   const present = sighting(template, objects);
   return present === seen ? undefined : `${name} ${seen} ${present}`;
 }

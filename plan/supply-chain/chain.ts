@@ -1,8 +1,8 @@
 // Whether a chain can be used, and what its status says.
 import type { Report } from '../../api/conditions.js';
-import { type Selector, type Step, type Template, TEMPLATE_KINDS } from '../../api/stamping.js';
+import { type Selector, type ChainStep, type Template, TEMPLATE_KINDS } from '../../api/stamping.js';
 import type { SupplyChain } from '../../api/supply-chain.js';
-import type { Lookout } from '../lookout.js';
+import type { ObjectReader } from '../object-reader.js';
 import { attempt, listSome, Problem } from '../problem.js';
 import { unserved } from '../stamping/stamp.js';
 import { checkParams, checkSelector, checkSteps, type TemplateName, templatesOf } from '../stamping/steps.js';
@@ -15,11 +15,11 @@ export interface Fault {
   message: string;
 }
 
-export function templatesIn(lookout: Lookout): FindTemplate {
-  return ({ kind, name }) => lookout.find({ resource: TEMPLATE_KINDS[kind] }, { name });
+export function templatesIn(reader: ObjectReader): FindTemplate {
+  return ({ kind, name }) => reader.find({ resource: TEMPLATE_KINDS[kind] }, { name });
 }
 
-export function stepsOf({ spec }: SupplyChain): Step[] {
+export function stepsOf({ spec }: SupplyChain): ChainStep[] {
   return spec.resources ?? spec.components ?? [];
 }
 

@@ -7,7 +7,7 @@ import type { SupplyChain, Workload } from '../../api/supply-chain.js';
 import { excerpt } from '../../api/text.js';
 import { attempt, listSome, Problem } from '../problem.js';
 import { budgetForSteps } from '../stamping/budget.js';
-import type { Commission } from '../stamping/commission.js';
+import type { StampingInput } from '../stamping/input.js';
 import { countTerms, mostSpecific } from '../stamping/selectors.js';
 import { templatesOf } from '../stamping/steps.js';
 import { type Fault, faultOf, type FindTemplate, selectorOfChain, selectorProblem, stepsOf } from './chain.js';
@@ -29,7 +29,7 @@ export type Route = {
   /** Changes with anything that the steps are made from. */
   basis: string;
   chain?: SupplyChain;
-} & ({ fault: Fault; commission?: undefined } | { fault?: undefined; commission: Commission });
+} & ({ fault: Fault; stamping?: undefined } | { fault?: undefined; stamping: StampingInput });
 
 export function chooseChain(workload: Workload, chains: SupplyChain[]): SupplyChain | Fault {
   const { labels = {} } = workload.metadata;
@@ -90,16 +90,14 @@ export function routeOf(workload: Workload, library: Library): Route {
   const fault = faultOf(chain, library.template) ?? (library.hasAccount(account) ? undefined : missing(account));
   const version = (object: KubeObject | undefined): unknown => [object?.metadata.uid, object?.metadata.generation];
   const basis = basisOf(fault, [chain, ...stepsOf(chain).flatMap(templatesOf).map(library.template)].map(version));
-  return fault
-    ? { basis, chain, fault }
-    : { basis, chain, commission: commissionOf(workload, chain, library.template) };
+  return fault ? { basis, chain, fault } : { basis, chain, stamping: commissionOf(workload, chain, library.template) };
 }
 
 function missing({ namespace, name }: Account): Fault {
   return { reason: 'ServiceAccountError', message: `The ServiceAccount ${namespace}/${name} does not exist` };
 }
 
-function commissionOf(workload: Workload, chain: SupplyChain, template: FindTemplate): Commission {
+function commissionOf(workload: Workload, chain: SupplyChain, template: FindTemplate): StampingInput {
   const account = accountOf(workload, chain);
   const chainName = labelValue(chain.metadata.name);
   return {

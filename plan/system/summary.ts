@@ -16,7 +16,7 @@ export function routesOf({ spec, status = {} }: System): SystemStatus['routes'] 
 }
 
 /** Brings them up to date in the draft status. */
-export function summarize(situation: Situation): void {
+export function writeSummary(situation: Situation): void {
   const { system } = situation;
   const status = (system.status ??= {});
   status.defaultHost = defaultHost(system);

@@ -58,7 +58,7 @@ function says(error: unknown, words: RegExp): boolean {
 }
 
 /** Whether this is the cluster's answer about one object, as opposed to trouble with the API server. */
-export function isAnswer(error: unknown): error is KubeError {
+export function isApiRefusal(error: unknown): error is KubeError {
   if (!(error instanceof KubeError)) return false;
   return (error.code < 500 && !hasCode(error, 401, 409, 429)) || says(error, /failed calling webhook/);
 }

@@ -5,7 +5,7 @@ import { stringify } from 'yaml';
 import { appDeployments } from '../../api/app-deployment.js';
 import { isReady } from '../../api/conditions.js';
 import { type Job, jobs } from '../../api/objects.js';
-import { findPrograms } from '../../cli/dev/programs/index.js';
+import { findPrograms } from '../../local-cluster/programs/index.js';
 import { jobCondition, SUCCESS_CONDITIONS } from '../../plan/jobs/conditions.js';
 import { Command } from '../support/command.js';
 import type { Stack } from '../support/stack.js';

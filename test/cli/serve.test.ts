@@ -6,7 +6,7 @@ import { appDeployments } from '../../api/app-deployment.js';
 import { crdName, crds, isEstablished } from '../../api/manifests/crds.js';
 import { ACCOUNT } from '../../api/manifests/rbac.js';
 import { roleBindings } from '../../api/objects.js';
-import { startLocalTemporal } from '../../cli/dev/cluster/index.js';
+import { startLocalTemporal } from '../../local-cluster/cluster/index.js';
 import { install } from '../../cli/install.js';
 import { cli } from '../support/cli.js';
 import { Command, MAIN } from '../support/command.js';

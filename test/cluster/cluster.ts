@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { SYSTEM_LABEL } from '../../api/gateway.js';
 import { jobs, pods } from '../../api/objects.js';
-import { findPrograms } from '../../cli/dev/programs/index.js';
+import { findPrograms } from '../../local-cluster/programs/index.js';
 import { Kube } from '../../platform/kube/client.js';
 import { Command, windlass } from '../support/command.js';
 import { until } from '../support/until.js';

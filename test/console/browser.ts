@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import axe from 'axe-core';
 import { chromium, type Page } from 'playwright-core';
 
-import { searchPath } from '../../cli/dev/programs/files.js';
+import { searchPath } from '../../local-cluster/programs/files.js';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 const SCREENSHOTS = process.env.CONSOLE_SCREENSHOTS;

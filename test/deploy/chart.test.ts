@@ -10,7 +10,7 @@ import { DEFINITIONS, FAMILIES } from '../../api/kinds.js';
 import { crdFor, crdName } from '../../api/manifests/crds.js';
 import { policiesFor } from '../../api/manifests/policies.js';
 import { rbacFor } from '../../api/manifests/rbac.js';
-import { findPrograms } from '../../cli/dev/programs/index.js';
+import { findPrograms } from '../../local-cluster/programs/index.js';
 import { Command, windlass } from '../support/command.js';
 import { ALERTS, DASHBOARD } from './monitoring.js';
 

@@ -6,7 +6,7 @@ import { isReady } from '../../api/conditions.js';
 import { FAMILY_NAMES } from '../../api/families.js';
 import { FAMILIES } from '../../api/kinds.js';
 import { deployments } from '../../api/objects.js';
-import { findPrograms } from '../../cli/dev/programs/index.js';
+import { findPrograms } from '../../local-cluster/programs/index.js';
 import { Command, ROOT } from '../support/command.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { until } from '../support/until.js';

@@ -9,7 +9,7 @@ import { FAMILIES } from '../../api/kinds.js';
 import { crdName, crds } from '../../api/manifests/crds.js';
 import { ACCOUNT } from '../../api/manifests/rbac.js';
 import { clusterRoles, namespaces } from '../../api/objects.js';
-import { issueCertificates } from '../../cli/dev/cluster/certificates.js';
+import { issueCertificates } from '../../local-cluster/cluster/certificates.js';
 import { Kube } from '../../platform/kube/client.js';
 import { withDeadline } from '../../platform/temporal.js';
 import { TemporalAccess } from '../../platform/temporal-access.js';

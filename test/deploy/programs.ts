@@ -1,7 +1,7 @@
 // Programs that only these tests need. Outside CI, a test that lacks one is skipped, with the reason.
 import type { TestContext } from 'vitest';
-import { searchPath } from '../../cli/dev/programs/files.js';
-import { findInCatalog } from '../../cli/dev/programs/index.js';
+import { searchPath } from '../../local-cluster/programs/files.js';
+import { findInCatalog } from '../../local-cluster/programs/index.js';
 
 const LUA = { version: '5.4.8', versionArgs: ['-v'], fits: /^Lua 5\./, condaPackage: 'lua' };
 

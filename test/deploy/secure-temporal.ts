@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { connect, createSecureServer } from 'node:http2';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { issueCertificates } from '../../cli/dev/cluster/certificates.js';
+import { issueCertificates } from '../../local-cluster/cluster/certificates.js';
 
 const PERMISSION_DENIED = 7;
 

@@ -32,7 +32,7 @@ const MUTANTS: Mutant[] = [
     breaks: ['repeated'],
     mutations: [
       prefix(
-        'activities/app-deployment/results.js',
+        'controllers/app-deployment/results.js',
         'const problem = await tryToPublish(owner, pods, status.revision);',
         "if (owner.ref.name === 'forgets-a-result' && status.finishedSteps === 1) return;",
       ),
@@ -43,12 +43,12 @@ const MUTANTS: Mutant[] = [
     breaks: ['overlapped'],
     mutations: [
       prefix(
-        'activities/jobs/follow.js',
+        'controllers/jobs/follow.js',
         'observeJob(evidence);',
         "owner.ref.name === 'ignores-pods' && work.step === 'provision' ? { is: 'succeeded' } :",
       ),
       prefix(
-        'activities/jobs/preflight.js',
+        'controllers/jobs/preflight.js',
         'const [earlierJobs, earlierPods]',
         "if (owner.ref.name === 'ignores-pods') return;",
       ),
@@ -70,7 +70,7 @@ const MUTANTS: Mutant[] = [
         'awaitDependencies(awaited(), upstream())',
         "app.metadata.name === 'starts-early' ? { to: 'provision' } :",
       ),
-      prefix('activities/app-deployment/neighbours.js', 'claimed.every(Boolean)', "ref.name === 'starts-early' ||"),
+      prefix('controllers/app-deployment/neighbours.js', 'claimed.every(Boolean)', "ref.name === 'starts-early' ||"),
     ],
     run: (trial, name) => trial.provision(name, { needs: ['missing'] }),
   },
@@ -93,7 +93,7 @@ const MUTANTS: Mutant[] = [
     name: 'keeps-children',
     breaks: ['leftOver'],
     mutations: [
-      prefix('activities/lifecycle.js', 'await removeChildren(owner);', "if (ref.name !== 'keeps-children')"),
+      prefix('controllers/lifecycle.js', 'await removeChildren(owner);', "if (ref.name !== 'keeps-children')"),
       unswept('keeps-children'),
     ],
   },
@@ -102,7 +102,7 @@ const MUTANTS: Mutant[] = [
     breaks: ['leftOver', 'stillRunning'],
     mutations: [
       prefix(
-        'activities/lifecycle.js',
+        'controllers/lifecycle.js',
         'await owner.removeFinalizers();',
         "if (ref.name === 'keeps-finalizer') return { state: 'waiting', on: 'nothing' };",
       ),
@@ -114,9 +114,9 @@ const MUTANTS: Mutant[] = [
     mutations: [
       [
         'activities/index.js',
-        'return await activity(around, ...args);',
-        `const progress = await activity(around, ...args);
-         const hangs = args[0].name === 'never-ends' && around.run.type === 'teardown' && progress.state === 'ended';
+        'return await activity(context, ...args);',
+        `const progress = await activity(context, ...args);
+         const hangs = args[0].name === 'never-ends' && context.run.type === 'teardown' && progress.state === 'ended';
          return hangs ? { state: 'waiting', on: 'nothing' } : progress;`,
       ],
     ],
@@ -140,7 +140,7 @@ const MUTANTS: Mutant[] = [
     breaks: ['leftOver'],
     mutations: [
       prefix(
-        'activities/apply-set.js',
+        'controllers/apply-set.js',
         'await removeIfUnchanged(owner.kube, resourceOf(entry), live);',
         'if (!/^openmcp.cloud:.*keeps-init-rights-init$/.test(entry.name))',
       ),

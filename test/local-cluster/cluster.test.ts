@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { Client, Connection } from '@temporalio/client';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { configMaps, secrets } from '../../api/objects.js';
-import { type LocalCluster, startLocalCluster, startLocalTemporal } from '../../cli/dev/cluster/index.js';
+import { type LocalCluster, startLocalCluster, startLocalTemporal } from '../../local-cluster/cluster/index.js';
 import { Kube } from '../../platform/kube/client.js';
 import { eventually, isRunning, linesOf, mainOf, scratchDirectory, shell, User } from './support.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { expand } from '../../cli/dev/node/environment.js';
+import { expand } from '../../local-cluster/node/environment.js';
 
 const variables = new Map(Object.entries({ A: 'a', REF: '$(A)', EMPTY: '' }));
 

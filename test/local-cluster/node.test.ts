@@ -5,7 +5,7 @@ import { get } from 'node:https';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { configMaps, type Container, jobs, pods, secrets } from '../../api/objects.js';
-import { type LocalCluster, startLocalCluster } from '../../cli/dev/cluster/index.js';
+import { type LocalCluster, startLocalCluster } from '../../local-cluster/cluster/index.js';
 import { at, eventually, isRunning, linesOf, mainOf, scratchDirectory, shell, User } from './support.js';
 
 const ledger = scratchDirectory();

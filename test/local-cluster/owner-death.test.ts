@@ -3,7 +3,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ts from 'typescript';
 import { expect, onTestFinished, test } from 'vitest';
-import { tryLock } from '../../cli/dev/programs/lock.js';
+import { tryLock } from '../../local-cluster/programs/lock.js';
 import { eventually, isRunning, linesOf, scratchDirectory } from './support.js';
 
 // `timeout` moves to a process group of its own.
@@ -23,7 +23,7 @@ test('when the owner is killed, its process trees end and its lock is free', asy
   const dir = scratchDirectory();
   onTestFinished(() => rmSync(dir, { recursive: true }));
   for (const name of ['lock', 'process', 'sessions']) {
-    const source = readFileSync(new URL(`../../cli/dev/programs/${name}.ts`, import.meta.url), 'utf8');
+    const source = readFileSync(new URL(`../../local-cluster/programs/${name}.ts`, import.meta.url), 'utf8');
     writeFileSync(join(dir, `${name}.js`), ts.transpile(source, { target: ts.ScriptTarget.ES2023 }));
   }
   writeFileSync(join(dir, 'package.json'), '{"type":"module"}');

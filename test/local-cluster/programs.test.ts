@@ -5,9 +5,9 @@ import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
-import { ProgramCache } from '../../cli/dev/programs/cache.js';
-import type { Program } from '../../cli/dev/programs/catalog.js';
-import { findInCatalog, type FindOptions } from '../../cli/dev/programs/index.js';
+import { ProgramCache } from '../../local-cluster/programs/cache.js';
+import type { Program } from '../../local-cluster/programs/catalog.js';
+import { findInCatalog, type FindOptions } from '../../local-cluster/programs/index.js';
 import { eventually, isRunning, linesOf, run, scratchDirectory } from './support.js';
 
 const TOOL = '#!/bin/sh\necho tool 1.2.3\n';

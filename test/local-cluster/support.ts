@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { vi } from 'vitest';
 import { type Container, type Pod, pods } from '../../api/objects.js';
-import type { LocalCluster } from '../../cli/dev/cluster/index.js';
+import type { LocalCluster } from '../../local-cluster/cluster/index.js';
 import { Kube } from '../../platform/kube/client.js';
 
 export const run = promisify(execFile);

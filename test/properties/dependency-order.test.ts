@@ -5,7 +5,7 @@ import { conditionsFor } from '../../api/conditions.js';
 import { dependenciesOf, findCycle, holds, inputDigest } from '../../plan/app-deployment/dependencies.js';
 import { nextMove } from '../../plan/app-deployment/next-move.js';
 import { ready } from '../../plan/app-deployment/reports.js';
-import { appDeploymentSchedule } from '../../plan/app-deployment/schedule.js';
+import { appDeploymentPredicate } from '../../plan/app-deployment/predicate.js';
 import { seeded } from './seed.js';
 
 type Graph = Map<string, string[]>;
@@ -179,7 +179,7 @@ test('whenever a change alters what an object has to do, the watcher is told to 
     model.around = (app, change) => {
       const [before, earlier] = [structuredClone(app), moves()];
       change();
-      const woken = [app.metadata.name, ...appDeploymentSchedule.wakes(before, app, neighbours)];
+      const woken = [app.metadata.name, ...appDeploymentPredicate.wakes(before, app, neighbours)];
       const later = moves();
       const affected = [...graph.keys()].filter((_, index) => earlier[index] !== later[index]);
       expect(affected.filter((name) => !woken.includes(name))).toEqual([]);

@@ -22,15 +22,15 @@ test('a thousand filter tags are expanded, and five thousand are refused', () =>
 
 test('params share the budget of the template or the program that reads them', () => {
   const params = tags(5000).map((value, n) => ({ name: `p${n}`, value }));
-  const context = () => contextFor(route(large, chain({ params })).commission, step('a'), template(), new Map());
+  const context = () => contextFor(route(large, chain({ params })).stamping, step('a'), template(), new Map());
   expect(() => expand('$(params)$', context())).toThrow(EXCESS);
   expect(() => wholeContext(context())).toThrow(EXCESS);
 });
 
 test('steps share a budget too', () => {
-  const { commission } = route(large, chain({ resources: many(64, (n) => step(`s${n}`)) }));
+  const { stamping } = route(large, chain({ resources: many(64, (n) => step(`s${n}`)) }));
   const heavy = template({ template: { apiVersion: 'v1', kind: 'A', metadata: { name: 'a' }, list: tags(200) } });
-  const planned = forecast({ ...commission, template: () => heavy }, undefined);
+  const planned = forecast({ ...stamping, template: () => heavy }, undefined);
   expect(planned[0].action).toBe('run');
   expect(planned.at(-1).why).toContain('the steps together visit more than the limit of 10,000,000 values');
 });
@@ -44,6 +44,6 @@ test('a health rule that runs out does not take a field for missing', () => {
 test('selectors that run out choose neither a chain nor an option', () => {
   expect(route(large, chain({ selectorMatchFields: absent })).fault.message).toContain(EXCESS);
   const options = [{ name: 'template', selector: { matchFields: absent } }];
-  const chosen = choose(route(large, chain()).commission, { templateRef: { kind: 'ClusterTemplate', options } });
+  const chosen = choose(route(large, chain()).stamping, { templateRef: { kind: 'ClusterTemplate', options } });
   expect(chosen.problem).toContain(EXCESS);
 });

@@ -54,14 +54,14 @@ describe('selection', () => {
 
   test('options need exactly one winner', () => {
     const options = ['spec.image', 'spec.env'].map((key) => ({ name: key, selector: { matchFields: [exists(key)] } }));
-    const chosen = (spec) => choose(route(workload(spec), chain()).commission, { templateRef: { options } });
+    const chosen = (spec) => choose(route(workload(spec), chain()).stamping, { templateRef: { options } });
     expect(chosen({}).problem).toContain('none of its options');
     expect(chosen({ image: 'x', env: [] }).problem).toContain('spec.image, spec.env');
     expect(chosen({ image: 'x' }).template).toBeDefined();
   });
 
   test("the account is the Workload's, else the chain's, else default", () => {
-    const user = (spec, serviceAccountRef) => route(workload(spec), chain({ serviceAccountRef })).commission.user;
+    const user = (spec, serviceAccountRef) => route(workload(spec), chain({ serviceAccountRef })).stamping.user;
     expect(user({ serviceAccountName: 'own' }, { name: 'shared', namespace: 'ops' })).toBe(
       'system:serviceaccount:team:own',
     );
@@ -100,9 +100,9 @@ describe('an invalid chain', () => {
 
 describe('the context', () => {
   function context({ defaults = [], shared = [], own = [], spec = {}, inputs = {}, given = {} }) {
-    const { commission } = route(workload(spec), chain({ params: shared }));
+    const { stamping } = route(workload(spec), chain({ params: shared }));
     const outputs = new Map(Object.entries(given).map(([name, values]) => [name, { values }]));
-    return contextFor(commission, step('a', { params: own, ...inputs }), template({ params: defaults }), outputs);
+    return contextFor(stamping, step('a', { params: own, ...inputs }), template({ params: defaults }), outputs);
   }
   const p = (field, value) => (field ? [{ name: 'p', [field]: value }] : []);
 

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeEach, expect, test, vi } from 'vitest';
-import { renderYtt } from '../../activities/stamping/ytt.js';
+import { renderYtt } from '../../controllers/stamping/ytt.js';
 import { writeYttStandIn } from './ytt-stand-in.js';
 
 const dir = mkdtempSync(join(tmpdir(), 'windlass-ytt-'));

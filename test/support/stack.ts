@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ACCOUNT } from '../../api/manifests/rbac.js';
 import { SEARCH_ATTRIBUTE } from '../../api/workflows.js';
-import { startLocalCluster } from '../../cli/dev/cluster/index.js';
+import { startLocalCluster } from '../../local-cluster/cluster/index.js';
 import { install } from '../../cli/install.js';
 import { Kube } from '../../platform/kube/client.js';
 import { temporalClient } from '../../platform/temporal.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { scheduleSpecOf } from '../../activities/system/calendar.js';
-import { gatewayUrls } from '../../activities/system/settings.js';
+import { scheduleSpecOf } from '../../controllers/system/calendar.js';
+import { gatewayUrls } from '../../controllers/system/settings.js';
 import { FINALIZER } from '../../api/labels.js';
 import { SYSTEM_LIMITS } from '../../api/system-deployment.js';
 import { changesOf, nextStep, rebind, recordChange, recordRelease } from '../../plan/system/changes.js';
@@ -9,7 +9,7 @@ import { deploymentName, usesOf } from '../../plan/system/components.js';
 import { hostConflict } from '../../plan/system/hosts.js';
 import { restingReport } from '../../plan/system/reports.js';
 import { Situation } from '../../plan/system/situation.js';
-import { recordCaughtUp, summarize } from '../../plan/system/summary.js';
+import { recordCaughtUp, writeSummary } from '../../plan/system/summary.js';
 import { faultOf } from '../../plan/system/validate.js';
 import { viewsOf } from '../../plan/system/version-reports.js';
 import { seeded } from '../properties/seed.js';
@@ -25,7 +25,7 @@ function settle(system, versions) {
   for (let steps = 0; ; steps++) {
     expect(steps).toBeLessThan(50);
     recordCaughtUp(situation, [], 0);
-    summarize(situation);
+    writeSummary(situation);
     const step = nextStep(situation, 0);
     if (!step) break;
     if (step === 'switch') recordRelease(situation, 0);

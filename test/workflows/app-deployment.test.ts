@@ -5,7 +5,7 @@ import { TestWorkflowEnvironment } from '@temporalio/testing';
 import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { WAKE_SIGNAL, workflowId } from '../../api/workflows.js';
-import { findPrograms } from '../../cli/dev/programs/index.js';
+import { findPrograms } from '../../local-cluster/programs/index.js';
 import { ROOT } from '../support/command.js';
 import { until } from '../support/until.js';
 

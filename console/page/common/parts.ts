@@ -1,6 +1,6 @@
 // The small pieces that every view is made of. Lit puts each value in as text, never as markup.
 import { html, nothing } from 'lit';
-import type { Problem, Standing } from '../../contract.js';
+import type { Problem, StatusSummary } from '../../contract.js';
 import { webAddress } from './addresses.js';
 import { cluster } from './cluster.js';
 import { icon, type IconName } from './icons.js';
@@ -21,7 +21,7 @@ function withCommands(body: Content): Content {
   return body.split(/`([^`\n]+)`/).map((part, index) => (index % 2 === 1 ? html`<code>${part}</code>` : part));
 }
 
-export function badge({ state, phase }: Standing): Content {
+export function badge({ state, phase }: StatusSummary): Content {
   return html`<span class="badge ${state}">${icon(state)}<span>${words(phase)}</span></span>`;
 }
 

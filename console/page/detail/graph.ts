@@ -1,13 +1,13 @@
 import { html, nothing, svg } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import type { Standing } from '../../contract.js';
+import type { StatusSummary } from '../../contract.js';
 import { icon } from '../common/icons.js';
 import { words } from '../common/parts.js';
 import { type Content, View } from '../common/view.js';
 import { layOut, type Size, type Vertex } from './layout.js';
 
-export interface GraphNode extends Vertex, Standing {
+export interface GraphNode extends Vertex, StatusSummary {
   name: string;
   href?: string;
   /** The object whose page this is. */

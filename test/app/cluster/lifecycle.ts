@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { pino } from 'pino';
 import { expect } from 'vitest';
-import { saveAnswers } from '../../../activities/app/answers.js';
-import { runDirect } from '../../../activities/app/direct.js';
-import { inquire } from '../../../activities/app/inquire.js';
+import { saveAnswers } from '../../../controllers/app/answers.js';
+import { runDirect } from '../../../controllers/app/direct.js';
+import { inquire } from '../../../controllers/app/inquire.js';
 import { apps as appKind } from '../../../api/app.js';
 import { configMaps, secrets } from '../../../api/objects.js';
 import { cli, file } from '../../support/cli.js';

@@ -7,8 +7,8 @@ import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
 import { parse } from 'yaml';
-import { hostPlatform } from '../../../cli/dev/programs/catalog.js';
-import { searchPath } from '../../../cli/dev/programs/files.js';
+import { hostPlatform } from '../../../local-cluster/programs/catalog.js';
+import { searchPath } from '../../../local-cluster/programs/files.js';
 import { ROOT } from '../../support/command.js';
 import { PATH } from './programs.js';
 

@@ -1,7 +1,7 @@
 // Runs in the namespaces that isolate.sh has prepared. Whatever it leaves running ends with them.
 import { join } from 'node:path';
-import { prepareControlPlane } from '../../../cli/dev/cluster/control-plane.js';
-import { StateDirectory } from '../../../cli/dev/cluster/state.js';
+import { prepareControlPlane } from '../../../local-cluster/cluster/control-plane.js';
+import { StateDirectory } from '../../../local-cluster/cluster/state.js';
 import { runTests } from '../run.js';
 import { loadImages, WINDLASS_IMAGE } from './images.js';
 import { findNodePrograms } from './programs.js';

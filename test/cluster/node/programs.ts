@@ -1,8 +1,8 @@
 // What a real node needs, beyond the programs of the local cluster.
 import { existsSync } from 'node:fs';
-import { CATALOG } from '../../../cli/dev/programs/catalog.js';
-import { searchPath } from '../../../cli/dev/programs/files.js';
-import { findInCatalog } from '../../../cli/dev/programs/index.js';
+import { CATALOG } from '../../../local-cluster/programs/catalog.js';
+import { searchPath } from '../../../local-cluster/programs/files.js';
+import { findInCatalog } from '../../../local-cluster/programs/index.js';
 
 export const CNI_PLUGINS = '/usr/lib/cni';
 

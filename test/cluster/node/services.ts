@@ -2,9 +2,9 @@
 import { chmodSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { resource } from '../../../api/objects.js';
-import type { ControlPlane } from '../../../cli/dev/cluster/control-plane.js';
-import { flags, Server } from '../../../cli/dev/cluster/service.js';
-import type { StateDirectory } from '../../../cli/dev/cluster/state.js';
+import type { ControlPlane } from '../../../local-cluster/cluster/control-plane.js';
+import { flags, Server } from '../../../local-cluster/cluster/service.js';
+import type { StateDirectory } from '../../../local-cluster/cluster/state.js';
 import type { Kube } from '../../../platform/kube/client.js';
 import { run, SANDBOX_IMAGE } from './images.js';
 import { CNI_PLUGINS, PATH } from './programs.js';

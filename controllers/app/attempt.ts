@@ -1,0 +1,94 @@
+// One attempt at a step, from taking hold of the App to recording how it went.
+import { accountName } from '../../api/app-names.js';
+import type { ObjectRef, Progress } from '../../api/workflows.js';
+import { recordSetback, type Setback } from '../../plan/app/attempts.js';
+import { isStillDue } from '../../plan/app/next-move.js';
+import { Problem } from '../../plan/problem.js';
+import { messageOf } from '../../platform/errors.js';
+import { KubeError } from '../../platform/kube/errors.js';
+import { PackageError, ProvisionerError, Refusal } from '../../provisioners/host/index.js';
+import { withOwner } from '../lifecycle.js';
+import type { ControllerContext } from '../owner.js';
+import { lookAgain } from '../progress.js';
+import { Hold, Interrupted } from './hold.js';
+import { applySpec } from './install.js';
+import { type Listeners, Provisioning } from './provision.js';
+import { compensate, uninstall } from './remove.js';
+import type { AppOwner } from './revisions.js';
+import { Unavailable } from './session.js';
+
+/** The outcome goes into status, where the next look finds it. */
+export function attemptStep(
+  context: ControllerContext,
+  ref: ObjectRef,
+  step: string,
+  { signal, ...listeners }: Listeners & { signal?: AbortSignal },
+): Promise<Progress> {
+  return withOwner(context, ref, async (found) => {
+    const owner = found as AppOwner;
+    const { work } = owner.status;
+    if (work?.step !== step || !isStillDue(owner.object)) return lookAgain();
+    try {
+      await Hold.during(owner, signal, (hold) => attempt(new Provisioning(hold, work.id, listeners), step));
+    } catch (error) {
+      if (!(error instanceof Interrupted)) throw error;
+      owner.log.info(`Left the step ${step} unfinished: ${error.message}`);
+    }
+    return lookAgain();
+  });
+}
+
+async function attempt(run: Provisioning, step: string): Promise<void> {
+  const { hold } = run;
+  const { owner } = hold;
+  const { object, status } = owner;
+  const before = status.warnings ?? [];
+  // Those of provisioners that finished in an earlier attempt.
+  if (status.packages?.some(({ finished }) => finished === run.stepId)) for (const one of before) run.warn(one);
+  try {
+    const succeed = await (step === 'remove' ? uninstall : step === 'compensate' ? compensate : applySpec)(run, step);
+    await hold.finish(() => {
+      succeed();
+      status.warnings = run.warnings.size > 0 ? [...run.warnings] : undefined;
+      status.finishedSteps = (status.finishedSteps ?? 0) + 1;
+      delete status.work;
+    });
+  } catch (error) {
+    hold.signal.throwIfAborted();
+    const setback = setbackOf(run, error);
+    await hold.finish(() => status.work && recordSetback(object, status.work, setback, Date.now()));
+  }
+  for (const warning of run.warnings) if (!before.includes(warning)) owner.announce('ProvisionerWarning', warning);
+}
+
+function hintFor(error: unknown, app: string): string {
+  const isDenied = error instanceof KubeError && error.message.includes(`:${accountName(app)}" cannot `);
+  return isDenied
+    ? `. Bind a Role with get, list, create, patch and delete on them to the account ${accountName(app)}`
+    : '';
+}
+
+function setbackOf({ current, secrecy, address }: Provisioning, error: unknown): Setback {
+  const cause = secrecy.hide(messageOf(error)) + hintFor(error, address.name);
+  if (error instanceof Unavailable) return { message: cause, waitsFor: error.reason, waitsOn: error.on };
+  if (error instanceof PackageError) {
+    const { reason } = error;
+    if (reason === 'RegistryUnavailable') return { message: cause, waitsFor: reason };
+    return { message: cause, isFinal: true, refusal: reason };
+  }
+  if (!current)
+    return {
+      message: cause,
+      isFinal: error instanceof Problem,
+      refusal: error instanceof Problem ? 'InvalidSpec' : undefined,
+    };
+
+  const how = error instanceof ProvisionerError ? error.how : error instanceof Refusal ? 'refused' : undefined;
+  if (how === 'unloadable') {
+    return { message: `${current.title} cannot be loaded: ${cause}`, isFinal: true, refusal: 'PackageInvalid' };
+  }
+  const last = how === 'died' && current.progress ? `. Its last progress: ${current.progress}` : '';
+  const message = `${current.title}${current.phase} failed: ${cause}${last}`;
+  const isInvalid = current.phase === 'Validate' && (how === 'threw' || how === 'refused');
+  return { message, isFinal: isInvalid || how === 'refused', refusal: isInvalid ? 'ValidationFailed' : undefined };
+}

@@ -1,0 +1,169 @@
+// Running a method of an installed App's provisioner, as that App.
+import { type App, type AppAddress, apps } from '../../api/app.js';
+import { describeAddress } from '../../api/app-names.js';
+import { isDeleted } from '../../api/requests.js';
+import { addressOf, admits } from '../../plan/app/links.js';
+import { documentOf, isUnmanaged, pinnedServices } from '../../plan/app/spec.js';
+import { messageOf } from '../../platform/errors.js';
+import type { Kube } from '../../platform/kube/client.js';
+import * as host from '../../provisioners/host/index.js';
+import { loadRevision } from '../revisions.js';
+import { actingAs, ensureAccount, hasAccount, issueCredentials } from './account.js';
+import { readAnswers } from './answers.js';
+import { isTransient } from './hold.js';
+import { readLinks } from './neighbours.js';
+import { readerFor } from './reader.js';
+import type { AppRevision } from './revisions.js';
+import { Secrecy, type Session, Unavailable } from './session.js';
+import type { AppSettings } from './settings.js';
+
+export interface CallOptions {
+  kube: Kube;
+  settings: AppSettings;
+  target: App;
+  task: Exclude<host.Task, { action: unknown }>;
+  /** By default the App's own provisioner. */
+  service?: string;
+  caller?: AppAddress;
+  /** The caller's. It learns of the target's secrets that are in the result. */
+  secrecy?: Secrecy;
+  depth?: number;
+  signal?: AbortSignal;
+}
+
+const CALL_LIMIT_MS = 60_000;
+const DEEPEST_CALL = 3;
+
+/** A reader that can also call other Apps. */
+export function managerFor(session: Session, ended: AbortSignal): host.Manager {
+  // One at a time, since each is a process.
+  let previous: Promise<unknown> = Promise.resolve();
+  return {
+    ...readerFor(session, ended),
+    call(address, method, args) {
+      const call = previous.then(async () => {
+        const target = await session.patiently(() => requireTarget(session, address), ended);
+        return callFrom(session, target, { to: 'call', method, args }, ended);
+      });
+      previous = call.catch(() => {});
+      return call;
+    },
+  };
+}
+
+export function fullAddress({ address }: Session, given: host.AppAddress): AppAddress {
+  if (typeof given?.name !== 'string') throw new host.Refusal('The target of a call or a link needs a name');
+  return { namespace: given.namespace ?? address.namespace, name: given.name };
+}
+
+/** An App that is closed to the caller is as good as absent, so that nothing is learnt of another namespace. */
+export async function findTarget(session: Session, given: host.AppAddress): Promise<App | undefined> {
+  const target = await session.kube.get(apps, fullAddress(session, given));
+  return target && admits(target, session.address.namespace) && !isDeleted(target) ? target : undefined;
+}
+
+async function requireTarget(session: Session, given: host.AppAddress): Promise<App> {
+  const target = await findTarget(session, given);
+  if (target) return target;
+  throw new Error(describeAbsence(session, fullAddress(session, given)));
+}
+
+export function describeAbsence(session: Session, address: AppAddress): string {
+  const { namespace } = session.address;
+  const closed = address.namespace === namespace ? '' : ` whose spec.allowCallsFrom has ${namespace}`;
+  return `There is no App ${describeAddress(address)}${closed}`;
+}
+
+export function callFrom(
+  session: Session,
+  target: App,
+  task: CallOptions['task'],
+  ended: AbortSignal,
+): Promise<unknown> {
+  const { kube, settings, address: caller, secrecy, depth } = session;
+  return session.patiently(
+    () => callApp({ kube, settings, target, task, caller, secrecy, depth, signal: ended }),
+    ended,
+  );
+}
+
+/** The package and the spec that are in effect, whatever the spec has been edited to since. */
+async function installedProvisioner({
+  kube,
+  settings,
+  target,
+  service,
+  signal,
+}: Omit<CallOptions, 'task'>): Promise<{ app: host.AppDocument; package: host.Package; serviceIndex?: number }> {
+  const { namespace, name } = addressOf(target);
+  const title = `The App ${namespace}/${name}`;
+  if (isUnmanaged(target)) throw new host.Refusal(`${title} has no provisioner`);
+  const { lastGoodRevision, failure } = target.status ?? {};
+  if (!lastGoodRevision) {
+    const state = failure ? 'has failed to install' : 'is not installed yet';
+    throw new Unavailable('WaitingForDependencies', `${title} ${state}`, { namespace, name });
+  }
+  const holder = { kube, ref: { kind: apps.kind, namespace, name }, beside: (name: string) => ({ namespace, name }) };
+  const revision = await loadRevision<AppRevision>(holder, lastGoodRevision);
+  const app = host.withoutUnset(revision?.app ?? documentOf(target));
+  const all = pinnedServices(app, revision?.packages ?? target.status?.packages);
+  const wanted = all.find((one) => one.service === (service ?? name));
+  if (!wanted) throw new host.Refusal(`${title} has no service ${service}`);
+  return { app, serviceIndex: wanted.index, package: await host.obtainPackage(wanted, settings, signal) };
+}
+
+/** Apps that each need the next to be installed first would wait for ever. */
+async function refuseCycle(kube: Kube, caller: AppAddress, target: App): Promise<void> {
+  const chain = [describeAddress(caller)];
+  for (let app: App | undefined = target; app && !app.status?.lastGoodRevision;) {
+    const name = describeAddress(addressOf(app));
+    if (name === chain[0]) {
+      throw new host.Refusal(
+        `${chain.join(' and ')} wait for each other. Install one without its link, and add that later`,
+      );
+    }
+    if (chain.includes(name)) return;
+    chain.push(name);
+    const next: AppAddress | undefined = app.status?.work?.waitsOn;
+    app = next && (await kube.get(apps, next));
+  }
+}
+
+export async function callApp(options: CallOptions): Promise<unknown> {
+  const { kube, settings, target, task, caller, depth = 0, signal } = options;
+  if (depth >= DEEPEST_CALL) throw new host.Refusal(`Calls between Apps go at most ${DEEPEST_CALL} deep`);
+  const address = addressOf(target);
+  if (caller) await refuseCycle(kube, caller, target);
+  const { app, serviceIndex, package: found } = await installedProvisioner(options);
+  if (!(await hasAccount(kube, address))) await ensureAccount(kube, address);
+  const actor = actingAs(kube, address);
+  const secrecy = new Secrecy();
+  const [secrets, links, credentials] = await Promise.all([
+    readAnswers(actor, app),
+    readLinks(kube, serviceIndex === undefined ? (target.status?.linkedBy ?? []) : [], secrecy),
+    issueCredentials(kube, address, CALL_LIMIT_MS),
+  ]);
+  secrecy.add([...Object.values(secrets), credentials.token]);
+  const quiet = { progress: () => {}, warn: () => {}, patiently: <T>(request: () => Promise<T>) => request() };
+  const session: Session = { kube, actor, settings, app, address, secrecy, depth: depth + 1, ...quiet };
+  try {
+    const result = await host.runPackage(found, {
+      context: { app, serviceIndex, stepId: '', secrets, links, answers: {}, interactive: false, caller, credentials },
+      task,
+      manager: (ended) => managerFor(session, ended),
+      timeoutMs: CALL_LIMIT_MS,
+      memoryMib: settings.provisionerMemory,
+      signal,
+    });
+    options.secrecy?.add(secrecy.foundIn(result));
+    return result;
+  } catch (error) {
+    if (signal?.aborted || isTransient(error) || error instanceof Unavailable) throw error;
+    const how = error instanceof host.ProvisionerError ? error.how : undefined;
+    const isRefusal =
+      error instanceof host.Refusal || how === 'refused' || (how === 'threw' && task.to === 'offerLink');
+    const what = task.to === 'call' ? `failed in ${task.method}` : 'refuses the link';
+    const message = `The App ${describeAddress(address)} ${what}: ${secrecy.hide(messageOf(error))}`;
+    throw isRefusal ? new host.Refusal(message) : new Error(message);
+  }
+}

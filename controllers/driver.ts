@@ -1,0 +1,53 @@
+import type { Reason, Report } from '../api/conditions.js';
+import type { Managed } from '../api/kind.js';
+import type { Pod } from '../api/objects.js';
+import type { FailurePolicy, Work } from '../api/schema.js';
+import type { ObjectRef, Progress, Ticket } from '../api/workflows.js';
+import type { JobOrder } from '../plan/jobs/manifest.js';
+import type { Owner, ControllerContext } from './owner.js';
+
+/** What a kind adds to the shared activities. Hooks change the draft status; `move` and `release` also save it. */
+export interface Driver<T extends Managed = Managed> {
+  /** Takes on what something else provisioned. Called first, whenever the object is read. */
+  adopt?(owner: Owner<T>): Promise<void>;
+  /**
+   * With no Job running: settles the object, says what it waits for, or checks the step that is due. Undefined means that
+   * it changed the draft in a way that makes something else due.
+   */
+  move(owner: Owner<T>): Promise<Progress | undefined>;
+  /** With no Job running: whether something is due that a person may call off. An undo is not. */
+  isCancellable(owner: Owner<T>): Promise<boolean>;
+  /** Makes a step that runs no Job the work under way. `move` then carries it out. */
+  beginStep?(owner: Owner<T>, step: string): Promise<void>;
+  /** The report for a step under way. Without a reason, it is going well. */
+  working(object: T, message: string, reason?: Reason): Report;
+  /** Records that a deleted object needs nothing more, and removes what only this kind makes. */
+  release(owner: Owner<T>): Promise<Report>;
+  /** Attends to the objects that belong to one which is not there. */
+  absent?(context: ControllerContext, ref: ObjectRef): Promise<void>;
+}
+
+export type WithJobs = Managed<FailurePolicy>;
+
+/** The driver of a kind whose steps run Jobs. */
+export interface JobDriver<T extends WithJobs = WithJobs> extends Driver<T> {
+  /** Makes `step` the work under way, if it is not, and says which Job it runs. Undefined if it is no longer due. */
+  beginJob(owner: Owner<T>, step: string, ticket: Ticket): Promise<JobOrder | undefined>;
+  /** What has to go on while a Job runs. */
+  duringJob?(owner: Owner<T>): Promise<void>;
+  /** How many attempts a step gets. Undefined for one that is retried until it succeeds. */
+  attempts(object: T, step: string): number | undefined;
+  jobSucceeded(owner: Owner<T>, work: Work, pods: Pod[]): Promise<void>;
+  /** These pods may have done part of the work, and their Job has not succeeded. It can be called more than once. */
+  jobFellShort(owner: Owner<T>, work: Work, pods: Pod[]): Promise<void>;
+  /** The last attempt has failed. */
+  exhausted(owner: Owner<T>, work: Work, message: string): void;
+  /** Names under which a Job's termination message may hold secrets. */
+  secretKeys(object: T): string[];
+  /** Secrets that these pods, or earlier ones, have reported. */
+  secretValues(owner: Owner<T>, pods: Pod[]): Promise<string[]>;
+}
+
+export function runsJobs(driver: Driver): driver is JobDriver {
+  return 'beginJob' in driver;
+}

@@ -1,0 +1,133 @@
+// The moves of an Operation that take more than a line.
+import { WorkflowNotFoundError } from '@temporalio/common';
+import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
+import { durationMs } from '../../api/duration.js';
+import { ANNOTATION } from '../../api/labels.js';
+import { workflowId } from '../../api/workflows.js';
+import type { JobOrder } from '../../plan/jobs/manifest.js';
+import { inputOf } from '../../plan/operation/applications.js';
+import { type Children, childrenOf } from '../../plan/operation/children.js';
+import { underWay, working } from '../../plan/operation/reports.js';
+import { planWaves } from '../../plan/operation/waves.js';
+import { teardownDigests, type Write } from '../../plan/operation/writes.js';
+import { backoffMs, newWork, remainingBackoffMs } from '../../plan/work.js';
+import { isAlreadyExists, isApiRefusal, isDenied, isInvalid } from '../../platform/kube/errors.js';
+import { removeRevisionsExcept } from '../children.js';
+import { dryRun } from '../jobs/preflight.js';
+import { due, type Moved, POLL_MS, waiting } from '../progress.js';
+import { listMarked, type OperationOwner, retryChildren, writeChild } from './children.js';
+import { keepAsGood } from './takeover.js';
+
+/** A fault in the last application must not come to light only after the others have been provisioned. */
+export async function checkProvision(owner: OperationOwner, present: AppDeployment[]): Moved {
+  const { object: operation, status } = owner;
+  for (const { name, action, spec } of planWaves(operation, present).flat()) {
+    if (action !== 'add' && action !== 'change') continue;
+    const index = operation.spec.applications.findIndex((application) => application.name === name);
+    const orders = (['provision', 'teardown'] as const).flatMap((role): JobOrder[] => {
+      const field = `spec.applications[${index}].${role}`;
+      return spec[role] ? [{ role, field, spec: spec[role], env: [], timeoutMs: durationMs(spec.timeout) }] : [];
+    });
+    // What is only lacking, such as a service account, may come from an earlier application.
+    const refusal = await dryRun(owner, () => orders);
+    if (refusal?.verdict !== 'invalid') continue;
+    delete status.work;
+    const { generation } = operation.metadata;
+    status.failure = { step: 'provision', reason: 'InvalidSpec', message: refusal.message, generation };
+    return undefined;
+  }
+  return due(owner, 'provision');
+}
+
+export async function writeAll(owner: OperationOwner, writes: Write[]): Moved {
+  // The namespace guard reads this, so it is on record before anything can run.
+  if (writes.some(({ spec }) => spec?.teardown)) owner.status.owesTeardown = true;
+  await owner.save();
+  for (const write of writes) {
+    try {
+      await writeChild(owner, write);
+    } catch (error) {
+      return refused(owner, write, error);
+    }
+  }
+  return undefined;
+}
+
+async function refused(owner: OperationOwner, { name, spec }: Write, error: unknown): Moved {
+  const { object, status } = owner;
+  if (isAlreadyExists(error)) {
+    // An activity that was overtaken may have got there first.
+    if (childrenOf(object, await listMarked(owner)).has(name)) return undefined;
+    const message = `Application ${name} needs the name ${spec?.opId}-${name}, which another AppDeployment has. Delete that one`;
+    return waiting(owner, { ...working(object, message, 'ObjectConflict'), state: 'stalled' }, POLL_MS);
+  }
+  if (!isApiRefusal(error)) throw error;
+  const message = `The AppDeployment of application ${name} was refused: ${error.message}`;
+  const isFinal = isInvalid(error) || isDenied(error);
+  if (!isFinal || !spec || status.work?.step !== 'provision') {
+    return waiting(owner, working(object, message, 'WaitingForCluster'), POLL_MS);
+  }
+  status.failure = { step: 'provision', reason: 'InvalidSpec', message, input: inputOf(object) };
+  return undefined;
+}
+
+export async function commit(owner: OperationOwner): Promise<void> {
+  const earlier = owner.status.lastGoodRevision;
+  await keepAsGood(owner);
+  endStep(owner);
+  if (earlier) await dropOldRevisions(owner);
+}
+
+export async function forget(owner: OperationOwner): Promise<void> {
+  const { status, object } = owner;
+  await owner.guard({ [ANNOTATION.provisionedBy]: object.metadata.uid });
+  status.failure = status.appliedInput = status.lastGoodRevision = status.inherited = undefined;
+  endStep(owner);
+  await dropOldRevisions(owner);
+}
+
+export function recordStep({ object, status }: OperationOwner, step: string): void {
+  status.work = newWork(object, step, inputOf(object));
+  status.teardowns = step === 'provision' ? undefined : teardownDigests(object);
+}
+
+export function endStep({ status }: OperationOwner): void {
+  status.work = status.teardowns = undefined;
+  status.finishedSteps = (status.finishedSteps ?? 0) + 1;
+}
+
+async function dropOldRevisions(owner: OperationOwner): Promise<void> {
+  await owner.save();
+  await removeRevisionsExcept(owner, [owner.status.lastGoodRevision]);
+}
+
+/** An AppDeployment gives up after its attempts, and an undo must not. */
+export async function retryRollback(owner: OperationOwner, children: Children, names: string[]): Moved {
+  const { object, status } = owner;
+  const failed = new Map([...children].filter(([name]) => names.includes(name)));
+  const [first] = failed.values();
+  const { work } = status;
+  if (!work || !first) return undefined;
+  if (!work.backoff) {
+    work.failures += 1;
+    work.lastFailure = `${names.join(', ')} did not go back`;
+    const until = new Date(Date.now() + backoffMs(first.spec, work.failures)).toISOString();
+    work.backoff = { until, generation: object.metadata.generation };
+  }
+  const remaining = remainingBackoffMs(object, Date.now());
+  if (remaining > 0) return waiting(owner, underWay(object, children, names), remaining);
+  await retryChildren(owner, failed, `${work.id}-${work.failures}`);
+  delete work.backoff;
+  return undefined;
+}
+
+export async function cancelRuns(owner: OperationOwner, children: AppDeployment[]): Promise<void> {
+  await owner.save();
+  for (const { metadata } of children) {
+    const run = owner.temporal.workflow.getHandle(workflowId({ ...metadata, kind: appDeployments.kind }));
+    await owner.kube.checkFences();
+    await run.cancel().catch((error: unknown) => {
+      if (!(error instanceof WorkflowNotFoundError)) throw error;
+    });
+  }
+}

@@ -1,0 +1,159 @@
+import type { Client } from '@temporalio/client';
+import { alreadySays, clipMessage, conditionsFor, type Report } from '../api/conditions.js';
+import { canonicalJson } from '../api/digest.js';
+import type { Reach } from '../api/families.js';
+import { homeOf, type Kind, type Managed } from '../api/kind.js';
+import { FINALIZER } from '../api/labels.js';
+import { contentName } from '../api/names.js';
+import { events } from '../api/objects.js';
+import type { ProviderSettings } from '../api/provider.js';
+import { type Reason, REASONS } from '../api/reasons/index.js';
+import type { CommonStatus } from '../api/schema.js';
+import { timestamp } from '../api/text.js';
+import type { Hint, ObjectRef } from '../api/workflows.js';
+import type { Kube } from '../platform/kube/client.js';
+import type { PremiseFence } from '../platform/kube/fence.js';
+import type { Logger } from '../platform/log.js';
+import type { AppSettings } from './app/settings.js';
+import type { SystemSettings } from './system/settings.js';
+
+export interface ActivitySettings extends Reach, AppSettings, SystemSettings {
+  providers: ProviderSettings;
+  /** Whether applyResource and deleteResource accept cluster-scoped kinds. */
+  allowClusterScoped: boolean;
+  /** The address of the Temporal UI. */
+  temporalUi?: string;
+}
+
+export interface ControllerContext {
+  kube: Kube;
+  temporal: Client;
+  settings: ActivitySettings;
+  log: Logger;
+  run: NonNullable<CommonStatus['workflow']>;
+  /** What came with the run's last wake-up. */
+  hint?: Hint;
+}
+
+/**
+ * One object as an activity read it, and the one way to write it. Changes to `status` are a draft until they are saved.
+ * Every write to it names the version that was read, and every write to another object passes a fence that checks the
+ * same, so an activity that has been overtaken fails instead of doing harm.
+ */
+export class Owner<T extends Managed = Managed> {
+  readonly kube: Kube;
+  /** For writes that name this object's version, which the API server checks itself, and for Events. */
+  readonly unfenced: Kube;
+  readonly temporal: Client;
+  readonly settings: ActivitySettings;
+  readonly log: Logger;
+  readonly run: ControllerContext['run'];
+  readonly hint: Hint | undefined;
+  readonly ref: ObjectRef;
+  readonly status: NonNullable<T['status']>;
+  #saved: string;
+
+  constructor(
+    readonly kind: Kind<T>,
+    readonly object: T,
+    { kube, temporal, settings, log, run, hint }: ControllerContext,
+    readonly fence?: PremiseFence,
+  ) {
+    this.kube = fence ? kube.behind(fence) : kube;
+    this.unfenced = kube;
+    this.temporal = temporal;
+    this.settings = settings;
+    this.log = log;
+    this.run = run;
+    this.hint = hint;
+    const { namespace, name, uid } = object.metadata;
+    this.ref = { kind: kind.kind, namespace, name, uid };
+    // The original App's status is a bare phase.
+    if (typeof object.status === 'string') object.status = { phase: object.status };
+    this.status = object.status ??= {};
+    this.#saved = canonicalJson(this.status);
+  }
+
+  /** The namespace of what is made for this object. */
+  get home(): string | undefined {
+    return homeOf(this.object);
+  }
+
+  /** The address of an object in `home`. */
+  beside(name: string): { namespace?: string; name: string } {
+    return { namespace: this.home, name };
+  }
+
+  async save(): Promise<void> {
+    if (canonicalJson(this.status) === this.#saved) return;
+    this.status.workflow = this.run;
+    // The server keeps the managed fields that it has when it is sent none.
+    const object = { ...this.object, metadata: { ...this.object.metadata, managedFields: undefined } };
+    const { metadata } = await this.#write(() => this.unfenced.replace(this.kind, object, 'status'));
+    this.object.metadata.resourceVersion = metadata.resourceVersion;
+    this.#saved = canonicalJson(this.status);
+  }
+
+  /** Saves the draft with this as its phase and conditions. What is new is also logged and made an Event. */
+  async report(report: Report): Promise<void> {
+    const isNews = !alreadySays(this.object, report);
+    this.status.conditions = conditionsFor(this.object, report, timestamp(Date.now()));
+    this.status.phase = report.phase;
+    this.status.observedGeneration = this.object.metadata.generation;
+    if (report.state === 'reconciling') this.status.workflow = this.run;
+    await this.save();
+    if (isNews) this.announce(report.reason, report.message);
+  }
+
+  /** Events are best effort: nothing waits for one, and a terminating namespace refuses them. */
+  announce(reason: Reason, text: string): void {
+    const message = clipMessage(text);
+    this.log[REASONS[reason] === 'Warning' ? 'warn' : 'info']({ reason }, message);
+    const { namespace = 'default', uid } = this.ref;
+    const now = timestamp(Date.now());
+    const occasion = [uid, this.object.metadata.generation, this.status.jobCounts, reason, message];
+    const event = {
+      metadata: { namespace, name: contentName(this.ref, occasion) },
+      involvedObject: { ...this.ref, apiVersion: this.kind.apiVersion },
+      type: REASONS[reason],
+      reason,
+      message,
+      source: { component: 'windlass' },
+      firstTimestamp: now,
+      lastTimestamp: now,
+      count: 1,
+    };
+    this.unfenced.create(events, event).catch((error: unknown) => this.log.debug({ err: error }, 'Event not recorded'));
+  }
+
+  /** Adds the finalizer, and these annotations. */
+  async guard(annotations: Record<string, string> = {}): Promise<void> {
+    const { finalizers = [], annotations: present = {}, deletionTimestamp } = this.object.metadata;
+    const missing = Object.entries(annotations).filter(([key, value]) => present[key] !== value);
+    if (deletionTimestamp || (finalizers.includes(FINALIZER.teardown) && missing.length === 0)) return;
+    await this.#patchMetadata({
+      finalizers: [...new Set([...finalizers, FINALIZER.teardown])],
+      ...(missing.length > 0 && { annotations: Object.fromEntries(missing) }),
+    });
+  }
+
+  async removeAnnotation(key: string): Promise<void> {
+    await this.#patchMetadata({ annotations: { [key]: null } });
+  }
+
+  async removeFinalizers(): Promise<void> {
+    const ours = [FINALIZER.teardown, ...this.kind.inheritedFinalizers];
+    await this.#patchMetadata({ finalizers: this.object.metadata.finalizers?.filter((name) => !ours.includes(name)) });
+  }
+
+  async #patchMetadata(changes: object): Promise<void> {
+    const { resourceVersion } = this.object.metadata;
+    const patch = { metadata: { resourceVersion, ...changes } };
+    this.object.metadata = (await this.#write(() => this.unfenced.merge(this.kind, this.ref, patch))).metadata;
+  }
+
+  /** Its success shows that the object was unchanged, which spares the fence a read. */
+  #write(request: () => Promise<T>): Promise<T> {
+    return this.fence?.confirmBy(request) ?? request();
+  }
+}

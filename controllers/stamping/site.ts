@@ -1,0 +1,114 @@
+// What the steps of one look share: the account's view of the cluster, and the owner's record of what is made.
+import type { KubeObject, Resource } from '../../api/objects.js';
+import type { StampedRef, Stray } from '../../api/stamping-status.js';
+import type { ChainStep } from '../../api/stamping.js';
+import { excerpt } from '../../api/text.js';
+import { Problem } from '../../plan/problem.js';
+import type { StampingInput, StampOwner } from '../../plan/stamping/input.js';
+import type { Outcome } from '../../plan/stamping/outcome.js';
+import type { Reading } from '../../plan/stamping/reading.js';
+import { objectKey, type Rendered, type RenderedStep, unserved } from '../../plan/stamping/stamp.js';
+import { isReferredTo, withoutRepeats } from '../../plan/stamping/strays.js';
+import { STAMPED } from '../../plan/stamping/watch.js';
+import { messageOf } from '../../platform/errors.js';
+import type { Discovered, Kube } from '../../platform/kube/client.js';
+import { hasCode } from '../../platform/kube/errors.js';
+import { discover } from '../discovery.js';
+import type { Owner } from '../owner.js';
+import { Recent } from '../recent.js';
+import { StepFault } from './fault.js';
+
+export interface Order extends RenderedStep {
+  resource: Resource<KubeObject>;
+}
+
+/** A step's object as it was left, or for an immutable step, its present run. */
+export interface Stamped extends Reading {
+  record: Outcome['record'] & { stampedRef: StampedRef };
+  /** Something that is wrong, and holds nothing up. */
+  note?: string;
+}
+
+const watchable = new Recent<true>(5000);
+
+export class Site {
+  /** Acts as the owner's service account. */
+  readonly kube: Kube;
+  readonly namespace: string | undefined;
+  readonly #claims = new Map<string, string>();
+  #saving = Promise.resolve();
+
+  constructor(
+    readonly owner: Owner<StampOwner>,
+    readonly stamping: StampingInput,
+  ) {
+    this.kube = owner.kube.as(stamping.user);
+    this.namespace = owner.ref.namespace;
+  }
+
+  discover({ apiVersion, kind }: Pick<StampedRef, 'apiVersion' | 'kind'>): Promise<Discovered | undefined> {
+    return discover(this.owner.kube, apiVersion, kind);
+  }
+
+  async resourceFor(rendered: Rendered): Promise<Resource<KubeObject>> {
+    const found = await this.discover(rendered);
+    const kind = excerpt(`${rendered.kind} in ${rendered.apiVersion}`);
+    if (!found) {
+      const message =
+        unserved(rendered) ?? `the cluster has no kind ${kind}. The step goes on once its CRD is installed`;
+      throw new StepFault('TemplateRejectedByAPIServer', message, 0);
+    }
+    if (!found.namespaced)
+      throw new Problem(`${kind} is cluster-scoped, and objects are stamped only in ${this.namespace}`);
+    return found;
+  }
+
+  /** Why the watcher, which acts as the same account, cannot watch these objects. */
+  async watchRefusal(resource: Resource<KubeObject>): Promise<string | undefined> {
+    const { namespace } = this;
+    const key = JSON.stringify([this.stamping.user, namespace, resource.apiVersion, resource.plural]);
+    try {
+      await watchable.get(key, () =>
+        this.kube.checkWatch(resource, { namespace, labelSelector: STAMPED }).then(() => true),
+      );
+      return undefined;
+    } catch (error) {
+      if (hasCode(error, 403, 405)) return messageOf(error);
+      throw error;
+    }
+  }
+
+  /** Two steps that stamped one object would undo each other's work for ever. */
+  claim({ name }: ChainStep, ref: StampedRef): void {
+    const holder = this.#claims.get(objectKey(ref));
+    if (holder) throw new Problem(`the step ${holder} stamps ${ref.kind} ${ref.name} too`);
+    this.#claims.set(objectKey(ref), name);
+  }
+
+  /** Records an object before it is created, so that no crash can hide it from the clean-up. */
+  async create<R>(stray: Stray, write: () => Promise<R>): Promise<R> {
+    const { status } = this.owner;
+    if (isReferredTo(stray, status.resources ?? [])) return write();
+    await this.#inTurn(() => {
+      status.strays = withoutRepeats([stray, ...(status.strays ?? [])]);
+      return this.owner.save();
+    });
+    try {
+      return await write();
+    } catch (error) {
+      const isRefused = hasCode(error, 400, 403, 404, 422);
+      // An entry that an earlier look made is another object, and stays.
+      if (isRefused) await this.#inTurn(() => void (status.strays = status.strays?.filter((one) => one !== stray)));
+      throw error;
+    }
+  }
+
+  /** The draft must not change while it is being saved. */
+  #inTurn(change: () => Promise<void> | void): Promise<void> {
+    return (this.#saving = this.#saving.then(change));
+  }
+}
+
+export function takenBy(holder: string, { kind, name }: StampedRef): StepFault {
+  return new StepFault('TemplateRejectedByAPIServer', `${kind} ${name} belongs to ${holder}, and is not taken over`, 0);
+}

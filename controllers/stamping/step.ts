@@ -1,0 +1,132 @@
+// One step, from its inputs to its outcome.
+import type { StepStatus, Verdict } from '../../api/stamping-status.js';
+import { CARTO, type ChainStep, type Template } from '../../api/stamping.js';
+import { Problem } from '../../plan/problem.js';
+import { withBudget } from '../../plan/stamping/budget.js';
+import { type Choice, choose } from '../../plan/stamping/choice.js';
+import { contextFor, type Outputs, saltsOf } from '../../plan/stamping/context.js';
+import { verdict } from '../../plan/stamping/health.js';
+import { type Outcome, SUBMITTED } from '../../plan/stamping/outcome.js';
+import { checkPaths } from '../../plan/stamping/reading.js';
+import { secretsIn, withoutSecrets } from '../../plan/stamping/secrets.js';
+import { asRendered, isSecret } from '../../plan/stamping/stamp.js';
+import { inputsOf } from '../../plan/stamping/steps.js';
+import { expand } from '../../plan/stamping/tags.js';
+import { refusalOf, StepFault } from './fault.js';
+import { stampImmutable } from './immutable.js';
+import { stampMutable } from './mutable.js';
+import type { Site, Stamped } from './site.js';
+import { renderYtt } from './ytt.js';
+
+const NO_OBJECT = {
+  stampedRef: undefined,
+  uid: undefined,
+  templateRef: undefined,
+  applied: undefined,
+  run: undefined,
+  passed: undefined,
+};
+
+/** `given` has the outputs of those of its inputs that have any. */
+export async function stampStep(site: Site, step: ChainStep, given: Map<string, Outputs>): Promise<Outcome> {
+  const before = site.owner.status.resources?.find(({ name }) => name === step.name);
+  const choice: Choice = choose(site.stamping, step);
+  if ('problem' in choice) {
+    const submitted = verdict('False', 'TemplateOptionsMatchError', choice.problem);
+    return {
+      step,
+      state: 'failed',
+      submitted,
+      health: verdict('Unknown', 'NoResource', 'it has no template'),
+      record: {},
+    };
+  }
+  const template = 'template' in choice ? choice.template : undefined;
+  const apiVersion = `${CARTO.group}/${CARTO.version}`;
+  const templateRef = template && { apiVersion, kind: template.kind, name: template.metadata.name };
+  // What an earlier template's run gave is not passed on for this one.
+  const record = { templateRef, ...(templateRef?.name !== before?.templateRef?.name && { passed: undefined }) };
+
+  const awaited = [...new Set(inputsOf(step).map(({ from }) => from))].filter((from) => !given.has(from));
+  if (awaited.length > 0) {
+    const submitted = verdict('Unknown', 'MissingValueAtPath', `it waits for the outputs of ${awaited.join(', ')}`);
+    return { step, state: 'awaitsInputs', submitted, health: notLookedAt(before), record };
+  }
+  if ('forwards' in choice) {
+    const submitted = verdict('True', 'PassThrough', `it passes on the outputs of ${choice.forwards}`);
+    const health = verdict('True', 'OutputsAvailable');
+    return { step, state: 'done', submitted, health, outputs: given.get(choice.forwards), record: NO_OBJECT };
+  }
+  const outcome = await stampTemplate(site, { step, template: choice.template, before }, given);
+  return withoutSecrets({ ...outcome, record: { ...record, ...outcome.record } }, secretsIn(given), before);
+}
+
+function notLookedAt(before: StepStatus | undefined): Verdict {
+  return before?.stampedRef
+    ? verdict(
+        'Unknown',
+        'Unknown',
+        `${before.stampedRef.kind} ${before.stampedRef.name} stays as it was stamped before`,
+      )
+    : verdict('Unknown', 'NoStampedObject', 'nothing is stamped yet');
+}
+
+async function stampTemplate(
+  site: Site,
+  { step, template, before }: { step: ChainStep; template: Template; before: StepStatus | undefined },
+  given: Map<string, Outputs>,
+): Promise<Outcome> {
+  const { kind, metadata, spec } = template;
+  const salts = saltsOf(given);
+  let isConfidential = secretsIn(given).length > 0;
+  let subject = 'its object';
+  let record: Outcome['record'] = {};
+  try {
+    checkPaths(template);
+    const context = contextFor(site.stamping, step, template, given);
+    const render = (): unknown =>
+      spec.ytt ? renderYtt(spec.ytt, context, isConfidential) : expand(spec.template, context);
+    const result = await withBudget(render, site.stamping.budget);
+    const rendered = asRendered(result, site.namespace);
+    isConfidential ||= isSecret(rendered);
+    subject = `its ${rendered.kind}`;
+    const order = { step, template, rendered, before, salts, resource: await site.resourceFor(rendered) };
+    const refusal = await site.watchRefusal(order.resource);
+    const unwatched = refusal === undefined ? undefined : true;
+    const stamped = await (spec.lifecycle === 'mutable'
+      ? stampMutable(site, order, (known) => (record = { ...known, unwatched }))
+      : stampImmutable(site, order));
+    return outcomeOf(step, stamped, refusal);
+  } catch (error) {
+    const { reason, message, pollMs } =
+      error instanceof StepFault
+        ? error
+        : error instanceof Problem
+          ? new StepFault('TemplateStampFailure', `${kind} ${metadata.name}: ${error.message}`)
+          : refusalOf(error, `${subject} cannot be stamped`, isConfidential);
+    const submitted = verdict('False', reason, message);
+    return { step, state: 'failed', submitted, health: notLookedAt(before), record, pollMs };
+  }
+}
+
+function outcomeOf(
+  step: ChainStep,
+  { record, uid, health, outputs, missing, note }: Stamped,
+  refusal: string | undefined,
+): Outcome {
+  const about = (text: string | undefined): string =>
+    `${record.stampedRef.kind} ${record.stampedRef.name}${text ? `: ${text}` : ''}`;
+  const notes = [note, refusal && `It is polled, because it cannot be watched: ${refusal}`].filter(Boolean);
+  const submitted = outputs
+    ? verdict('True', SUBMITTED.reason, notes.join('. '))
+    : verdict('Unknown', 'MissingValueAtPath', [`waiting for ${about(missing)}`, ...notes].join('. '));
+  return {
+    step,
+    state: 'done',
+    submitted,
+    health: health.status === 'True' ? health : { ...health, message: about(health.message || 'it is not healthy') },
+    outputs,
+    record: { ...record, uid, unwatched: refusal === undefined ? undefined : true },
+    pollMs: refusal === undefined ? undefined : 0,
+  };
+}

@@ -1,0 +1,141 @@
+import { findCondition, type Report } from '../../api/conditions.js';
+import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
+import type { System } from '../../api/system.js';
+import type { Progress } from '../../api/workflows.js';
+import { nextStep, timeLeft, wasCancelled } from '../../plan/system/changes.js';
+import * as reports from '../../plan/system/reports.js';
+import { awaitsGateways, writeSummary } from '../../plan/system/summary.js';
+import { heldVersions, viewsAtRest, viewsOf, viewWithoutSystem } from '../../plan/system/version-reports.js';
+import { systemLabels } from '../../plan/system/workloads.js';
+import { removeSet } from '../apply-set.js';
+import { stopPods } from '../deployments.js';
+import type { Driver } from '../driver.js';
+import { due, POLL_MS, pollLessOften, restWith, waiting } from '../progress.js';
+import { keepComponents, type Obstacles, removeStrays, whyNotAvailable } from './components.js';
+import { hearFromGateways } from './gateways.js';
+import { type Claim, claimHost } from './host.js';
+import { keepSchedules, setSchedules } from './schedules.js';
+import { gatewayUrls } from './settings.js';
+import { beginStep } from './steps.js';
+import { listVersions, type Survey, surveyOf, type SystemOwner } from './survey.js';
+import { keepToken, removeToken, retireTokens } from './token.js';
+import { showVersions, versionOwner } from './versions.js';
+
+interface Wait {
+  report: Report;
+  ms: number;
+}
+
+async function move(owner: SystemOwner): Promise<Progress> {
+  const { object, status } = owner;
+  if (isAbandoned(object)) return due(owner, 'release');
+  await owner.guard();
+  if (!wasCancelled(object)) delete status.failure;
+  const rest = isSuspended(object) ? reports.SUSPENDED : isDeleted(object) && reports.cancelledReport(object);
+  if (rest) {
+    const versions = await listVersions(owner.kube, owner.ref);
+    for (const version of heldVersions(object, versions)) await versionOwner(owner, version).guard();
+    await showVersions(owner, viewsAtRest(versions, rest));
+    return restWith(owner, rest);
+  }
+
+  status.settings ??= gatewayUrls(owner.settings);
+  const inTheWay = isDeleted(object) ? undefined : await keepToken(owner);
+  if (inTheWay) return waiting(owner, reports.working(object, inTheWay, 'ObjectConflict'), POLL_MS);
+  const claim = await claimHost(owner);
+  const survey = await surveyOf(owner);
+  writeSummary(survey.situation);
+  const step = nextStep(survey.situation, Date.now());
+  return step ? due(owner, step) : follow(survey, claim);
+}
+
+/** Brings Deployments, gateways and Schedules into line with status, and says what that leaves to wait for. */
+async function follow(survey: Survey, claim: Claim): Promise<Progress> {
+  const { owner, situation } = survey;
+  // The gateways must know a new token before the pods are replaced to use it.
+  const { tokenDigests = [], routes } = owner.status;
+  const unaware = tokenDigests.length > 1 && !routes?.confirmed && (await hearFromGateways(survey));
+  if (unaware) return waiting(owner, reports.working(owner.object, unaware, 'WaitingForGateways'), POLL_MS / 2);
+  const obstacles = await keepComponents(survey);
+  // Only now, so that no version fails for time in which Windlass was down and had applied nothing.
+  for (const record of situation.records) if (record.state === 'Deploying') record.since ??= new Date().toISOString();
+  const hasOldTokens = await retireTokens(owner);
+  writeSummary(situation);
+  const lag = awaitsGateways(situation) ? await hearFromGateways(survey) : undefined;
+  writeSummary(situation);
+  const unscheduled = await keepSchedules(survey);
+  const step = nextStep(situation, Date.now());
+  if (step) return due(owner, step);
+
+  const causes = new Map<string, string>();
+  const wait = (message: string | false | undefined, reason: Report['reason'], ms: number): Wait | undefined =>
+    message ? { report: reports.working(owner.object, message, reason), ms } : undefined;
+  const draining = reports.describeVersions(situation, 'Draining');
+  const waits = [
+    wait(lag, 'WaitingForGateways', POLL_MS / 2),
+    ...(await awaitComponents(survey, obstacles, causes)),
+    wait(draining && `Waiting for the requests under way to ${draining}`, 'Draining', POLL_MS / 2),
+    wait([...obstacles.values()][0] ?? unscheduled, 'WaitingForCluster', POLL_MS),
+    wait(hasOldTokens && 'Replacing the pods that have an old token', 'WaitingForPods', POLL_MS),
+    wait(claim.contested && 'Another System is claiming spec.host too', 'Deploying', Math.random() * POLL_MS),
+  ].filter((one) => one !== undefined);
+  // A version may say only what the gateways can already read.
+  await owner.save();
+  await showVersions(owner, viewsOf(situation, causes));
+  if (waits[0]) return waiting(owner, waits[0].report, Math.min(...waits.map(({ ms }) => ms)));
+  return isDeleted(owner.object) ? finishRemoval(survey) : settle(survey, claim);
+}
+
+/** The watcher says when a version is available. Why it is not shows only on its pods, which are polled ever less often. */
+async function awaitComponents(survey: Survey, obstacles: Obstacles, causes: Map<string, string>): Promise<Wait[]> {
+  const { owner, situation } = survey;
+  const waits: Wait[] = [];
+  for (const version of situation.inState('Deploying').filter((one) => !isSuspended(one))) {
+    const record = situation.recordOf(version);
+    if (!record) continue;
+    const cause = await whyNotAvailable(survey, version, obstacles);
+    if (cause) causes.set(record.version, cause);
+    const message = `Deploying version ${record.version}${cause ? `: ${cause}` : ''}`;
+    const elapsed = Date.now() - Date.parse(record.since ?? '');
+    const ms = Math.min(pollLessOften(elapsed), timeLeft(owner.object, record, Date.now()));
+    waits.push({
+      report: reports.working(owner.object, message, cause ? 'PodBlocked' : undefined),
+      ms: Math.max(ms, 0),
+    });
+  }
+  return waits;
+}
+
+async function settle(survey: Survey, { conflict }: Claim): Promise<Progress> {
+  const { owner, situation } = survey;
+  if (owner.status.latestVersion && !situation.hasLostVersion) await removeStrays(survey);
+  const report = reports.restingReport(situation, conflict);
+  return report.state === 'reconciling' ? waiting(owner, report) : restWith(owner, report);
+}
+
+async function finishRemoval(survey: Survey): Promise<Progress> {
+  const { owner } = survey;
+  await removeStrays(survey);
+  if (await stopPods(owner, undefined, systemLabels(owner.object))) return due(owner, 'release');
+  return waiting(owner, reports.working(owner.object, 'Waiting for its pods to stop', 'WaitingForPods'), POLL_MS / 2);
+}
+
+async function release(owner: SystemOwner): Promise<Report> {
+  await setSchedules(owner, new Map());
+  await removeSet(owner);
+  await removeToken(owner);
+  const report = isAbandoned(owner.object)
+    ? reports.removed('Abandoned', 'Let go without draining, as windlass.dev/abandon asks')
+    : reports.removed('SystemRemoved', 'Its components are removed. Its SystemDeployments and its state stay');
+  await owner.report(report);
+  return report;
+}
+
+export const systemDriver: Driver<System> = {
+  move,
+  beginStep,
+  release,
+  working: reports.working,
+  isCancellable: ({ object }) => Promise.resolve(findCondition(object, 'Reconciling') !== undefined),
+  absent: async (around, ref) => showVersions(around, (await listVersions(around.kube, ref)).map(viewWithoutSystem)),
+};

@@ -1,0 +1,36 @@
+import { type App, apps } from '../../api/app.js';
+import { describeAddress } from '../../api/app-names.js';
+import { isReported } from '../../api/conditions.js';
+import { isAbandoned, isDeleted } from '../../api/requests.js';
+import { type Due, requestsOf, type Predicate, type RelatedObjects } from '../due.js';
+import { drift } from '../inventory.js';
+import { lossOfMarks, provisionMarks } from '../restore.js';
+import { addressOf, linksTo } from './links.js';
+import { type Around, nextMove, workflowOf } from './next-move.js';
+import { watchedEntries } from './objects.js';
+import { isDirect, isSignalled, isUnmanaged } from './spec.js';
+
+/** Links cross namespaces, which the watcher's own copy of a kind is not indexed by. */
+const EVERY_APP = { resource: apps };
+
+function targetsOf({ status }: App): string[] {
+  return (status?.links ?? []).map(describeAddress);
+}
+
+function due(app: App, { reader, ...related }: RelatedObjects<App>): Due | undefined {
+  const outdatedWait = isUnmanaged(app) ? undefined : lossOfMarks(app, provisionMarks(app));
+  if (isDirect(app) && !isAbandoned(app) && !outdatedWait) return undefined;
+  const { work, revision } = app.status ?? {};
+  const around: Around = {
+    incoming: revision ? linksTo(app, reader.indexed(EVERY_APP, targetsOf, describeAddress(addressOf(app)))) : [],
+    drifted: work ? [] : drift(watchedEntries(app), (entry) => related.kept(entry)),
+    find: (address) => reader.find(EVERY_APP, address),
+  };
+  const move = nextMove(app, around);
+  const signalled = isSignalled(app) && !isDeleted(app) && !isUnmanaged(app);
+  if (move.to === 'rest' && isReported(app, move.report) && !signalled && !outdatedWait) return undefined;
+  const news = [around.incoming, around.drifted, move.to === 'rest' && move.report.message];
+  return { workflow: workflowOf(app), awaited: [requestsOf(app), signalled, news], outdatedWait };
+}
+
+export const appPredicate: Predicate<App> = { due };
