@@ -18,7 +18,7 @@ import { resume } from '../../plan/work.js';
 import type { JobDriver } from '../driver.js';
 import { awaitBackoff, awaitEarlierJobs, dryRun, manifestFor, waitForCluster } from '../jobs/preflight.js';
 import { findMissingSecret } from '../jobs/secrets.js';
-import { due, type Moved, POLL_MS, waiting } from '../progress.js';
+import { due, type Moved, polling, waiting } from '../progress.js';
 import { loadRevision, saveRevision } from '../revisions.js';
 import { type AppOwner, claim, FreshLookup, keepClaims } from './neighbours.js';
 import { readOutputsSecret } from './outputs.js';
@@ -145,7 +145,7 @@ export async function checkTeardown(pass: Pass, step: 'compensate' | 'teardown')
 /** A Job without its Secret would only sit until its timeout, and then count as a failure. */
 async function awaitSecrets(owner: AppOwner, order: JobOrder): Promise<Progress | undefined> {
   const missing = await findMissingSecret(owner, manifestFor(owner, order, 0, '').spec);
-  return missing ? waiting(owner, secretMissing(owner.object, missing), POLL_MS) : undefined;
+  return missing ? polling(owner, secretMissing(owner.object, missing)) : undefined;
 }
 
 async function readTeardown(

@@ -13,7 +13,7 @@ import { isApiRefusal } from '../../platform/kube/errors.js';
 import { listChildren, removeFinishedJobs } from '../children.js';
 import type { JobDriver, WithJobs } from '../driver.js';
 import type { Owner } from '../owner.js';
-import { POLL_MS, waiting } from '../progress.js';
+import { POLL_MS, polling, waiting } from '../progress.js';
 
 const WORST_FIRST = ['invalid', 'unknown', 'blocked'];
 
@@ -77,7 +77,7 @@ export async function waitForCluster<T extends WithJobs>(
 ): Promise<Progress> {
   // A Job that is kept only for its log must not fill the quota that the next one needs.
   if (/exceeded quota.*count\//.test(message)) await removeFinishedJobs(owner);
-  return waiting(owner, driver.working(owner.object, `Cannot start yet: ${message}`, 'WaitingForCluster'), POLL_MS);
+  return polling(owner, driver.working(owner.object, `Cannot start yet: ${message}`, 'WaitingForCluster'));
 }
 
 export async function awaitBackoff<T extends WithJobs>(
@@ -101,5 +101,5 @@ export async function awaitEarlierJobs<T extends WithJobs>(
   const pod = earlierPods.find(isLive);
   if (!job && !pod) return undefined;
   const message = `Waiting for the earlier ${job ? 'Job' : 'pod'} ${(job ?? pod)?.metadata.name} to end`;
-  return waiting(owner, driver.working(owner.object, message, 'WaitingForPods'), POLL_MS / 2);
+  return polling(owner, driver.working(owner.object, message, 'WaitingForPods'), POLL_MS / 2);
 }

@@ -14,13 +14,13 @@ import { keyOf } from '../../platform/kube/reflector.js';
 import { removeSet } from '../apply-set.js';
 import { removeChildren } from '../children.js';
 import { stopPods } from '../deployments.js';
-import { due, type Moved, POLL_MS, waiting } from '../progress.js';
+import { due, type Moved, POLL_MS, polling } from '../progress.js';
 import { keepUp, type ProviderOwner, readDeployment } from './upkeep.js';
 
 /** Undefined once the pods have stopped. */
 async function awaitPods(owner: ProviderOwner): Promise<Progress | undefined> {
   const stopped = await stopPods(owner, await readDeployment(owner), providerLabels(owner.ref, 'controller'));
-  return stopped ? undefined : waiting(owner, working(owner.object, 'Waiting for its pods to stop'), POLL_MS / 2);
+  return stopped ? undefined : polling(owner, working(owner.object, 'Waiting for its pods to stop'), POLL_MS / 2);
 }
 
 export async function stop(owner: ProviderOwner): Promise<Progress> {
@@ -29,7 +29,7 @@ export async function stop(owner: ProviderOwner): Promise<Progress> {
   const served = await describeServedObjects(owner);
   if (!served) return due(owner, 'stop');
   if (!isMisplaced(owner.object)) await keepUp(owner, false);
-  return waiting(owner, working(owner.object, served, 'WaitingForDependants'), POLL_MS);
+  return polling(owner, working(owner.object, served, 'WaitingForDependants'));
 }
 
 /** Undoes a first rollout that failed. */
@@ -49,7 +49,7 @@ export async function relocate(owner: ProviderOwner): Moved {
   const { object, status } = owner;
   const stopped =
     !(await readDeployment(owner)) && (await stopPods(owner, undefined, providerLabels(owner.ref, 'controller')));
-  if (!stopped) return waiting(owner, misplaced(object), 2 * POLL_MS);
+  if (!stopped) return polling(owner, misplaced(object), 2 * POLL_MS);
   await removeSet(owner);
   await removeChildren(owner);
   status.namespace = status.settings?.namespace;

@@ -10,7 +10,7 @@ import type { Version } from '../../plan/provider/workloads.js';
 import { isApiRefusal, type KubeError, unlessExists } from '../../platform/kube/errors.js';
 import { applySet, prune, readKept, removeWhere } from '../apply-set.js';
 import type { Owner } from '../owner.js';
-import { POLL_MS, waiting } from '../progress.js';
+import { polling } from '../progress.js';
 import { loadRevision } from '../revisions.js';
 import { snapshot } from './snapshot.js';
 
@@ -59,7 +59,7 @@ function explain({ message }: KubeError, role: string | undefined): string {
 }
 
 export function waitFor(owner: ProviderOwner, { reason, message }: Obstacle): Promise<Progress> {
-  return waiting(owner, working(owner.object, message, reason), POLL_MS);
+  return polling(owner, working(owner.object, message, reason));
 }
 
 /** If someone has deleted the revision, the Deployment as it runs stands in for it, rather than be pruned. */

@@ -10,7 +10,7 @@ import { systemLabels } from '../../plan/system/workloads.js';
 import { removeSet } from '../apply-set.js';
 import { stopPods } from '../deployments.js';
 import type { Driver } from '../driver.js';
-import { due, POLL_MS, pollLessOften, restWith, waiting } from '../progress.js';
+import { due, POLL_MS, polling, pollLessOften, restWith, waiting } from '../progress.js';
 import { keepComponents, type Obstacles, removeStrays, whyNotAvailable } from './components.js';
 import { hearFromGateways } from './gateways.js';
 import { type Claim, claimHost } from './host.js';
@@ -41,7 +41,7 @@ async function move(owner: SystemOwner): Promise<Progress> {
 
   status.settings ??= gatewayUrls(owner.settings);
   const inTheWay = isDeleted(object) ? undefined : await keepToken(owner);
-  if (inTheWay) return waiting(owner, reports.working(object, inTheWay, 'ObjectConflict'), POLL_MS);
+  if (inTheWay) return polling(owner, reports.working(object, inTheWay, 'ObjectConflict'));
   const claim = await claimHost(owner);
   const survey = await surveyOf(owner);
   writeSummary(survey.situation);
@@ -55,7 +55,7 @@ async function follow(survey: Survey, claim: Claim): Promise<Progress> {
   // The gateways must know a new token before the pods are replaced to use it.
   const { tokenDigests = [], routes } = owner.status;
   const unaware = tokenDigests.length > 1 && !routes?.confirmed && (await hearFromGateways(survey));
-  if (unaware) return waiting(owner, reports.working(owner.object, unaware, 'WaitingForGateways'), POLL_MS / 2);
+  if (unaware) return polling(owner, reports.working(owner.object, unaware, 'WaitingForGateways'), POLL_MS / 2);
   const obstacles = await keepComponents(survey);
   // Only now, so that no version fails for time in which Windlass was down and had applied nothing.
   for (const record of situation.records) if (record.state === 'Deploying') record.since ??= new Date().toISOString();
@@ -117,7 +117,7 @@ async function finishRemoval(survey: Survey): Promise<Progress> {
   const { owner } = survey;
   await removeStrays(survey);
   if (await stopPods(owner, undefined, systemLabels(owner.object))) return due(owner, 'release');
-  return waiting(owner, reports.working(owner.object, 'Waiting for its pods to stop', 'WaitingForPods'), POLL_MS / 2);
+  return polling(owner, reports.working(owner.object, 'Waiting for its pods to stop', 'WaitingForPods'), POLL_MS / 2);
 }
 
 async function release(owner: SystemOwner): Promise<Report> {
