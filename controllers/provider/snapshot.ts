@@ -1,11 +1,16 @@
 import type { Deployment, Service } from '../../api/objects.js';
+import type { Provider } from '../../api/provider.js';
 import type { Version } from '../../plan/provider/workloads.js';
 import { readKept } from '../apply-set.js';
+import type { Owner } from '../owner.js';
 import { saveRevision } from '../revisions.js';
-import type { ProviderOwner } from './upkeep.js';
 
 /** Makes a Deployment that is running, exactly as it is, the version to keep. Applying that restarts nothing. */
-export async function snapshot(owner: ProviderOwner, live: Deployment, isGood: boolean): Promise<Version | undefined> {
+export async function snapshot(
+  owner: Owner<Provider>,
+  live: Deployment,
+  isGood: boolean,
+): Promise<Version | undefined> {
   const { status } = owner;
   const deployment = structuredClone(live.spec);
   if (!deployment) return undefined;
