@@ -1,15 +1,16 @@
 // The activities of applyResource and deleteResource, which act as kubectl would.
 import { ApplicationFailure } from '@temporalio/common';
 import { z } from 'zod';
-import { isObserved, isReady, isStalled, leadingCondition } from '../api/conditions.js';
 import type { Definition, Managed } from '../api/kind.js';
 import { DEFINITIONS, within } from '../api/kinds.js';
 import { NAME_PATTERN } from '../api/names.js';
 import type { Resource } from '../api/objects.js';
 import { isDeleted } from '../api/requests.js';
 import { describeRef, type ObjectRef, type ResourceProgress } from '../api/workflows.js';
+import { goalOf, verdictOn } from '../plan/verdict.js';
 import { messageOf } from '../platform/errors.js';
 import { hasCode, isInvalid } from '../platform/kube/errors.js';
+import { FreshLookup } from '../platform/kube/fresh-reads.js';
 import { runFence } from './fences.js';
 import type { ActivitySettings, ControllerContext } from '../controllers/owner.js';
 
@@ -19,6 +20,9 @@ export interface Observation extends ResourceProgress {
   /** Only once Ready. */
   status?: object;
 }
+
+/** Running histories hold these words, so they cannot be changed to the verdict's own. */
+const STATES = { succeeded: 'ready', failed: 'stalled', pending: 'working' } as const;
 
 type Writable = Omit<Definition, 'object'> & Resource<Managed>;
 
@@ -62,21 +66,11 @@ export async function requestDeletion(context: ControllerContext, ref: ObjectRef
 export async function observeResource(context: ControllerContext, ref: ObjectRef): Promise<Observation> {
   const object = await read(context, ref);
   if (!object) return { state: 'gone', deleted: true, phase: 'Deleted', reason: 'Deleted', message: 'It is gone' };
-  const deleted = isDeleted(object);
-  const ready = leadingCondition(object);
-  if (!ready || !isObserved(object)) {
-    const phase = deleted ? 'Deleting' : 'Pending';
-    return {
-      state: 'working',
-      deleted,
-      phase,
-      reason: 'Unobserved',
-      message: 'Waiting for Windlass to see the change',
-    };
-  }
-  const progress = { deleted, phase: object.status?.phase ?? '', reason: ready.reason, message: ready.message };
-  if (isReady(object)) return { ...progress, state: 'ready', status: object.status };
-  return { ...progress, state: isStalled(object) || ready.reason === 'Expired' ? 'stalled' : 'working' };
+  const lookup = new FreshLookup({ kube: context.kube, kind: servedKind(ref, context.settings), object });
+  const { result, summary } = await lookup.evaluate((known) => verdictOn(object, goalOf(object), known));
+  const { phase, reason = phase, message = '' } = summary;
+  const status = result === 'succeeded' ? object.status : undefined;
+  return { state: STATES[result], deleted: isDeleted(object), phase, reason, message, status };
 }
 
 async function read({ kube, settings }: ControllerContext, ref: ObjectRef): Promise<Managed | undefined> {

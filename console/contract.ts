@@ -2,6 +2,7 @@
 import type { App, AppDocument } from '../api/app.js';
 import type { Node } from '../inspect/tree.js';
 import type { StatusSummary, State } from '../plan/outline.js';
+import type { Verdict } from '../plan/verdict.js';
 import type { Answer, Choice, Question } from '../sdk/flow/model.js';
 import type { Action } from '../sdk/provisioner/types.js';
 
@@ -80,6 +81,8 @@ export type Partly<T> = { value: T; refusal?: undefined } | { value?: undefined;
 
 export interface Detail {
   row: Row;
+  /** Whether it has become Ready or, if it is being deleted, whether that is stuck. */
+  result: Verdict['result'];
   message?: string;
   failure?: { message: string; undo?: string };
   warnings: string[];

@@ -70,11 +70,11 @@ export class TreeReader {
   }
 
   async #follow(pointer: Pointer, depth: number): Promise<Node> {
-    const leaf = (standing: StatusSummary, children: Node[] = []): Node => ({
+    const leaf = (summary: StatusSummary, children: Node[] = []): Node => ({
       type: pointer.kind,
       name: pointer.name,
       namespace: pointer.namespace,
-      ...standing,
+      ...summary,
       children,
     });
     try {
@@ -84,7 +84,7 @@ export class TreeReader {
       const object = resource && (await this.kube.get(resource, pointer));
       if (!object) return leaf(pointer.kind === 'Job' ? REMOVED : ABSENT);
       if (definitionOf(pointer)?.status && depth < DEPTH) return await this.read(object as Managed, depth + 1);
-      return leaf(standingOfAny(pointer.kind, object), pointer.kind === 'Job' ? await this.#podsOf(pointer) : []);
+      return leaf(summaryOfAny(pointer.kind, object), pointer.kind === 'Job' ? await this.#podsOf(pointer) : []);
     } catch (error) {
       if (error instanceof KubeError && error.code === 403)
         return leaf({ state: 'idle', phase: 'Unknown', message: 'You may not read it' });
@@ -94,7 +94,7 @@ export class TreeReader {
 
   async #podsOf({ namespace, name }: Pointer): Promise<Node[]> {
     const found = await podsOf(this.kube, { namespace, name });
-    return found.map((pod) => ({ type: 'Pod', name: pod.metadata.name, namespace, ...podStanding(pod), children: [] }));
+    return found.map((pod) => ({ type: 'Pod', name: pod.metadata.name, namespace, ...podSummary(pod), children: [] }));
   }
 
   #resourceOf({ apiVersion, kind }: Pointer): Promise<Resource<KubeObject> | undefined> {
@@ -113,7 +113,7 @@ const REMOVED: StatusSummary = {
 };
 const ABSENT: StatusSummary = { state: 'idle', phase: 'Absent' };
 
-function standingOfAny(kind: string, object: KubeObject): StatusSummary {
+function summaryOfAny(kind: string, object: KubeObject): StatusSummary {
   if (object.metadata.deletionTimestamp) return { state: 'working', phase: 'Terminating' };
   if (kind === 'Deployment') {
     const { spec, status } = object as Deployment;
@@ -137,7 +137,7 @@ function standingOfAny(kind: string, object: KubeObject): StatusSummary {
     : { state: 'working', phase: 'NotReady', message: ready.message };
 }
 
-function podStanding(pod: Pod): StatusSummary {
+function podSummary(pod: Pod): StatusSummary {
   const phase = pod.status?.phase ?? 'Pending';
   const states: Record<string, StatusSummary['state']> = { Succeeded: 'ready', Failed: 'failed', Running: 'working' };
   // Every container waits with this reason while an init container before it runs, or is stuck.

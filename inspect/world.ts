@@ -1,7 +1,8 @@
 import type { KubeObject } from '../api/objects.js';
-import type { Index, ObjectReader, Source } from '../plan/object-reader.js';
-import type { Address, Kube } from '../platform/kube/client.js';
-import { KubeError } from '../platform/kube/errors.js';
+import type { ObjectReader, Source } from '../plan/object-reader.js';
+import type { Kube } from '../platform/kube/client.js';
+import { isNotFound } from '../platform/kube/errors.js';
+import { withFreshReads } from '../platform/kube/fresh-reads.js';
 import { keyOf } from '../platform/kube/reflector.js';
 
 interface Listed {
@@ -9,41 +10,26 @@ interface Listed {
   refusal?: ReturnType<ObjectReader['refusal']>;
 }
 
-class NotListedYet extends Error {
-  constructor(readonly source: Source) {
-    super();
-  }
-}
-
-const keyOfSource = ({ resource, namespace, labelSelector }: Source): string =>
-  JSON.stringify([resource.apiVersion, resource.plural, namespace, labelSelector]);
-
 /** Answers a pure question about the cluster as it would be with these objects stored, listing only what is asked for. */
-export async function askWorld<R>(kube: Kube, stored: KubeObject[], question: (world: ObjectReader) => R): Promise<R> {
-  const lists = new Map<string, Listed>();
-  const read = (source: Source): Listed => {
-    const listed = lists.get(keyOfSource(source));
-    if (!listed) throw new NotListedYet(source);
-    return listed;
-  };
-  const all = <T extends KubeObject>(source: Source<T>): T[] => read(source).objects as T[];
-  const world: ObjectReader = {
-    all,
-    find: <T extends KubeObject>(source: Source<T>, at: Address) =>
-      all(source).find(({ metadata }) => keyOf(metadata) === keyOf(at)),
-    indexed: <T extends KubeObject>(source: Source<T>, index: Index<T>, key: string) =>
-      all(source).filter((object) => index(object).includes(key)),
-    refusal: (source) => read(source).refusal,
-    hasPassed: (time) => time <= Date.now(),
-  };
-  for (;;) {
-    try {
-      return question(world);
-    } catch (error) {
-      if (!(error instanceof NotListedYet)) throw error;
-      lists.set(keyOfSource(error.source), await list(kube, error.source, stored));
-    }
-  }
+export function askWorld<R>(kube: Kube, stored: KubeObject[], question: (world: ObjectReader) => R): Promise<R> {
+  return withFreshReads((read) => {
+    const listed = (source: Source): Listed => {
+      const { resource, namespace, labelSelector } = source;
+      const key = JSON.stringify([resource.apiVersion, resource.plural, namespace, labelSelector]);
+      const known = read(key, () => list(kube, source, stored));
+      // Going on with an empty list could lead the question to a source that it does not need, and the user may not list.
+      if (!known) throw new Error(`${key} is not listed yet`);
+      return known;
+    };
+    const all = <T extends KubeObject>(source: Source<T>): T[] => listed(source).objects as T[];
+    return question({
+      all,
+      find: (source, at) => all(source).find(({ metadata }) => keyOf(metadata) === keyOf(at)),
+      indexed: (source, index, key) => all(source).filter((object) => index(object).includes(key)),
+      refusal: (source) => listed(source).refusal,
+      hasPassed: (time) => time <= Date.now(),
+    });
+  });
 }
 
 async function list(kube: Kube, { resource, namespace, labelSelector }: Source, stored: KubeObject[]): Promise<Listed> {
@@ -60,7 +46,7 @@ async function list(kube: Kube, { resource, namespace, labelSelector }: Source, 
       objects: [...new Map([...present, ...overlay].map((object) => [keyOf(object.metadata), object])).values()],
     };
   } catch (error) {
-    if (error instanceof KubeError && error.code === 404) return { objects: overlay, refusal: 'NotServed' };
+    if (isNotFound(error)) return { objects: overlay, refusal: 'NotServed' };
     throw error;
   }
 }

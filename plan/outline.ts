@@ -1,7 +1,7 @@
 // An object as people are shown it: where it stands, its steps, and their objects. It is read from status alone.
 import { findCondition, isObserved, isReady, isStalled, leadingCondition } from '../api/conditions.js';
 import type { Managed } from '../api/kind.js';
-import { isDeleted } from '../api/requests.js';
+import { isDeleted, isSuspended } from '../api/requests.js';
 
 /** `idle` is not ready, with nothing under way and nothing wrong, as when suspended. */
 export type State = 'ready' | 'working' | 'waiting' | 'failed' | 'idle';
@@ -31,7 +31,7 @@ export interface StepSummary extends StatusSummary {
 /** What a kind adds to the shared view. */
 export interface Outliner<T extends Managed = Managed> {
   /** In place of `usualSummary`. */
-  standing?(object: T): StatusSummary;
+  summary?(object: T): StatusSummary;
   steps(object: T): StepSummary[];
   /** Objects of its own kind and namespace that must be Ready first, each by the names that it may have. */
   needs?(object: T): string[][];
@@ -39,10 +39,13 @@ export interface Outliner<T extends Managed = Managed> {
   isBehind?(object: T, lookup: (name: string) => T | undefined): boolean;
 }
 
-export function usualSummary(object: Managed): StatusSummary {
+/** `isHeld` says that its owner holds it back, which status reports as a suspension. */
+export function usualSummary(object: Managed, isHeld = false): StatusSummary {
   const leading = leadingCondition(object);
   if (!leading || !isObserved(object)) return unobserved(object);
   const { reason, message } = leading;
+  // Resuming changes no generation, so only this shows that status has yet to catch up.
+  if (reason === 'Suspended' && !isSuspended(object) && !isHeld) return unobserved(object);
   return { state: stateOf(object, reason), phase: object.status?.phase ?? reason, reason, message };
 }
 

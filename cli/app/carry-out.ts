@@ -7,7 +7,8 @@ import { REFUSALS } from '../../plan/app/reports.js';
 import { isDirect } from '../../plan/app/spec.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
-import { follow, type Outcome } from '../objects/follow.js';
+import { follow } from '../objects/follow.js';
+import type { Outcome } from '../objects/outcomes.js';
 import { EXIT } from '../objects/outcomes.js';
 import { say, warn } from '../objects/terminal.js';
 import type { ActionFlags } from './flags.js';
@@ -46,7 +47,7 @@ async function attend({ kube, flags }: Session, app: App, until: 'ready' | 'gone
   if (flags.direct) return doDirectly(kube, app, flags);
   const followed = { kind: apps, ...addressOf(app), uid: app.metadata.uid };
   const [outcome] = await follow(kube, [followed], { until, timeoutMs: flags.timeout });
-  return { result: outcome?.result ?? 'timedOut', ...outcome?.standing };
+  return { result: outcome?.result ?? 'timedOut', ...outcome?.summary };
 }
 
 async function doDirectly(kube: Kube, app: App, flags: ActionFlags): Promise<Result> {

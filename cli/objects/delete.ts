@@ -9,12 +9,12 @@ import type { Kube } from '../../platform/kube/client.js';
 import { KubeError } from '../../platform/kube/errors.js';
 import { pause } from '../../platform/time.js';
 import { connect } from './connect.js';
-import { follow, type Outcome } from './follow.js';
+import { follow } from './follow.js';
 import { findTargets } from './kinds.js';
 import { describeEntry, type Entry, readEntries } from './manifests.js';
 import type { ClusterFlags, FileFlags, OutputFlags, WaitFlags } from './options.js';
 import { stageOf } from './order.js';
-import { acknowledge, conclude, EXIT, receipt, teller } from './outcomes.js';
+import { acknowledge, conclude, EXIT, type Outcome, receipt, teller } from './outcomes.js';
 import { requireRemovable } from './removable.js';
 import { warn } from './terminal.js';
 

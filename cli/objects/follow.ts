@@ -1,31 +1,22 @@
 // Prints each change of some objects until all have settled.
 import type { Managed } from '../../api/kind.js';
 import type { Resource } from '../../api/objects.js';
-import { isDeleted } from '../../api/requests.js';
 import type { Target } from '../../inspect/target.js';
-import type { StatusSummary } from '../../plan/outline.js';
-import { needsOf, standingAmong, summaryOf, stepsOf } from '../../plan/outlines/index.js';
+import { stepsOf } from '../../plan/outlines/index.js';
+import { type Goal, verdictOn } from '../../plan/verdict.js';
 import type { Kube } from '../../platform/kube/client.js';
-import { KubeError } from '../../platform/kube/errors.js';
+import { hasCode } from '../../platform/kube/errors.js';
 import { keyOf, Reflector } from '../../platform/kube/reflector.js';
+import type { Outcome } from './outcomes.js';
 import { Progress } from './progress.js';
 
-export interface Outcome extends Target {
-  result: 'succeeded' | 'failed' | 'timedOut';
-  /** As last seen. Undefined once it is gone. */
-  object?: Managed;
-  standing: StatusSummary;
-}
-
 export interface FollowOptions {
-  until: 'ready' | 'gone';
+  until: Goal;
   timeoutMs?: number;
   /** Sends progress to standard error, to leave standard output to a result. */
   aside?: boolean;
 }
 
-const GONE: StatusSummary = { state: 'idle', phase: 'Gone' };
-const LOST: StatusSummary = { ...GONE, message: 'It was deleted, or it expired, before it was Ready' };
 const UNSEEN_HINT_MS = 15_000;
 
 /** Call it after the write that is to be followed. It waits out an outage of the API server. */
@@ -42,7 +33,7 @@ export async function follow(kube: Kube, followed: Target[], options: FollowOpti
       new Reflector(kube, kind as Resource<Managed>, {
         namespace,
         onChange: () => look(),
-        onTrouble: (error) => (isRefusal(error) ? refuse(error) : progress.trouble(error)),
+        onTrouble: (error) => (hasCode(error, 401, 403, 404) ? refuse(error) : progress.trouble(error)),
       });
     watches.set(key, watch);
     return watch;
@@ -73,44 +64,9 @@ export async function follow(kube: Kube, followed: Target[], options: FollowOpti
   }
 }
 
-function isRefusal(error: unknown): boolean {
-  return error instanceof KubeError && [401, 403, 404].includes(error.code);
-}
-
-/** An object that has not settled would be `timedOut`, if the wait ended now. */
-function outcomeOf(one: Target, watch: Reflector<Managed>, until: FollowOptions['until']): Outcome {
+function outcomeOf(one: Target, watch: Reflector<Managed>, goal: Goal): Outcome {
   const found = watch.get(one);
   const object = found && (!one.uid || found.metadata.uid === one.uid) ? found : undefined;
-  if (!object)
-    return {
-      ...one,
-      object,
-      ...(until === 'gone' ? { standing: GONE, result: 'succeeded' } : { standing: LOST, result: 'failed' }),
-    };
-  const standing = standingAmong(object, (name) => watch.get({ namespace: one.namespace, name }));
-  const { state } = standing;
-  if (until === 'gone') {
-    const stuck = isDeleted(object) && (state === 'failed' || standing.reason === 'Suspended');
-    return { ...one, object, standing, result: stuck ? 'failed' : 'timedOut' };
-  }
-  if (state === 'ready') return { ...one, object, standing, result: 'succeeded' };
-  const stuck = state === 'failed' || state === 'idle' || (state === 'waiting' && waitsInVain(object, watch));
-  return { ...one, object, standing, result: stuck ? 'failed' : 'timedOut' };
-}
-
-/** Whether something that it needs, however indirectly, has stalled or is suspended. */
-function waitsInVain(object: Managed, watch: Reflector<Managed>): boolean {
-  if (summaryOf(object).reason !== 'WaitingForDependencies') return false;
-  const { namespace } = object.metadata;
-  const needed = new Map([[object.metadata.name, object]]);
-  for (const next of needed.values()) {
-    const { state } = summaryOf(next);
-    if (state === 'failed' || state === 'idle') return true;
-    if (state === 'ready') continue;
-    for (const names of needsOf(next)) {
-      const found = names.map((name) => watch.get({ namespace, name })).find(Boolean);
-      if (found) needed.set(found.metadata.name, found);
-    }
-  }
-  return false;
+  const { result, summary } = verdictOn(object, goal, (name) => watch.get({ namespace: one.namespace, name }));
+  return { ...one, object, summary, result: result === 'pending' ? 'timedOut' : result };
 }

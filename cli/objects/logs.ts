@@ -3,6 +3,7 @@ import type { Managed } from '../../api/kind.js';
 import { type Job, type Pod, pods, type Resource } from '../../api/objects.js';
 import { jobsOf, keptFailure, mostTelling, podsOf } from '../../inspect/jobs.js';
 import { type Found, label } from '../../inspect/target.js';
+import { readVerdict } from '../../inspect/verdict.js';
 import { isOver } from '../../plan/jobs/observe.js';
 import { isNativeSidecar } from '../../plan/jobs/containers.js';
 import { allContainers } from '../../plan/jobs/pods.js';
@@ -73,7 +74,7 @@ export async function logs(words: string[], flags: Flags): Promise<void> {
   if (first) await printer.job(first);
 
   const past = new Set(earlier.filter((job) => job !== first && isOver(job)).map(({ metadata }) => metadata.uid));
-  while (flags.follow && object && ['working', 'waiting'].includes(summaryOf(object).state)) {
+  while (flags.follow && object && (await readVerdict(kube, { ...target, object })).result === 'pending') {
     await pause(POLL_MS);
     object = await kube.get(target.kind as Resource<Managed>, target);
     for (const job of await jobsOf(kube, { ...target, object: object ?? target.object }, flags.step)) {
@@ -84,7 +85,7 @@ export async function logs(words: string[], flags: Flags): Promise<void> {
 }
 
 function explainAbsence(target: Found, job: Job | undefined, { step }: Flags): void {
-  const standing = summaryOf(target.object);
+  const summary = summaryOf(target.object);
   const kept = keptFailure(target.object);
   if (kept && !step) {
     warn(`==> No pod of the failure is left. This is what ${label(target)} has kept of it <==`);
@@ -93,5 +94,5 @@ function explainAbsence(target: Found, job: Job | undefined, { step }: Flags): v
   const lack = job
     ? `The Job ${job.metadata.name} has no pod that has started`
     : `${label(target)} has no ${step ? `${step} ` : ''}Job`;
-  throw new UserError(`${lack}. It is ${standing.phase}${standing.message ? `: ${standing.message}` : '.'}`);
+  throw new UserError(`${lack}. It is ${summary.phase}${summary.message ? `: ${summary.message}` : '.'}`);
 }

@@ -1,8 +1,17 @@
+import type { Managed } from '../../api/kind.js';
 import type { KubeObject } from '../../api/objects.js';
-import { label } from '../../inspect/target.js';
-import type { Outcome } from './follow.js';
+import { label, type Target } from '../../inspect/target.js';
+import type { StatusSummary } from '../../plan/outline.js';
 import type { OutputFlags } from './options.js';
 import { printAs, say, warn } from './terminal.js';
+
+export interface Outcome extends Target {
+  /** An object that has not settled is `timedOut`, since that is its result if the wait ends now. */
+  result: 'succeeded' | 'failed' | 'timedOut';
+  /** As last seen. Undefined once it is gone. */
+  object?: Managed;
+  summary: StatusSummary;
+}
 
 export const EXIT = { succeeded: 0, failed: 1, timedOut: 2 };
 
@@ -10,10 +19,10 @@ export const EXIT = { succeeded: 0, failed: 1, timedOut: 2 };
 export async function conclude(outcomes: Outcome[], done: string, { output }: OutputFlags): Promise<void> {
   const having = (result: Outcome['result']): Outcome[] => outcomes.filter((outcome) => outcome.result === result);
   const [failed, late] = [having('failed'), having('timedOut')];
-  if (output) await printAs(output, { items: outcomes.map(summary) });
+  if (output) await printAs(output, { items: outcomes.map(resultOf) });
   else if (outcomes.length > 0) say(`${having('succeeded').length} of ${outcomes.length} ${done}.`);
   for (const outcome of [...failed, ...late]) {
-    const { reason, phase, message = '' } = outcome.standing;
+    const { reason, phase, message = '' } = outcome.summary;
     const verdict = outcome.result === 'timedOut' ? 'has not settled in time, and goes on' : 'did not succeed';
     warn(`${label(outcome)} ${verdict}: ${reason ?? phase}${message && `: ${message.split('\n')[0]}`}`);
   }
@@ -30,8 +39,8 @@ export async function acknowledge(items: object[], { output }: OutputFlags): Pro
   if (output) await printAs(output, { items });
 }
 
-function summary({ kind, namespace, name, result, standing, object }: Outcome): object {
-  return { apiVersion: kind.apiVersion, kind: kind.kind, namespace, name, result, ...standing, status: object?.status };
+function resultOf({ kind, namespace, name, result, summary, object }: Outcome): object {
+  return { apiVersion: kind.apiVersion, kind: kind.kind, namespace, name, result, ...summary, status: object?.status };
 }
 
 /** Progress goes to standard error when standard output is for a program. */

@@ -1,7 +1,7 @@
 import { type Target, label } from '../../inspect/target.js';
 import type { StatusSummary, State, StepSummary } from '../../plan/outline.js';
 import { messageOf } from '../../platform/errors.js';
-import type { Outcome } from './follow.js';
+import type { Outcome } from './outcomes.js';
 import { type Colour, paint, safe, safeLine, warn } from './terminal.js';
 
 export const COLOURS: Record<State, Colour | undefined> = {
@@ -33,16 +33,16 @@ export class Progress {
 
   show(outcome: Outcome, steps: StepSummary[]): void {
     const key = `${outcome.namespace}/${label(outcome)}`;
-    if (outcome.standing.reason === 'Unobserved') return;
+    if (outcome.summary.reason === 'Unobserved') return;
     const name = this.#nameOf(outcome);
     // The steps of a kind that runs one at a time say nothing that the object does not, and the others say it all.
     const parts = steps.length > 1 ? steps.filter(({ after }) => after) : [];
     const widest = Math.max(0, ...parts.map((step) => `${name}/${step.name}`.length));
     this.#width = Math.min(NAME_WIDTH, Math.max(this.#width, widest));
     for (const step of parts) this.#line(`${key} ${step.name}`, `${name}/${step.name}`, step);
-    const { standing } = outcome;
-    const isSummary = parts.length > 0 && outcome.result === 'timedOut' && standing.state === 'working';
-    this.#line(key, name, standing, isSummary ? `${standing.phase} ${standing.reason}` : undefined);
+    const { summary } = outcome;
+    const isSummary = parts.length > 0 && outcome.result === 'timedOut' && summary.state === 'working';
+    this.#line(key, name, summary, isSummary ? `${summary.phase} ${summary.reason}` : undefined);
   }
 
   trouble(error: unknown): void {
@@ -51,7 +51,7 @@ export class Progress {
   }
 
   hintIfUnseen(outcomes: Outcome[]): void {
-    const unseen = outcomes.find(({ standing }) => standing.reason === 'Unobserved');
+    const unseen = outcomes.find(({ summary }) => summary.reason === 'Unobserved');
     if (unseen)
       warn(`Windlass has not picked up ${label(unseen)} yet. \`windlass doctor\` says whether it is running.`);
   }

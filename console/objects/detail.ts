@@ -2,6 +2,7 @@ import { definitionOf } from '../../api/kinds.js';
 import { keptFailure } from '../../inspect/jobs.js';
 import type { Found } from '../../inspect/target.js';
 import { TreeReader } from '../../inspect/tree.js';
+import { readVerdict } from '../../inspect/verdict.js';
 import { summaryOf, stepsOf } from '../../plan/outlines/index.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { Detail, Row, Step } from '../contract.js';
@@ -14,17 +15,19 @@ import { versionsOf } from './versions.js';
 export async function detailOf(kube: Kube, target: Found): Promise<Detail> {
   const { kind, object } = target;
   const row = rowOf(kind, object);
-  const [tree, events, versions, mayChange] = await Promise.all([
+  const [tree, events, versions, mayChange, verdict] = await Promise.all([
     partly(new TreeReader(kube).read(object)),
     partly(eventsOf(kube, target)),
     partly(versionsOf(kube, target)),
     may(kube, 'patch', kind, target),
+    partly(readVerdict(kube, target)),
   ]);
   const { workflow, failure } = object.status ?? {};
   const { warnings = [], url } = (object.status ?? {}) as { warnings?: string[]; url?: string };
   const cause = keptFailure(object);
   return {
     row,
+    result: verdict.value?.result ?? 'pending',
     message: kind.status && summaryOf(object).message,
     failure: cause ? { message: cause, undo: failure?.undo } : undefined,
     warnings,

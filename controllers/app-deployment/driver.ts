@@ -8,9 +8,10 @@ import { hasLostMarks } from '../../plan/app-deployment/takeover.js';
 import { hintedUpstream, dueStateDigest } from '../../plan/app-deployment/upstream.js';
 import { provisionMarks } from '../../plan/restore.js';
 import { newWork } from '../../plan/work.js';
+import { FreshLookup } from '../../platform/kube/fresh-reads.js';
 import type { JobDriver } from '../driver.js';
 import { due, type Moved, restWith, waiting } from '../progress.js';
-import { type AppOwner, findHolders, FreshLookup, keepClaims } from './neighbours.js';
+import { type AppOwner, findHolders, keepClaims } from './neighbours.js';
 import { followOperation } from './operation.js';
 import { removeOutputsSecret } from './outputs.js';
 import { exhausted, jobFellShort, jobSucceeded, retryIfSecretIsLost, secretKeys, secretValues } from './results.js';
@@ -26,7 +27,7 @@ async function isCancellable(owner: AppOwner): Promise<boolean> {
   return ['wait', 'provision', 'teardown'].includes((await decide(owner, new FreshLookup(owner))).to);
 }
 
-async function decide(owner: AppOwner, lookup: FreshLookup): Promise<Move> {
+async function decide(owner: AppOwner, lookup: FreshLookup<AppDeployment>): Promise<Move> {
   const holders = isDeleted(owner.object) ? await findHolders(owner) : [];
   const { object: app, hint } = owner;
   const subject = hint && (await lookup.evaluate((known) => dueStateDigest(app, known)));

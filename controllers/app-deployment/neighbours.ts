@@ -1,37 +1,12 @@
 // Reads and claims the AppDeployments that this one depends on, or that depend on it.
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
 import { isReady } from '../../api/conditions.js';
-import { type Dependency, hasClaim, holds, type Lookup } from '../../plan/app-deployment/dependencies.js';
+import { type Dependency, hasClaim, holds } from '../../plan/app-deployment/dependencies.js';
 import { NAMED_AT_MOST } from '../../plan/problem.js';
 import { ifFound } from '../../platform/kube/errors.js';
 import type { Owner } from '../owner.js';
 
 export type AppOwner = Owner<AppDeployment>;
-
-/** Lets the pure functions that the watcher runs on its cache run on fresh reads, fetching only what they ask for. */
-export class FreshLookup {
-  readonly #known = new Map<string, AppDeployment | undefined>();
-
-  constructor(private readonly owner: AppOwner) {
-    this.#known.set(owner.ref.name, owner.object);
-  }
-
-  async evaluate<R>(question: (lookup: Lookup) => R): Promise<R> {
-    for (;;) {
-      const unknown = new Set<string>();
-      const answer = question((name) => {
-        if (!this.#known.has(name)) unknown.add(name);
-        return this.#known.get(name);
-      });
-      if (unknown.size === 0) return answer;
-      await Promise.all([...unknown].map(async (name) => this.#known.set(name, await read(this.owner, name))));
-    }
-  }
-}
-
-function read(owner: AppOwner, name: string): Promise<AppDeployment | undefined> {
-  return owner.kube.get(appDeployments, owner.beside(name));
-}
 
 /**
  * The dependant first records whom it needs, then writes its name into each of them. That write answers with the
@@ -80,7 +55,7 @@ export async function findHolders(owner: AppOwner): Promise<string[]> {
   }
   const holders: string[] = [];
   for (const name of new Set(candidates.sort())) {
-    const dependant = await read(owner, name);
+    const dependant = await kube.get(appDeployments, owner.beside(name));
     if (dependant && holds(dependant, ref.name)) holders.push(name);
     if (holders.length > NAMED_AT_MOST) break;
   }

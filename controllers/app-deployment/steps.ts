@@ -1,4 +1,5 @@
 // For each step that runs a Job: the checks before it, and the Job itself.
+import type { AppDeployment } from '../../api/app-deployment.js';
 import { type JobSpec, secrets } from '../../api/objects.js';
 import type { Progress, Ticket } from '../../api/workflows.js';
 import { type Dependency, dependenciesOf, inputDigest, inputsFrom } from '../../plan/app-deployment/dependencies.js';
@@ -15,19 +16,20 @@ import type { JobOrder } from '../../plan/jobs/manifest.js';
 import { NAMESPACE_TERMINATING, type Refusal } from '../../plan/jobs/refusal.js';
 import { problemOf } from '../../plan/problem.js';
 import { resume } from '../../plan/work.js';
+import { FreshLookup } from '../../platform/kube/fresh-reads.js';
 import type { JobDriver } from '../driver.js';
 import { awaitBackoff, awaitEarlierJobs, dryRun, manifestFor, waitForCluster } from '../jobs/preflight.js';
 import { findMissingSecret } from '../jobs/secrets.js';
 import { due, type Moved, polling, waiting } from '../progress.js';
 import { loadRevision, saveRevision } from '../revisions.js';
-import { type AppOwner, claim, FreshLookup, keepClaims } from './neighbours.js';
+import { type AppOwner, claim, keepClaims } from './neighbours.js';
 import { readOutputsSecret } from './outputs.js';
 
 /** What one move has read. */
 export interface Pass {
   owner: AppOwner;
   driver: JobDriver<AppOwner['object']>;
-  lookup: FreshLookup;
+  lookup: FreshLookup<AppDeployment>;
 }
 
 /** An invalid teardown can also be mended by changing a policy, which wakes nobody. */
@@ -150,7 +152,7 @@ async function awaitSecrets(owner: AppOwner, order: JobOrder): Promise<Progress 
 
 async function readTeardown(
   owner: AppOwner,
-  lookup?: FreshLookup,
+  lookup?: FreshLookup<AppDeployment>,
 ): Promise<{ orderFor: (spec: JobSpec | undefined) => JobOrder; lastValid?: JobSpec }> {
   const [dependencies, revision] = await Promise.all([
     readDependencies(owner, lookup),

@@ -5,9 +5,10 @@ import { revisionOf } from '../../plan/app-deployment/orders.js';
 import { needsAdoption, originalPhase } from '../../plan/app-deployment/takeover.js';
 import { provisionMarks } from '../../plan/restore.js';
 import { newWork } from '../../plan/work.js';
+import { FreshLookup } from '../../platform/kube/fresh-reads.js';
 import { adoptJob } from '../jobs/adopt.js';
 import { saveRevision } from '../revisions.js';
-import { type AppOwner, claim, FreshLookup } from './neighbours.js';
+import { type AppOwner, claim } from './neighbours.js';
 
 /** Takes on an object that was restored from a backup or left by the original operator, running nothing. */
 export async function adopt(owner: AppOwner): Promise<void> {

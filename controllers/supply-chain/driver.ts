@@ -2,14 +2,12 @@ import { findCondition, type Report } from '../../api/conditions.js';
 import type { Managed } from '../../api/kind.js';
 import { type SupplyChain, supplyChains, type Workload } from '../../api/supply-chain.js';
 import type { Progress } from '../../api/workflows.js';
-import { chainReport } from '../../plan/supply-chain/chain.js';
 import { faultReport, haltReport, readyReport, stepsReport } from '../../plan/supply-chain/reports.js';
-import { routeOf } from '../../plan/supply-chain/route.js';
 import type { Driver } from '../driver.js';
 import type { Owner } from '../owner.js';
 import { restWith, waiting } from '../progress.js';
 import { stampSteps } from '../stamping/look.js';
-import { readLibrary, readTemplates } from './library.js';
+import { readChainReport, readRoute } from './library.js';
 
 const POLL = { leastMs: 1000, mostMs: 20_000 };
 
@@ -20,7 +18,7 @@ async function moveWorkload(owner: Owner<Workload>): Promise<Progress> {
     status.basis = undefined;
     return rest(owner, halt);
   }
-  const { basis, chain, fault, stamping } = routeOf(object, await readLibrary(owner.kube, object));
+  const { basis, chain, fault, stamping } = await readRoute(owner.kube, object);
   const look = stamping && (await stampSteps(owner, stamping));
   // Only now, because the steps save the draft on their way, and it must not pass for an answer until all have run.
   status.basis = basis;
@@ -61,6 +59,6 @@ export const workloadDriver: Driver<Workload> = {
 
 export const chainDriver: Driver<SupplyChain> = {
   ...shared,
-  move: async (owner) => restWith(owner, chainReport(owner.object, await readTemplates(owner.kube, owner.object))),
+  move: async (owner) => restWith(owner, await readChainReport(owner.kube, owner.object)),
   isCancellable: () => Promise.resolve(false),
 };

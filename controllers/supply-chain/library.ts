@@ -3,39 +3,33 @@ import { NAME_PATTERN } from '../../api/names.js';
 import { serviceAccounts } from '../../api/objects.js';
 import { TEMPLATE_KINDS } from '../../api/stamping.js';
 import { type SupplyChain, supplyChains, type Workload } from '../../api/supply-chain.js';
-import { type TemplateName, templatesOf } from '../../plan/stamping/steps.js';
-import { type FindTemplate, stepsOf } from '../../plan/supply-chain/chain.js';
-import { accountOf, chooseChain, type Library } from '../../plan/supply-chain/route.js';
+import type { Report } from '../../api/conditions.js';
+import { chainReport, type FindTemplate } from '../../plan/supply-chain/chain.js';
+import { type Account, type Route, routeOf } from '../../plan/supply-chain/route.js';
 import type { Kube } from '../../platform/kube/client.js';
+import { type Read, withFreshReads } from '../../platform/kube/fresh-reads.js';
 
 /** The API server answers a name that nothing can have with an error, instead of saying that there is none. */
 function isName(name: string): boolean {
   return NAME_PATTERN.test(name);
 }
 
-export async function readTemplates(kube: Kube, chain: SupplyChain): Promise<FindTemplate> {
-  const keyOf = ({ kind, name }: TemplateName): string => `${kind}/${name}`;
-  const wanted = new Map(
-    stepsOf(chain)
-      .flatMap(templatesOf)
-      .map((one) => [keyOf(one), one]),
-  );
-  const reads = [...wanted]
-    .filter(([, { name }]) => isName(name))
-    .map(async ([key, { kind, name }]) => [key, await kube.get(TEMPLATE_KINDS[kind], { name })] as const);
-  const found = new Map(await Promise.all(reads));
-  return (name) => found.get(keyOf(name));
+function templatesFrom(kube: Kube, read: Read): FindTemplate {
+  return ({ kind, name }) =>
+    isName(name) ? read(`${kind}/${name}`, () => kube.get(TEMPLATE_KINDS[kind], { name })) : undefined;
 }
 
-export async function readLibrary(kube: Kube, workload: Workload): Promise<Library> {
+export function readChainReport(kube: Kube, chain: SupplyChain): Promise<Report> {
+  return withFreshReads((read) => chainReport(chain, templatesFrom(kube, read)));
+}
+
+export async function readRoute(kube: Kube, workload: Workload): Promise<Route> {
   const chains = await kube.list(supplyChains);
-  const chain = chooseChain(workload, chains);
-  if ('reason' in chain) return { chains, template: () => undefined, hasAccount: () => false };
-  const account = accountOf(workload, chain);
-  const isServed = kube.namespaces?.includes(account.namespace) ?? isName(account.namespace);
-  const [template, exists] = await Promise.all([
-    readTemplates(kube, chain),
-    isServed && isName(account.name) && kube.exists(serviceAccounts, account),
-  ]);
-  return { chains, template, hasAccount: () => exists };
+  return withFreshReads((read) => {
+    const hasAccount = (account: Account): boolean => {
+      const isServed = kube.namespaces?.includes(account.namespace) ?? isName(account.namespace);
+      return isServed && isName(account.name) && read('account', () => kube.exists(serviceAccounts, account)) === true;
+    };
+    return routeOf(workload, { chains, template: templatesFrom(kube, read), hasAccount });
+  });
 }

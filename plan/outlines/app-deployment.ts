@@ -1,10 +1,20 @@
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
 import { secrets } from '../../api/objects.js';
+import { isSuspended } from '../../api/requests.js';
 import { isAboutToRunAgain, namesFor } from '../app-deployment/dependencies.js';
-import { type Outliner, pointerTo, type StatusSummary, type StepSummary } from '../outline.js';
+import { holdsOn } from '../app-deployment/holds.js';
+import { type Outliner, pointerTo, type StatusSummary, type StepSummary, usualSummary } from '../outline.js';
 import { jobStep } from './jobs.js';
 
-function provisionStanding({ status }: AppDeployment): StatusSummary {
+function summary(app: AppDeployment): StatusSummary {
+  const holds = holdsOn(app);
+  const usual = usualSummary(app, holds.length > 0);
+  // An Operation lifts a hold for order by itself, once the applications before this one are updated.
+  const awaitsTurn = usual.reason === 'Suspended' && !isSuspended(app) && !holds.includes('suspended');
+  return awaitsTurn ? { ...usual, state: 'waiting' } : usual;
+}
+
+function provisionSummary({ status }: AppDeployment): StatusSummary {
   if (status?.appliedInput) return { state: 'ready', phase: status.failure ? 'InEffect' : 'Done' };
   if (status?.failure || status?.work?.failures) return { state: 'failed', phase: 'Failed' };
   return { state: 'waiting', phase: 'NotStarted' };
@@ -12,7 +22,7 @@ function provisionStanding({ status }: AppDeployment): StatusSummary {
 
 function steps(app: AppDeployment): StepSummary[] {
   const { jobCounts, secretOutputs, owesTeardown, work } = app.status ?? {};
-  const provision = jobStep(appDeployments, app, 'provision', provisionStanding(app));
+  const provision = jobStep(appDeployments, app, 'provision', provisionSummary(app));
   if (secretOutputs) provision.objects.push(pointerTo(secrets, { ...app.metadata, name: secretOutputs.secretName }));
   if (!jobCounts?.teardown) return [provision];
   const failing = owesTeardown && work?.failures && ['teardown', 'compensate'].includes(work.step);
@@ -21,6 +31,7 @@ function steps(app: AppDeployment): StepSummary[] {
 }
 
 export const appDeploymentOutliner: Outliner<AppDeployment> = {
+  summary,
   steps,
   needs: ({ spec }) => (spec.dependencies ?? []).map((entry) => namesFor(entry, spec.opId)),
   isBehind: isAboutToRunAgain,

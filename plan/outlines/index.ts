@@ -26,14 +26,14 @@ export function summaryOf(object: Managed): StatusSummary {
   // A kind without a status, such as a template, would otherwise seem to wait for Windlass for ever.
   const kind = definitionOf(object);
   if (kind && !kind.status) return { state: 'idle', phase: 'Defined' };
-  return OUTLINERS[object.kind]?.standing?.(object) ?? usualSummary(object);
+  return OUTLINERS[object.kind]?.summary?.(object) ?? usualSummary(object);
 }
 
 /** The same, for one who also sees the objects of its kind and namespace. */
-export function standingAmong(object: Managed, lookup: (name: string) => Managed | undefined): StatusSummary {
-  const standing = summaryOf(object);
-  const isBehind = standing.state === 'ready' && OUTLINERS[object.kind]?.isBehind?.(object, lookup);
-  return isBehind ? unobserved(object) : standing;
+export function summaryAmong(object: Managed, lookup: (name: string) => Managed | undefined): StatusSummary {
+  const summary = summaryOf(object);
+  const isBehind = summary.state === 'ready' && OUTLINERS[object.kind]?.isBehind?.(object, lookup);
+  return isBehind ? unobserved(object) : summary;
 }
 
 export function stepsOf(object: Managed): StepSummary[] {

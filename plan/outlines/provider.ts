@@ -5,12 +5,12 @@ import { jobStep } from './jobs.js';
 
 const NOT_STARTED: StatusSummary = { state: 'waiting', phase: 'NotStarted' };
 
-function initStanding({ status }: Provider): StatusSummary {
+function initSummary({ status }: Provider): StatusSummary {
   if (status?.failure?.step === 'init') return { state: 'failed', phase: 'Failed' };
   return status?.initInput ? { state: 'ready', phase: 'Done' } : NOT_STARTED;
 }
 
-function runStanding(provider: Provider): StatusSummary {
+function runSummary(provider: Provider): StatusSummary {
   const { work, serving, failure } = provider.status ?? {};
   if (work && work.step !== 'init') return usualSummary(provider);
   if (serving) return { state: 'ready', phase: 'Serving', message: serving.image };
@@ -20,10 +20,10 @@ function runStanding(provider: Provider): StatusSummary {
 export function providerOutliner(kind: Kind): Outliner<Provider> {
   return {
     steps: (provider) => [
-      jobStep(kind, provider, 'init', initStanding(provider)),
+      jobStep(kind, provider, 'init', initSummary(provider)),
       {
         name: 'run',
-        ...runStanding(provider),
+        ...runSummary(provider),
         objects: (provider.status?.inventory ?? []).map((entry) => pointerTo(entry, entry)),
       },
     ],

@@ -14,12 +14,12 @@ import { stepsOf } from '../supply-chain/chain.js';
 /** These kinds have no Reconciling condition, so their phase says that work goes on. */
 const UNDER_WAY: Record<string, State | undefined> = { Progressing: 'working', Waiting: 'waiting' };
 
-function standing(workload: Workload): StatusSummary {
+function summary(workload: Workload): StatusSummary {
   const usual = usualSummary(workload);
   return { ...usual, state: UNDER_WAY[usual.phase] ?? usual.state };
 }
 
-function standingOfStep({ conditions = [], seen }: StepStatus, mayPass: boolean): StatusSummary {
+function summaryOfStep({ conditions = [], seen }: StepStatus, mayPass: boolean): StatusSummary {
   const { status, reason, message } = conditions.find(({ type }) => type === 'Ready') ?? {};
   if (status === 'True') return { state: 'ready', phase: 'Ready', reason, message };
   if (status === 'False' && !mayPass) return { state: 'failed', phase: 'Failed', reason, message };
@@ -28,10 +28,10 @@ function standingOfStep({ conditions = [], seen }: StepStatus, mayPass: boolean)
 }
 
 export const workloadOutliner: Outliner<Workload> = {
-  standing,
+  summary,
   steps: ({ status }) =>
     (status?.resources ?? []).map((step) => ({
-      ...standingOfStep(step, status?.phase === 'Waiting'),
+      ...summaryOfStep(step, status?.phase === 'Waiting'),
       name: step.name,
       after: [...new Set(step.inputs?.map(({ name }) => name))],
       objects: step.stampedRef ? [pointerTo(step.stampedRef, step.stampedRef)] : [],

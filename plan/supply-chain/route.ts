@@ -87,7 +87,9 @@ export function routeOf(workload: Workload, library: Library): Route {
   if ('reason' in chain) return { basis: basisOf(chain), fault: chain };
 
   const account = accountOf(workload, chain);
-  const fault = faultOf(chain, library.template) ?? (library.hasAccount(account) ? undefined : missing(account));
+  // Asked first, so that a caller without a cache fetches the account together with the templates.
+  const hasAccount = library.hasAccount(account);
+  const fault = faultOf(chain, library.template) ?? (hasAccount ? undefined : missing(account));
   const version = (object: KubeObject | undefined): unknown => [object?.metadata.uid, object?.metadata.generation];
   const basis = basisOf(fault, [chain, ...stepsOf(chain).flatMap(templatesOf).map(library.template)].map(version));
   return fault ? { basis, chain, fault } : { basis, chain, stamping: commissionOf(workload, chain, library.template) };

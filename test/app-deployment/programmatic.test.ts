@@ -47,9 +47,22 @@ test('applyResource fails with the reason, after the undo, and a retry annotatio
   expect(error).toBeInstanceOf(ResourceError);
   expect(error).toMatchObject({ reason: 'ProvisionFailed', message: expect.stringContaining('exit code 1: no room') });
   expect(box.ledger()).toEqual(['+app', '-app']);
+  const dependant = windlass.apply(box.manifest('dependant', { dependencies: ['app'] }));
+  await expect(dependant).rejects.toMatchObject({ reason: 'WaitingForDependencies' });
   box.open('fixed');
   const retried = box.manifest('app', spec, { annotations: { 'windlass.dev/retry': '1' } });
   expect((await windlass.apply(retried)).phase).toBe('Ready');
+});
+
+test('applyResource fails while the resource is suspended, and succeeds when it resumes it', async ({
+  box,
+  stack,
+  expect,
+}) => {
+  const apply = (suspend) =>
+    new Windlass(stack.temporal).apply(box.manifest('app', {}, { annotations: { 'windlass.dev/suspend': suspend } }));
+  await expect(apply('true')).rejects.toMatchObject({ reason: 'Suspended' });
+  expect((await apply('false')).phase).toBe('Ready');
 });
 
 test('applyResource fails when the resource is deleted first', async ({ box, stack, expect }) => {

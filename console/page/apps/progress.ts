@@ -30,20 +30,21 @@ export class Progress extends View {
       return outcome('ready', `${name} is removed`, this.farewell, done);
     }
     if (!detail) return pending(problem);
-    const { row, message, events } = detail;
+    const { row, result, message, events } = detail;
     const details = html`<a class="button" href=${to.object(row)}>Details</a>`;
     const history = events.value?.length ? timeline(events.value.slice(0, 6)) : nothing;
-    if (row.state === 'ready') {
+    if (result === 'succeeded') {
       const settings = html`<a class="button primary" href=${to.app(row)}>Go to the app</a>`;
       return [outcome('ready', `${name} is Running`, message, [details, settings]), history];
     }
-    if (row.state !== 'failed') {
+    if (result === 'pending') {
       return [outcome('working', `${this.farewell ? 'Removing' : 'Installing'} ${name}`, message, details), history];
     }
     const retry = (): Promise<void> => this.#errand.run(() => send(objectPath(row, 'retry'), { uid: row.uid }));
+    const again = html`<button type="button" class="button primary" @click=${retry}>${icon('retry')}Retry</button>`;
     const actions = html`${details}
-      ${this.farewell ? nothing : html`<a class="button" href=${to.app(row)}>Settings</a>`}
-      <button type="button" class="button primary" @click=${retry}>${icon('retry')}Retry</button>`;
+    ${this.farewell ? nothing : html`<a class="button" href=${to.app(row)}>Settings</a>`}
+    ${row.state === 'failed' ? again : nothing}`;
     const title = `${name} could not be ${this.farewell ? 'removed' : 'installed'}`;
     return [outcome('failed', title, message, actions), refusal(this.#errand.problem), history];
   }
