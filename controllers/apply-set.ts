@@ -9,7 +9,7 @@ import { type Desired, entryKey, fingerprint } from '../plan/inventory.js';
 import { Problem } from '../plan/problem.js';
 import { messageOf } from '../platform/errors.js';
 import { hasCode, isApiRefusal } from '../platform/kube/errors.js';
-import { mapInTurns } from '../platform/turns.js';
+import { mapConcurrently } from '../platform/concurrency.js';
 import type { Owner } from './owner.js';
 import { ifUnchanged, removeIfUnchanged } from './preconditions.js';
 
@@ -60,7 +60,7 @@ export async function applyEach(
   desired: Desired[],
   listed: (name: string) => KubeObject | undefined,
 ): Promise<Map<string, KubeObject | string>> {
-  const results = await mapInTurns(await enter(owner, desired), async ({ object, entry }) => {
+  const results = await mapConcurrently(await enter(owner, desired), async ({ object, entry }) => {
     try {
       const live = listed(entry.name) ?? (await owner.kube.get(resourceOf(entry), entry));
       return [entry.name, await applyOne(owner, object, entry, live)] as const;

@@ -1,4 +1,5 @@
 // Writes a user's manifests as `kubectl apply --server-side` would, so that the two can take turns.
+import pMap from 'p-map';
 import { canonicalJson } from '../../api/digest.js';
 import { definitionOf } from '../../api/kinds.js';
 import type { KubeObject, Metadata } from '../../api/objects.js';
@@ -37,17 +38,10 @@ export function changeOf(before: KubeObject | undefined, after: KubeObject | und
 
 /** Tries all as a dry run, and throws with every refusal. */
 export async function check(kube: Kube, entries: Entry[]): Promise<Checked[]> {
-  const checked: Checked[] = [];
-  const refusals: string[] = [];
-  for (let next = 0; next < entries.length; next += AT_ONCE) {
-    const batch = entries.slice(next, next + AT_ONCE).map((entry) => checkOne(kube, entry, entries));
-    for (const result of await Promise.all(batch)) {
-      if (typeof result === 'string') refusals.push(result);
-      else checked.push(result);
-    }
-  }
+  const results = await pMap(entries, (entry) => checkOne(kube, entry, entries), { concurrency: AT_ONCE });
+  const refusals = results.filter((result) => typeof result === 'string');
   if (refusals.length > 0) throw new UserError(`${refusals.join('\n')}\nNothing was changed.`);
-  return checked;
+  return results.filter((result) => typeof result !== 'string');
 }
 
 async function checkOne(kube: Kube, entry: Entry, all: Entry[]): Promise<Checked | string> {

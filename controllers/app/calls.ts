@@ -1,4 +1,5 @@
 // Running a method of an installed App's provisioner, as that App.
+import PQueue from 'p-queue';
 import { type App, type AppAddress, apps } from '../../api/app.js';
 import { describeAddress } from '../../api/app-names.js';
 import { isDeleted } from '../../api/requests.js';
@@ -37,17 +38,14 @@ const DEEPEST_CALL = 3;
 /** A reader that can also call other Apps. */
 export function managerFor(session: Session, ended: AbortSignal): host.Manager {
   // One at a time, since each is a process.
-  let previous: Promise<unknown> = Promise.resolve();
+  const calls = new PQueue({ concurrency: 1 });
   return {
     ...readerFor(session, ended),
-    call(address, method, args) {
-      const call = previous.then(async () => {
+    call: (address, method, args) =>
+      calls.add(async () => {
         const target = await session.patiently(() => requireTarget(session, address), ended);
         return callFrom(session, target, { to: 'call', method, args }, ended);
-      });
-      previous = call.catch(() => {});
-      return call;
-    },
+      }),
   };
 }
 

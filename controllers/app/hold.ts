@@ -1,6 +1,7 @@
 // The right to act for an App while a step runs. The workflow ID is not enough for that: an activity outlives a run that
 // is terminated, a database that is wiped, and a worker that is taken for dead.
 import { randomBytes } from 'node:crypto';
+import PQueue from 'p-queue';
 import { type App, apps } from '../../api/app.js';
 import type { Reason } from '../../api/conditions.js';
 import { pendingRetry } from '../../api/requests.js';
@@ -35,7 +36,7 @@ export class Hold {
   readonly signal: AbortSignal;
   readonly #stop = new AbortController();
   readonly #id = `${PROCESS}-${++taken}`;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new PQueue({ concurrency: 1 });
   #confirmedAt = 0;
   #news: { message: string; reason?: Reason } | undefined;
 
@@ -134,7 +135,7 @@ export class Hold {
   }
 
   #inTurn<T>(act: () => Promise<T>): Promise<T> {
-    const turn = this.#queue.then(async () => {
+    return this.#queue.add(async () => {
       this.#checkLapse();
       this.signal.throwIfAborted();
       try {
@@ -146,8 +147,6 @@ export class Hold {
         throw error;
       }
     });
-    this.#queue = turn.catch(() => {});
-    return turn;
   }
 
   async #keep(): Promise<void> {

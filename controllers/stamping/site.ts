@@ -1,4 +1,5 @@
 // What the steps of one look share: the account's view of the cluster, and the owner's record of what is made.
+import PQueue from 'p-queue';
 import type { KubeObject, Resource } from '../../api/objects.js';
 import type { StampedRef, Stray } from '../../api/stamping-status.js';
 import type { ChainStep } from '../../api/stamping.js';
@@ -36,7 +37,8 @@ export class Site {
   readonly kube: Kube;
   readonly namespace: string | undefined;
   readonly #claims = new Map<string, string>();
-  #saving = Promise.resolve();
+  /** Steps run side by side, and the draft status must not change while it is being saved. */
+  readonly #edits = new PQueue({ concurrency: 1 });
 
   constructor(
     readonly owner: Owner<StampOwner>,
@@ -89,7 +91,7 @@ export class Site {
   async create<R>(stray: Stray, write: () => Promise<R>): Promise<R> {
     const { status } = this.owner;
     if (isReferredTo(stray, status.resources ?? [])) return write();
-    await this.#inTurn(() => {
+    await this.#edits.add(() => {
       status.strays = withoutRepeats([stray, ...(status.strays ?? [])]);
       return this.owner.save();
     });
@@ -98,14 +100,9 @@ export class Site {
     } catch (error) {
       const isRefused = hasCode(error, 400, 403, 404, 422);
       // An entry that an earlier look made is another object, and stays.
-      if (isRefused) await this.#inTurn(() => void (status.strays = status.strays?.filter((one) => one !== stray)));
+      if (isRefused) await this.#edits.add(() => void (status.strays = status.strays?.filter((one) => one !== stray)));
       throw error;
     }
-  }
-
-  /** The draft must not change while it is being saved. */
-  #inTurn(change: () => Promise<void> | void): Promise<void> {
-    return (this.#saving = this.#saving.then(change));
   }
 }
 

@@ -85,7 +85,7 @@ async function stampTemplate(
     checkPaths(template);
     const context = contextFor(site.stamping, step, template, given);
     const render = (): unknown =>
-      spec.ytt ? renderYtt(spec.ytt, context, isConfidential) : expand(spec.template, context);
+      spec.ytt ? renderYtt(spec.ytt, context, isConfidential, site.namespace) : expand(spec.template, context);
     const result = await withBudget(render, site.stamping.budget);
     const rendered = asRendered(result, site.namespace);
     isConfidential ||= isSecret(rendered);

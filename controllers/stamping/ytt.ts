@@ -6,6 +6,7 @@ import { excerpt } from '../../api/text.js';
 import { Problem } from '../../plan/problem.js';
 import { type Context, wholeContext } from '../../plan/stamping/context.js';
 import { checkSize, LIMIT } from '../../plan/stamping/limits.js';
+import { FairQueue } from '../../platform/concurrency.js';
 import { messageOf } from '../../platform/errors.js';
 import { Recent } from '../recent.js';
 import { StepFault } from './fault.js';
@@ -17,10 +18,15 @@ const ARGUMENT_BYTES = 128 * 1024 - 1;
 const results = new Recent<unknown>(60_000);
 
 /** No more at once than there are cores, or a burst would make them all miss the time limit. */
-const lanes = Array.from({ length: availableParallelism() }, () => Promise.resolve());
+const processes = new FairQueue({ total: availableParallelism(), perNamespace: availableParallelism() });
 
 /** With `isConfidential`, what ytt says about a failure is left out, since it may quote its input. */
-export function renderYtt(program: string, context: Context, isConfidential: boolean): Promise<unknown> {
+export function renderYtt(
+  program: string,
+  context: Context,
+  isConfidential: boolean,
+  namespace = '',
+): Promise<unknown> {
   const { values, omitted } = wholeContext(context);
   const args = Object.entries(values).flatMap(([key, value]) => {
     checkSize(value);
@@ -32,19 +38,8 @@ export function renderYtt(program: string, context: Context, isConfidential: boo
   const explain = (said: string): string =>
     isConfidential ? 'its message may quote a Secret' : [excerpt(said.trim(), 1000), ...omitted].join('. Left out: ');
   return results.get(digest([program, args], 64), async () =>
-    parse(await inTurn(() => run(program, args, explain)), explain),
+    parse(await processes.run(namespace, () => run(program, args, explain)), explain),
   );
-}
-
-function inTurn<R>(work: () => Promise<R>): Promise<R> {
-  const result = (lanes.shift() ?? Promise.resolve()).then(work);
-  lanes.push(
-    result.then(
-      () => undefined,
-      () => undefined,
-    ),
-  );
-  return result;
 }
 
 function run(program: string, args: string[], explain: (said: string) => string): Promise<string> {

@@ -6,7 +6,7 @@ import { describeRef, TASK_QUEUE } from '../../api/workflows.js';
 import { Problem, problemOf } from '../../plan/problem.js';
 import { areSchedulesKept, type Cron, scheduleId, wantedCrons } from '../../plan/system/cron.js';
 import { temporalMessage, withDeadline } from '../../platform/temporal.js';
-import { mapInTurns } from '../../platform/turns.js';
+import { mapConcurrently } from '../../platform/concurrency.js';
 import { scheduleSpecOf } from './calendar.js';
 import type { Survey, SystemOwner } from './survey.js';
 
@@ -24,8 +24,8 @@ export async function setSchedules(owner: SystemOwner, wanted: Map<string, Cron>
     status.scheduled = false;
     await owner.save();
   }
-  await mapInTurns(unwanted, (key) => deleteSchedule(owner, scheduleId(owner.ref, key)));
-  await mapInTurns([...wanted.values()], (cron) => createSchedule(owner, cron));
+  await mapConcurrently(unwanted, (key) => deleteSchedule(owner, scheduleId(owner.ref, key)));
+  await mapConcurrently([...wanted.values()], (cron) => createSchedule(owner, cron));
   status.schedules = wanted.size > 0 ? [...wanted.keys()] : undefined;
   status.scheduled = wanted.size > 0 || undefined;
 }

@@ -11,7 +11,7 @@ import { cronsOf } from '../../plan/system/cron.js';
 import { writeSummary } from '../../plan/system/summary.js';
 import { faultOf } from '../../plan/system/validate.js';
 import { deploymentFor, inTermsOfComponent } from '../../plan/system/workloads.js';
-import { mapInTurns } from '../../platform/turns.js';
+import { mapConcurrently } from '../../platform/concurrency.js';
 import { refusalOf } from '../jobs/preflight.js';
 import { scheduleSpecOf } from './calendar.js';
 import { keepComponents, whyNotAvailable } from './components.js';
@@ -53,7 +53,7 @@ async function admit(survey: Survey, version: SystemDeployment): Promise<Failure
 }
 
 function cronFault(version: SystemDeployment): Promise<string | undefined> {
-  return problemOf(mapInTurns(cronsOf(version), scheduleSpecOf));
+  return problemOf(mapConcurrently(cronsOf(version), scheduleSpecOf));
 }
 
 async function podFault({ owner, situation }: Survey, version: SystemDeployment): Promise<string | undefined> {
@@ -61,7 +61,7 @@ async function podFault({ owner, situation }: Survey, version: SystemDeployment)
   const added = [...distill([version]).values()].filter(({ deployment }) => !running.has(deployment));
   if (running.size + added.length > SYSTEM_LIMITS.running)
     return `spec.apps: a System can run at most ${SYSTEM_LIMITS.running} distinct components. Deprecate old versions, and retry`;
-  const faults = await mapInTurns(added, async (use) => {
+  const faults = await mapConcurrently(added, async (use) => {
     const { spec } = deploymentFor(owner.object, use).manifest;
     const manifest = { metadata: owner.beside(contentName(owner.ref, 'dry-run')), spec };
     const refusal = await refusalOf(owner, deployments, manifest, fieldOf(use));

@@ -1,6 +1,7 @@
 // A catalog is a folder of manifests, on disk or on the web.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import pMap from 'p-map';
 import type { Document } from '../../platform/documents.js';
 import { messageOf, UserError } from '../../platform/errors.js';
 import { Fields, isMapping } from '../flow/fields.js';
@@ -86,13 +87,10 @@ async function manifestsOf(documents: Document[], file: string): Promise<AppMani
 
 async function readAll(files: string[]): Promise<Listing> {
   if (files.length > ENTRY_LIMIT) throw new UserError(`The catalog has more than ${ENTRY_LIMIT} entries.`);
-  const listing: Listing = { manifests: [], problems: [] };
-  for (let first = 0; first < files.length; first += READS_AT_ONCE) {
-    const batch = files.slice(first, first + READS_AT_ONCE);
-    for (const read of await Promise.allSettled(batch.map(async (file) => manifestsOf(await load(file), file)))) {
-      if (read.status === 'fulfilled') listing.manifests.push(...read.value);
-      else listing.problems.push(messageOf(read.reason));
-    }
-  }
-  return listing;
+  const read = async (file: string): Promise<AppManifest[]> => manifestsOf(await load(file), file);
+  const results = await pMap(files, (file) => read(file).catch(messageOf), { concurrency: READS_AT_ONCE });
+  return {
+    manifests: results.filter((result) => typeof result !== 'string').flat(),
+    problems: results.filter((result) => typeof result === 'string'),
+  };
 }

@@ -1,6 +1,7 @@
 // A package's component, in a sandboxed frame. It can ask for two things, and both are bound here to its own App.
 import { html } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
+import PQueue from 'p-queue';
 import type { Action, App, Draft, Page } from '../../contract.js';
 import { type Ask, connect, type FrameSide, type PageSide } from '../frame/bridge.js';
 import { appPath, send } from '../common/api.js';
@@ -22,8 +23,8 @@ export class ComponentFrame extends View {
   #told: string | undefined;
   /** How many pages of its own the component has turned. */
   #depth = 0;
-  #queue: Promise<unknown> = Promise.resolve();
-  #open = 0;
+  /** One at a time, since each starts a process. */
+  readonly #requests = new PQueue({ concurrency: 1 });
 
   protected override render(): Content {
     return html`<iframe
@@ -98,20 +99,17 @@ export class ComponentFrame extends View {
       patch: (patch) => {
         const { spec, ...rest } = patch as { spec?: unknown };
         if (Object.keys(rest).length > 0) throw new Error('patchManifest changes only spec.');
-        return this.#inTurn(() => send(appPath(at), { uid, spec }, 'PATCH'));
+        return this.#enqueue(() => send(appPath(at), { uid, spec }, 'PATCH'));
       },
       call: (method, args) =>
-        this.#inTurn(() => send(appPath(at, 'call'), { uid, service: this.page.service, method, args })),
+        this.#enqueue(() => send(appPath(at, 'call'), { uid, service: this.page.service, method, args })),
     };
   }
 
-  /** One at a time, since each starts a process. */
-  #inTurn(request: () => Promise<unknown>): Promise<unknown> {
+  #enqueue(request: () => Promise<unknown>): Promise<unknown> {
     if (this.action !== 'update') throw new Error('Only a settings component has an API.');
-    if (this.#open >= OPEN_REQUESTS) throw new Error(`There are already ${OPEN_REQUESTS} requests under way.`);
-    this.#open++;
-    const result = this.#queue.then(request);
-    this.#queue = result.catch(() => {}).then(() => this.#open--);
-    return result;
+    if (this.#requests.size + this.#requests.pending >= OPEN_REQUESTS)
+      throw new Error(`There are already ${OPEN_REQUESTS} requests under way.`);
+    return this.#requests.add(request);
   }
 }

@@ -4,7 +4,7 @@ import { customElement, property, state } from 'lit/decorators.js';
 import type { ProvisionerSpec } from '../../../api/app.js';
 import type { App, Field, Ref } from '../../contract.js';
 import { to } from '../common/addresses.js';
-import { appPath, inTurn, send } from '../common/api.js';
+import { appPath, send, writes } from '../common/api.js';
 import { cluster } from '../common/cluster.js';
 import { icon } from '../common/icons.js';
 import { Errand } from '../common/loader.js';
@@ -91,7 +91,7 @@ export class Links extends View {
       const none = this.#isEngine ? null : '';
       const provisioner = Object.fromEntries(Object.entries(this.chosen).map(([name, value]) => [name, value || none]));
       void this.#errand.run(async () => {
-        this.app = await inTurn(() =>
+        this.app = await writes.add(() =>
           send<App>(appPath(metadata), { uid: metadata.uid, spec: { provisioner } }, 'PATCH'),
         );
         this.chosen = {};

@@ -2,7 +2,7 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import type { App, Installed, Page } from '../../contract.js';
-import { appPath, get, inTurn, send } from '../common/api.js';
+import { appPath, get, send, writes } from '../common/api.js';
 import { icon } from '../common/icons.js';
 import { Errand } from '../common/loader.js';
 import { refusal, saved } from '../common/parts.js';
@@ -36,7 +36,7 @@ export class Settings extends View {
 
   readonly #submitted = (event: Event): void => {
     event.preventDefault();
-    void this.#errand.run(() => inTurn(() => this.#save()));
+    void this.#errand.run(() => writes.add(() => this.#save()));
   };
 
   /** Only what was typed changes, so it is applied to the App as it is now. */

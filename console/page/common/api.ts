@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import type { Problem, Ref } from '../../contract.js';
 
 const TOKEN = 'windlass-token';
@@ -38,14 +39,8 @@ export async function send<T>(path: string, body: object, method = 'POST'): Prom
   return (await (await open(path, { method, body: JSON.stringify(body) })).json()) as T;
 }
 
-let lastWrite: Promise<unknown> = Promise.resolve();
-
-/** Runs after the page's earlier writes, which would otherwise pass for someone else's. */
-export function inTurn<T>(write: () => Promise<T>): Promise<T> {
-  const result = lastWrite.then(write);
-  lastWrite = result.catch(() => {});
-  return result;
-}
+/** The page's writes go one at a time. Otherwise an earlier one would pass for someone else's edit. */
+export const writes = new PQueue({ concurrency: 1 });
 
 export function segments(...parts: string[]): string {
   return parts.map(encodeURIComponent).join('/');
