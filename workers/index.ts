@@ -62,10 +62,10 @@ function createWorker(
     taskQueue: TASK_QUEUE,
     workflowBundle: { codePath: WORKFLOW_BUNDLE },
     activities: createActivities({ kube, temporal: settings.access.client, settings, log }),
-    // Nearly all activities are local.
-    maxConcurrentActivityTaskPolls: 2,
-    // Each may have a provisioner's process.
-    maxConcurrentActivityTaskExecutions: 32,
+    maxConcurrentActivityTaskPolls: 8,
+    // A slot costs next to nothing, and a worker that has none left serves no namespace. So it is what activities use
+    // that is limited, by namespace: provisioner processes, cron calls and connections to the API server.
+    maxConcurrentActivityTaskExecutions: 10_000,
     // An activity hears of its cancellation only in the answer to a heartbeat.
     maxHeartbeatThrottleInterval: '2s',
     maxCachedWorkflows: 600,

@@ -107,7 +107,11 @@ async function installedProvisioner({
   const all = pinnedServices(app, revision?.packages ?? target.status?.packages);
   const wanted = all.find((one) => one.service === (service ?? name));
   if (!wanted) throw new host.Refusal(`${title} has no service ${service}`);
-  return { app, serviceIndex: wanted.index, package: await host.obtainPackage(wanted, settings, signal) };
+  return {
+    app,
+    serviceIndex: wanted.index,
+    package: await host.obtainPackage({ ...wanted, namespace }, settings, signal),
+  };
 }
 
 /** Apps that each need the next to be installed first would wait for ever. */

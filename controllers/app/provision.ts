@@ -58,7 +58,11 @@ export class Provisioning {
 
   obtain(wanted: host.Wanted): Promise<host.Package> {
     this.#say(`Getting ${wanted.requested}`);
-    return host.obtainPackage(wanted, this.hold.owner.settings, this.hold.signal);
+    return host.obtainPackage(
+      { ...wanted, namespace: this.address.namespace },
+      this.hold.owner.settings,
+      this.hold.signal,
+    );
   }
 
   warn(message: string): void {
@@ -66,13 +70,21 @@ export class Provisioning {
   }
 
   async run(order: Order): Promise<void> {
+    await this.ensureAccount();
+    const secrets = await this.#answers(order.app, order.action);
+    const prepare = (): Promise<host.RunOptions> => this.#prepare(order, secrets);
+    this.hold.say("Waiting for one of the worker's provisioner processes to be free");
+    await host.runInPool(this.address.namespace, order.package, prepare, this.hold.signal);
+    this.current = undefined;
+  }
+
+  /** The token is issued only now, since it must outlast the process however long that has been queued. */
+  async #prepare(order: Order, secrets: Record<string, string>): Promise<host.RunOptions> {
     const { hold, address, secrecy, stepId } = this;
     const { kube, settings, object } = hold.owner;
     const { service, action, links, package: found } = order;
     const app = host.withoutUnset(order.app);
     const timeoutMs = durationMs(object.spec.timeout);
-    await this.ensureAccount();
-    const secrets = await this.#answers(app, action);
     const credentials = await hold.patiently(() => issueCredentials(kube, address, timeoutMs));
     secrecy.add([...Object.values(secrets), credentials.token]);
 
@@ -82,7 +94,7 @@ export class Provisioning {
     this.#say(`Running ${title}Validate`);
     // No removal option could satisfy a removeValidate that refuses an undo, or an update that drops its service.
     const unrefusable = action === 'remove' && object.status?.work?.step !== 'remove';
-    await host.runPackage(found, {
+    return {
       context: {
         app,
         serviceIndex: service.index,
@@ -97,10 +109,8 @@ export class Provisioning {
       manager: (ended) => this.#manager(this.#session(app), order, ended),
       timeoutMs,
       memoryMib: settings.provisionerMemory,
-      signal: hold.signal,
       onOutput: this.listeners.onOutput,
-    });
-    this.current = undefined;
+    };
   }
 
   /** A removal does without them rather than never end. */

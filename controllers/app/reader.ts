@@ -9,7 +9,7 @@ import { isObjectReady } from '../../plan/app/objects.js';
 import { interfacesOf } from '../../plan/app/spec.js';
 import { messageOf } from '../../platform/errors.js';
 import { isInvalid, isNotFound } from '../../platform/kube/errors.js';
-import { pause } from '../../platform/time.js';
+import { pause, stopwatch } from '../../platform/time.js';
 import {
   type AppQuery,
   type FoundApp,
@@ -24,7 +24,8 @@ import { belongsTo, desiredOf, locate, refuseStranger, resourceFor } from './man
 import { listApps } from './neighbours.js';
 import type { Session } from './session.js';
 
-const SLOWEST_POLL_MS = 1000;
+const FASTEST_POLL_MS = 100;
+const SLOWEST_POLL_MS = 10_000;
 const NO_LOG = pino({ enabled: false });
 
 export function refuseChange(): Promise<never> {
@@ -89,13 +90,14 @@ export function asRefusal(error: unknown): unknown {
 }
 
 async function waitUntilReady(session: Session, object: ObjectName, ended: AbortSignal): Promise<KubeObject> {
-  for (let delay = 100; ; delay = Math.min(delay * 1.5, SLOWEST_POLL_MS)) {
+  const waited = stopwatch();
+  for (;;) {
     const live = await session.patiently(() => get(session, object), ended);
     if (live && isObjectReady(live)) return live;
     const why = live ? await session.patiently(() => obstacleOf(session, live), ended) : 'it does not exist';
     const message = `Waiting for ${object.kind} ${object.metadata.name} to be ready${why ? `: ${why}` : ''}`;
     session.progress(session.secrecy.hide(message));
-    await pause(delay, ended);
+    await pause(Math.min(FASTEST_POLL_MS + waited() / 5, SLOWEST_POLL_MS), ended);
     ended.throwIfAborted();
   }
 }

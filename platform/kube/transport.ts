@@ -3,6 +3,7 @@ import https, { type RequestOptions } from 'node:https';
 import type { Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { Cluster, KubeConfig } from '@kubernetes/client-node';
+import { FairQueue } from '../concurrency.js';
 import { type ApiStatus, KubeError, UnreachableError } from './errors.js';
 import { type Fence, passFences } from './fence.js';
 
@@ -34,11 +35,14 @@ interface Connections {
   /** The API server has refused what the config gives. */
   refused?: boolean;
   pool: http.Agent;
+  /** Keeps the requests about one namespace to half of the pool, however many or slow they are. */
+  shares: FairQueue;
   /** A watch holds its connection, so any number of them must leave the other requests theirs. */
   watchPool: http.Agent;
   credentials?: { options: Promise<RequestOptions>; expires: number };
 }
 
+const POOL_SIZE = 64;
 const DEFAULT_TIMEOUT_MS = 15_000;
 const CREDENTIALS_LIFETIME_MS = 10_000;
 
@@ -63,7 +67,12 @@ export class Transport {
     this.#options = options;
     const agent = (maxSockets?: number): http.Agent =>
       new this.#protocol.Agent({ keepAlive: true, maxSockets, timeout: 60_000 });
-    this.#shared = shared ?? { config, pool: agent(64), watchPool: agent() };
+    this.#shared = shared ?? {
+      config,
+      pool: agent(POOL_SIZE),
+      shares: new FairQueue({ total: Infinity, perNamespace: POOL_SIZE / 2 }),
+      watchPool: agent(),
+    };
   }
 
   /** The server and how it is verified, without any credentials. */
@@ -80,11 +89,13 @@ export class Transport {
     return new Transport(this.#load, { ...this.#options, ...options }, this.#shared);
   }
 
-  async text(request: ApiRequest): Promise<string> {
-    const response = await this.stream(request);
-    return text(response).catch((error: unknown) => {
-      throw new UnreachableError(this.server, error);
-    });
+  text(request: ApiRequest): Promise<string> {
+    const send = async (): Promise<string> =>
+      text(await this.stream(request)).catch((error: unknown) => {
+        throw new UnreachableError(this.server, error);
+      });
+    const namespace = /\/namespaces\/([^/]+)\//.exec(request.path)?.[1];
+    return namespace && !this.#options.unqueued ? this.#shared.shares.run(namespace, send) : send();
   }
 
   async json<T>(request: ApiRequest): Promise<T> {

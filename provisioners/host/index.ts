@@ -5,4 +5,5 @@ export type * from '../../sdk/provisioner/types.js';
 export { PackageError, ProvisionerError } from './errors.js';
 export { obtainPackage, type Package, type Wanted } from './packages.js';
 export type { Inquired, Manager, Task } from './protocol.js';
-export { runPackage } from './run.js';
+export { runInPool } from './pool.js';
+export { type RunOptions, runPackage } from './run.js';

@@ -3,6 +3,7 @@ import { fork } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Pin } from '../../api/app.js';
+import { FairQueue } from '../../platform/concurrency.js';
 import { WINDLASS_VERSION } from '../../sdk/own-package.js';
 import { allowedRanges, isAllowed, parseRequest, type Request } from './allow-list.js';
 import { PackageError } from './errors.js';
@@ -17,13 +18,16 @@ export interface Package extends Installed {
   pin: Pin;
 }
 
-/** With a version, it is a pin, and nothing is chosen anew. */
-export type Wanted = Pick<Pin, 'service' | 'requested'> & Partial<Pin>;
+/** With a version, it is a pin, and nothing is chosen anew. A download takes a slot of the `namespace` that wants it. */
+export type Wanted = Pick<Pin, 'service' | 'requested'> & Partial<Pin> & { namespace?: string };
 
 type Found = Installed & Pick<Pin, 'version' | 'source' | 'integrity'>;
 
 const SCOPE = '@provisioner/';
 const FETCH_LIMIT_MS = 5 * 60_000;
+
+/** Each download is a process. */
+const downloads = new FairQueue({ total: 16, perNamespace: 4 });
 
 /** Throws a PackageError. A package that is pinned and cached needs no registry. */
 export async function obtainPackage(wanted: Wanted, settings: HostSettings, signal?: AbortSignal): Promise<Package> {
@@ -66,7 +70,8 @@ async function fromFolder(
   const { path: folder, manifest } = local;
   const content = { name, version: manifest.version ?? '0.0.0', integrity: await folderIntegrity(folder) };
   if (!(await findInstalled(cache, content))) {
-    if (hasDependencies(manifest)) await fetch(name, { ...content, folder }, settings, signal);
+    if (hasDependencies(manifest))
+      await downloads.run(wanted.namespace ?? '', () => fetch(name, { ...content, folder }, settings, signal), signal);
     else await install(cache, content, (to) => copyFolder(folder, to));
   }
   return { ...(await justInstalled(cache, content)), ...content, source: 'folder' };
@@ -80,7 +85,7 @@ async function justInstalled(cache: string, content: Content): Promise<Installed
 
 async function fromRegistry(
   { name, range }: Request,
-  { version, integrity }: Wanted,
+  { version, integrity, namespace = '' }: Wanted,
   settings: HostSettings,
   signal?: AbortSignal,
 ): Promise<Found> {
@@ -93,7 +98,11 @@ async function fromRegistry(
   const cache = cacheOf(settings);
   const cached = pinned && (await findInstalled(cache, { name, integrity }));
   if (cached) return { ...cached, ...pinned, source: 'registry' };
-  const fetched = await fetch(name, pinned ?? { range, allowed }, settings, signal);
+  const fetched = await downloads.run(
+    namespace,
+    () => fetch(name, pinned ?? { range, allowed }, settings, signal),
+    signal,
+  );
   return { ...(await justInstalled(cache, { name, ...fetched })), ...fetched, source: 'registry' };
 }
 

@@ -4,7 +4,7 @@ import { formatDuration } from '../../api/duration.js';
 import { messageOf } from '../../platform/errors.js';
 import { pause } from '../../platform/time.js';
 import { Refusal } from '../../sdk/provisioner/refusal.js';
-import type { Context } from '../../sdk/provisioner/types.js';
+import type { Context, ObjectName } from '../../sdk/provisioner/types.js';
 import { startConfined } from './confine.js';
 import { ProvisionerError } from './errors.js';
 import type { Installed } from './installation.js';
@@ -21,7 +21,15 @@ export interface RunOptions {
   memoryMib?: number;
   signal?: AbortSignal;
   onOutput?: (text: string) => void;
+  /** Asked now and then while a request waits, with a name for that wait. If it says yes, the process is killed. */
+  shouldEvict?: (wait: string) => boolean;
 }
+
+/** The process was killed while it waited, and what it waited for has since happened. */
+export class Evicted extends Error {}
+
+/** The requests that can wait long, for a pod or for quota, and after how many milliseconds they count as waiting. */
+const WAITS_AFTER_MS: Partial<Record<keyof Manager, number>> = { waitUntilReady: 2000, apply: 10_000, dryRun: 10_000 };
 
 const OPEN_REQUESTS = 256;
 const BURST = 64;
@@ -46,18 +54,23 @@ export async function runPackage(installed: Installed, options: RunOptions): Pro
   const timer = timeoutMs && setTimeout(() => die(`it did not finish within ${formatDuration(timeoutMs)}`), timeoutMs);
 
   const tails = Promise.all([child.stdout, child.stderr].map((stream) => tailOf(stream as Readable, onOutput)));
-  const conversation = new Conversation(
-    child.stdio[CHANNEL_FD] as Duplex,
-    options.manager(ending.signal),
-    ending.signal,
-  );
+  let eviction: Promise<void> | undefined;
+  const onWait = (wait: string): void => {
+    if (eviction || !options.shouldEvict?.(wait)) return;
+    // Its requests go on, under the same timeout. The answer to any of them would have let it continue.
+    eviction = conversation.nextAnswer();
+    child.kill('SIGKILL');
+  };
+  const channel = child.stdio[CHANNEL_FD] as Duplex;
+  const conversation = new Conversation(channel, options.manager(ending.signal), ending.signal, onWait);
   const context = { ...options.context, moduleLocation: installed.folder };
   try {
     const result = await conversation.hold({ entry: installed.entry, context, task: options.task });
     ending.signal.throwIfAborted();
     if (result) return result.value;
-    const how = await exited;
+    const [how] = await Promise.all([exited, eviction]);
     ending.signal.throwIfAborted();
+    if (eviction) throw new Evicted();
     throw new ProvisionerError('died', describeDeath(how, (await tails)[1] ?? '', memoryMib));
   } finally {
     clearTimeout(timer);
@@ -87,6 +100,7 @@ class Conversation {
     private readonly channel: Duplex,
     private readonly manager: Manager,
     private readonly ended: AbortSignal,
+    private readonly onWait: (wait: string) => void,
   ) {
     channel.on('error', () => {});
   }
@@ -113,6 +127,10 @@ class Conversation {
     return undefined;
   }
 
+  nextAnswer(): Promise<void> {
+    return Promise.race(this.#open);
+  }
+
   async served(): Promise<void> {
     await Promise.all(this.#open);
   }
@@ -134,14 +152,21 @@ class Conversation {
   }
 
   async #serve({ id, method, args }: Extract<Message, { id: number }>): Promise<void> {
+    let waiting: NodeJS.Timeout | undefined;
     try {
       if (!Object.hasOwn(this.manager, method)) throw new Refusal(`The manager has no method ${method}`);
+      if (WAITS_AFTER_MS[method]) {
+        const { kind, metadata } = (args[0] ?? {}) as Partial<ObjectName>;
+        waiting = setInterval(this.onWait, WAITS_AFTER_MS[method], JSON.stringify([method, kind, metadata?.name]));
+      }
       const value = await (this.manager[method] as (...args: unknown[]) => Promise<unknown>)(...args);
       await this.#send({ id, value });
     } catch (error) {
       this.#errors.set(id, error as Error);
       if (this.#errors.size > REMEMBERED_ERRORS) this.#errors.delete(Math.min(...this.#errors.keys()));
       await this.#send({ id, error: { message: messageOf(error), refused: error instanceof Refusal } });
+    } finally {
+      clearInterval(waiting);
     }
   }
 
