@@ -5,17 +5,17 @@ import { finished } from 'node:stream/promises';
 import { activityInfo } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
 import { baggageOf, CRON_ID_HEADER, type CronCall, internalUrl, tokenSecretName } from '../api/gateway.js';
-import { CRON_ATTEMPTS } from '../api/system-defaults.js';
 import { secrets } from '../api/objects.js';
 import { type System, systems } from '../api/system.js';
+import { CRON_ATTEMPTS } from '../api/system-defaults.js';
 import { SYSTEM_LIMITS } from '../api/system-deployment.js';
-import { scheduleId, unshortenedScheduleId } from '../plan/system/cron.js';
-import { FairQueue } from '../platform/concurrency.js';
-import { messageOf } from '../platform/errors.js';
 import { readFenced } from '../controllers/fenced-read.js';
 import { Owner, type ControllerContext } from '../controllers/owner.js';
 import { deleteSchedule } from '../controllers/system/schedules.js';
 import { tokenIn } from '../controllers/system/token.js';
+import { scheduleId, unshortenedScheduleId } from '../plan/system/cron.js';
+import { FairQueue } from '../platform/concurrency.js';
+import { messageOf } from '../platform/errors.js';
 
 const WORTH_REPEATING = [408, 429];
 

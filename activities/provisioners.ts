@@ -1,6 +1,9 @@
 import { cancellationSignal, heartbeat } from '@temporalio/activity';
+import type { App } from '../api/app.js';
 import type { ObjectRef, Progress } from '../api/workflows.js';
-import type { ControllerContext } from '../controllers/owner.js';
+import { withOwner } from '../controllers/lifecycle.js';
+import type { ControllerContext, Owner } from '../controllers/owner.js';
+import { lookAgain } from '../controllers/progress.js';
 import { FairQueue } from '../platform/concurrency.js';
 
 const HEARTBEAT_MS = 1000;
@@ -16,7 +19,10 @@ export async function runProvisioners(context: ControllerContext, ref: ObjectRef
   const release = await attempts.acquire(ref.namespace ?? '', signal).catch(() => undefined);
   try {
     const { attemptStep } = await import('../controllers/app/attempt.js');
-    return await attemptStep(context, ref, step, { signal });
+    return await withOwner(context, ref, async (owner) => {
+      await attemptStep(owner as Owner<App>, step, { signal });
+      return lookAgain();
+    });
   } finally {
     release?.();
     clearInterval(pulse);

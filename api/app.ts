@@ -145,6 +145,13 @@ export type AppAddress = z.output<typeof address>;
 /** The App at the other end of a link, and the version of the link's data. */
 export type LinkState = z.output<typeof link>;
 
+/** What an App's ControllerRevision holds. */
+export interface AppRevision {
+  app: AppDocument;
+  /** Empty for an App that was taken over. */
+  packages: Pin[];
+}
+
 /** An App as people write it. */
 export interface AppDocument {
   apiVersion: string;

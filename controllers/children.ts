@@ -94,7 +94,7 @@ export async function removeFinishedJobs(owner: Owner): Promise<void> {
   await Promise.all(finished.map((job) => remove(owner.kube, jobs, job)));
 }
 
-export async function removeChildren(owner: Owner): Promise<void> {
+export async function removeChildren(owner: Holder & Pick<Owner, 'kind'>): Promise<void> {
   const runsJobs = owner.kind.jobName !== undefined;
   for (const resource of [...(runsJobs ? [jobs] : []), controllerRevisions] as Resource<KubeObject>[]) {
     await Promise.all((await listChildren(owner, resource)).map((child) => remove(owner.kube, resource, child)));

@@ -14,10 +14,10 @@ import type { Hint, ObjectRef } from '../api/workflows.js';
 import type { Kube } from '../platform/kube/client.js';
 import type { PremiseFence } from '../platform/kube/fence.js';
 import type { Logger } from '../platform/log.js';
-import type { AppSettings } from './app/settings.js';
+import type { HostSettings } from '../provisioners/host/settings.js';
 import type { SystemSettings } from './system/settings.js';
 
-export interface ActivitySettings extends Reach, AppSettings, SystemSettings {
+export interface ActivitySettings extends Reach, HostSettings, SystemSettings {
   providers: ProviderSettings;
   /** Whether applyResource and deleteResource accept cluster-scoped kinds. */
   allowClusterScoped: boolean;
@@ -25,14 +25,20 @@ export interface ActivitySettings extends Reach, AppSettings, SystemSettings {
   temporalUi?: string;
 }
 
-export interface ControllerContext {
+/** The least that it takes to act on an object. `windlass app --direct` has no more. */
+export interface OwnerContext {
   kube: Kube;
-  temporal: Client;
-  settings: ActivitySettings;
+  temporal?: Client;
+  settings: HostSettings;
   log: Logger;
   run: NonNullable<CommonStatus['workflow']>;
   /** What came with the run's last wake-up. */
   hint?: Hint;
+}
+
+export interface ControllerContext extends OwnerContext {
+  temporal: Client;
+  settings: ActivitySettings;
 }
 
 /**
@@ -40,12 +46,12 @@ export interface ControllerContext {
  * Every write to it names the version that was read, and every write to another object passes a fence that checks the
  * same, so an activity that has been overtaken fails instead of doing harm.
  */
-export class Owner<T extends Managed = Managed> {
+export class Owner<T extends Managed = Managed, C extends OwnerContext = ControllerContext> {
   readonly kube: Kube;
   /** For writes that name this object's version, which the API server checks itself, and for Events. */
   readonly unfenced: Kube;
-  readonly temporal: Client;
-  readonly settings: ActivitySettings;
+  readonly temporal: C['temporal'];
+  readonly settings: C['settings'];
   readonly log: Logger;
   readonly run: ControllerContext['run'];
   readonly hint: Hint | undefined;
@@ -56,7 +62,7 @@ export class Owner<T extends Managed = Managed> {
   constructor(
     readonly kind: Kind<T>,
     readonly object: T,
-    { kube, temporal, settings, log, run, hint }: ControllerContext,
+    { kube, temporal, settings, log, run, hint }: C,
     readonly fence?: PremiseFence,
   ) {
     this.kube = fence ? kube.behind(fence) : kube;

@@ -2,10 +2,13 @@
 import { canonicalJson } from '../api/digest.js';
 import { contentName, ownerMarks } from '../api/names.js';
 import { controllerRevisions } from '../api/objects.js';
+import { contentOf } from '../plan/revisions.js';
 import { unlessExists } from '../platform/kube/errors.js';
 import type { Owner } from './owner.js';
 
-export async function saveRevision(owner: Owner, content: object): Promise<string> {
+type RevisionOwner = Pick<Owner, 'kube' | 'ref' | 'object' | 'beside'>;
+
+export async function saveRevision(owner: RevisionOwner, content: object): Promise<string> {
   const name = contentName(owner.ref, content);
   const revision = {
     metadata: { ...owner.beside(name), ...ownerMarks(owner.ref) },
@@ -17,17 +20,9 @@ export async function saveRevision(owner: Owner, content: object): Promise<strin
   return name;
 }
 
-/** Whoever may write revisions need not be allowed to run Jobs, so content that does not match its name is ignored. */
 export async function loadRevision<T extends object>(
-  owner: Pick<Owner, 'kube' | 'ref' | 'beside'>,
+  owner: RevisionOwner,
   name: string | undefined,
 ): Promise<T | undefined> {
-  const revision = name ? await owner.kube.get(controllerRevisions, owner.beside(name)) : undefined;
-  const stored = (revision?.data as { json?: string } | undefined)?.json;
-  try {
-    const content = JSON.parse(Buffer.from(stored ?? '', 'base64').toString()) as T;
-    return contentName(owner.ref, content) === name ? content : undefined;
-  } catch {
-    return undefined;
-  }
+  return name ? contentOf<T>(owner.ref, await owner.kube.get(controllerRevisions, owner.beside(name))) : undefined;
 }

@@ -1,4 +1,7 @@
-import type { Deployment } from '../api/objects.js';
+import { selectorOf } from '../api/names.js';
+import type { Deployment, Pod } from '../api/objects.js';
+import { type FailedContainer, lastFailedContainer } from './jobs/failure.js';
+import { obstacleOf } from './jobs/pods.js';
 
 /** Every pod is of the current template and available, and there are no others. */
 export function isRolledOut(deployment: Deployment | undefined): boolean {
@@ -7,4 +10,22 @@ export function isRolledOut(deployment: Deployment | undefined): boolean {
   const wanted = deployment.spec?.replicas ?? 1;
   const observed = observedGeneration >= (deployment.metadata.generation ?? 0);
   return observed && [replicas, updatedReplicas, availableReplicas].every((count) => count === wanted);
+}
+
+/** How to list the pods of a Deployment, a StatefulSet or a Job. */
+export function podsOf({ metadata, spec }: Deployment): { namespace?: string; labelSelector: string; cached: true } {
+  return { namespace: metadata.namespace, labelSelector: selectorOf(spec?.selector.matchLabels ?? {}), cached: true };
+}
+
+/** Why it is not available, as far as it or its pods say: in words, or as the container that has crashed. */
+export function rolloutObstacle(deployment: Deployment, pods: Pod[]): string | FailedContainer | undefined {
+  const refused = deployment.status?.conditions?.find(
+    ({ type, status }) => type === 'ReplicaFailure' && status === 'True',
+  );
+  if (refused) return `its pods cannot be created: ${refused.message}`;
+  const isReady = ({ status }: Pod): boolean =>
+    status?.conditions?.some(({ type, status: value }) => type === 'Ready' && value === 'True') ?? false;
+  const unready = pods.filter((pod) => !pod.metadata.deletionTimestamp && !isReady(pod));
+  const obstacle = unready.map(obstacleOf).find(Boolean);
+  return obstacle ? `a pod ${obstacle}` : lastFailedContainer(unready);
 }

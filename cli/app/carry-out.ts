@@ -1,7 +1,7 @@
 // Sees a written App through, by following the cluster's work or, with --direct, by doing it.
-import { asDocument, rewrite, setRemovalOptions } from '../../controllers/app/store.js';
 import { type App, APP_ANNOTATION, apps } from '../../api/app.js';
 import { isReady } from '../../api/conditions.js';
+import { asDocument, rewrite, setRemovalOptions } from '../../apps/store.js';
 import { addressOf } from '../../plan/app/links.js';
 import { REFUSALS } from '../../plan/app/reports.js';
 import { isDirect } from '../../plan/app/spec.js';
@@ -51,7 +51,7 @@ async function attend({ kube, flags }: Session, app: App, until: 'ready' | 'gone
 }
 
 async function doDirectly(kube: Kube, app: App, flags: ActionFlags): Promise<Result> {
-  const { runDirect } = await import('../../controllers/app/direct.js');
+  const { runDirect } = await import('../../workers/direct.js');
   const { createLogger } = await import('../../platform/log.js');
   const signal = flags.timeout ? AbortSignal.timeout(flags.timeout) : undefined;
   try {

@@ -1,8 +1,8 @@
-import { readAnswers } from '../../controllers/app/answers.js';
-import { asDocument, requireApp, requireNotRemoving, save } from '../../controllers/app/store.js';
 import { APP_ANNOTATION } from '../../api/app.js';
 import { isReady } from '../../api/conditions.js';
 import { canonicalJson } from '../../api/digest.js';
+import { readAnswers } from '../../apps/answers.js';
+import { asDocument, requireApp, requireNotRemoving, save } from '../../apps/store.js';
 import { UserError } from '../../platform/errors.js';
 import { setAt } from '../../sdk/flow/settings.js';
 import { connect } from '../objects/connect.js';

@@ -1,9 +1,9 @@
 import { Option } from 'commander';
-import type { AppSettings } from '../../controllers/app/settings.js';
+import type { HostSettings } from '../../provisioners/host/settings.js';
 import type { ClusterFlags, WaitFlags } from '../objects/options.js';
 
 /** What install, configure and remove share. */
-export interface ActionFlags extends ClusterFlags, WaitFlags, AppSettings {
+export interface ActionFlags extends ClusterFlags, WaitFlags, HostSettings {
   set?: [key: string, value: string][];
   setFile?: [key: string, file: string][];
   yes?: boolean;

@@ -1,8 +1,8 @@
 // The inquire and validate phases, on this machine. They write nothing, so bad input changes nothing.
 import { readFileSync } from 'node:fs';
-import { inquire, InquiryError } from '../../controllers/app/inquire.js';
-import type { Draft } from '../../controllers/app/store.js';
 import type { AppDocument } from '../../api/app.js';
+import { inquire, InquiryError } from '../../apps/inquire.js';
+import type { Draft } from '../../apps/store.js';
 import { messageOf, UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { setAt, typedValue } from '../../sdk/flow/settings.js';

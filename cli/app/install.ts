@@ -1,7 +1,7 @@
-import { readAnswers } from '../../controllers/app/answers.js';
-import { type Draft, requireCreatable, requireNotRemoving, save } from '../../controllers/app/store.js';
 import { type App, APP_ANNOTATION, type AppDocument, apps } from '../../api/app.js';
 import { isReady } from '../../api/conditions.js';
+import { readAnswers } from '../../apps/answers.js';
+import { type Draft, requireCreatable, requireNotRemoving, save } from '../../apps/store.js';
 import { UserError } from '../../platform/errors.js';
 import { type AppManifest, type Edition, editionOf, offeredEditions, toApp } from '../../sdk/catalog/index.js';
 import { connect } from '../objects/connect.js';

@@ -1,5 +1,5 @@
-import { requireServed } from '../../controllers/app/store.js';
 import { type App, APP_LABEL, apps } from '../../api/app.js';
+import { requireServed } from '../../apps/store.js';
 import { summaryOf } from '../../plan/outlines/index.js';
 import { isNotFound } from '../../platform/kube/errors.js';
 import { connect } from '../objects/connect.js';

@@ -1,7 +1,7 @@
-import { readAnswers } from '../../controllers/app/answers.js';
-import { asDocument, cannotRunHere, requireApp, rewrite } from '../../controllers/app/store.js';
 import { type App, type AppDocument, apps } from '../../api/app.js';
 import { canonicalJson } from '../../api/digest.js';
+import { readAnswers } from '../../apps/answers.js';
+import { asDocument, cannotRunHere, requireApp, rewrite } from '../../apps/store.js';
 import { consumersOf } from '../../plan/app/links.js';
 import { removalOptions } from '../../plan/app/spec.js';
 import { messageOf, UserError } from '../../platform/errors.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { AppSettings } from '../../controllers/app/settings.js';
+import type { HostSettings } from '../../provisioners/host/settings.js';
 import type { GatewayUrls } from '../../api/system.js';
 import { startConsole } from '../../console/index.js';
 import { type GatewaySettings, runGateway } from '../../gateway/index.js';
@@ -15,7 +15,7 @@ import { Quickstart } from './quickstart.js';
 import { contextTarget, localTarget, type Target } from './target.js';
 import { type Places, welcome } from './welcome.js';
 
-export interface DevSettings extends LogSettings, WorkerFlags, AppSettings, SystemDevFlags, CatalogFlags {
+export interface DevSettings extends LogSettings, WorkerFlags, HostSettings, SystemDevFlags, CatalogFlags {
   dir: string;
   once?: boolean;
   examples: boolean;

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { AppSettings } from '../../controllers/app/settings.js';
+import type { HostSettings } from '../../provisioners/host/settings.js';
 import type { ActivitySettings } from '../../controllers/owner.js';
 import { publishSettings } from '../../controllers/provider/settings.js';
 import type { SystemSettings } from '../../controllers/system/settings.js';
@@ -32,7 +32,7 @@ export type ServeSettings = KubeSettings &
   Reach &
   ServerFlags &
   WorkerFlags &
-  AppSettings &
+  HostSettings &
   SystemSettings;
 
 /** What the parts of one process share. */

@@ -1,6 +1,6 @@
-import { readAnswers } from '../../controllers/app/answers.js';
-import { inquire, type InquireOptions, type Inquiry } from '../../controllers/app/inquire.js';
-import { cannotRunHere } from '../../controllers/app/store.js';
+import { readAnswers } from '../../apps/answers.js';
+import { inquire, type InquireOptions, type Inquiry } from '../../apps/inquire.js';
+import { cannotRunHere } from '../../apps/store.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { HostSettings } from '../../provisioners/host/settings.js';
 import type { Action, Draft } from '../contract.js';

@@ -1,5 +1,5 @@
 // The page of a provisioner that brings no component: its manifest's flow, or else the questions that its code asks.
-import type { Prompt } from '../../controllers/app/inquire.js';
+import type { Prompt } from '../../apps/inquire.js';
 import type { Service } from '../../plan/app/spec.js';
 import { UserError } from '../../platform/errors.js';
 import { isSet, own } from '../../sdk/flow/index.js';

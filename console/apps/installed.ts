@@ -1,8 +1,8 @@
 // An App that is in the cluster: reading, changing, calling and removing it.
-import { callApp } from '../../controllers/app/calls.js';
-import { asDocument, requireNotRemoving, rewrite, save } from '../../controllers/app/store.js';
 import { type App, APP_ANNOTATION, type AppAddress, apps, type AppSpec } from '../../api/app.js';
 import { resource } from '../../api/objects.js';
+import { callApp } from '../../apps/calls.js';
+import { asDocument, requireNotRemoving, rewrite, save } from '../../apps/store.js';
 import { documentOf, isDirect } from '../../plan/app/spec.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';

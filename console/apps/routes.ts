@@ -1,8 +1,8 @@
 // The Store and Installed. A wizard's state is its draft, which the page holds and sends with each request.
 import { z } from 'zod';
-import { asDocument, save } from '../../controllers/app/store.js';
 import { apps } from '../../api/app.js';
 import { LABEL_PATTERN } from '../../api/names.js';
+import { asDocument, save } from '../../apps/store.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { HostSettings } from '../../provisioners/host/settings.js';
 import { EXAMPLE_CATALOG } from '../../sdk/catalog/index.js';

@@ -1,7 +1,7 @@
 // The catalog, and the draft with which an install begins.
-import { requireCreatable } from '../../controllers/app/store.js';
 import { apps } from '../../api/app.js';
 import { namespaces } from '../../api/objects.js';
+import { requireCreatable } from '../../apps/store.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { editionOf, findInCatalog, listCatalog, offeredEditions, toApp } from '../../sdk/catalog/index.js';
 import type { AppDocument, Catalog } from '../contract.js';

@@ -7,7 +7,8 @@ import { type Secret, secrets } from '../../api/objects.js';
 import type { Sorted } from '../../plan/app-deployment/outputs.js';
 import { Problem } from '../../plan/problem.js';
 import { removeMarked } from '../children.js';
-import { decodeSecret, encodeValue, saltOf } from '../secrets.js';
+import { decodeSecret, encodeValue } from '../../platform/kube/secrets.js';
+import { saltOf } from '../secrets.js';
 import type { AppOwner } from './neighbours.js';
 
 export async function publish(owner: AppOwner, { plain, secret }: Sorted): Promise<void> {

@@ -1,41 +1,32 @@
 // One attempt at a step, from taking hold of the App to recording how it went.
 import { accountName } from '../../api/app-names.js';
-import type { ObjectRef, Progress } from '../../api/workflows.js';
+import { Unavailable } from '../../apps/session.js';
 import { recordSetback, type Setback } from '../../plan/app/attempts.js';
 import { isStillDue } from '../../plan/app/next-move.js';
 import { Problem } from '../../plan/problem.js';
 import { messageOf } from '../../platform/errors.js';
 import { KubeError } from '../../platform/kube/errors.js';
 import { PackageError, ProvisionerError, Refusal } from '../../provisioners/host/index.js';
-import { withOwner } from '../lifecycle.js';
-import type { ControllerContext } from '../owner.js';
-import { lookAgain } from '../progress.js';
 import { Hold, Interrupted } from './hold.js';
 import { applySpec } from './install.js';
 import { type Listeners, Provisioning } from './provision.js';
 import { compensate, uninstall } from './remove.js';
 import type { AppOwner } from './revisions.js';
-import { Unavailable } from './session.js';
 
-/** The outcome goes into status, where the next look finds it. */
-export function attemptStep(
-  context: ControllerContext,
-  ref: ObjectRef,
+/** Makes an attempt at the step under way. The outcome goes into status, where the next look finds it. */
+export async function attemptStep(
+  owner: AppOwner,
   step: string,
   { signal, ...listeners }: Listeners & { signal?: AbortSignal },
-): Promise<Progress> {
-  return withOwner(context, ref, async (found) => {
-    const owner = found as AppOwner;
-    const { work } = owner.status;
-    if (work?.step !== step || !isStillDue(owner.object)) return lookAgain();
-    try {
-      await Hold.during(owner, signal, (hold) => attempt(new Provisioning(hold, work.id, listeners), step));
-    } catch (error) {
-      if (!(error instanceof Interrupted)) throw error;
-      owner.log.info(`Left the step ${step} unfinished: ${error.message}`);
-    }
-    return lookAgain();
-  });
+): Promise<void> {
+  const { work } = owner.status;
+  if (work?.step !== step || !isStillDue(owner.object)) return;
+  try {
+    await Hold.during(owner, signal, (hold) => attempt(new Provisioning(hold, work.id, listeners), step));
+  } catch (error) {
+    if (!(error instanceof Interrupted)) throw error;
+    owner.log.info(`Left the step ${step} unfinished: ${error.message}`);
+  }
 }
 
 async function attempt(run: Provisioning, step: string): Promise<void> {

@@ -9,7 +9,7 @@ import { isStillDue } from '../../plan/app/next-move.js';
 import { working } from '../../plan/app/reports.js';
 import { isDirect } from '../../plan/app/spec.js';
 import { messageOf } from '../../platform/errors.js';
-import { isAlreadyExists, isConflict, isHeldUp, KubeError, UnreachableError } from '../../platform/kube/errors.js';
+import { isConflict, isHeldUp, isTransient, KubeError } from '../../platform/kube/errors.js';
 import { pause, reconnectDelay } from '../../platform/time.js';
 import type { AppOwner } from './revisions.js';
 
@@ -26,11 +26,6 @@ const holds = new Map<Hold, Promise<unknown>>();
 /** This process's holds that have not waited out another's. Their successors have to. */
 const unsure = new Set<string>();
 let taken = 0;
-
-export function isTransient(error: unknown): boolean {
-  if (error instanceof UnreachableError || isHeldUp(error) || isAlreadyExists(error)) return true;
-  return error instanceof KubeError && (error.code >= 500 || error.code === 429 || error.code === 401);
-}
 
 export class Hold {
   readonly signal: AbortSignal;

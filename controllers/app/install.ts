@@ -1,15 +1,14 @@
 // Applying a spec: the App's own for a create or an update, and the last good one for a rollback or a refresh.
-import type { AppDocument, AppStatus, InstalledPackage, Pin } from '../../api/app.js';
+import type { AppDocument, AppRevision, AppStatus, InstalledPackage, Pin } from '../../api/app.js';
+import { listConsumers, readLinks } from '../../apps/links.js';
 import { linksTo } from '../../plan/app/links.js';
 import { holdsData } from '../../plan/app/objects.js';
 import { documentOf, inputOf, pinnedServices, type Service } from '../../plan/app/spec.js';
 import { Problem } from '../../plan/problem.js';
 import * as host from '../../provisioners/host/index.js';
 import { loadRevision, saveRevision } from '../revisions.js';
-import { listConsumers, readLinks } from './neighbours.js';
 import type { Order, Provisioning } from './provision.js';
 import { removeObjects, removeServices } from './remove.js';
-import type { AppRevision } from './revisions.js';
 
 type Part = { service: Service; package: host.Package };
 

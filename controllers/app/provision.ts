@@ -2,16 +2,16 @@
 import type { AppAddress, AppDocument } from '../../api/app.js';
 import { durationMs } from '../../api/duration.js';
 import { excerpt } from '../../api/text.js';
+import { actingAs, ensureAccount, issueCredentials } from '../../apps/account.js';
+import { findAnswers } from '../../apps/answers.js';
+import { managerFor } from '../../apps/calls.js';
+import { refuseChange } from '../../apps/reader.js';
+import { Secrecy, type Session, Unavailable } from '../../apps/session.js';
 import { addressOf } from '../../plan/app/links.js';
 import type { Service } from '../../plan/app/spec.js';
 import type { Kube } from '../../platform/kube/client.js';
 import * as host from '../../provisioners/host/index.js';
-import { actingAs, ensureAccount, issueCredentials } from './account.js';
-import { findAnswers } from './answers.js';
-import { managerFor } from './calls.js';
 import type { Hold } from './hold.js';
-import { refuseChange } from './reader.js';
-import { Secrecy, type Session, Unavailable } from './session.js';
 import { type Turn, Writer } from './writer.js';
 
 export interface Listeners {

@@ -1,17 +1,16 @@
 // Removing an App, a service that it no longer lists, or what a failed create left.
-import type { AppEntry, InstalledPackage } from '../../api/app.js';
+import type { AppEntry, AppRevision, InstalledPackage } from '../../api/app.js';
 import { generatedSecretName } from '../../api/app-names.js';
 import { ownerMarks } from '../../api/names.js';
 import { resource, secrets } from '../../api/objects.js';
+import { belongsTo } from '../../apps/manifests.js';
 import { holdsData, isClaim } from '../../plan/app/objects.js';
 import { documentOf, removalOptions, servicesOf, withRemovalOptions } from '../../plan/app/spec.js';
 import { withoutUnset } from '../../provisioners/host/index.js';
 import { removeWhere } from '../apply-set.js';
 import { remove, removeMarked } from '../children.js';
 import { loadRevision } from '../revisions.js';
-import { belongsTo } from './manifests.js';
 import type { Order, Provisioning } from './provision.js';
-import type { AppRevision } from './revisions.js';
 import { keeperOf } from './writer.js';
 
 const claims = resource('v1', 'PersistentVolumeClaim');

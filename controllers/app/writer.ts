@@ -5,21 +5,22 @@ import { describeAddress, generatedSecretName, linkSecretName } from '../../api/
 import { ANNOTATION } from '../../api/labels.js';
 import { ownerMarks } from '../../api/names.js';
 import { type KubeObject, type Resource, secrets } from '../../api/objects.js';
+import { callFrom, describeAbsence, findTarget, fullAddress } from '../../apps/calls.js';
+import { LINK_KEY, LINK_SECRETS_KEY } from '../../apps/links.js';
+import { belongsTo, desiredOf, locate, refuseStranger } from '../../apps/manifests.js';
+import { asRefusal, readGenerated } from '../../apps/reader.js';
+import { type Session, Unavailable } from '../../apps/session.js';
 import { isSameApp } from '../../plan/app/links.js';
 import { holdsData, isClaim } from '../../plan/app/objects.js';
 import { type Desired, entryKey } from '../../plan/inventory.js';
 import { Problem } from '../../plan/problem.js';
+import { encodeValue } from '../../platform/kube/secrets.js';
 import { pause } from '../../platform/time.js';
 import * as host from '../../provisioners/host/index.js';
 import { applySet, entryFor, type Keeper } from '../apply-set.js';
 import { remove } from '../children.js';
-import { encodeValue, saltOf } from '../secrets.js';
-import { callFrom, describeAbsence, findTarget, fullAddress } from './calls.js';
+import { saltOf } from '../secrets.js';
 import type { Hold } from './hold.js';
-import { belongsTo, desiredOf, locate, refuseStranger } from './manifests.js';
-import { LINK_KEY, LINK_SECRETS_KEY } from './neighbours.js';
-import { asRefusal, readGenerated } from './reader.js';
-import { type Session, Unavailable } from './session.js';
 
 /** Status has to stay well below the 1.5 MiB that an object may have. */
 const MOST_OBJECTS = 500;

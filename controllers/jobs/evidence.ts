@@ -9,7 +9,7 @@ import { secretUses } from '../../plan/jobs/secrets.js';
 import { redact, redactAssignments } from '../../plan/redaction.js';
 import { resourcePath } from '../../platform/kube/client.js';
 import type { Owner } from '../owner.js';
-import { decodeSecret } from '../secrets.js';
+import { decodeSecret } from '../../platform/kube/secrets.js';
 
 /** `stranger` is a Job that has the attempt's name and was not made for this step. */
 export async function readEvidence(owner: Owner, work: Work, name: string): Promise<JobEvidence & { stranger?: Job }> {

@@ -1,8 +1,8 @@
 // What the steps of one look share: the account's view of the cluster, and the owner's record of what is made.
 import PQueue from 'p-queue';
 import type { KubeObject, Resource } from '../../api/objects.js';
-import type { StampedRef, Stray } from '../../api/stamping-status.js';
 import type { ChainStep } from '../../api/stamping.js';
+import type { StampedRef, Stray } from '../../api/stamping-status.js';
 import { excerpt } from '../../api/text.js';
 import { Problem } from '../../plan/problem.js';
 import type { StampingInput, StampOwner } from '../../plan/stamping/input.js';
@@ -13,10 +13,10 @@ import { isReferredTo, withoutRepeats } from '../../plan/stamping/strays.js';
 import { STAMPED } from '../../plan/stamping/watch.js';
 import { messageOf } from '../../platform/errors.js';
 import type { Discovered, Kube } from '../../platform/kube/client.js';
+import { discover } from '../../platform/kube/discovery.js';
 import { hasCode } from '../../platform/kube/errors.js';
-import { discover } from '../discovery.js';
+import { Recent } from '../../platform/recent.js';
 import type { Owner } from '../owner.js';
-import { Recent } from '../recent.js';
 import { StepFault } from './fault.js';
 
 export interface Order extends RenderedStep {

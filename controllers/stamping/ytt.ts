@@ -8,7 +8,7 @@ import { type Context, wholeContext } from '../../plan/stamping/context.js';
 import { checkSize, LIMIT } from '../../plan/stamping/limits.js';
 import { FairQueue } from '../../platform/concurrency.js';
 import { messageOf } from '../../platform/errors.js';
-import { Recent } from '../recent.js';
+import { Recent } from '../../platform/recent.js';
 import { StepFault } from './fault.js';
 
 const TIME_LIMIT_MS = 4000;

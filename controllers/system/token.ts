@@ -6,7 +6,7 @@ import { pods, type Secret, secrets } from '../../api/objects.js';
 import { isLive } from '../../plan/jobs/pods.js';
 import { systemLabels } from '../../plan/system/workloads.js';
 import { removeMarked } from '../children.js';
-import { decodeSecret } from '../secrets.js';
+import { decodeSecret } from '../../platform/kube/secrets.js';
 import type { SystemOwner } from './survey.js';
 
 const TOKENS_HONOURED = 5;

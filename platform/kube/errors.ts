@@ -94,3 +94,9 @@ export async function unlessExists(request: Promise<unknown>): Promise<void> {
     if (!isAlreadyExists(error)) throw error;
   });
 }
+
+/** Whether the same request may well succeed later. */
+export function isTransient(error: unknown): boolean {
+  if (error instanceof UnreachableError || isHeldUp(error) || isAlreadyExists(error)) return true;
+  return error instanceof KubeError && (error.code >= 500 || error.code === 429 || error.code === 401);
+}

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { pino } from 'pino';
 import { expect } from 'vitest';
-import { saveAnswers } from '../../../controllers/app/answers.js';
-import { runDirect } from '../../../controllers/app/direct.js';
-import { inquire } from '../../../controllers/app/inquire.js';
+import { saveAnswers } from '../../../apps/answers.js';
+import { runDirect } from '../../../workers/direct.js';
+import { inquire } from '../../../apps/inquire.js';
 import { apps as appKind } from '../../../api/app.js';
 import { configMaps, secrets } from '../../../api/objects.js';
 import { cli, file } from '../../support/cli.js';

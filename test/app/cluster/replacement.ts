@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pino } from 'pino';
 import { expect } from 'vitest';
-import { runDirect } from '../../../controllers/app/direct.js';
+import { runDirect } from '../../../workers/direct.js';
 import { apps as appKind } from '../../../api/app.js';
 import { replace, replaceAndRecover } from '../../support/replace.js';
 import { until } from '../../support/until.js';

@@ -1,10 +1,10 @@
 // One run of one provisioner: what it is told, and how what it says is made fit to show.
-import type { AppAddress, AppDocument } from '../../api/app.js';
-import type { Reason } from '../../api/conditions.js';
-import { redact } from '../../plan/redaction.js';
-import type { Kube } from '../../platform/kube/client.js';
-import { decodeValue } from '../secrets.js';
-import type { AppSettings } from './settings.js';
+import type { AppAddress, AppDocument } from '../api/app.js';
+import type { Reason } from '../api/conditions.js';
+import { redact } from '../plan/redaction.js';
+import type { Kube } from '../platform/kube/client.js';
+import { decodeValue } from '../platform/kube/secrets.js';
+import type { HostSettings } from '../provisioners/host/settings.js';
 
 /** Something that an attempt needs is not there yet. Waiting for it counts as no failure. */
 export class Unavailable extends Error {
@@ -49,7 +49,7 @@ export interface Session {
   kube: Kube;
   /** Whoever reads and writes for the provisioner. */
   actor: Kube;
-  settings: AppSettings;
+  settings: HostSettings;
   app: AppDocument;
   address: AppAddress;
   secrecy: Secrecy;

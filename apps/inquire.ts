@@ -1,21 +1,21 @@
 // The inquire phase, for the command line. It reads as the user, and writes nothing.
-import type { App, AppDocument } from '../../api/app.js';
-import type { Reason } from '../../api/conditions.js';
-import { addressOf } from '../../plan/app/links.js';
-import { isUnmanaged, pinnedServices } from '../../plan/app/spec.js';
-import { Problem } from '../../plan/problem.js';
-import { messageOf, UserError } from '../../platform/errors.js';
-import type { Kube } from '../../platform/kube/client.js';
-import * as host from '../../provisioners/host/index.js';
+import type { App, AppDocument } from '../api/app.js';
+import type { Reason } from '../api/conditions.js';
+import { addressOf } from '../plan/app/links.js';
+import { isUnmanaged, pinnedServices } from '../plan/app/spec.js';
+import { Problem } from '../plan/problem.js';
+import { messageOf, UserError } from '../platform/errors.js';
+import type { Kube } from '../platform/kube/client.js';
+import * as host from '../provisioners/host/index.js';
+import type { HostSettings } from '../provisioners/host/settings.js';
 import { managerFor } from './calls.js';
 import { Secrecy, type Session } from './session.js';
-import type { AppSettings } from './settings.js';
 
-export type { Answer, Prompt } from '../../provisioners/host/index.js';
+export type { Answer, Prompt } from '../provisioners/host/index.js';
 
 export interface InquireOptions {
   kube: Kube;
-  settings: AppSettings;
+  settings: HostSettings;
   action: host.Action;
   /** With its status, the versions that are pinned there are used. */
   app: AppDocument | App;

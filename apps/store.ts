@@ -1,14 +1,14 @@
 // Reads and writes an App for a person, together with the Secret of its answers. The command line and the console share it.
 import { randomUUID } from 'node:crypto';
-import { type App, APP_ANNOTATION, type AppAddress, type AppDocument, apps } from '../../api/app.js';
-import { findCondition } from '../../api/conditions.js';
-import { ANNOTATION } from '../../api/labels.js';
-import { secrets } from '../../api/objects.js';
-import { isDeleted } from '../../api/requests.js';
-import { addressOf } from '../../plan/app/links.js';
-import { UserError } from '../../platform/errors.js';
-import type { Kube } from '../../platform/kube/client.js';
-import { isConflict, isNotFound, KubeError } from '../../platform/kube/errors.js';
+import { type App, APP_ANNOTATION, type AppAddress, type AppDocument, apps } from '../api/app.js';
+import { findCondition } from '../api/conditions.js';
+import { ANNOTATION } from '../api/labels.js';
+import { secrets } from '../api/objects.js';
+import { isDeleted } from '../api/requests.js';
+import { addressOf } from '../plan/app/links.js';
+import { UserError } from '../platform/errors.js';
+import type { Kube } from '../platform/kube/client.js';
+import { isConflict, isNotFound, KubeError } from '../platform/kube/errors.js';
 import { saveAnswers } from './answers.js';
 import { InquiryError } from './inquire.js';
 

@@ -1,15 +1,12 @@
-// The other Apps that matter to one, read afresh.
-import { type App, apps, type LinkState } from '../../api/app.js';
-import { describeAddress, linkSecretName } from '../../api/app-names.js';
-import { secrets } from '../../api/objects.js';
-import { addressOf, isSameApp, linksTo } from '../../plan/app/links.js';
-import type { Around } from '../../plan/app/next-move.js';
-import { watchedEntries } from '../../plan/app/objects.js';
-import { drift } from '../../plan/inventory.js';
-import type { Kube } from '../../platform/kube/client.js';
-import { hasCode, isForbidden } from '../../platform/kube/errors.js';
-import type { Link } from '../../provisioners/host/index.js';
-import { decodeSecret } from '../secrets.js';
+// Finds other Apps, and reads the links from them.
+import { type App, apps, type LinkState } from '../api/app.js';
+import { describeAddress, linkSecretName } from '../api/app-names.js';
+import { secrets } from '../api/objects.js';
+import { addressOf } from '../plan/app/links.js';
+import type { Kube } from '../platform/kube/client.js';
+import { hasCode, isForbidden } from '../platform/kube/errors.js';
+import { decodeSecret } from '../platform/kube/secrets.js';
+import type { Link } from '../provisioners/host/index.js';
 import type { Secrecy } from './session.js';
 
 export const LINK_KEY = 'link.json';
@@ -30,21 +27,6 @@ export async function listApps(kube: Kube, namespace: string, fieldSelector?: st
 
 export function listConsumers(kube: Kube, app: App): Promise<App[]> {
   return listApps(kube, addressOf(app).namespace, 'status.linking=true');
-}
-
-export async function lookAround(kube: Kube, app: App): Promise<Around> {
-  const { revision, work, links = [] } = app.status ?? {};
-  const watched = work ? [] : watchedEntries(app);
-  const [consumers, targets, kept] = await Promise.all([
-    revision ? listConsumers(kube, app) : [],
-    Promise.all(links.map((link) => kube.get(apps, link))),
-    Promise.all(watched.map((entry) => kube.get(apps.keeps.find(({ kind }) => kind === entry.kind) ?? apps, entry))),
-  ]);
-  return {
-    incoming: linksTo(app, consumers),
-    drifted: drift(watched, (entry) => kept[watched.indexOf(entry)]),
-    find: (address) => [...targets, ...consumers].find((other) => other && isSameApp(addressOf(other), address)),
-  };
 }
 
 /** The data of these links. One whose Secret cannot be read is left out, and `warn` is told. */

@@ -1,13 +1,13 @@
 // What a provisioner hands over, checked and made into what is sent to the API server.
-import { APP_LABEL } from '../../api/app.js';
-import { generatedSecretName } from '../../api/app-names.js';
-import { isMarkedFor, labelValue } from '../../api/names.js';
-import { type KubeObject, resource, type Resource } from '../../api/objects.js';
-import type { Desired } from '../../plan/inventory.js';
-import type { Kube } from '../../platform/kube/client.js';
-import { type Manifest, type ObjectName, Refusal } from '../../provisioners/host/index.js';
-import { discover } from '../discovery.js';
-import { encodeValue } from '../secrets.js';
+import { APP_LABEL } from '../api/app.js';
+import { generatedSecretName } from '../api/app-names.js';
+import { isMarkedFor, labelValue } from '../api/names.js';
+import { type KubeObject, resource, type Resource } from '../api/objects.js';
+import type { Desired } from '../plan/inventory.js';
+import type { Kube } from '../platform/kube/client.js';
+import { discover } from '../platform/kube/discovery.js';
+import { encodeValue } from '../platform/kube/secrets.js';
+import { type Manifest, type ObjectName, Refusal } from '../provisioners/host/index.js';
 import type { Session } from './session.js';
 
 export async function resourceFor(kube: Kube, apiVersion: unknown, kind: unknown): Promise<Resource<KubeObject>> {

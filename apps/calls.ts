@@ -1,26 +1,26 @@
 // Running a method of an installed App's provisioner, as that App.
 import PQueue from 'p-queue';
-import { type App, type AppAddress, apps } from '../../api/app.js';
-import { describeAddress } from '../../api/app-names.js';
-import { isDeleted } from '../../api/requests.js';
-import { addressOf, admits } from '../../plan/app/links.js';
-import { documentOf, isUnmanaged, pinnedServices } from '../../plan/app/spec.js';
-import { messageOf } from '../../platform/errors.js';
-import type { Kube } from '../../platform/kube/client.js';
-import * as host from '../../provisioners/host/index.js';
-import { loadRevision } from '../revisions.js';
+import { type App, type AppAddress, type AppRevision, apps } from '../api/app.js';
+import { describeAddress } from '../api/app-names.js';
+import { controllerRevisions } from '../api/objects.js';
+import { isDeleted } from '../api/requests.js';
+import { addressOf, admits } from '../plan/app/links.js';
+import { documentOf, isUnmanaged, pinnedServices } from '../plan/app/spec.js';
+import { contentOf } from '../plan/revisions.js';
+import { messageOf } from '../platform/errors.js';
+import type { Kube } from '../platform/kube/client.js';
+import { isTransient } from '../platform/kube/errors.js';
+import * as host from '../provisioners/host/index.js';
+import type { HostSettings } from '../provisioners/host/settings.js';
 import { actingAs, ensureAccount, hasAccount, issueCredentials } from './account.js';
 import { readAnswers } from './answers.js';
-import { isTransient } from './hold.js';
-import { readLinks } from './neighbours.js';
+import { readLinks } from './links.js';
 import { readerFor } from './reader.js';
-import type { AppRevision } from './revisions.js';
 import { Secrecy, type Session, Unavailable } from './session.js';
-import type { AppSettings } from './settings.js';
 
 export interface CallOptions {
   kube: Kube;
-  settings: AppSettings;
+  settings: HostSettings;
   target: App;
   task: Exclude<host.Task, { action: unknown }>;
   /** By default the App's own provisioner. */
@@ -101,8 +101,8 @@ async function installedProvisioner({
     const state = failure ? 'has failed to install' : 'is not installed yet';
     throw new Unavailable('WaitingForDependencies', `${title} ${state}`, { namespace, name });
   }
-  const holder = { kube, ref: { kind: apps.kind, namespace, name }, beside: (name: string) => ({ namespace, name }) };
-  const revision = await loadRevision<AppRevision>(holder, lastGoodRevision);
+  const stored = await kube.get(controllerRevisions, { namespace, name: lastGoodRevision });
+  const revision = contentOf<AppRevision>({ kind: apps.kind, namespace, name }, stored);
   const app = host.withoutUnset(revision?.app ?? documentOf(target));
   const all = pinnedServices(app, revision?.packages ?? target.status?.packages);
   const wanted = all.find((one) => one.service === (service ?? name));

@@ -1,15 +1,17 @@
 // What a provisioner may ask in any phase. All that would change the cluster is refused here.
-import { pino } from 'pino';
-import { generatedSecretName } from '../../api/app-names.js';
-import { isReady } from '../../api/conditions.js';
-import { selectorOf } from '../../api/names.js';
-import { type KubeObject, secrets } from '../../api/objects.js';
-import { addressOf, admits, isSameApp } from '../../plan/app/links.js';
-import { isObjectReady } from '../../plan/app/objects.js';
-import { interfacesOf } from '../../plan/app/spec.js';
-import { messageOf } from '../../platform/errors.js';
-import { isInvalid, isNotFound } from '../../platform/kube/errors.js';
-import { pause, stopwatch } from '../../platform/time.js';
+import { generatedSecretName } from '../api/app-names.js';
+import { isReady } from '../api/conditions.js';
+import { selectorOf } from '../api/names.js';
+import { type KubeObject, pods, secrets } from '../api/objects.js';
+import { addressOf, admits, isSameApp } from '../plan/app/links.js';
+import { isObjectReady } from '../plan/app/objects.js';
+import { interfacesOf } from '../plan/app/spec.js';
+import { describeExit } from '../plan/jobs/failure.js';
+import { podsOf, rolloutObstacle } from '../plan/rollout.js';
+import { messageOf } from '../platform/errors.js';
+import { isInvalid, isNotFound } from '../platform/kube/errors.js';
+import { decodeSecret } from '../platform/kube/secrets.js';
+import { pause, stopwatch } from '../platform/time.js';
 import {
   type AppQuery,
   type FoundApp,
@@ -17,16 +19,13 @@ import {
   type Manifest,
   type ObjectName,
   Refusal,
-} from '../../provisioners/host/index.js';
-import { whyUnavailable } from '../deployments.js';
-import { decodeSecret } from '../secrets.js';
+} from '../provisioners/host/index.js';
+import { listApps } from './links.js';
 import { belongsTo, desiredOf, locate, refuseStranger, resourceFor } from './manifests.js';
-import { listApps } from './neighbours.js';
 import type { Session } from './session.js';
 
 const FASTEST_POLL_MS = 100;
 const SLOWEST_POLL_MS = 10_000;
-const NO_LOG = pino({ enabled: false });
 
 export function refuseChange(): Promise<never> {
   return Promise.reject(new Refusal('Only createApply, updateApply and removeApply may change the cluster'));
@@ -104,7 +103,8 @@ async function waitUntilReady(session: Session, object: ObjectName, ended: Abort
 
 async function obstacleOf({ actor }: Session, live: KubeObject): Promise<string | undefined> {
   if (!['Deployment', 'StatefulSet', 'Job'].includes(live.kind ?? '')) return undefined;
-  return whyUnavailable({ kube: actor, log: NO_LOG }, live);
+  const obstacle = rolloutObstacle(live, await actor.list(pods, podsOf(live)));
+  return typeof obstacle === 'object' ? describeExit(obstacle) : obstacle;
 }
 
 async function findApps({ kube, address }: Session, query: AppQuery): Promise<FoundApp[]> {

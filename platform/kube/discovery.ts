@@ -1,5 +1,5 @@
-import type { Discovered, Kube } from '../platform/kube/client.js';
-import { Recent } from './recent.js';
+import type { Discovered, Kube } from './client.js';
+import { Recent } from '../recent.js';
 
 const kinds = new Recent<Discovered | undefined>(5000);
 

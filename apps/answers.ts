@@ -1,17 +1,16 @@
 // Secret answers. Each set is a Secret of its own, so a change is an edit of the spec, and a rollback finds the old one.
 import { randomBytes } from 'node:crypto';
-import type { App, AppDocument } from '../../api/app.js';
-import { canonicalJson } from '../../api/digest.js';
-import { LABEL } from '../../api/labels.js';
-import { isMarkedFor, ownerMarks, subdomain } from '../../api/names.js';
-import { secrets } from '../../api/objects.js';
-import type { ObjectRef } from '../../api/workflows.js';
-import { UserError } from '../../platform/errors.js';
-import type { Kube } from '../../platform/kube/client.js';
-import { remove } from '../children.js';
-import { decodeSecret } from '../secrets.js';
+import type { App, AppDocument } from '../api/app.js';
+import { canonicalJson } from '../api/digest.js';
+import { LABEL } from '../api/labels.js';
+import { ownerMarks, subdomain } from '../api/names.js';
+import { secrets } from '../api/objects.js';
+import { UserError } from '../platform/errors.js';
+import type { Kube } from '../platform/kube/client.js';
+import { decodeSecret } from '../platform/kube/secrets.js';
 
-const ROLE = 'answers';
+/** The role label of a Secret that `saveAnswers` made. */
+export const ANSWERS_ROLE = 'answers';
 const OUR_NAME = /-answers-[0-9a-f]{8}$/;
 
 /** Undefined if the App names a Secret that does not exist. */
@@ -48,15 +47,7 @@ export async function saveAnswers(
   const { namespace, name: owner } = app.metadata;
   const { labels, annotations } = ownerMarks({ kind: 'App', name: owner });
   const name = subdomain(owner, `-answers-${randomBytes(4).toString('hex')}`);
-  const metadata = { namespace, name, labels: { ...labels, [LABEL.role]: ROLE }, annotations };
+  const metadata = { namespace, name, labels: { ...labels, [LABEL.role]: ANSWERS_ROLE }, annotations };
   await kube.create(secrets, { metadata, immutable: true, stringData: answers });
   return name;
-}
-
-/** Only one that `saveAnswers` made. A Secret of the user's own stays. */
-export async function removeAnswers(kube: Kube, app: ObjectRef, name: string): Promise<void> {
-  const secret = await kube.get(secrets, { namespace: app.namespace, name });
-  if (secret && isMarkedFor(secret, app) && secret.metadata.labels?.[LABEL.role] === ROLE) {
-    await remove(kube, secrets, secret);
-  }
 }

@@ -1,16 +1,15 @@
 // The service account as which an App's provisioners act. It has the ClusterRole windlass-app, in its namespace only.
 import { readFile } from 'node:fs/promises';
-import type { AppAddress } from '../../api/app.js';
-import { accountName } from '../../api/app-names.js';
-import { APP_ROLE } from '../../api/app-rights.js';
-import { accountUser, isMarkedFor, ownerMarks } from '../../api/names.js';
-import { configMaps, RBAC_GROUP, roleBindings, serviceAccounts } from '../../api/objects.js';
-import { Problem } from '../../plan/problem.js';
-import { type Kube, resourcePath } from '../../platform/kube/client.js';
-import { isForbidden } from '../../platform/kube/errors.js';
-import { pause } from '../../platform/time.js';
-import type { Credentials } from '../../provisioners/host/index.js';
-import { removeMarked } from '../children.js';
+import type { AppAddress } from '../api/app.js';
+import { accountName } from '../api/app-names.js';
+import { APP_ROLE } from '../api/app-rights.js';
+import { accountUser, isMarkedFor, ownerMarks } from '../api/names.js';
+import { configMaps, RBAC_GROUP, roleBindings, serviceAccounts } from '../api/objects.js';
+import { Problem } from '../plan/problem.js';
+import { type Kube, resourcePath } from '../platform/kube/client.js';
+import { isForbidden } from '../platform/kube/errors.js';
+import { pause } from '../platform/time.js';
+import type { Credentials } from '../provisioners/host/index.js';
 
 /** Kubernetes issues none for less. */
 const SHORTEST_TOKEN_SECONDS = 600;
@@ -60,12 +59,6 @@ async function mayRead(kube: Kube, at: AppAddress): Promise<boolean> {
     if (isForbidden(error)) return false;
     throw error;
   }
-}
-
-/** This also ends its tokens. */
-export async function removeAccount(kube: Kube, app: AppAddress): Promise<void> {
-  const owner = { kube, ref: { kind: 'App', ...app } };
-  for (const resource of [roleBindings, serviceAccounts]) await removeMarked(owner, resource, addressOfAccount(app));
 }
 
 export async function issueCredentials({ transport }: Kube, app: AppAddress, forMs: number): Promise<Credentials> {

@@ -1,1 +1,0 @@
-export type { HostSettings as AppSettings } from '../../provisioners/host/settings.js';
