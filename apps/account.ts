@@ -10,6 +10,7 @@ import { type Kube, resourcePath } from '../platform/kube/client.js';
 import { isForbidden } from '../platform/kube/errors.js';
 import { pause } from '../platform/time.js';
 import type { Credentials } from '../provisioners/host/index.js';
+import { Unavailable } from './session.js';
 
 /** Kubernetes issues none for less. */
 const SHORTEST_TOKEN_SECONDS = 600;
@@ -31,18 +32,20 @@ export async function ensureAccount(kube: Kube, app: AppAddress): Promise<void> 
     roleRef: { apiGroup: RBAC_GROUP, kind: 'ClusterRole', name: APP_ROLE },
     subjects: [{ kind: 'ServiceAccount', ...at }],
   };
-  let isNew = false;
   for (const [resource, content] of [[serviceAccounts, {}] as const, [roleBindings, binding] as const]) {
     const live = await kube.get(resource, at);
     if (live && !isMarkedFor(live, ref)) throw new Problem(`${resource.kind} ${at.name} was not made by Windlass`);
     if (!live) await kube.create(resource, { metadata: { ...at, ...ownerMarks(ref) }, ...content });
-    isNew ||= !live;
   }
-  // The authorizer hears of a binding a moment after it is stored.
-  for (const delay of isNew ? BINDING_DELAYS_MS : []) {
+  // The authorizer hears of a binding some time after it is stored. A refusal before then would cost an attempt.
+  for (const delay of BINDING_DELAYS_MS) {
     if (await mayRead(actingAs(kube, app), at)) return;
     await pause(delay);
   }
+  throw new Unavailable(
+    'WaitingForCluster',
+    `Waiting for the RoleBinding ${at.name} to give its account the ClusterRole ${APP_ROLE}`,
+  );
 }
 
 /** Needs no right to bindings, which a user of the command line may lack. */

@@ -1,6 +1,7 @@
 import { appDeployments, MAX_DEPENDENCIES } from '../../api/app-deployment.js';
 import { jobs, namespaces, pods, resource } from '../../api/objects.js';
 import { feature as test } from '../support/feature.js';
+import { grant } from '../support/rights.js';
 import { until } from '../support/until.js';
 
 const withContainers = (containers) => ({ template: { spec: { containers } } });
@@ -108,14 +109,11 @@ test('what Pod Security would refuse is Stalled before anything runs', async ({ 
 });
 
 test('only someone who may create Jobs can create an AppDeployment or change its spec', async ({ box, expect }) => {
-  const grant = async (role, verbs, resource) => {
-    await box.kubectl(['create', 'role', role, `--verb=${verbs}`, `--resource=${resource}`]);
-    await box.kubectl(['create', 'rolebinding', role, `--role=${role}`, '--user=sam']);
-  };
+  const own = { apiGroups: [appDeployments.group], resources: [appDeployments.plural], verbs: ['*'] };
   const asSam = (args, input = '') => box.kubectl(['--as=sam', ...args], input);
   const manifest = JSON.stringify(box.manifest('by-sam'));
   const refusal = `sam may not create jobs in namespace ${box.namespace}`;
-  await grant('apps', '*', `${appDeployments.plural}.${appDeployments.group}`);
+  await grant(box.kube, box.namespace, 'sam', [own]);
   // A new policy takes the API server a moment to load.
   await until('the policy', async () =>
     (await asSam(['create', '--dry-run=server', '-f', '-'], manifest)).output.includes(refusal),
@@ -131,8 +129,8 @@ test('only someone who may create Jobs can create an AppDeployment or change its
   expect((await asSam(['label', 'appdeployment', 'app', 'team=a'])).code).toBe(0);
   expect((await asSam(['delete', 'appdeployment', 'app'])).code).toBe(0);
 
-  await grant('jobs', 'create', 'jobs.batch');
-  await until('the right', async () => (await asSam(['create', '-f', '-'], manifest)).code === 0);
+  await grant(box.kube, box.namespace, 'sam', [own, { apiGroups: ['batch'], resources: ['jobs'], verbs: ['create'] }]);
+  expect((await asSam(['create', '-f', '-'], manifest)).code).toBe(0);
   await box.phase('by-sam', 'Ready');
 });
 

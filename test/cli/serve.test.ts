@@ -4,12 +4,13 @@ import { stripVTControlCharacters } from 'node:util';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { appDeployments } from '../../api/app-deployment.js';
 import { crdName, crds, isEstablished } from '../../api/manifests/crds.js';
-import { ACCOUNT } from '../../api/manifests/rbac.js';
+import { ACCOUNT, BINDING_LEASE } from '../../api/manifests/rbac.js';
 import { roleBindings } from '../../api/objects.js';
 import { startLocalTemporal } from '../../local-cluster/cluster/index.js';
 import { install } from '../../cli/install.js';
 import { cli } from '../support/cli.js';
 import { Command, MAIN } from '../support/command.js';
+import { untilAllowed } from '../support/rights.js';
 import { Sandbox } from '../support/sandbox.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { until } from '../support/until.js';
@@ -144,6 +145,12 @@ test('with Windlass and Temporal down, abandon lets an object go, and doctor say
   await box.delete('during');
   await box.create('unseen');
   await stack.kube.delete(roleBindings, { namespace: 'kube-system', name: ACCOUNT.name });
+  await untilAllowed(
+    stack.kube,
+    ACCOUNT,
+    { ...BINDING_LEASE, group: 'coordination.k8s.io', resource: 'leases', verb: 'update' },
+    false,
+  );
   const [abandoned, found] = await Promise.all([cli(box, 'abandon appdeployment/during --yes').result(), findings()]);
   expect(abandoned).toMatchObject({ code: 0, output: 'appdeployment/during abandoned\n' });
   expect(await box.get('during')).toBeUndefined();

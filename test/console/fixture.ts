@@ -2,8 +2,9 @@
 import { cpSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { RBAC_GROUP, roleBindings, roles, serviceAccounts } from '../../api/objects.js';
+import { serviceAccounts } from '../../api/objects.js';
 import { ROOT } from '../support/command.js';
+import { grant } from '../support/rights.js';
 import { Sandbox } from '../support/sandbox.js';
 import { startStack } from '../support/stack.js';
 import { faultsOf, launchChromium, WIDE } from './browser.js';
@@ -75,13 +76,8 @@ export const scenario = test.extend({
 export async function newUser(box: Sandbox, name: string) {
   const metadata = box.at(name);
   await box.kube.create(serviceAccounts, { metadata });
-  await box.kube.create(roleBindings, {
-    metadata,
-    roleRef: { apiGroup: RBAC_GROUP, kind: 'Role', name },
-    subjects: [{ kind: 'ServiceAccount', ...metadata }],
-  });
   return {
     kubeconfig: await box.stack.cluster.serviceAccountKubeconfig(box.namespace, name),
-    grant: (rules: object[]) => box.kube.apply(roles, { metadata, rules }),
+    grant: (rules: object[]) => grant(box.kube, box.namespace, metadata, rules),
   };
 }

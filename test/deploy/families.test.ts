@@ -8,6 +8,7 @@ import { FAMILIES } from '../../api/kinds.js';
 import { deployments } from '../../api/objects.js';
 import { findPrograms } from '../../local-cluster/programs/index.js';
 import { Command, ROOT } from '../support/command.js';
+import { grantAll } from '../support/rights.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { until } from '../support/until.js';
 
@@ -28,7 +29,6 @@ const component = {
   image: 'node:22-alpine',
   command: ['node', '-e', "require('http').createServer().listen(process.env.PORT, process.env.POD_IP)"],
 };
-const role = { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'edit' };
 
 const OBJECTS = {
   appDeployments: [example('quickstart/1-network.yaml')],
@@ -42,11 +42,6 @@ const OBJECTS = {
     }),
   ],
   supplyChains: [
-    {
-      ...object(`${role.apiGroup}/v1`, 'RoleBinding'),
-      roleRef: role,
-      subjects: [{ kind: 'ServiceAccount', name: 'default' }],
-    },
     object('carto.run/v1alpha1', 'ClusterTemplate', { template: object('v1', 'ConfigMap') }),
     object('carto.run/v1alpha1', 'ClusterSupplyChain', {
       selector: { chain: 'one' },
@@ -89,6 +84,8 @@ test.for(FAMILY_NAMES)('%s alone, in a release that takes over from `windlass in
   const line = 'upgrade --install windlass deploy/chart -n windlass --take-ownership --force-conflicts --values -';
   const env = { KUBECONFIG: stack.cluster.kubeconfig, KUBECACHEDIR: `${stack.dir}/kubectl` };
   await succeeds(new Command(helm, line.split(' '), { env, input: JSON.stringify(values) }).result());
+  // Given after the chart's rights, so it is in effect no sooner than their RoleBindings.
+  await grantAll(stack.kube, namespace);
 
   const parts = await Promise.all([serve('watcher'), serve('worker')]);
   const said = () => parts.map(({ output }) => output).join('');

@@ -14,6 +14,7 @@ import { Kube } from '../../platform/kube/client.js';
 import { withDeadline } from '../../platform/temporal.js';
 import { TemporalAccess } from '../../platform/temporal-access.js';
 import { temporalSecurity } from '../../platform/temporal-security.js';
+import { untilAllowed } from '../support/rights.js';
 import { Sandbox } from '../support/sandbox.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { until } from '../support/until.js';
@@ -28,6 +29,12 @@ beforeAll(async () => {
   box = await Sandbox.create(stack);
   const reach = { WINDLASS_FAMILIES: 'appDeployments', WINDLASS_NAMESPACES: box.namespace };
   expect(await stack.launch(['install', '--rbac'], reach).result()).toMatchObject({ code: 0 });
+  await untilAllowed(stack.kube, ACCOUNT, {
+    namespace: box.namespace,
+    group: 'batch',
+    resource: 'jobs',
+    verb: 'create',
+  });
   env = { ...reach, KUBECONFIG: await stack.cluster.serviceAccountKubeconfig(ACCOUNT.namespace, ACCOUNT.name) };
 });
 afterEach(() => Promise.all(stack.processes.map((command) => command.stop('SIGKILL'))));

@@ -1,11 +1,12 @@
 // A chain, its templates and its Workloads, all named after one test's namespace.
 import { findCondition, isObserved } from '../../api/conditions.js';
 import { crds, isEstablished } from '../../api/manifests/crds.js';
-import { RBAC_GROUP, resource, roleBindings } from '../../api/objects.js';
+import { resource } from '../../api/objects.js';
 import { TEMPLATE_KINDS } from '../../api/stamping.js';
 import { supplyChains, workloads } from '../../api/supply-chain.js';
 import { workflowId } from '../../api/workflows.js';
 import type { Sandbox } from '../support/sandbox.js';
+import { grantAll } from '../support/rights.js';
 import { until } from '../support/until.js';
 
 /** Has a status that only the tests write. */
@@ -53,14 +54,7 @@ export class ChainBox {
 
   /** Lets the default account do anything in the namespace, and waits until the API server knows. */
   async grantAll() {
-    const { namespace } = this.box;
-    await this.kube.apply(roleBindings, {
-      metadata: this.box.at('stamping'),
-      roleRef: { apiGroup: RBAC_GROUP, kind: 'ClusterRole', name: 'cluster-admin' },
-      subjects: [{ kind: 'ServiceAccount', namespace, name: 'default' }],
-    });
-    const account = this.kube.as(`system:serviceaccount:${namespace}:default`);
-    await until('the rights', () => account.list(roleBindings, { namespace }).catch(() => undefined));
+    await grantAll(this.kube, this.box.namespace);
     return this;
   }
 

@@ -5,6 +5,7 @@ import { systemDeployments } from '../../api/system-deployment.js';
 import { resourcePath } from '../../platform/kube/client.js';
 import { cli, file } from '../support/cli.js';
 import { replace, replaceAndRecover } from '../support/replace.js';
+import { grant } from '../support/rights.js';
 import { until } from '../support/until.js';
 import { systemTest as test } from './fixture.js';
 import { ask } from './http.js';
@@ -109,8 +110,8 @@ export function versionTests() {
   });
 
   test('an author who may not create Deployments can write neither kind', async ({ system: { box } }) => {
-    await box.kubectl(['create', 'role', 'author', '--verb=create', '--resource=systems,systemdeployments']);
-    await box.kubectl(['create', 'rolebinding', 'author', '--role=author', '--user=author']);
+    const rule = { apiGroups: [systems.group], resources: ['systems', 'systemdeployments'], verbs: ['create'] };
+    await grant(box.kube, box.namespace, 'author', [rule]);
     const author = Object.create(box, { kube: { value: box.kube.as('author') } });
     const system = new SystemBox(author);
     await expect(system.create()).rejects.toThrow('may not create deployments');

@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
 import { apps as appKind } from '../../../api/app.js';
 import { APP_ROLE_RULES } from '../../../api/app-rights.js';
-import { RBAC_GROUP, roleBindings, roles, serviceAccounts } from '../../../api/objects.js';
-import { until } from '../../support/until.js';
+import { RBAC_GROUP, roleBindings, serviceAccounts } from '../../../api/objects.js';
+import { grant, untilAllowed } from '../../support/rights.js';
 import { puppet } from '../app-box.js';
 import { appTest as test } from '../fixture.js';
 
@@ -39,18 +39,26 @@ test("an account that is someone else's is not used", async ({ apps }) => {
   expect(await apps.objects()).toEqual(['ServiceAccount/windlass-app-app']);
 });
 
+test('a provisioner does not run, and no attempt is spent, until its binding is in effect', async ({ apps }) => {
+  await apps.install('app', puppet());
+  const account = apps.box.at('windlass-app-app');
+  const { subjects } = await apps.kube.get(roleBindings, account);
+  await apps.kube.merge(roleBindings, account, { subjects: [] });
+  await untilAllowed(apps.kube, account, { namespace: apps.namespace, resource: 'configmaps', verb: 'get' }, false);
+
+  await apps.edit('app', { apply: `await this.config('made', { by: 'update' })` }, { retry: { attempts: 1 } });
+  expect((await apps.reason('app', 'WaitingForCluster')).message).toContain('RoleBinding windlass-app-app');
+  await apps.kube.merge(roleBindings, account, { subjects });
+  await apps.reason('app', 'Running');
+  expect(await apps.config('made')).toEqual({ by: 'update' });
+});
+
 test('an author needs every right that the provisioner gets', async ({ apps }) => {
   const own = { apiGroups: [appKind.group], resources: ['apps'], verbs: ['create'] };
   const tryAs = async (user, rules) => {
-    const metadata = apps.box.at(user);
-    await apps.kube.create(roles, { metadata, rules: [own, ...rules] });
-    const roleRef = { apiGroup: RBAC_GROUP, kind: 'Role', name: user };
-    await apps.kube.create(roleBindings, { metadata, roleRef, subjects: [{ kind: 'User', name: user }] });
-    return until(`the rights of ${user}`, async () => {
-      const create = apps.kube.as(user).create(appKind, apps.manifest(user, 'ignore'), { dryRun: true });
-      const answer = await create.then(() => 'allowed', String);
-      return !answer.includes('cannot create resource') && answer;
-    });
+    await grant(apps.kube, apps.namespace, user, [own, ...rules]);
+    const create = apps.kube.as(user).create(appKind, apps.manifest(user, 'ignore'), { dryRun: true });
+    return create.then(() => 'allowed', String);
   };
   expect(await tryAs('full', APP_ROLE_RULES)).toBe('allowed');
   expect(await tryAs('first', APP_ROLE_RULES.slice(1))).toContain('first may not get configmaps');

@@ -1,18 +1,13 @@
 import { expect } from 'vitest';
-import { configMaps, RBAC_GROUP, roleBindings, roles, serviceAccounts } from '../../../api/objects.js';
+import { configMaps, serviceAccounts } from '../../../api/objects.js';
 import { KubeError } from '../../../platform/kube/errors.js';
+import { grant } from '../../support/rights.js';
 import { configMap, widget, widgets } from '../chain-box.js';
 import { feature } from './fixture.js';
 
-async function grant({ kube, box }, account, verbs) {
+function allow({ kube, box }, account, verbs) {
   const rules = [{ apiGroups: ['test.windlass.dev'], resources: ['widgets'], verbs }];
-  await kube.apply(roles, { metadata: box.at('some'), rules });
-  const subjects = [{ kind: 'ServiceAccount', ...box.at(account) }];
-  await kube.apply(roleBindings, {
-    metadata: box.at('some'),
-    roleRef: { apiGroup: RBAC_GROUP, kind: 'Role', name: 'some' },
-    subjects,
-  });
+  return grant(kube, box.namespace, box.at(account), rules);
 }
 
 feature(
@@ -25,7 +20,7 @@ feature(
     expect((await chain.reason('ServiceAccountError')).ready.message).toContain(
       `${box.namespace}/builder does not exist`,
     );
-    await grant(chain, 'builder', ['get', 'patch']);
+    await allow(chain, 'builder', ['get', 'patch']);
     await kube.create(serviceAccounts, { metadata: box.at('builder') });
     const { ready } = await chain.says(/cannot create resource "widgets"/);
     expect(ready).toMatchObject({
@@ -33,18 +28,18 @@ feature(
       message: expect.stringContaining(`${box.namespace}:builder`),
     });
 
-    await grant(chain, 'builder', ['get', 'patch', 'create', 'list']);
+    await allow(chain, 'builder', ['get', 'patch', 'create', 'list']);
     await chain.says(/It is polled, because it cannot be watched: .* cannot watch resource "widgets"/);
     await chain.setStatus('build', { image: 'polled' });
     await chain.reason('Ready');
-    await grant(chain, 'builder', ['get', 'patch', 'create', 'list', 'watch']);
+    await allow(chain, 'builder', ['get', 'patch', 'create', 'list', 'watch']);
     await chain.status('watched', ({ following }) => !following);
 
     await chain.chain([], { serviceAccountRef: { name: 'builder' } });
     await chain.status('told of the orphan', ({ conditions }) =>
       /Widget build is no longer wanted.* cannot delete/.test(conditions[1].message),
     );
-    await grant(chain, 'builder', ['get', 'delete']);
+    await allow(chain, 'builder', ['get', 'delete']);
     await chain.gone(widgets, 'build');
   },
 );
