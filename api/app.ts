@@ -185,6 +185,7 @@ export const apps = defineKind<App>({
   workflows: { apply: 'createApp', update: 'updateApp', remove: 'removeApp' },
   owesTeardown: 'params.?status.?revision.hasValue()',
   keeps: KEPT,
+  leavesObjects: true,
   rights: [
     { apiGroups: [''], resources: ['serviceaccounts'], verbs: ['get', 'create', 'delete', 'impersonate'] },
     { apiGroups: [''], resources: ['serviceaccounts/token'], verbs: ['create'] },

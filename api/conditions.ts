@@ -1,6 +1,6 @@
 import type { Managed } from './kind.js';
 import type { Condition } from './objects.js';
-import type { Reason } from './reasons/index.js';
+import type { Reason } from './kinds.js';
 import { isDeleted, pendingRetry } from './requests.js';
 import { excerpt } from './text.js';
 

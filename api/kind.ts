@@ -26,6 +26,8 @@ interface Format {
   crd?: { labels?: Record<string, string>; shortNames?: string[]; columns?: object[]; selectableFields?: object[] };
   /** What Windlass needs for this kind, beyond the kind itself and running Jobs. */
   rights: PolicyRule[];
+  /** What a watcher that runs by itself needs, besides the right to watch. */
+  watcherRights?: PolicyRule[];
   /** ClusterRoles that are installed with the kind, and that Windlass may grant without holding them. */
   clusterRoles?: Record<string, PolicyRule[]>;
   /** What Windlass creates on an author's behalf, and so what an author must be allowed to create. */
@@ -42,6 +44,8 @@ interface Driven extends Format {
   jobName?: (role: string, owner: string, count: number, indexed: boolean) => string;
   /** The kinds of object that it keeps in place, and that are watched for that. */
   keeps: Resource<KubeObject>[];
+  /** What it keeps may outlast it on purpose, so none of that is ever swept as an orphan. */
+  leavesObjects?: boolean;
   /** A CEL expression over `params`, the object: true while it owes a teardown. Its namespace cannot be deleted then. */
   owesTeardown?: string;
   /** Finalizers of the operator that first defined the kind. They are honoured and removed like our own. */

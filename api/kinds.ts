@@ -1,49 +1,61 @@
 import { apps } from './app.js';
 import { appDeployments } from './app-deployment.js';
-import type { Family, Reach } from './families.js';
+import { type Family, FAMILY_NAMES, type Reach } from './families.js';
 import type { DataKind, Definition, Kind } from './kind.js';
 import type { Resource } from './objects.js';
 import { operations } from './operation.js';
 import { PROVIDER_KINDS } from './provider.js';
+import { APP_REASONS } from './reasons/app.js';
+import { COMMON_REASONS } from './reasons/common.js';
+import { OPERATION_REASONS } from './reasons/operation.js';
+import { PROVIDER_REASONS } from './reasons/provider.js';
+import { SUPPLY_CHAIN_REASONS } from './reasons/supply-chain.js';
+import { SYSTEM_REASONS } from './reasons/system.js';
 import { supplyChains, TEMPLATE_KINDS, workloads } from './supply-chain.js';
 import { systems } from './system.js';
 import { systemDeployments } from './system-deployment.js';
 
-/** Every kind whose objects have workflows. Each layer has one table with these keys. */
-export const KINDS = {
-  AppDeployment: appDeployments,
-  Operation: operations,
-  ...PROVIDER_KINDS,
-  System: systems,
-  Workload: workloads,
-  ClusterSupplyChain: supplyChains,
-  App: apps,
-} satisfies Record<string, Kind>;
+/** The one list of kinds, by family, with the reasons that each family adds to the common ones. */
+const REGISTRY = {
+  appDeployments: { kinds: { AppDeployment: appDeployments, Operation: operations }, reasons: OPERATION_REASONS },
+  providers: { kinds: PROVIDER_KINDS, reasons: PROVIDER_REASONS },
+  systems: { kinds: { System: systems, SystemDeployment: systemDeployments }, reasons: SYSTEM_REASONS },
+  supplyChains: {
+    kinds: { Workload: workloads, ClusterSupplyChain: supplyChains, ...TEMPLATE_KINDS },
+    reasons: SUPPLY_CHAIN_REASONS,
+  },
+  apps: { kinds: { App: apps }, reasons: APP_REASONS },
+} satisfies Record<Family, { kinds: Record<string, Definition>; reasons: Record<string, 'Normal' | 'Warning'> }>;
 
-export type KindName = keyof typeof KINDS;
+type Registered = (typeof REGISTRY)[Family];
 
-export const ALL_KINDS: Kind[] = Object.values(KINDS);
+/** For each member of the union T, the keys whose values are a V. */
+type KeysOf<T, V = unknown> = T extends unknown ? { [K in keyof T]: T[K] extends V ? K : never }[keyof T] : never;
 
-const DATA = { SystemDeployment: systemDeployments, ...TEMPLATE_KINDS };
+/** The kinds whose objects have workflows. Each layer has one table with these keys. */
+export type KindName = KeysOf<Registered['kinds'], Kind>;
+export type DataKindName = Exclude<KeysOf<Registered['kinds']>, KindName>;
+export type Reason = KeysOf<Registered['reasons'] | typeof COMMON_REASONS>;
 
-export type DataKindName = keyof typeof DATA;
+/** Every reason that a condition or an Event can give, and the type of its Event. */
+export const REASONS = Object.fromEntries(
+  [COMMON_REASONS, ...Object.values(REGISTRY).map(({ reasons }) => reasons)].flatMap(Object.entries),
+) as Record<Reason, 'Normal' | 'Warning'>;
 
-export const DATA_KINDS: DataKind[] = Object.values(DATA);
+export function kindsOf(family: Family): Definition[] {
+  return Object.values<Definition>(REGISTRY[family].kinds);
+}
+
+export const ALL_KINDS: Kind[] = FAMILY_NAMES.flatMap(kindsOf).filter(isDriven);
+export const DATA_KINDS: DataKind[] = FAMILY_NAMES.flatMap(kindsOf).filter((kind) => !isDriven(kind));
+export const KINDS = Object.fromEntries(ALL_KINDS.map((kind) => [kind.kind, kind])) as Record<KindName, Kind>;
 
 /** Every kind that Windlass installs. */
 export const DEFINITIONS: Definition[] = [...ALL_KINDS, ...DATA_KINDS];
 
-export const FAMILIES: Record<Family, Definition[]> = {
-  appDeployments: [appDeployments, operations],
-  providers: Object.values(PROVIDER_KINDS),
-  systems: [systems, systemDeployments],
-  supplyChains: [workloads, supplyChains, ...Object.values(TEMPLATE_KINDS)],
-  apps: [apps],
-};
-
 /** Those of these kinds whose family is switched on. */
 export function within<K extends Definition>({ families }: Reach, kinds: K[]): K[] {
-  return kinds.filter((kind) => families?.some((family) => FAMILIES[family].includes(kind)) ?? true);
+  return kinds.filter((kind) => families?.some((family) => kindsOf(family).includes(kind)) ?? true);
 }
 
 export function isKindName(name: string): name is KindName {
@@ -55,5 +67,5 @@ export function definitionOf({ apiVersion, kind }: { apiVersion?: string; kind?:
 }
 
 export function isDriven(kind: Resource<unknown> | undefined): kind is Kind {
-  return ALL_KINDS.some((known) => known === kind);
+  return kind !== undefined && 'workflows' in kind;
 }

@@ -148,6 +148,8 @@ function providerKind(kind: string, description: string): Kind<Provider> {
       // Only to remove the one that openMCP's operator leaves.
       { apiGroups: [RBAC_GROUP], resources: ['roles'], verbs: ['get', 'delete'] },
     ],
+    // To see whether the Secret of a provider's webhook exists.
+    watcherRights: [{ apiGroups: [''], resources: ['secrets'], verbs: ['get'] }],
     clusterRoles: {
       [LEADER_ELECTION_ROLE]: [
         { apiGroups: ['coordination.k8s.io'], resources: ['leases'], verbs: ['get', 'create', 'update'] },

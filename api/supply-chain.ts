@@ -94,6 +94,7 @@ export const workloads = defineKind<Workload>({
   },
   // Stamped objects are read, watched and written as the Workload's account, so Windlass needs no right to them.
   rights: [{ apiGroups: [''], resources: ['serviceaccounts'], verbs: ['get', 'list', 'watch', 'impersonate'] }],
+  watcherRights: [{ apiGroups: [''], resources: ['serviceaccounts'], verbs: ['impersonate'] }],
 });
 
 export const supplyChains = defineKind<SupplyChain>({

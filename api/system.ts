@@ -104,6 +104,8 @@ export const systems = defineKind<System>({
     // For the token with which its components call the gateway.
     { apiGroups: [''], resources: ['secrets'], verbs: ['get', 'create', 'delete'] },
   ],
+  // To see whether that Secret exists.
+  watcherRights: [{ apiGroups: [''], resources: ['secrets'], verbs: ['get'] }],
   authorMustCreate: { group: 'apps', resource: 'deployments' },
   inheritedFinalizers: [],
 });

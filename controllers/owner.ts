@@ -7,7 +7,7 @@ import { FINALIZER } from '../api/labels.js';
 import { contentName } from '../api/names.js';
 import { events } from '../api/objects.js';
 import type { ProviderSettings } from '../api/provider.js';
-import { type Reason, REASONS } from '../api/reasons/index.js';
+import { type Reason, REASONS } from '../api/kinds.js';
 import type { CommonStatus } from '../api/schema.js';
 import { timestamp } from '../api/text.js';
 import type { Hint, ObjectRef } from '../api/workflows.js';

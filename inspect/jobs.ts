@@ -5,7 +5,7 @@ import { LABEL } from '../api/labels.js';
 import { ownerSelector } from '../api/names.js';
 import { type Job, jobs, type Pod, pods } from '../api/objects.js';
 import { isOver } from '../plan/jobs/observe.js';
-import { summaryOf } from '../plan/outlines/index.js';
+import { summaryOf } from '../plan/kinds.js';
 import type { Address, Kube } from '../platform/kube/client.js';
 import { isOwnedBy, survey } from './survey.js';
 import type { Found } from './target.js';

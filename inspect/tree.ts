@@ -7,7 +7,7 @@ import type { CommonStatus } from '../api/schema.js';
 import { lastFailedContainer } from '../plan/jobs/failure.js';
 import { allContainers, isWorking } from '../plan/jobs/pods.js';
 import type { Pointer, StatusSummary } from '../plan/outline.js';
-import { needsOf, summaryOf, stepsOf } from '../plan/outlines/index.js';
+import { needsOf, summaryOf, stepsOf } from '../plan/kinds.js';
 import { isRolledOut } from '../plan/rollout.js';
 import type { Kube } from '../platform/kube/client.js';
 import { KubeError } from '../platform/kube/errors.js';

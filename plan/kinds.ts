@@ -1,21 +1,100 @@
+// The pure decisions of every kind, and the questions that can be asked of an object whatever its kind.
 import type { Managed } from '../api/kind.js';
-import type { KindName } from '../api/kinds.js';
+import { type DataKindName, definitionOf, type KindName } from '../api/kinds.js';
+import type { KubeObject } from '../api/objects.js';
+import { appDeploymentOutliner } from './app-deployment/outline.js';
 import { appDeploymentPredicate } from './app-deployment/predicate.js';
+import { previewAppDeployments } from './app-deployment/preview.js';
+import { appOutliner } from './app/outline.js';
 import { appPredicate } from './app/predicate.js';
+import { previewApps } from './app/preview.js';
 import type { Predicate } from './due.js';
+import type { ObjectReader } from './object-reader.js';
+import { operationOutliner } from './operation/outline.js';
 import { operationPredicate } from './operation/predicate.js';
+import { previewOperations } from './operation/preview.js';
+import {
+  type Outliner,
+  type Pointer,
+  type StatusSummary,
+  type StepSummary,
+  unobserved,
+  usualSummary,
+} from './outline.js';
+import type { Planned, Previewer } from './preview.js';
+import { providerOutliner } from './provider/outline.js';
 import { providerPredicate } from './provider/predicate.js';
+import { previewProviders } from './provider/preview.js';
+import { supplyChainOutliner, workloadOutliner } from './supply-chain/outline.js';
 import { chainPredicate, workloadPredicate } from './supply-chain/predicate.js';
+import { previewSupplyChains } from './supply-chain/preview.js';
+import { systemDeploymentOutliner, systemOutliner } from './system/outline.js';
 import { systemPredicate } from './system/predicate.js';
+import { previewSystems } from './system/preview.js';
 
-export const PREDICATES: Record<KindName, Predicate<Managed>> = {
-  AppDeployment: appDeploymentPredicate,
-  Operation: operationPredicate,
-  ClusterProvider: providerPredicate,
-  ServiceProvider: providerPredicate,
-  PlatformService: providerPredicate,
-  System: systemPredicate,
-  Workload: workloadPredicate,
-  ClusterSupplyChain: chainPredicate,
-  App: appPredicate,
+interface KindPlan {
+  /** Tells the watcher when an object needs a workflow. */
+  predicate: Predicate<Managed>;
+  /** What `windlass status` and the console show. */
+  outliner: Outliner;
+  /** What `windlass plan` shows. Kinds that share one are given to it together. */
+  preview: Previewer<never>;
+}
+
+const provider = { predicate: providerPredicate, outliner: providerOutliner, preview: previewProviders };
+const template = { preview: previewSupplyChains };
+
+export const PLANS: Record<KindName, KindPlan> & Record<DataKindName, Partial<KindPlan>> = {
+  AppDeployment: { predicate: appDeploymentPredicate, outliner: appDeploymentOutliner, preview: previewAppDeployments },
+  Operation: { predicate: operationPredicate, outliner: operationOutliner, preview: previewOperations },
+  ClusterProvider: provider,
+  ServiceProvider: provider,
+  PlatformService: provider,
+  System: { predicate: systemPredicate, outliner: systemOutliner, preview: previewSystems },
+  SystemDeployment: { outliner: systemDeploymentOutliner, preview: previewSystems },
+  Workload: { predicate: workloadPredicate, outliner: workloadOutliner, preview: previewSupplyChains },
+  ClusterSupplyChain: { predicate: chainPredicate, outliner: supplyChainOutliner, preview: previewSupplyChains },
+  ClusterSourceTemplate: template,
+  ClusterImageTemplate: template,
+  ClusterConfigTemplate: template,
+  ClusterTemplate: template,
+  App: { predicate: appPredicate, outliner: appOutliner, preview: previewApps },
 };
+
+function planOf({ kind }: KubeObject): Partial<KindPlan> {
+  return PLANS[kind as KindName] ?? {};
+}
+
+export function summaryOf(object: Managed): StatusSummary {
+  // A kind without a status, such as a template, would otherwise seem to wait for Windlass for ever.
+  const kind = definitionOf(object);
+  if (kind && !kind.status) return { state: 'idle', phase: 'Defined' };
+  return planOf(object).outliner?.summary?.(object) ?? usualSummary(object);
+}
+
+/** As `summaryOf`, except that a Ready object which has to run again for a dependency's change is not Ready. */
+export function summaryAmong(object: Managed, lookup: (name: string) => Managed | undefined): StatusSummary {
+  const summary = summaryOf(object);
+  const isBehind = summary.state === 'ready' && planOf(object).outliner?.isBehind?.(object, lookup);
+  return isBehind ? unobserved(object) : summary;
+}
+
+export function stepsOf(object: Managed): StepSummary[] {
+  return planOf(object).outliner?.steps(object) ?? [];
+}
+
+export function needsOf(object: Managed): string[][] {
+  return planOf(object).outliner?.needs?.(object) ?? [];
+}
+
+export function writtenAfter(object: KubeObject): Pointer[] {
+  return (definitionOf(object) && planOf(object).outliner?.writtenAfter?.(object as Managed)) ?? [];
+}
+
+/** Takes objects of Windlass's kinds, as the API server would store them. */
+export function preview(applied: KubeObject[], world: ObjectReader): Planned[] {
+  const previewers = new Set(applied.flatMap((object) => planOf(object).preview ?? []));
+  return [...previewers].flatMap((previewer) =>
+    previewer(applied.filter((object) => planOf(object).preview === previewer) as never[], world),
+  );
+}

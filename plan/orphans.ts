@@ -12,9 +12,8 @@ const REMOVED = ['TornDown', 'Uninstalled', 'SystemRemoved', 'Abandoned'];
 /** The API server notes the manager a moment before the creation, and both in whole seconds. */
 const ROUNDING_MS = 1000;
 
-/** None of an App's objects, which outlast it on purpose when it is abandoned or keeps its data. */
-export function sweptResources({ kind, jobName, keeps }: Kind): Resource<KubeObject>[] {
-  return [...(jobName ? [jobs] : []), ...(kind === 'App' ? [] : keeps)];
+export function sweptResources({ jobName, keeps, leavesObjects }: Kind): Resource<KubeObject>[] {
+  return [...(jobName ? [jobs] : []), ...(leavesObjects ? [] : keeps)];
 }
 
 /** Judged by an object's last state. False if someone removed its finalizer by hand, so that what it had made stays. */

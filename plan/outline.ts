@@ -35,7 +35,9 @@ export interface Outliner<T extends Managed = Managed> {
   steps(object: T): StepSummary[];
   /** Objects of its own kind and namespace that must be Ready first, each by the names that it may have. */
   needs?(object: T): string[][];
-  /** Whether its Ready dates from before a change to those. */
+  /** What `windlass apply` writes first, so that the object runs once, with the new outputs. */
+  writtenAfter?(object: T): Pointer[];
+  /** Whether its Ready condition dates from before a change to what it `needs`. */
   isBehind?(object: T, lookup: (name: string) => T | undefined): boolean;
 }
 

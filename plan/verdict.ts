@@ -2,7 +2,7 @@
 import type { Managed } from '../api/kind.js';
 import { isDeleted } from '../api/requests.js';
 import type { StatusSummary } from './outline.js';
-import { needsOf, summaryAmong, summaryOf } from './outlines/index.js';
+import { needsOf, summaryAmong, summaryOf } from './kinds.js';
 
 export type Goal = 'ready' | 'gone';
 

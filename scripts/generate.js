@@ -5,7 +5,7 @@ import { format, resolveConfig } from 'prettier';
 import { stringify } from 'yaml';
 import { FAMILY_NAMES } from '../dist/api/families.js';
 import { SYSTEM_LABEL } from '../dist/api/gateway.js';
-import { DEFINITIONS, FAMILIES } from '../dist/api/kinds.js';
+import { DEFINITIONS, kindsOf } from '../dist/api/kinds.js';
 import { crdFor, crdName } from '../dist/api/manifests/crds.js';
 import { GUARDED_KINDS, guardFor } from '../dist/api/manifests/namespace-guard.js';
 import { policiesFor } from '../dist/api/manifests/policies.js';
@@ -35,7 +35,7 @@ function plainManifests() {
 
 /** Data for the chart's templates. `kept` outlasts the release. */
 function familyData(family) {
-  const kinds = FAMILIES[family];
+  const kinds = kindsOf(family);
   return {
     kept: objectsOf([...kinds.map(crdFor), ...kinds.flatMap(policiesFor), ...rolesFor(kinds)]),
     guard: objectsOf(GUARDED_KINDS.filter((kind) => kinds.includes(kind)).flatMap(guardFor)),

@@ -1,10 +1,3 @@
-export type { AppSpec, AppStatus } from '../api/app.js';
-export type { AppDeploymentSpec, AppDeploymentStatus } from '../api/app-deployment.js';
-export type { OperationSpec, OperationStatus } from '../api/operation.js';
-export type { ProviderSpec, ProviderStatus } from '../api/provider.js';
-export type { WorkloadStatus } from '../api/supply-chain.js';
-export type { SystemSpec, SystemStatus } from '../api/system.js';
-export type { SystemDeploymentSpec, SystemDeploymentStatus } from '../api/system-deployment.js';
 export type { ResourceAddress, ResourceManifest, ResourceProgress } from '../api/workflows.js';
 export { TASK_QUEUE } from '../api/workflows.js';
 export { type CallOptions, ResourceError, Windlass } from './client.js';

@@ -8,6 +8,10 @@ import type { SystemSpec, SystemStatus } from '../api/system.js';
 import type { SystemDeploymentSpec, SystemDeploymentStatus } from '../api/system-deployment.js';
 import type { ResourceManifest } from '../api/workflows.js';
 
+export type { AppDeploymentSpec, AppDeploymentStatus, AppSpec, AppStatus, OperationSpec, OperationStatus };
+export type { ProviderSpec, ProviderStatus, SystemDeploymentSpec, SystemDeploymentStatus, SystemSpec, SystemStatus };
+export type { WorkloadStatus };
+
 interface ManifestOf<ApiVersion extends string, Kind extends string, Spec> extends ResourceManifest {
   apiVersion: ApiVersion;
   kind: Kind;

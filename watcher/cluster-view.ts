@@ -4,7 +4,7 @@ import { ALL_KINDS, DATA_KINDS, isKindName, KINDS, within } from '../api/kinds.j
 import type { CommonStatus } from '../api/schema.js';
 import type { Hint, ObjectRef } from '../api/workflows.js';
 import type { JobState } from '../plan/jobs/observe.js';
-import { PREDICATES } from '../plan/kinds.js';
+import { PLANS } from '../plan/kinds.js';
 import type { Kube } from '../platform/kube/client.js';
 import { JobCache } from './job-cache.js';
 import { KeptCache } from './kept-cache.js';
@@ -46,7 +46,7 @@ export class ClusterView implements WatchState {
       events.observed(before, after);
     };
     for (const name of kinds.map(({ kind }) => kind).filter(isKindName)) {
-      this.#kinds.set(name, new KindCache(kube, KINDS[name], PREDICATES[name], { ...events, observed }));
+      this.#kinds.set(name, new KindCache(kube, KINDS[name], PLANS[name].predicate, { ...events, observed }));
     }
     this.#jobs = new JobCache(kube, events, this.#orphans);
     this.#kept = new KeptCache(

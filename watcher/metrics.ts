@@ -3,7 +3,7 @@ import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
 import type { Managed } from '../api/kind.js';
 import { isDeleted } from '../api/requests.js';
 import type { State } from '../plan/outline.js';
-import { summaryOf } from '../plan/outlines/index.js';
+import { summaryOf } from '../plan/kinds.js';
 import { isUndo } from '../plan/work.js';
 
 /** What a running watcher has seen. */

@@ -1,7 +1,7 @@
 // The rights of the one account in rbac.ts, divided by process, by family and by scope, as the Helm chart grants them.
 import type { Family } from '../families.js';
 import type { Definition, Kind } from '../kind.js';
-import { DEFINITIONS, FAMILIES, isDriven } from '../kinds.js';
+import { DEFINITIONS, kindsOf, isDriven } from '../kinds.js';
 import { controllerRevisions, events, jobs, pods, type PolicyRule, RBAC_GROUP, type Resource } from '../objects.js';
 import { crdName, crds } from './crds.js';
 import { gatewayRbac } from './gateway-rbac.js';
@@ -22,16 +22,6 @@ export interface Rights {
 const WATCH = ['list', 'watch'];
 const RESOURCE_WRITES = ['create', 'delete'];
 
-/** What a watcher does besides watching. */
-const WATCHER_ALSO: Partial<Record<Family, PolicyRule[]>> = {
-  // Whether the Secret of a provider's webhook exists.
-  providers: [{ apiGroups: [''], resources: ['secrets'], verbs: ['get'] }],
-  // Whether the Secret with a System's token exists.
-  systems: [{ apiGroups: [''], resources: ['secrets'], verbs: ['get'] }],
-  // Stamped objects are watched as their Workload's account.
-  supplyChains: [{ apiGroups: [''], resources: ['serviceaccounts'], verbs: ['impersonate'] }],
-};
-
 /** Any kind keeps revisions, and looks for Jobs and pods of its own before it lets an object go. */
 const WITHOUT_JOBS = [
   ...JOB_RIGHTS.filter(({ resources }) => resources?.includes(controllerRevisions.plural)),
@@ -46,9 +36,9 @@ export const BINDING_RIGHTS: PolicyRule[] = [
 ];
 
 export function rightsByProcess(family: Family): Record<string, Rights> {
-  const kinds = FAMILIES[family];
+  const kinds = kindsOf(family);
   const definitions = { ...on(crds, ['get']), resourceNames: kinds.map(crdName) };
-  const watcher = rightsOf([definitions, ...watches(kinds), ...(WATCHER_ALSO[family] ?? [])]);
+  const watcher = rightsOf([definitions, ...watches(kinds), ...kinds.flatMap((kind) => kind.watcherRights ?? [])]);
   const worker = workerRights(kinds, definitions);
   if (family !== 'systems') return { watcher, worker };
   const gateway = gatewayRbac(ACCOUNT);
@@ -64,7 +54,7 @@ export function rightsByProcess(family: Family): Record<string, Rights> {
 
 /** What people who may view or edit a namespace may do with the family's kinds there. Status is Windlass's alone. */
 export function userRights(family: Family): Record<'view' | 'edit', PolicyRule[]> {
-  const kinds = FAMILIES[family].filter(({ scope }) => scope === 'Namespaced');
+  const kinds = kindsOf(family).filter(({ scope }) => scope === 'Namespaced');
   const may = (verbs: string[]): PolicyRule[] => kinds.map((kind) => on(kind, verbs));
   return { view: may(['get', ...WATCH]), edit: may(['create', 'update', 'patch', 'delete', 'deletecollection']) };
 }

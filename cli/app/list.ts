@@ -1,6 +1,6 @@
 import { type App, APP_LABEL, apps } from '../../api/app.js';
 import { requireServed } from '../../apps/store.js';
-import { summaryOf } from '../../plan/outlines/index.js';
+import { summaryOf } from '../../plan/kinds.js';
 import { isNotFound } from '../../platform/kube/errors.js';
 import { connect } from '../objects/connect.js';
 import type { ClusterFlags, OutputFlags } from '../objects/options.js';

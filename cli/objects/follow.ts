@@ -2,7 +2,7 @@
 import type { Managed } from '../../api/kind.js';
 import type { Resource } from '../../api/objects.js';
 import type { Target } from '../../inspect/target.js';
-import { stepsOf } from '../../plan/outlines/index.js';
+import { stepsOf } from '../../plan/kinds.js';
 import { type Goal, verdictOn } from '../../plan/verdict.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { hasCode } from '../../platform/kube/errors.js';

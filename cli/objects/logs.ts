@@ -7,7 +7,7 @@ import { readVerdict } from '../../inspect/verdict.js';
 import { isOver } from '../../plan/jobs/observe.js';
 import { isNativeSidecar } from '../../plan/jobs/containers.js';
 import { allContainers } from '../../plan/jobs/pods.js';
-import { summaryOf } from '../../plan/outlines/index.js';
+import { summaryOf } from '../../plan/kinds.js';
 import { messageOf, UserError } from '../../platform/errors.js';
 import { type Kube, resourcePath } from '../../platform/kube/client.js';
 import { KubeError } from '../../platform/kube/errors.js';

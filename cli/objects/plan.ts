@@ -2,7 +2,7 @@ import { dryRun } from '../../controllers/jobs/preflight.js';
 import { definitionOf, isDriven } from '../../api/kinds.js';
 import { askWorld } from '../../inspect/world.js';
 import type { Action, Planned } from '../../plan/preview.js';
-import { preview } from '../../plan/previews/index.js';
+import { preview } from '../../plan/kinds.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { ownerFor } from './as-user.js';
 import { connect } from './connect.js';

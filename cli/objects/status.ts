@@ -5,7 +5,7 @@ import { isSuspended } from '../../api/requests.js';
 import { survey } from '../../inspect/survey.js';
 import { type Found, label } from '../../inspect/target.js';
 import { type Node, TreeReader } from '../../inspect/tree.js';
-import { summaryOf } from '../../plan/outlines/index.js';
+import { summaryOf } from '../../plan/kinds.js';
 import { UserError } from '../../platform/errors.js';
 import { connect, type Connection } from './connect.js';
 import { findTargets, kindNamed } from './kinds.js';

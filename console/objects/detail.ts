@@ -3,7 +3,7 @@ import { keptFailure } from '../../inspect/jobs.js';
 import type { Found } from '../../inspect/target.js';
 import { TreeReader } from '../../inspect/tree.js';
 import { readVerdict } from '../../inspect/verdict.js';
-import { summaryOf, stepsOf } from '../../plan/outlines/index.js';
+import { summaryOf, stepsOf } from '../../plan/kinds.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { Detail, Row, Step } from '../contract.js';
 import { partly } from '../server/problems.js';

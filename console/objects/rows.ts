@@ -5,7 +5,7 @@ import { DATA_KINDS, definitionOf } from '../../api/kinds.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { isDeleted, isSuspended } from '../../api/requests.js';
 import { interfacesOf } from '../../plan/app/spec.js';
-import { needsOf, summaryOf } from '../../plan/outlines/index.js';
+import { needsOf, summaryOf } from '../../plan/kinds.js';
 import type { Ref, Row } from '../contract.js';
 
 const MESSAGE_LIMIT = 300;

@@ -2,7 +2,7 @@
 import { type System, systems } from '../../api/system.js';
 import { type SystemDeployment, systemDeployments } from '../../api/system-deployment.js';
 import type { Found } from '../../inspect/target.js';
-import { summaryOf } from '../../plan/outlines/index.js';
+import { summaryOf } from '../../plan/kinds.js';
 import { usesOf } from '../../plan/system/components.js';
 import { Situation } from '../../plan/system/situation.js';
 import type { Kube } from '../../platform/kube/client.js';

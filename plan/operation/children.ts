@@ -4,7 +4,7 @@ import { isObserved, isReady, isStalled, leadingCondition } from '../../api/cond
 import { canonicalJson, digest } from '../../api/digest.js';
 import { ANNOTATION } from '../../api/labels.js';
 import type { Operation } from '../../api/operation.js';
-import { type Reason, REASONS } from '../../api/reasons/index.js';
+import { type Reason, REASONS } from '../../api/kinds.js';
 import { isDeleted } from '../../api/requests.js';
 import { type Lookup, namesFor } from '../app-deployment/dependencies.js';
 import { operationOf } from '../app-deployment/holds.js';

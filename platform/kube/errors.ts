@@ -78,14 +78,19 @@ export function isHeldUp(error: unknown): boolean {
   return says(error, /exceeded quota|failed calling webhook/);
 }
 
-/** Resolves to undefined where the object does not exist. */
-export async function ifFound<T>(request: Promise<T>): Promise<T | undefined> {
+/** Resolves to undefined where the API server refuses with one of these codes. */
+export async function ignoring<T>(request: Promise<T>, ...codes: number[]): Promise<T | undefined> {
   try {
     return await request;
   } catch (error) {
-    if (isNotFound(error)) return undefined;
+    if (hasCode(error, ...codes)) return undefined;
     throw error;
   }
+}
+
+/** Resolves to undefined where the object does not exist. */
+export function ifFound<T>(request: Promise<T>): Promise<T | undefined> {
+  return ignoring(request, 404);
 }
 
 /** For a creation that can run twice. */

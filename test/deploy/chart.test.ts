@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { FAMILY_NAMES } from '../../api/families.js';
-import { DEFINITIONS, FAMILIES } from '../../api/kinds.js';
+import { DEFINITIONS, kindsOf } from '../../api/kinds.js';
 import { crdFor, crdName } from '../../api/manifests/crds.js';
 import { policiesFor } from '../../api/manifests/policies.js';
 import { rbacFor } from '../../api/manifests/rbac.js';
@@ -78,11 +78,11 @@ describe.concurrent('definitions', () => {
         .all('CustomResourceDefinition')
         .map(({ metadata }) => metadata.name)
         .sort(),
-    ).toEqual(FAMILIES[family].map(crdName).sort());
+    ).toEqual(kindsOf(family).map(crdName).sort());
     const groups = [...chart.all('ClusterRole'), ...chart.all('Role')].flatMap(({ rules }) =>
       rules.flatMap(({ apiGroups }) => apiGroups),
     );
-    const others = DEFINITIONS.filter((kind) => !FAMILIES[family].includes(kind));
+    const others = DEFINITIONS.filter((kind) => !kindsOf(family).includes(kind));
     expect(others.filter(({ group }) => groups.includes(group))).toEqual([]);
     expect(chart.env('watcher').WINDLASS_FAMILIES).toBe(family);
     expect(chart.rights('worker').includes('*: create jobs')).toBe(['appDeployments', 'providers'].includes(family));

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { isReady } from '../../api/conditions.js';
 import { FAMILY_NAMES } from '../../api/families.js';
-import { FAMILIES } from '../../api/kinds.js';
+import { kindsOf } from '../../api/kinds.js';
 import { deployments } from '../../api/objects.js';
 import { findPrograms } from '../../local-cluster/programs/index.js';
 import { Command, ROOT } from '../support/command.js';
@@ -93,7 +93,11 @@ test.for(FAMILY_NAMES)('%s alone, in a release that takes over from `windlass in
   let found = [];
   const look = async () =>
     (found = (
-      await Promise.all(FAMILIES[family].filter(({ status }) => status).map((kind) => stack.kube.list(kind)))
+      await Promise.all(
+        kindsOf(family)
+          .filter(({ status }) => status)
+          .map((kind) => stack.kube.list(kind)),
+      )
     ).flat());
   const story = () => `${family}: ${JSON.stringify(found.map(({ status }) => status))}\n${said()}`;
   try {

@@ -1,7 +1,7 @@
 // Whoever is on call finds every reason and every alert in docs/production.md.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { REASONS } from '../../api/reasons/index.js';
+import { REASONS } from '../../api/kinds.js';
 import { ROOT } from '../support/command.js';
 import { ALERTS } from './monitoring.js';
 

@@ -5,7 +5,7 @@ import { pino } from 'pino';
 import { Registry } from 'prom-client';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { parse } from 'yaml';
-import { FAMILIES } from '../../api/kinds.js';
+import { kindsOf } from '../../api/kinds.js';
 import { crdName, crds } from '../../api/manifests/crds.js';
 import { ACCOUNT } from '../../api/manifests/rbac.js';
 import { clusterRoles, namespaces } from '../../api/objects.js';
@@ -61,7 +61,7 @@ async function probed(part: string, settings = {}) {
 
 test('a family that is switched off has no CRDs and no rights, and other namespaces have none either', async () => {
   const installed = (await stack.kube.list(crds)).map(({ metadata }) => metadata.name);
-  expect(installed.sort()).toEqual(FAMILIES.appDeployments.map(crdName).sort());
+  expect(installed.sort()).toEqual(kindsOf('appDeployments').map(crdName).sort());
   const { rules } = await stack.kube.get(clusterRoles, { name: ACCOUNT.name });
   expect(rules.flatMap(({ resources }) => resources).sort()).toEqual(['customresourcedefinitions', 'namespaces']);
   const may = async (...args) =>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { previewSupplyChains } from '../../plan/previews/supply-chain.js';
+import { previewSupplyChains } from '../../plan/supply-chain/preview.js';
 import { chain, step, stored, workload } from './fixtures.js';
 
 const templateNamed = (name) =>

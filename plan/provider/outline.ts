@@ -1,7 +1,8 @@
 import type { Kind } from '../../api/kind.js';
+import { definitionOf } from '../../api/kinds.js';
 import type { Provider } from '../../api/provider.js';
 import { type Outliner, pointerTo, type StatusSummary, usualSummary } from '../outline.js';
-import { jobStep } from './jobs.js';
+import { jobStep } from '../jobs/outline.js';
 
 const NOT_STARTED: StatusSummary = { state: 'waiting', phase: 'NotStarted' };
 
@@ -17,15 +18,13 @@ function runSummary(provider: Provider): StatusSummary {
   return failure?.step === 'rollout' ? { state: 'failed', phase: 'Failed' } : NOT_STARTED;
 }
 
-export function providerOutliner(kind: Kind): Outliner<Provider> {
-  return {
-    steps: (provider) => [
-      jobStep(kind, provider, 'init', initSummary(provider)),
-      {
-        name: 'run',
-        ...runSummary(provider),
-        objects: (provider.status?.inventory ?? []).map((entry) => pointerTo(entry, entry)),
-      },
-    ],
-  };
-}
+export const providerOutliner: Outliner<Provider> = {
+  steps: (provider) => [
+    jobStep(definitionOf(provider) as Kind, provider, 'init', initSummary(provider)),
+    {
+      name: 'run',
+      ...runSummary(provider),
+      objects: (provider.status?.inventory ?? []).map((entry) => pointerTo(entry, entry)),
+    },
+  ],
+};

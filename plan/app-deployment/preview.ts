@@ -1,7 +1,7 @@
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
-import { dependenciesOf, inputDigest, inputsFrom, sameProvision } from '../app-deployment/dependencies.js';
-import { type Move, nextMove } from '../app-deployment/next-move.js';
-import { provisionOrder, revisionOf, teardownOrder } from '../app-deployment/orders.js';
+import { dependenciesOf, inputDigest, inputsFrom, sameProvision } from './dependencies.js';
+import { type Move, nextMove } from './next-move.js';
+import { provisionOrder, revisionOf, teardownOrder } from './orders.js';
 import type { JobOrder } from '../jobs/manifest.js';
 import type { ObjectReader } from '../object-reader.js';
 import { asReady, type Planned } from '../preview.js';

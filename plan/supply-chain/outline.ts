@@ -9,7 +9,7 @@ import {
   usualSummary,
 } from '../outline.js';
 import { inputsOf, templatesOf } from '../stamping/steps.js';
-import { stepsOf } from '../supply-chain/chain.js';
+import { stepsOf } from './chain.js';
 
 /** These kinds have no Reconciling condition, so their phase says that work goes on. */
 const UNDER_WAY: Record<string, State | undefined> = { Progressing: 'working', Waiting: 'waiting' };

@@ -2,14 +2,14 @@ import { type AppDeployment, appDeployments } from '../../api/app-deployment.js'
 import type { Operation } from '../../api/operation.js';
 import { pendingRetry } from '../../api/requests.js';
 import type { ObjectReader } from '../object-reader.js';
-import { childrenOf } from '../operation/children.js';
-import { expiryOf } from '../operation/expiry.js';
-import { nextMove } from '../operation/next-move.js';
-import { type Planned as Change, planWaves, removalWaves } from '../operation/waves.js';
+import { childrenOf } from './children.js';
+import { expiryOf } from './expiry.js';
+import { nextMove } from './next-move.js';
+import { type Planned as Change, planWaves, removalWaves } from './waves.js';
 import type { Planned } from '../preview.js';
 import { Problem } from '../problem.js';
 import { acceptRetry } from '../work.js';
-import { rehearse } from './app-deployment.js';
+import { rehearse } from '../app-deployment/preview.js';
 
 function preview(applied: Operation, world: ObjectReader): Planned[] {
   const object = structuredClone(applied);

@@ -3,9 +3,9 @@ import { type SupplyChain, supplyChains, type Workload, workloads } from '../../
 import type { ObjectReader } from '../object-reader.js';
 import type { Planned } from '../preview.js';
 import { forecast } from '../stamping/forecast.js';
-import { faultOf, templatesIn } from '../supply-chain/chain.js';
-import { haltReport } from '../supply-chain/reports.js';
-import { type Library, routeOf } from '../supply-chain/route.js';
+import { faultOf, templatesIn } from './chain.js';
+import { haltReport } from './reports.js';
+import { type Library, routeOf } from './route.js';
 import { acceptRetry } from '../work.js';
 
 function libraryOf(world: ObjectReader): Library {

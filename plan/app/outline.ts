@@ -1,6 +1,6 @@
 import { type App, apps } from '../../api/app.js';
 import { isDeleted } from '../../api/requests.js';
-import { documentOf, isUnmanaged, servicesOf } from '../app/spec.js';
+import { documentOf, isUnmanaged, servicesOf } from './spec.js';
 import { type Outliner, pointerTo, type StatusSummary, type StepSummary, usualSummary } from '../outline.js';
 import { Problem } from '../problem.js';
 
@@ -44,4 +44,8 @@ function steps(app: App): StepSummary[] {
   }));
 }
 
-export const appOutliner: Outliner<App> = { steps };
+export const appOutliner: Outliner<App> = {
+  steps,
+  // Only a provisioner can tell links from a spec. A link that is new waits for its target by itself.
+  writtenAfter: ({ status }) => (status?.links ?? []).map((link) => pointerTo(apps, link)),
+};

@@ -1,7 +1,7 @@
 import type { Provider } from '../../api/provider.js';
 import type { Planned } from '../preview.js';
-import { hasFailed, isIgnored, nextMove } from '../provider/next-move.js';
-import { digestsOf, initOrder } from '../provider/workloads.js';
+import { hasFailed, isIgnored, nextMove } from './next-move.js';
+import { digestsOf, initOrder } from './workloads.js';
 import { acceptRetry } from '../work.js';
 
 function preview(applied: Provider): Planned[] {

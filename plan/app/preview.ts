@@ -1,8 +1,8 @@
 // No package is fetched or run for a preview, so it says which provisioners would run, and not what they would apply.
 import type { App } from '../../api/app.js';
 import { isDeleted } from '../../api/requests.js';
-import { nextMove, NOTHING_AROUND } from '../app/next-move.js';
-import { documentOf, isSignalled, isUnmanaged, pinnedServices } from '../app/spec.js';
+import { nextMove, NOTHING_AROUND } from './next-move.js';
+import { documentOf, isSignalled, isUnmanaged, pinnedServices } from './spec.js';
 import type { Planned } from '../preview.js';
 import { Problem } from '../problem.js';
 import { acceptRetry } from '../work.js';

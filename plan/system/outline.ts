@@ -2,7 +2,7 @@ import { deployments } from '../../api/objects.js';
 import type { System, VersionState } from '../../api/system.js';
 import type { SystemDeployment } from '../../api/system-deployment.js';
 import { type Outliner, pointerTo, type State, type StepSummary, usualSummary } from '../outline.js';
-import { usesOf } from '../system/components.js';
+import { usesOf } from './components.js';
 
 const STATES: Partial<Record<VersionState, State>> = {
   Ready: 'ready',

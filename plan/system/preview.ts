@@ -7,14 +7,14 @@ import { type SystemDeployment, systemDeployments } from '../../api/system-deplo
 import type { ObjectReader } from '../object-reader.js';
 import type { Planned } from '../preview.js';
 import { listSome } from '../problem.js';
-import { type Change, changesOf, nextStep, rebind, recordChange, recordRelease } from '../system/changes.js';
-import { distill, usesOf } from '../system/components.js';
-import { hostConflict } from '../system/hosts.js';
-import { restingReport, SUSPENDED } from '../system/reports.js';
-import { Situation } from '../system/situation.js';
-import { recordCaughtUp } from '../system/summary.js';
-import { faultOf } from '../system/validate.js';
-import { viewsOf } from '../system/version-reports.js';
+import { type Change, changesOf, nextStep, rebind, recordChange, recordRelease } from './changes.js';
+import { distill, usesOf } from './components.js';
+import { hostConflict } from './hosts.js';
+import { restingReport, SUSPENDED } from './reports.js';
+import { Situation } from './situation.js';
+import { recordCaughtUp } from './summary.js';
+import { faultOf } from './validate.js';
+import { viewsOf } from './version-reports.js';
 import { acceptRetry } from '../work.js';
 
 const AVAILABLE = { metadata: {}, status: { availableReplicas: Infinity } } as Deployment;

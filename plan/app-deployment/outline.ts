@@ -1,10 +1,10 @@
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
 import { secrets } from '../../api/objects.js';
 import { isSuspended } from '../../api/requests.js';
-import { isAboutToRunAgain, namesFor } from '../app-deployment/dependencies.js';
-import { holdsOn } from '../app-deployment/holds.js';
+import { isAboutToRunAgain, namesFor, possibleDependencies } from './dependencies.js';
+import { holdsOn, operationOf } from './holds.js';
 import { type Outliner, pointerTo, type StatusSummary, type StepSummary, usualSummary } from '../outline.js';
-import { jobStep } from './jobs.js';
+import { jobStep } from '../jobs/outline.js';
 
 function summary(app: AppDeployment): StatusSummary {
   const holds = holdsOn(app);
@@ -34,5 +34,13 @@ export const appDeploymentOutliner: Outliner<AppDeployment> = {
   summary,
   steps,
   needs: ({ spec }) => (spec.dependencies ?? []).map((entry) => namesFor(entry, spec.opId)),
+  writtenAfter(app) {
+    const { namespace } = app.metadata;
+    const operation = operationOf(app);
+    return [
+      ...(operation ? [pointerTo(operation, { namespace, name: operation.name })] : []),
+      ...possibleDependencies(app).map((name) => pointerTo(appDeployments, { namespace, name })),
+    ];
+  },
   isBehind: isAboutToRunAgain,
 };
