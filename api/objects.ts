@@ -42,6 +42,7 @@ export type Job = Stored<k8s.V1Job>;
 export type Lease = Stored<k8s.V1Lease>;
 export type Namespace = Stored<k8s.V1Namespace>;
 export type Pod = Stored<k8s.V1Pod>;
+export type ResourceQuota = Stored<k8s.V1ResourceQuota>;
 export type Secret = Stored<k8s.V1Secret>;
 export type Service = Stored<k8s.V1Service>;
 
@@ -61,6 +62,7 @@ export const jobs = resource<Job>('batch/v1', 'Job');
 export const leases = resource<Lease>('coordination.k8s.io/v1', 'Lease');
 export const namespaces = clusterResource<Namespace>('v1', 'Namespace');
 export const pods = resource<Pod>('v1', 'Pod');
+export const resourceQuotas = resource<ResourceQuota>('v1', 'ResourceQuota');
 export const secrets = resource<Secret>('v1', 'Secret');
 export const serviceAccounts = resource('v1', 'ServiceAccount');
 export const services = resource<Service>('v1', 'Service');

@@ -137,6 +137,17 @@ const inventoryEntry = z.object({
 });
 export type InventoryEntry = z.output<typeof inventoryEntry>;
 
+const blocker = z.object({
+  until: z
+    .enum(['Created', 'Changed', 'Ended', 'Ready', 'HasRoom', 'Served'])
+    .describe('What has to become of it. For Served, the name is an API group that needs a CRD.'),
+  ...inventoryEntry.pick({ apiVersion: true, kind: true, plural: true, namespace: true }).shape,
+  name: z.string().optional(),
+  labelSelector: z.string().optional(),
+  resources: z.array(z.string()).optional().describe('Those of a quota that are used up.'),
+});
+export type Blocker = z.output<typeof blocker>;
+
 /** The status fields of a kind that keeps other objects in place. */
 export const keptStatus = z
   .object({
@@ -159,6 +170,7 @@ export const commonStatus = z
       .describe('The Temporal run that last wrote this status.'),
     work: work.describe('The step under way.'),
     failure: failure.describe('Why no further attempt is made.'),
+    blockedBy: z.array(blocker).describe('The objects that it waits for. They are watched meanwhile.'),
     handledRetry: z.string().describe('The last value of the retry annotation that was acted on.'),
     jobCounts: z.record(z.string(), z.int()).describe('How many Jobs of each role have been started.'),
     finishedSteps: z.int(),

@@ -39,6 +39,7 @@ const sharedStatus = commonStatus
 
 const workloadStatus = sharedStatus.extend({
   ...stampingStatus.shape,
+  blockedBy: commonStatus.shape.blockedBy,
   supplyChainRef: z.object({ kind: text, name: text }).partial().optional(),
   basis: text.optional().describe('A digest of the Workload, chain, templates and account that status answers.'),
   following: z.boolean().optional().describe('Its workflow stays open, to wait or to try again.'),
@@ -93,7 +94,11 @@ export const workloads = defineKind<Workload>({
     columns: [{ name: 'SupplyChain', type: 'string', jsonPath: '.status.supplyChainRef.name' }],
   },
   // Stamped objects are read, watched and written as the Workload's account, so Windlass needs no right to them.
-  rights: [{ apiGroups: [''], resources: ['serviceaccounts'], verbs: ['get', 'list', 'watch', 'impersonate'] }],
+  rights: [
+    { apiGroups: [''], resources: ['serviceaccounts'], verbs: ['get', 'list', 'watch', 'impersonate'] },
+    // To go on as soon as the CRD of a stamped kind is installed.
+    { apiGroups: ['apiextensions.k8s.io'], resources: ['customresourcedefinitions'], verbs: ['list', 'watch'] },
+  ],
   watcherRights: [{ apiGroups: [''], resources: ['serviceaccounts'], verbs: ['impersonate'] }],
 });
 

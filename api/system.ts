@@ -48,6 +48,7 @@ const status = z
       conditions: true,
       workflow: true,
       failure: true,
+      blockedBy: true,
       handledRetry: true,
     }).shape,
     inventory: keptStatus.shape.inventory,
@@ -105,7 +106,7 @@ export const systems = defineKind<System>({
     { apiGroups: [''], resources: ['secrets'], verbs: ['get', 'create', 'delete'] },
   ],
   // To see whether that Secret exists.
-  watcherRights: [{ apiGroups: [''], resources: ['secrets'], verbs: ['get'] }],
+  watcherRights: [{ apiGroups: [''], resources: ['secrets'], verbs: ['get'] }, { apiGroups: [''], resources: ['pods'], verbs: ['list', 'watch'] }],
   authorMustCreate: { group: 'apps', resource: 'deployments' },
   inheritedFinalizers: [],
 });

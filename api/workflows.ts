@@ -67,8 +67,8 @@ export interface Ticket {
 /** Where an object stands, as its workflow is told after each activity. It is recorded in history: keep it small. */
 export type Progress =
   | { state: 'due'; step: string; ticket: Ticket }
-  | { state: 'running'; step: string; job: string; lookAgainMs?: number; pollMs?: number }
-  | { state: 'waiting'; step?: string; on: string; lookAgainMs?: number; pollMs?: number }
+  | { state: 'running'; step: string; job: string; lookAgainMs?: number }
+  | { state: 'waiting'; step?: string; on: string; lookAgainMs?: number }
   | { state: 'ended'; step?: undefined; failed: boolean; reason: string; message: string };
 
 /** The argument of `applyResource`. */

@@ -14,7 +14,7 @@ import type { Owner } from './owner.js';
 import { ifUnchanged, removeIfUnchanged } from './preconditions.js';
 
 /** An Owner, or the same with another identity towards the cluster. */
-export type Keeper = Pick<Owner, 'kube' | 'ref' | 'status' | 'save' | 'announce'>;
+export type Keeper = Pick<Owner, 'kube' | 'ref' | 'status' | 'save' | 'announce'> & Partial<Pick<Owner, 'waits'>>;
 
 export function entryFor(
   { apiVersion, kind }: Resource<unknown>,
@@ -65,8 +65,9 @@ export async function applyEach(
       const live = listed(entry.name) ?? (await owner.kube.get(resourceOf(entry), entry));
       return [entry.name, await applyOne(owner, object, entry, live)] as const;
     } catch (error) {
-      if (error instanceof Problem || isApiRefusal(error)) return [entry.name, error.message] as const;
-      throw error;
+      if (!(error instanceof Problem || isApiRefusal(error))) throw error;
+      owner.waits?.refused(error);
+      return [entry.name, error.message] as const;
     }
   });
   return new Map<string, KubeObject | string>(results);
@@ -94,7 +95,10 @@ async function applyOne(
 ): Promise<KubeObject> {
   const wanted = digest(desired.manifest);
   if (live && entry.digest === wanted && entry.fingerprint === fingerprint(live)) return live;
-  if (live && !isOurs(owner, entry, live)) throw new Problem(`${entryKey(entry)} exists and was not made by Windlass`);
+  if (live && !isOurs(owner, entry, live)) {
+    owner.waits?.watch('Changed', desired.resource, entry);
+    throw new Problem(`${entryKey(entry)} exists and was not made by Windlass`);
+  }
 
   const object = await applyOver(owner, desired, live && (await makeWay(owner, desired, live)));
   const repaired = entry.digest === wanted && (!live || fingerprint(live) !== fingerprint(object));
@@ -123,6 +127,7 @@ async function applyOver(
   } catch (error) {
     if (!live || !hasCode(error, 422)) throw error;
     if (!fromAll) return applyOver(owner, desired, await makeWay(owner, desired, live, true), true);
+    owner.waits?.watch('Changed', desired.resource, live.metadata);
     const name = `${desired.resource.kind} ${live.metadata.name}`;
     throw new Problem(
       `${name} has been changed in a way that cannot be put back. Delete it to have it made again: ${messageOf(error)}`,

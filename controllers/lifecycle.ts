@@ -19,7 +19,7 @@ import { start } from './jobs/start.js';
 import { DRIVERS } from './kinds.js';
 import { Owner, type ControllerContext } from './owner.js';
 import { ended, endedWith, lookAgain } from './progress.js';
-import { explainRefusal } from './refusals.js';
+import { waitOutRefusal } from './refusals.js';
 import { sweep } from './sweep.js';
 
 type Act = (owner: Owner, driver: Driver) => Promise<Progress>;
@@ -137,6 +137,7 @@ export async function withOwner(context: ControllerContext, ref: ObjectRef, act:
   // A run can outlast the settings that it was started under. A watcher that serves the object starts another.
   if (!isServed(context.settings, kind, ref)) return ended('HandedOver', 'This worker does not serve it');
   if (context.run.id !== workflowId(ref)) return ended('HandedOver', `A run with the ID ${workflowId(ref)} takes over`);
+  context.prober?.forget(context.run.id);
   const age = stopwatch();
   for (let conflicts = 0; ; conflicts++) {
     const { object, fence } = await readFenced(context.kube, kind, ref);
@@ -147,10 +148,7 @@ export async function withOwner(context: ControllerContext, ref: ObjectRef, act:
     try {
       await driver.adopt?.(owner);
       acceptRetry(object, owner.status);
-      return await act(owner, driver).catch(async (error: unknown) => {
-        await explainRefusal(owner, driver, error);
-        throw error;
-      });
+      return await act(owner, driver).catch((error: unknown) => waitOutRefusal(context, owner, driver, error));
     } catch (error) {
       const hasChanged = isConflict(error) || error instanceof StaleWriteError;
       if (!hasChanged || conflicts >= CONFLICT_RETRIES || age() > WORKFLOW_TASK_TIMEOUT_MS) throw error;

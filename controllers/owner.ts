@@ -15,7 +15,9 @@ import type { Kube } from '../platform/kube/client.js';
 import type { PremiseFence } from '../platform/kube/fence.js';
 import type { Logger } from '../platform/log.js';
 import type { HostSettings } from '../provisioners/host/settings.js';
+import type { Prober } from './prober.js';
 import type { SystemSettings } from './system/settings.js';
+import { Waits } from './waits.js';
 
 export interface ActivitySettings extends Reach, HostSettings, SystemSettings {
   providers: ProviderSettings;
@@ -34,6 +36,8 @@ export interface OwnerContext {
   run: NonNullable<CommonStatus['workflow']>;
   /** What came with the run's last wake-up. */
   hint?: Hint;
+  /** Only a worker has one. */
+  prober?: Prober;
 }
 
 export interface ControllerContext extends OwnerContext {
@@ -57,12 +61,13 @@ export class Owner<T extends Managed = Managed, C extends OwnerContext = Control
   readonly hint: Hint | undefined;
   readonly ref: ObjectRef;
   readonly status: NonNullable<T['status']>;
+  readonly waits: Waits;
   #saved: string;
 
   constructor(
     readonly kind: Kind<T>,
     readonly object: T,
-    { kube, temporal, settings, log, run, hint }: C,
+    { kube, temporal, settings, log, run, hint, prober }: C,
     readonly fence?: PremiseFence,
   ) {
     this.kube = fence ? kube.behind(fence) : kube;
@@ -72,6 +77,7 @@ export class Owner<T extends Managed = Managed, C extends OwnerContext = Control
     this.log = log;
     this.run = run;
     this.hint = hint;
+    this.waits = new Waits(run.id, prober);
     const { namespace, name, uid } = object.metadata;
     this.ref = { kind: kind.kind, namespace, name, uid };
     // The original App's status is a bare phase.
@@ -105,6 +111,7 @@ export class Owner<T extends Managed = Managed, C extends OwnerContext = Control
     const isNews = !alreadySays(this.object, report);
     this.status.conditions = conditionsFor(this.object, report, timestamp(Date.now()));
     this.status.phase = report.phase;
+    this.status.blockedBy = this.waits.blockers;
     this.status.observedGeneration = this.object.metadata.generation;
     if (report.state === 'reconciling') this.status.workflow = this.run;
     await this.save();

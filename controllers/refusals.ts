@@ -1,17 +1,30 @@
 import { findCondition, isObserved } from '../api/conditions.js';
+import type { Progress } from '../api/workflows.js';
 import { messageOf } from '../platform/errors.js';
 import { isHeldUp } from '../platform/kube/errors.js';
 import type { Driver } from './driver.js';
-import { Owner } from './owner.js';
+import { type ControllerContext, Owner } from './owner.js';
 
-/** What holds a write up is retried like other trouble, but may last, so status has to say so. */
-export async function explainRefusal(owner: Owner, driver: Driver, error: unknown): Promise<void> {
-  if (!isHeldUp(error)) return;
+/** A full quota or a webhook that is down can hold up any write for long, so that is a wait. Other errors are thrown. */
+export async function waitOutRefusal(
+  context: ControllerContext,
+  { kind, ref }: Owner,
+  driver: Driver,
+  error: unknown,
+): Promise<Progress> {
+  if (!isHeldUp(error)) throw error;
   // Read anew, because the draft of an activity that failed must not be saved.
-  const object = await owner.kube.get(owner.kind, owner.ref);
-  if (!object || object.metadata.uid !== owner.ref.uid) return;
+  const object = await context.kube.get(kind, ref);
   // A result stands, even if tidying up after it is held up.
-  if (isObserved(object) && !findCondition(object, 'Reconciling')) return;
+  if (!object || object.metadata.uid !== ref.uid || (isObserved(object) && !findCondition(object, 'Reconciling')))
+    throw error;
+  const owner = new Owner(kind, object, context);
+  owner.waits.refused(error);
   const report = driver.working(object, `Cannot go on yet: ${messageOf(error)}`, 'WaitingForCluster');
-  await new Owner(owner.kind, object, owner).report(report);
+  await owner.report(report).catch((refusal: unknown) => {
+    // The webhook may stand in the way of status too.
+    if (!isHeldUp(refusal)) throw refusal;
+  });
+  if (!context.prober) throw error;
+  return { state: 'waiting', on: report.message };
 }

@@ -108,6 +108,14 @@ rules:
       - create
       - delete
   - apiGroups:
+      - ""
+    resources:
+      - resourcequotas
+      - serviceaccounts
+    verbs:
+      - list
+      - watch
+  - apiGroups:
       - controller.azure.github.com
     resources:
       - appdeployments
@@ -318,6 +326,13 @@ rules:
       - list
       - watch
       - impersonate
+  - apiGroups:
+      - apiextensions.k8s.io
+    resources:
+      - customresourcedefinitions
+    verbs:
+      - list
+      - watch
   - apiGroups:
       - carto.run
     resources:

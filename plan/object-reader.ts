@@ -7,6 +7,7 @@ export interface Source<T extends KubeObject = KubeObject> {
   resource: Resource<T>;
   namespace?: string;
   labelSelector?: string;
+  metadataOnly?: true;
   /** The user to watch as, instead of Windlass itself. */
   as?: string;
 }

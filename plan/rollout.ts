@@ -19,10 +19,16 @@ export function podsOf({ metadata, spec }: Deployment): { namespace?: string; la
 
 /** Why it is not available, as far as it or its pods say: in words, or as the container that has crashed. */
 export function rolloutObstacle(deployment: Deployment, pods: Pod[]): string | FailedContainer | undefined {
-  const refused = deployment.status?.conditions?.find(
-    ({ type, status }) => type === 'ReplicaFailure' && status === 'True',
-  );
-  if (refused) return `its pods cannot be created: ${refused.message}`;
+  const refused = replicaFailure(deployment);
+  return refused ? `its pods cannot be created: ${refused}` : podObstacle(pods);
+}
+
+/** Why the API server refuses the Deployment's pods, if it does. */
+export function replicaFailure(deployment: Deployment | undefined): string | undefined {
+  return deployment?.status?.conditions?.find(({ type, status }) => type === 'ReplicaFailure' && status === 'True')?.message;
+}
+
+export function podObstacle(pods: Pod[]): string | FailedContainer | undefined {
   const isReady = ({ status }: Pod): boolean =>
     status?.conditions?.some(({ type, status: value }) => type === 'Ready' && value === 'True') ?? false;
   const unready = pods.filter((pod) => !pod.metadata.deletionTimestamp && !isReady(pod));

@@ -1,4 +1,4 @@
-import { Client, Connection } from '@temporalio/client';
+import { Client, Connection, ScheduleNotFoundError, WorkflowNotFoundError } from '@temporalio/client';
 import { messageOf } from './errors.js';
 import type { TemporalSettings } from './settings.js';
 import type { TemporalSecurity } from './temporal-security.js';
@@ -33,6 +33,28 @@ export function temporalClient(settings: TemporalSettings): Client {
 
 export function withDeadline<R>(client: Client, call: () => Promise<R>): Promise<R> {
   return client.withDeadline(Date.now() + CALL_TIMEOUT_MS, call);
+}
+
+export async function signalIfRunning(client: Client, workflowId: string, signal: string): Promise<void> {
+  await withDeadline(client, () => client.workflow.getHandle(workflowId).signal(signal)).catch((error: unknown) => {
+    if (!(error instanceof WorkflowNotFoundError)) throw error;
+  });
+}
+
+export function listWorkflowIds(client: Client, query: string): Promise<Set<string>> {
+  return withDeadline(client, async () => {
+    const ids = new Set<string>();
+    for await (const { workflowId } of client.workflow.list({ query })) ids.add(workflowId);
+    return ids;
+  });
+}
+
+/** False also when Temporal does not answer. */
+export function isScheduleMissing(client: Client, id: string): Promise<boolean> {
+  return withDeadline(client, () => client.schedule.getHandle(id).describe()).then(
+    () => false,
+    (error: unknown) => error instanceof ScheduleNotFoundError,
+  );
 }
 
 /** The SDK's own message often says only which call failed. The server's is in its cause. */

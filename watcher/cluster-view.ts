@@ -3,6 +3,7 @@ import { homeOf, type Kind, type Managed } from '../api/kind.js';
 import { ALL_KINDS, DATA_KINDS, isKindName, KINDS, within } from '../api/kinds.js';
 import type { CommonStatus } from '../api/schema.js';
 import type { Hint, ObjectRef } from '../api/workflows.js';
+import { blockerNews } from '../plan/blockers.js';
 import type { JobState } from '../plan/jobs/observe.js';
 import { PLANS } from '../plan/kinds.js';
 import type { Kube } from '../platform/kube/client.js';
@@ -21,6 +22,8 @@ export interface Demand {
   /** Undefined when only leftovers are to be cleared, which a run that is about to end usually does itself. */
   awaited: string | undefined;
   outdatedWait?: string;
+  /** Changes with the objects in `status.blockedBy`. */
+  blockerNews?: string;
   hint?: Hint;
   job?: { name: string; state: JobState };
   resourceVersion?: string;
@@ -114,6 +117,7 @@ export class ClusterView implements WatchState {
       workflow: due.workflow,
       awaited: JSON.stringify([due.workflow, due.awaited]),
       outdatedWait: due.outdatedWait,
+      blockerNews: blockerNews(object, reader),
       hint: due.hint && { ...due.hint, at: Date.now() },
       job: work?.job && {
         name: work.job.name,

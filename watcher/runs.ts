@@ -1,4 +1,4 @@
-import { type Client, WorkflowNotFoundError, type WorkflowStartOptions } from '@temporalio/client';
+import { type Client, type WorkflowStartOptions } from '@temporalio/client';
 import { defineSearchAttributeKey } from '@temporalio/common';
 import { ALL_KINDS } from '../api/kinds.js';
 import {
@@ -12,7 +12,7 @@ import {
   workflowId,
 } from '../api/workflows.js';
 import type { Logger } from '../platform/log.js';
-import { temporalMessage, withDeadline } from '../platform/temporal.js';
+import { listWorkflowIds, signalIfRunning, temporalMessage, withDeadline } from '../platform/temporal.js';
 
 const TYPES = ALL_KINDS.flatMap(({ workflows }) => Object.values(workflows));
 const RUNNING = `ExecutionStatus = 'Running' AND TaskQueue = '${TASK_QUEUE}' AND WorkflowType IN ('${[...new Set(TYPES)].join("', '")}')`;
@@ -49,12 +49,8 @@ export class Runs {
     });
   }
 
-  async signalIfRunning(id: string): Promise<void> {
-    await withDeadline(this.client, () => this.client.workflow.getHandle(id).signal(WAKE_SIGNAL)).catch(
-      (error: unknown) => {
-        if (!(error instanceof WorkflowNotFoundError)) throw error;
-      },
-    );
+  signalIfRunning(id: string): Promise<void> {
+    return signalIfRunning(this.client, id, WAKE_SIGNAL);
   }
 
   async countRunning(): Promise<number> {
@@ -62,11 +58,7 @@ export class Runs {
   }
 
   listRunning(): Promise<Set<string>> {
-    return withDeadline(this.client, async () => {
-      const ids = new Set<string>();
-      for await (const { workflowId: id } of this.client.workflow.list({ query: RUNNING })) ids.add(id);
-      return ids;
-    });
+    return listWorkflowIds(this.client, RUNNING);
   }
 
   async #start(ref: ObjectRef, call: (options: WorkflowStartOptions) => Promise<string>): Promise<string> {

@@ -36,12 +36,13 @@ export class SourceCache {
 
   constructor(
     kube: Kube,
-    { resource, namespace, labelSelector, as }: Source,
+    { resource, namespace, labelSelector, metadataOnly, as }: Source,
     private readonly tell: SourceEvents,
   ) {
     this.reflector = new Reflector(as ? kube.as(as) : kube, resource, {
       namespace,
       labelSelector,
+      metadataOnly,
       trim,
       onChange: (before, after) => this.#onChange(before, after),
       // A refusal ends only with a watch, because the right to list can be had without the right to watch.

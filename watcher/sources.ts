@@ -23,8 +23,8 @@ const SWEEP_MS = 60_000;
 /** A timer does not follow the wall clock, and overflows after 24 days. A subscriber that is judged early sets it again. */
 const LONGEST_ALARM_MS = 60_000;
 
-function sourceKey({ resource, namespace, labelSelector, as }: Source): string {
-  return JSON.stringify([resource.apiVersion, resource.plural, namespace, labelSelector, as]);
+function sourceKey({ resource, namespace, labelSelector, metadataOnly, as }: Source): string {
+  return JSON.stringify([resource.apiVersion, resource.plural, namespace, labelSelector, metadataOnly, as]);
 }
 
 /** Watches what schedules read, and remembers who read what. Windlass's own data kinds are always watched. */

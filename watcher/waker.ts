@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import { type ObjectRef, workflowId } from '../api/workflows.js';
 import { type Logger, Outage } from '../platform/log.js';
 import { temporalMessage } from '../platform/temporal.js';
@@ -18,18 +19,21 @@ export interface Entry {
   retries: number;
   /** How often in a row the workflow had to be started again without changing its object. */
   restarts: number;
+  /** Set from when it is queued until it has been dealt with. `again` means that it has changed meanwhile. */
+  queued?: 'once' | 'again';
+  /** The last news of its blockers that it was woken for, and the earliest time for the next. */
+  blockers?: { news: string; wakes: number; quietUntil: number; timer?: NodeJS.Timeout };
 }
 
-const CONCURRENCY = 8;
+/** Blockers such as a busy quota can change all the time, so the wake-ups for them slow down to this. */
+const BLOCKER_QUIET_MS = 12_000;
 
 /** Turns changes into as few signals as will do: one object at a time, and only when its workflow has news. */
 export class Waker {
   readonly entries = new Map<string, Entry>();
-  readonly #queue = new Set<string>();
-  readonly #busy = new Set<string>();
+  readonly #queue = new PQueue({ concurrency: 8, autoStart: false });
   readonly #outage: Outage;
   #view: ClusterView | undefined;
-  #draining = false;
 
   constructor(
     private readonly runs: Runs,
@@ -41,11 +45,11 @@ export class Waker {
   /** Nothing is judged before every list is in, or a dependency not yet listed would seem to be missing. */
   start(view: ClusterView): void {
     this.#view = view;
-    this.#drainSoon();
+    this.#queue.start();
   }
 
   stop(): void {
-    this.#view = undefined;
+    this.#queue.pause();
   }
 
   consider(ref: ObjectRef, owed?: Entry['owed']): void {
@@ -53,48 +57,48 @@ export class Waker {
     const entry = this.entries.get(id) ?? { ref, since: Date.now(), retries: 0, restarts: 0 };
     if (entry.owed !== 'signal') entry.owed = owed ?? entry.owed;
     this.entries.set(id, entry);
-    this.#queue.add(id);
-    this.#drainSoon();
+    if (entry.queued) return void (entry.queued = 'again');
+    entry.queued = 'once';
+    // After the events at hand, so that a burst about one object is judged once.
+    setImmediate(() => void this.#queue.add(() => this.#process(entry)));
   }
 
   /** Drops what is known of objects that have been settled since before `time`. */
   forgetSettled(time: number): void {
-    for (const [id, { demand, since }] of this.entries) {
-      if (!demand && since < time && !this.#queue.has(id) && !this.#busy.has(id)) this.entries.delete(id);
+    for (const [id, { demand, since, queued }] of this.entries) {
+      if (!demand && since < time && !queued) this.entries.delete(id);
     }
   }
 
-  /** After the events at hand, so that a burst about one object is judged once. */
-  #drainSoon(): void {
-    if (this.#draining) return;
-    this.#draining = true;
-    setImmediate(() => {
-      this.#draining = false;
-      for (const id of this.#queue) {
-        if (!this.#view || this.#busy.size >= CONCURRENCY) break;
-        if (!this.#busy.has(id)) this.#process(id, this.#view);
-      }
-    });
+  async #process(entry: Entry): Promise<void> {
+    entry.queued = 'once';
+    try {
+      update(entry, this.#view?.demand(entry.ref));
+      this.#noteBlockers(entry);
+      if (entry.demand && entry.owed) await this.#send(entry, entry.demand);
+    } catch (error) {
+      // One malformed object must not stop the others.
+      if (!(error instanceof NotSeenYet))
+        this.log.error({ err: error, workflowId: workflowId(entry.ref) }, 'Cannot tell what this object needs');
+    }
+    const { queued } = entry as Entry;
+    entry.queued = undefined;
+    if (queued === 'again') this.consider(entry.ref);
   }
 
-  #process(id: string, view: ClusterView): void {
-    this.#queue.delete(id);
-    const entry = this.entries.get(id);
-    if (!entry) return;
-    try {
-      update(entry, view.demand(entry.ref));
-    } catch (error) {
-      if (error instanceof NotSeenYet) return;
-      // One malformed object must not stop the others.
-      this.log.error({ err: error, workflowId: id }, 'Cannot tell what this object needs');
+  #noteBlockers(entry: Entry): void {
+    const { demand, blockers: last } = entry;
+    if (!demand) entry.blockers = undefined;
+    if (!demand?.blockerNews || demand.blockerNews === last?.news) return;
+    clearTimeout(last?.timer);
+    if (last && last.quietUntil > Date.now() && entry.owed !== 'signal') {
+      last.timer = setTimeout(() => this.consider(entry.ref), last.quietUntil - Date.now()).unref();
       return;
     }
-    if (!entry.demand || !entry.owed) return;
-    this.#busy.add(id);
-    void this.#send(entry, entry.demand).finally(() => {
-      this.#busy.delete(id);
-      this.#drainSoon();
-    });
+    const wakes = (last?.wakes ?? 0) + 1;
+    const quietUntil = Date.now() + Math.min(100 * 3 ** wakes, BLOCKER_QUIET_MS);
+    entry.blockers = { news: demand.blockerNews, wakes, quietUntil };
+    entry.owed = 'signal';
   }
 
   async #send(entry: Entry, { workflow, ref, lastRun, hint }: Demand): Promise<void> {

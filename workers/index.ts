@@ -1,6 +1,7 @@
 import { type NativeConnection, Runtime, Worker } from '@temporalio/worker';
 import { type ActivitySettings, createActivities } from '../activities/index.js';
 import { TASK_QUEUE } from '../api/workflows.js';
+import { Prober } from '../controllers/prober.js';
 import type { Health } from '../platform/health.js';
 import type { Kube } from '../platform/kube/client.js';
 import { type Logger, Outage } from '../platform/log.js';
@@ -32,11 +33,13 @@ export async function runWorker(kube: Kube, settings: WorkerSettings, log: Logge
       metrics: settings.scraped ? await sdkMetrics(health) : undefined,
     },
   });
+  const prober = new Prober(settings.access.client, log, signal);
+  const probing = prober.run();
   // The SDK rides out an outage by itself, but stops on errors such as a namespace that is briefly missing.
   await untilReached(new Outage(log, 'Temporal'), signal, async () => {
     const connection = await WorkerConnection.open(settings.access);
     try {
-      const worker = await createWorker(connection.native, kube, settings, log);
+      const worker = await createWorker(connection.native, { kube, settings, log, prober });
       connection.followRenewals(worker);
       health.set('Worker', () =>
         ['INITIALIZED', 'RUNNING'].includes(worker.getState()) ? undefined : 'it is not polling',
@@ -47,13 +50,12 @@ export async function runWorker(kube: Kube, settings: WorkerSettings, log: Logge
       await connection.close();
     }
   });
+  await probing;
 }
 
 function createWorker(
   connection: NativeConnection,
-  kube: Kube,
-  settings: WorkerSettings,
-  log: Logger,
+  { kube, settings, log, prober }: { kube: Kube; settings: WorkerSettings; log: Logger; prober: Prober },
 ): Promise<Worker> {
   return Worker.create({
     connection,
@@ -61,7 +63,7 @@ function createWorker(
     identity: settings.identity,
     taskQueue: TASK_QUEUE,
     workflowBundle: { codePath: WORKFLOW_BUNDLE },
-    activities: createActivities({ kube, temporal: settings.access.client, settings, log }),
+    activities: createActivities({ kube, temporal: settings.access.client, settings, log, prober }),
     maxConcurrentActivityTaskPolls: 8,
     // A slot costs next to nothing, and a worker that has none left serves no namespace. So it is what activities use
     // that is limited, by namespace: provisioner processes, cron calls and connections to the API server.

@@ -12,7 +12,7 @@ import { type Hint, type ObjectRef, type Progress, WAKE_SIGNAL } from '../api/wo
 import { activities, backOff, longActivities, summarize } from './activities.js';
 
 /** The watcher's signal is the real wake-up. This only bounds the harm of one that is lost. */
-const BACKSTOP_MS = 5 * 60_000;
+const BACKSTOP_MS = 20 * 60_000;
 
 /** A worker that takes over replays the whole history, so it is kept short. */
 const HISTORY_LIMIT = 500;
@@ -31,8 +31,6 @@ export class Run {
   #hint: Hint | undefined;
   #cancellation: 'none' | 'requested' | 'recorded' = 'none';
   #failures = 0;
-  #polls = 0;
-  #waitsFor = '';
   #failedAt = 0;
   #prepareSummary = '';
 
@@ -66,10 +64,7 @@ export class Run {
     const { progress } = this;
     if (progress.state === 'running' || progress.state === 'waiting') {
       const on = progress.state === 'running' ? `Wait for Job ${progress.job}` : progress.on;
-      this.#polls = on === this.#waitsFor ? this.#polls + 1 : 0;
-      this.#waitsFor = on;
-      const poll = progress.pollMs && Math.min(progress.pollMs * 2 ** this.#polls, 20 * 60_000);
-      await this.#wait(on, poll ? Math.min(poll, progress.lookAgainMs ?? Infinity) : progress.lookAgainMs);
+      await this.#wait(on, progress.lookAgainMs);
     }
 
     const cancelled = this.#cancellation === 'requested';

@@ -6,7 +6,7 @@ import { controllerRevisions, events, jobs, pods, type PolicyRule, RBAC_GROUP, t
 import { crdName, crds } from './crds.js';
 import { gatewayRbac } from './gateway-rbac.js';
 import type { Manifest } from './manifest.js';
-import { ACCOUNT, BINDING_LEASE, byScope, JOB_RIGHTS, leaseRules, rightsFor } from './rbac.js';
+import { ACCOUNT, BINDING_LEASE, BLOCKER_RIGHTS, byScope, JOB_RIGHTS, leaseRules, rightsFor } from './rbac.js';
 
 export interface Rights {
   /** Over cluster-scoped objects. */
@@ -38,7 +38,7 @@ export const BINDING_RIGHTS: PolicyRule[] = [
 export function rightsByProcess(family: Family): Record<string, Rights> {
   const kinds = kindsOf(family);
   const definitions = { ...on(crds, ['get']), resourceNames: kinds.map(crdName) };
-  const watcher = rightsOf([definitions, ...watches(kinds), ...kinds.flatMap((kind) => kind.watcherRights ?? [])]);
+  const watcher = rightsOf([definitions, BLOCKER_RIGHTS, ...watches(kinds), ...kinds.flatMap((kind) => kind.watcherRights ?? [])]);
   const worker = workerRights(kinds, definitions);
   if (family !== 'systems') return { watcher, worker };
   const gateway = gatewayRbac(ACCOUNT);

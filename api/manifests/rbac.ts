@@ -24,6 +24,13 @@ export const JOB_RIGHTS: PolicyRule[] = [
   { apiGroups: ['apps'], resources: ['controllerrevisions'], verbs: ['get', 'list', 'create', 'delete'] },
 ];
 
+/** What any kind may come to wait for. Only the watcher needs these. */
+export const BLOCKER_RIGHTS: PolicyRule = {
+  apiGroups: [''],
+  resources: ['resourcequotas', 'serviceaccounts'],
+  verbs: ['list', 'watch'],
+};
+
 function grantedRoles(kinds: Definition[]): Map<string, PolicyRule[]> {
   return new Map(kinds.flatMap((kind) => Object.entries(kind.clusterRoles ?? {})));
 }
@@ -74,6 +81,7 @@ function rulesFor(kinds: Definition[], grantable: string[]): PolicyRule[] {
       ? [{ apiGroups: [RBAC_GROUP], resources: ['clusterroles'], resourceNames: bindable, verbs: ['bind'] }]
       : []),
     ...JOB_RIGHTS,
+    BLOCKER_RIGHTS,
     // Kinds of one family need the same rights.
     ...new Map(kinds.flatMap(rightsFor).map((rule) => [JSON.stringify(rule), rule])).values(),
   ];

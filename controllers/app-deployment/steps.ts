@@ -20,7 +20,7 @@ import { FreshLookup } from '../../platform/kube/fresh-reads.js';
 import type { JobDriver } from '../driver.js';
 import { awaitBackoff, awaitEarlierJobs, dryRun, manifestFor, waitForCluster } from '../jobs/preflight.js';
 import { findMissingSecret } from '../jobs/secrets.js';
-import { due, type Moved, polling, waiting } from '../progress.js';
+import { due, type Moved, waiting } from '../progress.js';
 import { loadRevision, saveRevision } from '../revisions.js';
 import { type AppOwner, claim, keepClaims } from './neighbours.js';
 import { readOutputsSecret } from './outputs.js';
@@ -31,9 +31,6 @@ export interface Pass {
   driver: JobDriver<AppOwner['object']>;
   lookup: FreshLookup<AppDeployment>;
 }
-
-/** An invalid teardown can also be mended by changing a policy, which wakes nobody. */
-const RECHECK_INVALID_MS = 30_000;
 
 function readDependencies(owner: AppOwner, lookup = new FreshLookup(owner)): Promise<Dependency[]> {
   return lookup.evaluate((known) => dependenciesOf(owner.object, known));
@@ -146,8 +143,11 @@ export async function checkTeardown(pass: Pass, step: 'compensate' | 'teardown')
 
 /** A Job without its Secret would only sit until its timeout, and then count as a failure. */
 async function awaitSecrets(owner: AppOwner, order: JobOrder): Promise<Progress | undefined> {
-  const missing = await findMissingSecret(owner, manifestFor(owner, order, 0, '').spec);
-  return missing ? polling(owner, secretMissing(owner.object, missing)) : undefined;
+  const { spec } = manifestFor(owner, order, 0, '');
+  const missing = await findMissingSecret(owner, spec);
+  if (!missing) return undefined;
+  owner.waits.probe([owner.home, missing], missing, () => findMissingSecret(owner, spec));
+  return waiting(owner, secretMissing(owner.object, missing));
 }
 
 async function readTeardown(
@@ -170,9 +170,10 @@ async function readTeardown(
 function holdUp({ owner, driver }: Pass, refusal: Refusal): Promise<Progress> {
   // Nothing but abandoning can end this, and that wakes the workflow.
   if (refusal.message === NAMESPACE_TERMINATING) return waiting(owner, namespaceTerminating(owner.object));
-  return refusal.verdict === 'invalid'
-    ? waiting(owner, working(owner.object, `Cannot start: ${refusal.message}`, 'InvalidSpec'), RECHECK_INVALID_MS)
-    : waitForCluster(owner, driver, refusal);
+  if (refusal.verdict !== 'invalid') return waitForCluster(owner, driver, refusal);
+  // An invalid teardown can also be mended by changing a policy.
+  owner.waits.refused(refusal.error);
+  return waiting(owner, working(owner.object, `Cannot start: ${refusal.message}`, 'InvalidSpec'));
 }
 
 export async function beginJob(owner: AppOwner, step: string, ticket: Ticket): Promise<JobOrder | undefined> {

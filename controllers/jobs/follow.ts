@@ -12,7 +12,6 @@ import { backoffMs, describeBackoff } from '../../plan/work.js';
 import { releasePods, remove } from '../children.js';
 import type { JobDriver, WithJobs } from '../driver.js';
 import type { Owner } from '../owner.js';
-import { POLL_MS } from '../progress.js';
 import { readEvidence, readLastWords } from './evidence.js';
 import { findMissingSecret } from './secrets.js';
 import { describeJob, describeRunning, takeBackAttempt } from './start.js';
@@ -45,9 +44,10 @@ export class Follower<T extends WithJobs> {
   }
 
   /** Pods outlast their Job, so with none of either, nothing ran and the attempt does not count. */
-  async #withoutJob({ job, stranger }: JobEvidence & { stranger?: Job }): Promise<Progress | Pod[]> {
+  async #withoutJob(evidence: JobEvidence & { stranger?: Job }): Promise<Progress | Pod[]> {
+    const { job, stranger } = evidence;
     const { owner, work, attempt } = this;
-    if (job) return this.#running(POLL_MS / 4);
+    if (job) return this.#untilChanged(evidence);
     if (stranger && !isMarkedFor(stranger, owner.ref)) {
       // Someone else's Job has the name. The count stays, so the next attempt gets another.
       delete work.job;
@@ -74,11 +74,11 @@ export class Follower<T extends WithJobs> {
       if (evidence.job) await remove(owner.kube, jobs, evidence.job);
       await Promise.all(evidence.pods.filter(isLive).map((pod) => remove(owner.kube, pods, pod)));
       // The watcher sees no change when a Job without pods goes.
-      return this.#running(evidence.pods.some(isLive) ? POLL_MS : 0);
+      return evidence.pods.some(isLive) ? this.#untilChanged(evidence) : this.#running(0);
     }
     await owner.report(await this.#describeState(evidence, state));
     // Only its pods are left. A watcher whose view of pods lags has taken the Job for ended, and will not say so twice.
-    return this.#running(isOver(evidence.job) || holdsEvicted ? POLL_MS : undefined);
+    return isOver(evidence.job) || holdsEvicted ? this.#untilChanged(evidence) : this.#running();
   }
 
   /** Saves what evicted pods have to tell, and then lets them go. Resolves to whether any must stay for now. */
@@ -170,6 +170,15 @@ export class Follower<T extends WithJobs> {
     const { kube, home } = this.owner;
     const namespace = home ? await kube.get(namespaces, { name: home }) : undefined;
     return namespace?.metadata.deletionTimestamp !== undefined;
+  }
+
+  /** For a change that the watcher may not take for news. */
+  #untilChanged(evidence: JobEvidence): Progress {
+    const { owner, work, attempt } = this;
+    const gist = (seen: JobEvidence): unknown => [Boolean(seen.job), observeJob(seen), seen.pods.filter(isLive).length];
+    const read = (): Promise<unknown> => readEvidence(owner, work, attempt.name).then(gist);
+    owner.waits.probe([owner.home, attempt.name], gist(evidence), read);
+    return this.#running();
   }
 
   #running(lookAgainMs?: number): Progress {

@@ -1,5 +1,5 @@
 // What must hold before a Job is started.
-import { jobName } from '../../api/names.js';
+import { jobName, ownerSelector } from '../../api/names.js';
 import { jobs, pods, type Resource } from '../../api/objects.js';
 import type { Progress } from '../../api/workflows.js';
 import { type JobManifest, jobManifest, type JobOrder, podOf } from '../../plan/jobs/manifest.js';
@@ -13,7 +13,7 @@ import { isApiRefusal } from '../../platform/kube/errors.js';
 import { listChildren, removeFinishedJobs } from '../children.js';
 import type { JobDriver, WithJobs } from '../driver.js';
 import type { Owner } from '../owner.js';
-import { POLL_MS, polling, waiting } from '../progress.js';
+import { waiting } from '../progress.js';
 
 const WORST_FIRST = ['invalid', 'unknown', 'blocked'];
 
@@ -66,18 +66,19 @@ export async function refusalOf(
 }
 
 export function asRefusal(error: unknown, kind: string, field: string): Refusal {
-  if (isApiRefusal(error)) return classifyRefusal(error, kind, field);
+  if (isApiRefusal(error)) return { ...classifyRefusal(error, kind, field), error };
   throw error;
 }
 
 export async function waitForCluster<T extends WithJobs>(
   owner: Owner<T>,
   driver: JobDriver<T>,
-  { message }: Refusal,
+  { message, error }: Refusal,
 ): Promise<Progress> {
   // A Job that is kept only for its log must not fill the quota that the next one needs.
   if (/exceeded quota.*count\//.test(message)) await removeFinishedJobs(owner);
-  return polling(owner, driver.working(owner.object, `Cannot start yet: ${message}`, 'WaitingForCluster'));
+  owner.waits.refused(error);
+  return waiting(owner, driver.working(owner.object, `Cannot start yet: ${message}`, 'WaitingForCluster'));
 }
 
 export async function awaitBackoff<T extends WithJobs>(
@@ -96,10 +97,17 @@ export async function awaitEarlierJobs<T extends WithJobs>(
   owner: Owner<T>,
   driver: JobDriver<T>,
 ): Promise<Progress | undefined> {
-  const [earlierJobs, earlierPods] = await Promise.all([listChildren(owner, jobs), listChildren(owner, pods)]);
-  const job = earlierJobs.find((earlier) => !isOver(earlier));
-  const pod = earlierPods.find(isLive);
-  if (!job && !pod) return undefined;
-  const message = `Waiting for the earlier ${job ? 'Job' : 'pod'} ${(job ?? pod)?.metadata.name} to end`;
-  return polling(owner, driver.working(owner.object, message, 'WaitingForPods'), POLL_MS / 2);
+  const find = async (): Promise<{ resource: Resource<unknown>; name: string } | undefined> => {
+    const [earlierJobs, earlierPods] = await Promise.all([listChildren(owner, jobs), listChildren(owner, pods)]);
+    const job = earlierJobs.find((earlier) => !isOver(earlier));
+    const live = job ?? earlierPods.find(isLive);
+    return live && { resource: job ? jobs : pods, name: live.metadata.name };
+  };
+  const earlier = await find();
+  if (!earlier) return undefined;
+  const { resource, name } = earlier;
+  owner.waits.watch('Ended', resource, { ...owner.beside(name), labelSelector: ownerSelector(owner.ref) });
+  owner.waits.probe([owner.home, earlier], earlier, find, { isBackup: true });
+  const message = `Waiting for the earlier ${resource === jobs ? 'Job' : 'pod'} ${name} to end`;
+  return waiting(owner, driver.working(owner.object, message, 'WaitingForPods'));
 }

@@ -12,7 +12,7 @@ import { overviewOf } from '../../plan/operation/overview.js';
 import * as reports from '../../plan/operation/reports.js';
 import { remove } from '../children.js';
 import type { Driver } from '../driver.js';
-import { due, lookAgain, type Moved, polling, restWith, waiting } from '../progress.js';
+import { due, lookAgain, type Moved, restWith, waiting } from '../progress.js';
 import { listMarked, loadLastGood, type OperationOwner, retryChildren } from './children.js';
 import { cancelRuns, checkProvision, commit, endStep, forget, recordStep, retryRollback, writeAll } from './steps.js';
 import { adopt } from './takeover.js';
@@ -64,7 +64,7 @@ async function make(owner: OperationOwner, next: Move, facts: Facts): Moved {
       return undefined;
     case 'cancel':
       await cancelRuns(owner, next.children);
-      return polling(owner, next.report);
+      return waiting(owner, next.report);
     case 'retry':
       return retryRollback(owner, childrenOf(object, facts.appDeployments), next.names);
     case 'endUndo':

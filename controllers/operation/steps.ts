@@ -14,7 +14,7 @@ import { backoffMs, newWork, remainingBackoffMs } from '../../plan/work.js';
 import { isAlreadyExists, isApiRefusal, isDenied, isInvalid } from '../../platform/kube/errors.js';
 import { removeRevisionsExcept } from '../children.js';
 import { dryRun } from '../jobs/preflight.js';
-import { due, type Moved, polling, waiting } from '../progress.js';
+import { due, type Moved, waiting } from '../progress.js';
 import { listMarked, type OperationOwner, retryChildren, writeChild } from './children.js';
 import { keepAsGood } from './takeover.js';
 
@@ -59,13 +59,15 @@ async function refused(owner: OperationOwner, { name, spec }: Write, error: unkn
     // An activity that was overtaken may have got there first.
     if (childrenOf(object, await listMarked(owner)).has(name)) return undefined;
     const message = `Application ${name} needs the name ${spec?.opId}-${name}, which another AppDeployment has. Delete that one`;
-    return polling(owner, { ...working(object, message, 'ObjectConflict'), state: 'stalled' });
+    owner.waits.watch('Changed', appDeployments, owner.beside(`${spec?.opId}-${name}`));
+    return waiting(owner, { ...working(object, message, 'ObjectConflict'), state: 'stalled' });
   }
   if (!isApiRefusal(error)) throw error;
   const message = `The AppDeployment of application ${name} was refused: ${error.message}`;
   const isFinal = isInvalid(error) || isDenied(error);
   if (!isFinal || !spec || status.work?.step !== 'provision') {
-    return polling(owner, working(object, message, 'WaitingForCluster'));
+    owner.waits.refused(error);
+    return waiting(owner, working(object, message, 'WaitingForCluster'));
   }
   status.failure = { step: 'provision', reason: 'InvalidSpec', message, input: inputOf(object) };
   return undefined;

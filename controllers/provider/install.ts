@@ -13,7 +13,7 @@ import { resume } from '../../plan/work.js';
 import { whyUnavailable } from '../deployments.js';
 import type { JobDriver } from '../driver.js';
 import { awaitBackoff, awaitEarlierJobs, dryRun, refusalOf, waitForCluster } from '../jobs/preflight.js';
-import { due, type Moved, pollLessOften, waiting } from '../progress.js';
+import { due, type Moved, waiting } from '../progress.js';
 import { loadRevision, saveRevision } from '../revisions.js';
 import { keepUp, type ProviderOwner, readDeployment, waitFor } from './upkeep.js';
 
@@ -115,10 +115,10 @@ interface RolloutLook {
   late: boolean;
   /** Empty, or a colon and the cause. */
   why: string;
-  lookAgainMs: number;
+  /** Until its deadline. */
+  lookAgainMs?: number;
 }
 
-/** The watcher says when it is available. Why it is not shows only on its pods, which are polled ever less often. */
 async function lookAtRollout(owner: ProviderOwner, work: Work): Promise<RolloutLook> {
   const { deployment, obstacle } = await keepUp(owner, false);
   const elapsed = Date.now() - Date.parse(work.since ?? '');
@@ -127,7 +127,7 @@ async function lookAtRollout(owner: ProviderOwner, work: Work): Promise<RolloutL
   const final = left <= 0 && work.step === 'rollout';
   const why =
     obstacle?.message ?? (deployment && !available ? await whyUnavailable(owner, deployment, final) : undefined);
-  const lookAgainMs = Math.min(pollLessOften(elapsed), left > 0 ? left : Infinity);
+  const lookAgainMs = left > 0 ? left : undefined;
   return { available, late: left <= 0, why: why ? `: ${why}` : '', lookAgainMs };
 }
 

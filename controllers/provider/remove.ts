@@ -1,7 +1,7 @@
 // The steps that take a provider down: its pods stop first, and lose their rights after.
 import type { Report } from '../../api/conditions.js';
 import { accountUser } from '../../api/names.js';
-import { type KubeObject } from '../../api/objects.js';
+import { deployments, type KubeObject } from '../../api/objects.js';
 import { providerLabels, providerNames } from '../../api/provider-names.js';
 import { isAbandoned } from '../../api/requests.js';
 import type { Progress } from '../../api/workflows.js';
@@ -13,14 +13,14 @@ import { ifFound, isForbidden } from '../../platform/kube/errors.js';
 import { keyOf } from '../../platform/kube/reflector.js';
 import { removeSet } from '../apply-set.js';
 import { removeChildren } from '../children.js';
-import { stopPods } from '../deployments.js';
-import { due, type Moved, POLL_MS, polling } from '../progress.js';
+import { awaitsPod, stopPods } from '../deployments.js';
+import { due, type Moved, waiting } from '../progress.js';
 import { keepUp, type ProviderOwner, readDeployment } from './upkeep.js';
 
 /** Undefined once the pods have stopped. */
 async function awaitPods(owner: ProviderOwner): Promise<Progress | undefined> {
   const stopped = await stopPods(owner, await readDeployment(owner), providerLabels(owner.ref, 'controller'));
-  return stopped ? undefined : polling(owner, working(owner.object, 'Waiting for its pods to stop'), POLL_MS / 2);
+  return stopped ? undefined : waiting(owner, working(owner.object, 'Waiting for its pods to stop'));
 }
 
 export async function stop(owner: ProviderOwner): Promise<Progress> {
@@ -29,7 +29,8 @@ export async function stop(owner: ProviderOwner): Promise<Progress> {
   const served = await describeServedObjects(owner);
   if (!served) return due(owner, 'stop');
   if (!isMisplaced(owner.object)) await keepUp(owner, false);
-  return polling(owner, working(owner.object, served, 'WaitingForDependants'));
+  owner.waits.probe([owner.ref], served, () => describeServedObjects(owner));
+  return waiting(owner, working(owner.object, served, 'WaitingForDependants'));
 }
 
 /** Undoes a first rollout that failed. */
@@ -47,9 +48,10 @@ export async function compensate(owner: ProviderOwner): Moved {
 /** A provider that runs elsewhere is left alone. Once it does not, it starts over in the provider namespace. */
 export async function relocate(owner: ProviderOwner): Moved {
   const { object, status } = owner;
-  const stopped =
-    !(await readDeployment(owner)) && (await stopPods(owner, undefined, providerLabels(owner.ref, 'controller')));
-  if (!stopped) return polling(owner, misplaced(object), 2 * POLL_MS);
+  const deployment = await readDeployment(owner);
+  if (deployment) owner.waits.watch('Ended', deployments, deployment.metadata);
+  if (deployment || (await awaitsPod(owner, providerLabels(owner.ref, 'controller'))))
+    return waiting(owner, misplaced(object));
   await removeSet(owner);
   await removeChildren(owner);
   status.namespace = status.settings?.namespace;

@@ -10,7 +10,7 @@ import type { Version } from '../../plan/provider/workloads.js';
 import { isApiRefusal, type KubeError, unlessExists } from '../../platform/kube/errors.js';
 import { applySet, prune, readKept, removeWhere } from '../apply-set.js';
 import type { Owner } from '../owner.js';
-import { polling } from '../progress.js';
+import { waiting } from '../progress.js';
 import { loadRevision } from '../revisions.js';
 import { snapshot } from './snapshot.js';
 
@@ -44,6 +44,7 @@ export async function keepUp(
   } catch (error) {
     if (error instanceof Problem) return { obstacle: { reason: 'ObjectConflict', message: error.message } };
     if (!isApiRefusal(error)) throw error;
+    owner.waits.refused(error);
     return { obstacle: { reason: 'WaitingForCluster', message: explain(error, status.settings?.clusterRole) } };
   }
 }
@@ -59,7 +60,7 @@ function explain({ message }: KubeError, role: string | undefined): string {
 }
 
 export function waitFor(owner: ProviderOwner, { reason, message }: Obstacle): Promise<Progress> {
-  return polling(owner, working(owner.object, message, reason));
+  return waiting(owner, working(owner.object, message, reason));
 }
 
 /** If someone has deleted the revision, the Deployment as it runs stands in for it, rather than be pruned. */

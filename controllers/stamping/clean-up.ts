@@ -28,7 +28,12 @@ export async function cleanUp(site: Site, outcomes: Outcome[]): Promise<string |
       if (mayDelete(stray, outcomes, kindOf)) await removeStray(site, stray);
       else left.push(stray);
     } catch (error) {
-      const { message } = refusalOf(error, `${stray.ref.kind} ${stray.ref.name} is no longer wanted, and stays`, false);
+      const { message } = refusalOf(
+        site.owner.waits,
+        error,
+        `${stray.ref.kind} ${stray.ref.name} is no longer wanted, and stays`,
+        false,
+      );
       refusal ??= message;
       left.push(stray);
     }

@@ -1,22 +1,23 @@
 // Sorts what can go wrong with one step. The other steps go on.
 import type { Reason } from '../../api/conditions.js';
 import { isDenied, isInvalid, KubeError } from '../../platform/kube/errors.js';
+import type { Waits } from '../waits.js';
 
 export class StepFault extends Error {
-  /** `pollMs` is set if it can pass without a change that the watcher would see. */
+  /** `waits` is set if it can pass by itself. The owner's `Waits` must then have been told of the cause. */
   constructor(
     readonly reason: Reason,
     message: string,
-    readonly pollMs?: number,
+    readonly waits = false,
   ) {
     super(message);
   }
 }
 
 /** The API server's refusal as a fault. What holds for every request, or is a race, is left to the workflow's backoff. */
-export function refusalOf(error: unknown, what: string, isConfidential: boolean): StepFault {
+export function refusalOf(waits: Waits, error: unknown, what: string, isConfidential: boolean): StepFault {
   if (!(error instanceof KubeError) || [401, 409, 429].includes(error.code)) throw error;
-  const { code, message, retryAfterMs = 0 } = error;
+  const { code, message } = error;
   const isFinal = isInvalid(error) && !isDenied(error);
   const namesRight = code === 403 && /is forbidden: User "/.test(message);
   const said =
@@ -24,7 +25,8 @@ export function refusalOf(error: unknown, what: string, isConfidential: boolean)
       ? `the API server answered ${code}, in words that may quote a Secret`
       : plain(message);
   const reason = code >= 500 && !isFinal ? 'UnknownError' : 'TemplateRejectedByAPIServer';
-  return new StepFault(reason, `${what}: ${said}`, isFinal ? undefined : retryAfterMs);
+  if (!isFinal) waits.refused(error);
+  return new StepFault(reason, `${what}: ${said}`, !isFinal);
 }
 
 /** Without the API server's preamble, and Go's rendering of a value. */

@@ -10,11 +10,14 @@ import { messageOf } from '../../platform/errors.js';
 import { isAlreadyExists, isForbidden } from '../../platform/kube/errors.js';
 import { remove } from '../children.js';
 import { refusalOf, StepFault } from './fault.js';
-import { type Order, type Site, type Stamped, takenBy } from './site.js';
+import type { Order, Site, Stamped } from './site.js';
 
 export async function stampImmutable(site: Site, order: Order): Promise<Stamped> {
   const { template, resource, before } = order;
-  const runs = await listRuns(site, order);
+  const runs = await listRuns(site, order).catch((error: unknown) => {
+    const { message, waits } = refusalOf(site.owner.waits, error, 'its runs cannot be listed', false);
+    throw new StepFault('FailedToListCreatedObjects', message, waits);
+  });
   runs.unshift(...(await relabelRun(site, order, runs)));
   const earlier = before?.templateRef?.name === template.metadata.name ? before.passed : undefined;
   const liveOf = ({ name }: RunRecord): KubeObject | undefined => runs.find(({ metadata }) => metadata.name === name);
@@ -44,14 +47,9 @@ function whyMissing({ health, missing }: Reading, exists: boolean): string | und
   return missing ?? 'it has not succeeded yet';
 }
 
-async function listRuns({ kube, namespace, stamping }: Site, { step, resource }: Order): Promise<KubeObject[]> {
-  try {
-    const listed = await kube.list(resource, { namespace, labelSelector: runSelector(stamping, step.name) });
-    return runsOf(stamping, step.name, listed);
-  } catch (error) {
-    const { message, pollMs } = refusalOf(error, 'its runs cannot be listed', false);
-    throw new StepFault('FailedToListCreatedObjects', message, pollMs);
-  }
+export async function listRuns({ kube, namespace, stamping }: Site, { step, resource }: Order): Promise<KubeObject[]> {
+  const listed = await kube.list(resource, { namespace, labelSelector: runSelector(stamping, step.name) });
+  return runsOf(stamping, step.name, listed);
 }
 
 /** The present run, with its marks put back, if it is there and only lost them, as to `kubectl replace`. */
@@ -91,13 +89,13 @@ async function createRun(
     const namesake = isAlreadyExists(error) ? await kube.get(resource, ref) : undefined;
     if (!namesake) throw error;
     const holder = otherOwner(stamping, namesake);
-    if (holder) throw takenBy(holder, ref);
+    if (holder) throw site.conflict(resource, namesake, `belongs to ${holder}, and is not taken over`);
     const isSame = namesake.metadata.annotations?.[RUN_ANNOTATION.input] === run.input;
     if (isSame && runsOf(stamping, step.name, [namesake]).length > 0) return namesake;
     const cause = isSame
       ? 'is being deleted or has lost its labels'
       : 'exists for another input. Use generateName in the template';
-    throw new StepFault('TemplateRejectedByAPIServer', `${ref.kind} ${ref.name} ${cause}`, 0);
+    throw site.conflict(resource, namesake, cause);
   }
 }
 

@@ -7,7 +7,7 @@ import { mutableStamp, otherOwner, refTo, saltedDigest, type Stamp } from '../..
 import { messageOf } from '../../platform/errors.js';
 import { hasCode } from '../../platform/kube/errors.js';
 import { ifUnchanged, type Preconditions } from '../preconditions.js';
-import { type Order, type Site, type Stamped, takenBy } from './site.js';
+import type { Order, Site, Stamped } from './site.js';
 
 /** `known` is told of the object before it is written, for the case that the write is refused. */
 export async function stampMutable(
@@ -23,7 +23,7 @@ export async function stampMutable(
 
   let live = await kube.get(resource, stampedRef);
   const holder = live && otherOwner(stamping, live);
-  if (holder) throw takenBy(holder, stampedRef);
+  if (live && holder) throw site.conflict(resource, live, `belongs to ${holder}, and is not taken over`);
   const wanted = saltedDigest(stamp, order.salts);
   const { replicas: count, ...spec } = isFields(stamp.spec) ? stamp.spec : {};
   const replicas = Number.isSafeInteger(count) ? Number(count) : undefined;

@@ -1,9 +1,11 @@
 // What the steps of one look share: the account's view of the cluster, and the owner's record of what is made.
 import PQueue from 'p-queue';
+import { crds } from '../../api/manifests/crds.js';
 import type { KubeObject, Resource } from '../../api/objects.js';
 import type { ChainStep } from '../../api/stamping.js';
 import type { StampedRef, Stray } from '../../api/stamping-status.js';
 import { excerpt } from '../../api/text.js';
+import { ownershipOf } from '../../plan/blockers.js';
 import { Problem } from '../../plan/problem.js';
 import type { StampingInput, StampOwner } from '../../plan/stamping/input.js';
 import type { Outcome } from '../../plan/stamping/outcome.js';
@@ -58,7 +60,11 @@ export class Site {
     if (!found) {
       const message =
         unserved(rendered) ?? `the cluster has no kind ${kind}. The step goes on once its CRD is installed`;
-      throw new StepFault('TemplateRejectedByAPIServer', message, 0);
+      const { waits } = this.owner;
+      waits.watch('Served', crds, { name: rendered.apiVersion.split('/')[0] });
+      // Discovery lags behind a new CRD, and an aggregated API has none.
+      waits.probe([kind], false, async () => (await this.discover(rendered)) !== undefined);
+      throw new StepFault('TemplateRejectedByAPIServer', message, true);
     }
     if (!found.namespaced)
       throw new Problem(`${kind} is cluster-scoped, and objects are stamped only in ${this.namespace}`);
@@ -87,6 +93,13 @@ export class Site {
     this.#claims.set(objectKey(ref), name);
   }
 
+  /** For a name that another object has. It is read as the account, which need not have the right to watch it. */
+  conflict(resource: Resource<KubeObject>, live: KubeObject, why: string): StepFault {
+    const read = (): Promise<string> => this.kube.get(resource, live.metadata).then(ownershipOf);
+    this.owner.waits.probe([live.metadata.uid], ownershipOf(live), read);
+    return new StepFault('TemplateRejectedByAPIServer', `${resource.kind} ${live.metadata.name} ${why}`, true);
+  }
+
   /** Records an object before it is created, so that no crash can hide it from the clean-up. */
   async create<R>(stray: Stray, write: () => Promise<R>): Promise<R> {
     const { status } = this.owner;
@@ -104,8 +117,4 @@ export class Site {
       throw error;
     }
   }
-}
-
-export function takenBy(holder: string, { kind, name }: StampedRef): StepFault {
-  return new StepFault('TemplateRejectedByAPIServer', `${kind} ${name} belongs to ${holder}, and is not taken over`, 0);
 }

@@ -7,15 +7,15 @@ import { type Choice, choose } from '../../plan/stamping/choice.js';
 import { contextFor, type Outputs, saltsOf } from '../../plan/stamping/context.js';
 import { verdict } from '../../plan/stamping/health.js';
 import { type Outcome, SUBMITTED } from '../../plan/stamping/outcome.js';
-import { checkPaths } from '../../plan/stamping/reading.js';
+import { checkPaths, sighting } from '../../plan/stamping/reading.js';
 import { secretsIn, withoutSecrets } from '../../plan/stamping/secrets.js';
 import { asRendered, isSecret } from '../../plan/stamping/stamp.js';
 import { inputsOf } from '../../plan/stamping/steps.js';
 import { expand } from '../../plan/stamping/tags.js';
 import { refusalOf, StepFault } from './fault.js';
-import { stampImmutable } from './immutable.js';
+import { listRuns, stampImmutable } from './immutable.js';
 import { stampMutable } from './mutable.js';
-import type { Site, Stamped } from './site.js';
+import type { Order, Site, Stamped } from './site.js';
 import { renderYtt } from './ytt.js';
 
 const NO_OBJECT = {
@@ -86,7 +86,16 @@ async function stampTemplate(
     const context = contextFor(site.stamping, step, template, given);
     const render = (): unknown =>
       spec.ytt ? renderYtt(spec.ytt, context, isConfidential, site.namespace) : expand(spec.template, context);
-    const result = await withBudget(render, site.stamping.budget);
+    const result = await withBudget(render, site.stamping.budget).catch((error: unknown) => {
+      // Only ytt fails in a way that can pass: the program is missing, or was too slow.
+      const stillFails = (): Promise<boolean> =>
+        Promise.resolve(render()).then(
+          () => false,
+          (again) => again instanceof StepFault,
+        );
+      if (error instanceof StepFault) site.owner.waits.probe([kind, metadata.name, error.message], true, stillFails);
+      throw error;
+    });
     const rendered = asRendered(result, site.namespace);
     isConfidential ||= isSecret(rendered);
     subject = `its ${rendered.kind}`;
@@ -96,17 +105,30 @@ async function stampTemplate(
     const stamped = await (spec.lifecycle === 'mutable'
       ? stampMutable(site, order, (known) => (record = { ...known, unwatched }))
       : stampImmutable(site, order));
+    if (unwatched) pollInsteadOfWatch(site, order, stamped);
     return outcomeOf(step, stamped, refusal);
   } catch (error) {
-    const { reason, message, pollMs } =
+    const { reason, message, waits } =
       error instanceof StepFault
         ? error
         : error instanceof Problem
           ? new StepFault('TemplateStampFailure', `${kind} ${metadata.name}: ${error.message}`)
-          : refusalOf(error, `${subject} cannot be stamped`, isConfidential);
+          : refusalOf(site.owner.waits, error, `${subject} cannot be stamped`, isConfidential);
     const submitted = verdict('False', reason, message);
-    return { step, state: 'failed', submitted, health: notLookedAt(before), record, pollMs };
+    return { step, state: 'failed', submitted, health: notLookedAt(before), record, waits };
   }
+}
+
+function pollInsteadOfWatch(site: Site, order: Order, { record: { stampedRef, seen } }: Stamped): void {
+  const { template, resource } = order;
+  site.owner.waits.probe([stampedRef, seen], seen, async () => {
+    const objects =
+      template.spec.lifecycle === 'mutable' ? [await site.kube.get(resource, stampedRef)] : await listRuns(site, order);
+    return sighting(
+      template,
+      objects.filter((object) => object !== undefined),
+    );
+  });
 }
 
 function outcomeOf(
@@ -127,6 +149,6 @@ function outcomeOf(
     health: health.status === 'True' ? health : { ...health, message: about(health.message || 'it is not healthy') },
     outputs,
     record: { ...record, uid, unwatched: refusal === undefined ? undefined : true },
-    pollMs: refusal === undefined ? undefined : 0,
+    waits: refusal !== undefined,
   };
 }

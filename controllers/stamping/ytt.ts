@@ -59,7 +59,7 @@ function run(program: string, args: string[], explain: (said: string) => string)
 }
 
 function failureOf({ code, killed, signal }: ExecFileException, said: string): Error {
-  const mayPass = (message: string): Error => new StepFault('TemplateStampFailure', message, 0);
+  const mayPass = (message: string): Error => new StepFault('TemplateStampFailure', message, true);
   if (code === 'ENOENT') return mayPass("its template has spec.ytt, and there is no ytt program on the worker's PATH");
   if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') return new Problem('ytt printed more than the limit of 1 MiB');
   if (killed) return mayPass(`ytt ran for longer than the limit of ${TIME_LIMIT_MS / 1000} s`);

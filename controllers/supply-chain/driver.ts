@@ -1,4 +1,4 @@
-import { findCondition, type Report } from '../../api/conditions.js';
+import type { Report } from '../../api/conditions.js';
 import type { Managed } from '../../api/kind.js';
 import { type SupplyChain, supplyChains, type Workload } from '../../api/supply-chain.js';
 import type { Progress } from '../../api/workflows.js';
@@ -8,8 +8,6 @@ import type { Owner } from '../owner.js';
 import { restWith, waiting } from '../progress.js';
 import { stampSteps } from '../stamping/look.js';
 import { readChainReport, readRoute } from './library.js';
-
-const POLL = { leastMs: 1000, mostMs: 20_000 };
 
 async function moveWorkload(owner: Owner<Workload>): Promise<Progress> {
   const { object, status } = owner;
@@ -28,21 +26,14 @@ async function moveWorkload(owner: Owner<Workload>): Promise<Progress> {
 
   const { outcomes = [], refusal } = look ?? {};
   const report = stepsReport(outcomes, refusal);
-  const polls = [...outcomes.flatMap(({ pollMs }) => pollMs ?? []), ...(refusal ? [0] : [])];
-  if (polls.length === 0 && report.state !== 'reconciling') return rest(owner, report);
+  if (!refusal && !outcomes.some(({ waits }) => waits) && report.state !== 'reconciling') return rest(owner, report);
   status.following = true;
-  return waiting(owner, report, polls.length > 0 ? Math.max(pollDelay(object), ...polls) : undefined);
+  return waiting(owner, report);
 }
 
 function rest(owner: Owner<Workload>, report: Report): Promise<Progress> {
   owner.status.following = undefined;
   return restWith(owner, report);
-}
-
-/** A right or a CRD that has been missing for long is asked for less often. */
-function pollDelay(workload: Workload): number {
-  const since = Date.parse(findCondition(workload, 'ResourcesSubmitted')?.lastTransitionTime ?? '') || Date.now();
-  return Math.min(Math.max((Date.now() - since) / 8, POLL.leastMs), POLL.mostMs);
 }
 
 const shared: Pick<Driver<Managed>, 'working' | 'release'> = {

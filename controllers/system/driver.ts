@@ -10,7 +10,7 @@ import { systemLabels } from '../../plan/system/workloads.js';
 import { removeSet } from '../apply-set.js';
 import { stopPods } from '../deployments.js';
 import type { Driver } from '../driver.js';
-import { due, POLL_MS, polling, pollLessOften, restWith, waiting } from '../progress.js';
+import { due, restWith, waiting } from '../progress.js';
 import { keepComponents, type Obstacles, removeStrays, whyNotAvailable } from './components.js';
 import { hearFromGateways } from './gateways.js';
 import { type Claim, claimHost } from './host.js';
@@ -23,6 +23,7 @@ import { showVersions, versionOwner } from './versions.js';
 
 interface Wait {
   report: Report;
+  /** Until its deadline, or Infinity. */
   ms: number;
 }
 
@@ -41,7 +42,7 @@ async function move(owner: SystemOwner): Promise<Progress> {
 
   status.settings ??= gatewayUrls(owner.settings);
   const inTheWay = isDeleted(object) ? undefined : await keepToken(owner);
-  if (inTheWay) return polling(owner, reports.working(object, inTheWay, 'ObjectConflict'));
+  if (inTheWay) return waiting(owner, reports.working(object, inTheWay, 'ObjectConflict'));
   const claim = await claimHost(owner);
   const survey = await surveyOf(owner);
   writeSummary(survey.situation);
@@ -55,7 +56,7 @@ async function follow(survey: Survey, claim: Claim): Promise<Progress> {
   // The gateways must know a new token before the pods are replaced to use it.
   const { tokenDigests = [], routes } = owner.status;
   const unaware = tokenDigests.length > 1 && !routes?.confirmed && (await hearFromGateways(survey));
-  if (unaware) return polling(owner, reports.working(owner.object, unaware, 'WaitingForGateways'), POLL_MS / 2);
+  if (unaware) return waiting(owner, reports.working(owner.object, unaware, 'WaitingForGateways'));
   const obstacles = await keepComponents(survey);
   // Only now, so that no version fails for time in which Windlass was down and had applied nothing.
   for (const record of situation.records) if (record.state === 'Deploying') record.since ??= new Date().toISOString();
@@ -68,25 +69,35 @@ async function follow(survey: Survey, claim: Claim): Promise<Progress> {
   if (step) return due(owner, step);
 
   const causes = new Map<string, string>();
-  const wait = (message: string | false | undefined, reason: Report['reason'], ms: number): Wait | undefined =>
+  const wait = (message: string | false | undefined, reason: Report['reason'], ms = Infinity): Wait | undefined =>
     message ? { report: reports.working(owner.object, message, reason), ms } : undefined;
   const draining = reports.describeVersions(situation, 'Draining');
+  const drainTimes = situation.records.map((record) =>
+    record.state === 'Draining' && !lag ? timeLeft(owner.object, record, Date.now()) : Infinity,
+  );
   const waits = [
-    wait(lag, 'WaitingForGateways', POLL_MS / 2),
+    wait(lag, 'WaitingForGateways'),
     ...(await awaitComponents(survey, obstacles, causes)),
-    wait(draining && `Waiting for the requests under way to ${draining}`, 'Draining', POLL_MS / 2),
-    wait([...obstacles.values()][0] ?? unscheduled, 'WaitingForCluster', POLL_MS),
-    wait(hasOldTokens && 'Replacing the pods that have an old token', 'WaitingForPods', POLL_MS),
-    wait(claim.contested && 'Another System is claiming spec.host too', 'Deploying', Math.random() * POLL_MS),
+    wait(draining && `Waiting for the requests under way to ${draining}`, 'Draining', Math.min(...drainTimes)),
+    wait([...obstacles.values()][0], 'WaitingForCluster'),
+    wait(unscheduled, 'WaitingForCluster', scheduleRetryMs(owner.object)),
+    wait(hasOldTokens && 'Replacing the pods that have an old token', 'WaitingForPods'),
+    wait(claim.contested && 'Another System is claiming spec.host too', 'Deploying'),
   ].filter((one) => one !== undefined);
   // A version may say only what the gateways can already read.
   await owner.save();
   await showVersions(owner, viewsOf(situation, causes));
-  if (waits[0]) return waiting(owner, waits[0].report, Math.min(...waits.map(({ ms }) => ms)));
+  const soonest = Math.min(...waits.map(({ ms }) => ms));
+  if (waits[0]) return waiting(owner, waits[0].report, soonest < Infinity ? Math.max(soonest, 0) : undefined);
   return isDeleted(owner.object) ? finishRemoval(survey) : settle(survey, claim);
 }
 
-/** The watcher says when a version is available. Why it is not shows only on its pods, which are polled ever less often. */
+/** Temporal has no dry run to probe with, so a Schedule that it has refused is tried again ever less often. */
+function scheduleRetryMs(system: System): number {
+  const since = Date.parse(findCondition(system, 'Reconciling')?.lastTransitionTime ?? '') || Date.now();
+  return Math.min(Math.max(Date.now() - since, 2000), 20 * 60_000);
+}
+
 async function awaitComponents(survey: Survey, obstacles: Obstacles, causes: Map<string, string>): Promise<Wait[]> {
   const { owner, situation } = survey;
   const waits: Wait[] = [];
@@ -96,11 +107,9 @@ async function awaitComponents(survey: Survey, obstacles: Obstacles, causes: Map
     const cause = await whyNotAvailable(survey, version, obstacles);
     if (cause) causes.set(record.version, cause);
     const message = `Deploying version ${record.version}${cause ? `: ${cause}` : ''}`;
-    const elapsed = Date.now() - Date.parse(record.since ?? '');
-    const ms = Math.min(pollLessOften(elapsed), timeLeft(owner.object, record, Date.now()));
     waits.push({
       report: reports.working(owner.object, message, cause ? 'PodBlocked' : undefined),
-      ms: Math.max(ms, 0),
+      ms: timeLeft(owner.object, record, Date.now()),
     });
   }
   return waits;
@@ -117,7 +126,7 @@ async function finishRemoval(survey: Survey): Promise<Progress> {
   const { owner } = survey;
   await removeStrays(survey);
   if (await stopPods(owner, undefined, systemLabels(owner.object))) return due(owner, 'release');
-  return polling(owner, reports.working(owner.object, 'Waiting for its pods to stop', 'WaitingForPods'), POLL_MS / 2);
+  return waiting(owner, reports.working(owner.object, 'Waiting for its pods to stop', 'WaitingForPods'));
 }
 
 async function release(owner: SystemOwner): Promise<Report> {

@@ -5,9 +5,13 @@ import { type Lease, leases } from '../../api/objects.js';
 import { listSome } from '../../plan/problem.js';
 import { recordCaughtUp } from '../../plan/system/summary.js';
 import { remove } from '../children.js';
+import { Recent } from '../recent.js';
 import type { Survey, SystemOwner } from './survey.js';
 
 const ANSWER_TIMEOUT_MS = 3000;
+
+/** Shared by the probes of all Systems. */
+const rosters = new Recent<Lease[]>(4000);
 
 /**
  * A gateway takes its Lease before it first lists the Systems, so one that has no Lease yet will start with these routes.
@@ -18,18 +22,32 @@ export async function hearFromGateways({ owner, situation }: Survey): Promise<st
   await owner.save();
   const revision = owner.status.routes?.revision ?? 0;
   const namespace = owner.settings.gatewayLeaseNamespace ?? GATEWAY_ACCOUNT.namespace;
-  const roster = await owner.kube.list(leases, { namespace, labelSelector: SYSTEM_LABEL.gateway });
+  const list = (): Promise<Lease[]> => owner.kube.list(leases, { namespace, labelSelector: SYSTEM_LABEL.gateway });
+  const roster = await list();
   if (roster.length === 0 && situation.records.some(({ state }) => state === 'Publishing'))
     owner.announce('NoGateway', `No gateway has a Lease in namespace ${namespace}, so none was waited for`);
+  const draining = situation.records.filter(({ state }) => state === 'Draining').map(({ version }) => version);
+  const answers = await Promise.all(roster.map((lease) => ask(owner, lease, revision)));
   const caughtUp: GatewayProgress[] = [];
   const behind: string[] = [];
-  const hear = async (lease: Lease): Promise<void> => {
-    const progress = await ask(owner, lease, revision);
+  for (const [index, lease] of roster.entries()) {
+    const progress = answers[index];
     if (progress && progress.revision >= revision) caughtUp.push(progress);
     else if (!progress && hasExpired(lease)) await remove(owner.kube, leases, lease);
     else behind.push(`${lease.spec?.holderIdentity} ${progress ? 'has older routes' : 'does not answer'}`);
-  };
-  await Promise.all(roster.map(hear));
+  }
+  // How many gateways are behind, and which versions cannot stop yet.
+  const gist = (all: Lease[], said: typeof answers): [number, string[]] => [
+    all.filter((lease, index) => (said[index] ? said[index].revision < revision : !hasExpired(lease))).length,
+    draining.filter((version) => said.some((progress) => progress?.busy.includes(version))),
+  ];
+  const [, busy] = gist(roster, answers);
+  if (behind.length + busy.length > 0) {
+    owner.waits.probe([owner.ref, revision], [behind.length, busy], async () => {
+      const all = await rosters.get(namespace, list);
+      return gist(all, await Promise.all(all.map((lease) => ask(owner, lease, revision))));
+    });
+  }
   if (behind.length > 0) return `Waiting for the gateways: ${listSome(behind.sort())}`;
   recordCaughtUp(situation, caughtUp, Date.now());
   return undefined;

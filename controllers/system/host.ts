@@ -1,5 +1,5 @@
 import { isDeleted } from '../../api/requests.js';
-import { systems } from '../../api/system.js';
+import { type System, systems } from '../../api/system.js';
 import { competes, hostConflict, wantedHost } from '../../plan/system/hosts.js';
 import type { SystemOwner } from './survey.js';
 
@@ -28,7 +28,13 @@ export async function claimHost(owner: SystemOwner): Promise<Claim> {
   delete status.claiming;
   const conflict = hostConflict(object, others);
   if (conflict) return { conflict };
-  if (others.some((other) => competes(object, host, other, other.status?.claiming))) return { contested: true };
+  const isContested = (all: System[]): boolean =>
+    all.some((other) => competes(object, host, other, other.status?.claiming));
+  if (isContested(others)) {
+    // Each has a probe of its own, at a random pace, so that they do not come back together.
+    owner.waits.probe([owner.ref, host], true, () => kube.list(systems).then(isContested));
+    return { contested: true };
+  }
   status.host = host;
   return {};
 }

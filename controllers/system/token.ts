@@ -1,11 +1,12 @@
 // The one token of a System's components. It outlives every version, so none of them restarts a pod.
 import { randomBytes } from 'node:crypto';
 import { SYSTEM_ANNOTATION, TOKEN_KEY, tokenDigest, tokenSecretName } from '../../api/gateway.js';
-import { isMarkedFor, ownerMarks, selectorOf } from '../../api/names.js';
-import { pods, type Secret, secrets } from '../../api/objects.js';
-import { isLive } from '../../plan/jobs/pods.js';
+import { isMarkedFor, ownerMarks } from '../../api/names.js';
+import { type Pod, type Secret, secrets } from '../../api/objects.js';
+import { ownershipOf } from '../../plan/blockers.js';
 import { systemLabels } from '../../plan/system/workloads.js';
 import { removeMarked } from '../children.js';
+import { awaitsPod } from '../deployments.js';
 import { decodeSecret } from '../../platform/kube/secrets.js';
 import type { SystemOwner } from './survey.js';
 
@@ -29,8 +30,11 @@ export async function keepToken(owner: SystemOwner): Promise<string | undefined>
   const current = tokenDigest(tokenIn(secret));
   const earlier = status.tokenDigests ?? [];
   if (earlier[0] === current) return undefined;
-  if (!isMarkedFor(secret, ref) || !/^[0-9a-f]{64}$/.test(tokenIn(secret)))
+  if (!isMarkedFor(secret, ref) || !/^[0-9a-f]{64}$/.test(tokenIn(secret))) {
+    const read = (): Promise<string> => kube.get(secrets, secret.metadata).then(ownershipOf);
+    owner.waits.probe([secret.metadata.uid], ownershipOf(secret), read);
     return `Secret ${name} exists and was not made by Windlass`;
+  }
   if (earlier.length > 0) owner.announce('Repaired', `Secret ${name} has a new token, so every pod is replaced`);
   status.tokenDigests = [...new Set([current, ...earlier])].slice(0, TOKENS_HONOURED);
   return undefined;
@@ -40,10 +44,9 @@ export async function keepToken(owner: SystemOwner): Promise<string | undefined>
 export async function retireTokens(owner: SystemOwner): Promise<boolean> {
   const [current = '', ...replaced] = owner.status.tokenDigests ?? [];
   if (replaced.length === 0) return false;
-  const labelSelector = selectorOf(systemLabels(owner.object));
-  const running = (await owner.kube.list(pods, { namespace: owner.home, labelSelector })).filter(isLive);
-  if (running.some(({ metadata }) => !current.startsWith(metadata.annotations?.[SYSTEM_ANNOTATION.token] ?? '')))
-    return true;
+  const hasOldToken = ({ metadata }: Pod): boolean =>
+    !current.startsWith(metadata.annotations?.[SYSTEM_ANNOTATION.token] ?? '');
+  if (await awaitsPod(owner, systemLabels(owner.object), hasOldToken)) return true;
   owner.status.tokenDigests = [current];
   return false;
 }

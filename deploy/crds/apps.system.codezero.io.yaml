@@ -350,6 +350,44 @@ spec:
                     - reason
                     - message
                   description: Why no further attempt is made.
+                blockedBy:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      until:
+                        type: string
+                        enum:
+                          - Created
+                          - Changed
+                          - Ended
+                          - Ready
+                          - HasRoom
+                          - Served
+                        description: What has to become of it. For Served, the name is an API group that needs a CRD.
+                      apiVersion:
+                        type: string
+                      kind:
+                        type: string
+                      plural:
+                        description: Where it is not the kind in lower case with an s.
+                        type: string
+                      namespace:
+                        type: string
+                      name:
+                        type: string
+                      labelSelector:
+                        type: string
+                      resources:
+                        description: Those of a quota that are used up.
+                        type: array
+                        items:
+                          type: string
+                    required:
+                      - until
+                      - apiVersion
+                      - kind
+                  description: The objects that it waits for. They are watched meanwhile.
                 handledRetry:
                   type: string
                   description: The last value of the retry annotation that was acted on.

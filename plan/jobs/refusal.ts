@@ -4,6 +4,8 @@ export interface Refusal {
   /** `invalid` needs an edit. `blocked` is valid, and lacks something that may come. `unknown` was never judged. */
   verdict: 'invalid' | 'blocked' | 'unknown';
   message: string;
+  /** The API server's own answer. */
+  error?: unknown;
 }
 
 const MAY_COME =

@@ -5,7 +5,7 @@ import { isDeleted, isSuspended } from '../../api/requests.js';
 import { type Due, requestsOf, type Predicate, type RelatedObjects, workflowFor } from '../due.js';
 import { drift } from '../inventory.js';
 import { isGuarded, lossOfMarks } from '../restore.js';
-import { isRolledOut } from '../rollout.js';
+import { isRolledOut, replicaFailure } from '../rollout.js';
 import { hasFailed, isIgnored, nextMove } from './next-move.js';
 import * as reports from './reports.js';
 
@@ -32,9 +32,19 @@ function due(provider: Provider, around: RelatedObjects<Provider>): Due | undefi
   if (asKept && isSettled(provider, deployment)) return undefined;
   // An object that is being applied for the first time has no fingerprint yet, and its arrival is no news.
   const news = inventory?.some(({ fingerprint, inherited }) => !fingerprint && !inherited) ? [] : drifted;
+  // With its generation, since a rollout can be over before the watcher has seen it begin.
+  const rolledOut = isRolledOut(deployment) && deployment?.metadata.generation;
   return {
     workflow: workflowFor(PROVIDER_KINDS.ClusterProvider, provider),
-    awaited: [requestsOf(provider), operation, settings, news, secret, isRolledOut(deployment)],
+    awaited: [
+      requestsOf(provider),
+      operation,
+      settings,
+      news,
+      secret,
+      rolledOut,
+      replicaFailure(deployment),
+    ],
     outdatedWait: lossOfMarks(provider),
   };
 }

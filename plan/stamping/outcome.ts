@@ -17,8 +17,8 @@ export interface Outcome {
   outputs?: Outputs;
   /** Laid over the step's earlier status, which so keeps what was stamped before. */
   record: Partial<StepStatus>;
-  /** Nothing would announce the change that it needs, so it is looked at again, no sooner than this. */
-  pollMs?: number;
+  /** It waits for something other than a change to a watched object, so its workflow stays open to be woken. */
+  waits?: boolean;
 }
 
 const PREVIEW_BYTES = 1024;

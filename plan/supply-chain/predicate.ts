@@ -15,7 +15,7 @@ function changeOf(workload: Workload, reader: ObjectReader): string | undefined 
   const { basis, stamping } = routeOf(workload, {
     chains: reader.all({ resource: supplyChains }),
     template: templatesIn(reader),
-    hasAccount: (account) => reader.find({ resource: serviceAccounts }, account) !== undefined,
+    hasAccount: (account) => reader.find({ resource: serviceAccounts, metadataOnly: true }, account) !== undefined,
   });
   if (basis !== workload.status?.basis || !isObserved(workload)) return `${workload.status?.basis} ${basis}`;
   return stamping && firstChange(stamping, reader);

@@ -39,7 +39,7 @@ export function stepsReport(outcomes: Outcome[], note?: string): Report {
   const { submitted, healthy } = summarize(outcomes);
   const noted = { ...submitted, message: [submitted.message, note].filter(Boolean).join('. ') };
   const failed = outcomes.filter(({ state }) => state === 'failed');
-  const mayPass = healthy.status !== 'False' && failed.every(({ pollMs }) => pollMs !== undefined);
+  const mayPass = healthy.status !== 'False' && failed.every(({ waits }) => waits);
   return reportOf({ SupplyChainReady: CHAIN_READY, ResourcesSubmitted: noted, ResourcesHealthy: healthy }, mayPass);
 }
 

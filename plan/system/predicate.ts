@@ -10,6 +10,7 @@ import { type Due, requestsOf, type Predicate, type RelatedObjects, workflowFor 
 import { drift } from '../inventory.js';
 import type { ObjectReader } from '../object-reader.js';
 import { lossOfMarks } from '../restore.js';
+import { replicaFailure } from '../rollout.js';
 import { nextStep } from './changes.js';
 import { areSchedulesKept } from './cron.js';
 import { hostConflict, hostKeys, rivalKeys, wantedHost } from './hosts.js';
@@ -71,10 +72,11 @@ function due(system: System, around: RelatedObjects<System>): Due | undefined {
     // That a new version still waits is no news, so it is left out until it does not.
     return isNew ? (short.length === 0 ? [version.spec.version] : []) : short.map(({ deployment }) => deployment);
   });
+  const refused = inventory?.flatMap(({ name }) => replicaFailure(kept(name)) ?? []) ?? [];
   const lostSchedules = schedules !== undefined && scheduled === undefined;
   return {
     workflow,
-    awaited: [requestsOf(system), settings, asked, available, news, conflict, lostToken, lostSchedules],
+    awaited: [requestsOf(system), settings, asked, available, refused, news, conflict, lostToken, lostSchedules],
     outdatedWait,
   };
 }

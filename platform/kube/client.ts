@@ -34,6 +34,7 @@ export interface ListOptions {
   fieldSelector?: string;
   /** Answer from the API server's cache: far cheaper, and possibly behind. */
   cached?: boolean;
+  metadataOnly?: boolean;
   signal?: AbortSignal;
 }
 
@@ -56,6 +57,11 @@ interface Page<T> {
 
 const PAGE_SIZE = 500;
 const WRITE = { fieldManager: 'windlass', fieldValidation: 'Strict' };
+
+/** The headers that ask for only the metadata of an object, or of a list's items. */
+export function acceptMetadata(shape: '' | 'List' = ''): Record<string, string> {
+  return { accept: `application/json;as=PartialObjectMetadata${shape};g=meta.k8s.io;v=v1` };
+}
 
 export function resourcePath(resource: Resource<unknown>, at: Partial<Address>, subresource?: string): string {
   const root = resource.apiVersion.includes('/') ? '/apis' : '/api';
@@ -110,7 +116,7 @@ export class Kube {
 
   /** Fetches only the object's metadata. */
   async exists(resource: Resource<unknown>, at: Address): Promise<boolean> {
-    const headers = { accept: 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1' };
+    const headers = acceptMetadata();
     return (
       (await ifFound(this.transport.text({ method: 'GET', path: resourcePath(resource, at), headers }))) !== undefined
     );
@@ -151,11 +157,12 @@ export class Kube {
   async snapshot<T>(resource: Resource<T>, options: ListOptions): Promise<{ items: T[]; resourceVersion: string }> {
     const { namespace, labelSelector, fieldSelector, cached, signal } = options;
     const path = resourcePath(resource, { namespace });
+    const headers = options.metadataOnly ? acceptMetadata('List') : undefined;
     const items: T[] = [];
     let paging: Query = cached ? { resourceVersion: '0' } : { limit: PAGE_SIZE };
     for (;;) {
       const query = { labelSelector, fieldSelector, ...paging };
-      const page = await this.transport.json<Page<T>>({ method: 'GET', path, query, signal });
+      const page = await this.transport.json<Page<T>>({ method: 'GET', path, query, headers, signal });
       // The items of a built-in kind's list do not say what they are, as the answers to a get or a watch do.
       for (const item of page.items ?? []) items.push(typed(resource, item as object) as T);
       if (!page.metadata.continue) return { items, resourceVersion: page.metadata.resourceVersion };

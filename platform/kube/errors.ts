@@ -12,6 +12,8 @@ export class KubeError extends Error {
   readonly code: number;
   readonly reason: string;
   readonly retryAfterMs: number | undefined;
+  /** What was refused, and a way to ask for it again without any effect. */
+  request?: { path: string; dryRun(): Promise<unknown> };
 
   constructor(status: ApiStatus) {
     super(status.message || `the API server answered ${status.code}`);

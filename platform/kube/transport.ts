@@ -110,7 +110,9 @@ export class Transport {
     if (code === 401) Object.assign(this.#shared, { credentials: undefined, refused: true });
     const status = parseStatus(await text(response).catch(() => ''));
     const retryAfterSeconds = Number(response.headers['retry-after']) || undefined;
-    throw new KubeError({ ...status, code, details: { retryAfterSeconds, ...status.details } });
+    const error = new KubeError({ ...status, code, details: { retryAfterSeconds, ...status.details } });
+    error.request = { path: request.path, dryRun: () => this.text(asDryRun(request)) };
+    throw error;
   }
 
   close(): void {
@@ -187,6 +189,13 @@ export class Transport {
     await this.#shared.config.applyToHTTPSOptions(options);
     return options;
   }
+}
+
+function asDryRun({ signal, ...request }: ApiRequest): ApiRequest {
+  if (request.method === 'GET') return request;
+  // The API server takes the options of a DELETE from its body, and then ignores the query.
+  const body = request.method === 'DELETE' ? { ...(request.body as object), dryRun: ['All'] } : request.body;
+  return { ...request, query: { ...request.query, dryRun: 'All' }, body };
 }
 
 /** Never settles if the request fails first. */

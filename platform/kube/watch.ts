@@ -1,13 +1,14 @@
 import type { IncomingMessage } from 'node:http';
 import { isDeepStrictEqual } from 'node:util';
 import { pause, reconnectDelay, type Stopwatch, stopwatch } from '../time.js';
-import { type Address, type Kube, type Resource, resourcePath, type Stored } from './client.js';
+import { acceptMetadata, type Address, type Kube, type Resource, resourcePath, type Stored } from './client.js';
 import { type ApiStatus, KubeError } from './errors.js';
 
 export interface ReflectorOptions<T> {
   namespace?: string;
   labelSelector?: string;
   fieldSelector?: string;
+  metadataOnly?: boolean;
   /**
    * For Events, whose watches get no bookmarks. Behind a selector that rarely matches, each watch would start from the
    * same old version, and the server would read every Event since then again. With this, a watch that stayed open and
@@ -110,8 +111,7 @@ export class Watch<T extends Stored> {
   }
 
   async #list(signal: AbortSignal): Promise<void> {
-    const { namespace, labelSelector, fieldSelector } = this.#options;
-    const listed = await this.#kube.snapshot(this.#resource, { namespace, labelSelector, fieldSelector, signal });
+    const listed = await this.#kube.snapshot(this.#resource, { ...this.#options, signal });
     const present = new Set(listed.items.map(({ metadata }) => keyOf(metadata)));
     for (const key of this.#objects.keys()) if (!present.has(key)) this.#remove(key, true);
     for (const object of listed.items) this.#store(object, true);
@@ -140,6 +140,7 @@ export class Watch<T extends Stored> {
         labelSelector,
         fieldSelector,
       },
+      headers: this.#options.metadataOnly ? acceptMetadata() : undefined,
       timeoutMs: SILENCE_LIMIT_MS,
       signal,
     });

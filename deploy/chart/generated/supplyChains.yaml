@@ -440,6 +440,44 @@ kept:
                           - step
                           - ref
                       description: "Objects that no step refers to: about to be created, or still to be deleted."
+                    blockedBy:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          until:
+                            type: string
+                            enum:
+                              - Created
+                              - Changed
+                              - Ended
+                              - Ready
+                              - HasRoom
+                              - Served
+                            description: What has to become of it. For Served, the name is an API group that needs a CRD.
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          plural:
+                            description: Where it is not the kind in lower case with an s.
+                            type: string
+                          namespace:
+                            type: string
+                          name:
+                            type: string
+                          labelSelector:
+                            type: string
+                          resources:
+                            description: Those of a quota that are used up.
+                            type: array
+                            items:
+                              type: string
+                        required:
+                          - until
+                          - apiVersion
+                          - kind
+                      description: The objects that it waits for. They are watched meanwhile.
                     supplyChainRef:
                       type: object
                       properties:
@@ -1847,6 +1885,13 @@ rights:
         resources:
           - customresourcedefinitions
       - apiGroups:
+          - apiextensions.k8s.io
+        verbs:
+          - list
+          - watch
+        resources:
+          - customresourcedefinitions
+      - apiGroups:
           - carto.run
         verbs:
           - list
@@ -1883,12 +1928,12 @@ rights:
           - clustertemplates
     namespaced:
       - apiGroups:
-          - carto.run
+          - ""
         verbs:
           - list
           - watch
         resources:
-          - workloads
+          - resourcequotas
       - apiGroups:
           - ""
         verbs:
@@ -1897,6 +1942,13 @@ rights:
           - impersonate
         resources:
           - serviceaccounts
+      - apiGroups:
+          - carto.run
+        verbs:
+          - list
+          - watch
+        resources:
+          - workloads
     home: []
   worker:
     cluster:
@@ -1911,6 +1963,12 @@ rights:
           - clusterimagetemplates.carto.run
           - clusterconfigtemplates.carto.run
           - clustertemplates.carto.run
+        resources:
+          - customresourcedefinitions
+      - apiGroups:
+          - apiextensions.k8s.io
+        verbs:
+          - list
         resources:
           - customresourcedefinitions
       - apiGroups:
