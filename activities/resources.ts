@@ -13,6 +13,7 @@ import { hasCode, isInvalid } from '../platform/kube/errors.js';
 import { FreshLookup } from '../platform/kube/fresh-reads.js';
 import { runFence } from './fences.js';
 import type { ActivitySettings, ControllerContext } from '../controllers/owner.js';
+import { Waits } from '../controllers/waits.js';
 
 export interface Observation extends ResourceProgress {
   state: 'ready' | 'stalled' | 'working' | 'gone';
@@ -63,7 +64,16 @@ export async function requestDeletion(context: ControllerContext, ref: ObjectRef
   if (await read(context, ref)) await context.kube.delete(servedKind(ref, context.settings), ref).catch(refuseIfFinal);
 }
 
+/** While the resource is under way, the worker goes on reading it, and wakes the run when it reads something else. */
 export async function observeResource(context: ControllerContext, ref: ObjectRef): Promise<Observation> {
+  const waits = new Waits(context.run.id, context.prober);
+  waits.clear();
+  const seen = await observe(context, ref);
+  if (seen.state === 'working') waits.probe([ref, seen], seen, () => observe(context, ref));
+  return seen;
+}
+
+async function observe(context: ControllerContext, ref: ObjectRef): Promise<Observation> {
   const object = await read(context, ref);
   if (!object) return { state: 'gone', deleted: true, phase: 'Deleted', reason: 'Deleted', message: 'It is gone' };
   const lookup = new FreshLookup({ kube: context.kube, kind: servedKind(ref, context.settings), object });

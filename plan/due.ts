@@ -18,6 +18,8 @@ export interface Due {
    * two looks of the watcher, to which `awaited` then seems unchanged.
    */
   outdatedWait?: string;
+  /** Set while nothing is due, but status describes the wait in outdated words. It changes with what they describe. */
+  outdatedReport?: string;
   /** Sent with the wake-up. */
   hint?: Omit<Hint, 'at'>;
 }
@@ -40,6 +42,8 @@ export interface RelatedObjects<T> extends Neighbours<T> {
   kept(entry: InventoryEntry): KubeObject | undefined;
   /** For one of the object's `secrets`. Undefined until the watcher has asked. */
   secretExists(secret: SecretAddress): boolean | undefined;
+  /** Whether Temporal lacks a Schedule that the object's status lists. */
+  hasLostSchedule: boolean;
 }
 
 export interface Predicate<T extends Managed> {

@@ -2,6 +2,7 @@ import type { Reach } from '../api/families.js';
 import { homeOf, type Kind, type Managed } from '../api/kind.js';
 import { ALL_KINDS, DATA_KINDS, isKindName, KINDS, within } from '../api/kinds.js';
 import type { CommonStatus } from '../api/schema.js';
+import type { System } from '../api/system.js';
 import type { Hint, ObjectRef } from '../api/workflows.js';
 import { blockerNews } from '../plan/blockers.js';
 import type { JobState } from '../plan/jobs/observe.js';
@@ -12,6 +13,7 @@ import { KeptCache } from './kept-cache.js';
 import { type CacheEvents, KindCache } from './kind-cache.js';
 import type { WatchState } from './metrics.js';
 import { Orphans } from './orphans.js';
+import type { SchedulePoll } from './schedule-poll.js';
 import { SecretPoll, type WantedSecret } from './secret-poll.js';
 import { Sources } from './sources.js';
 
@@ -22,6 +24,7 @@ export interface Demand {
   /** Undefined when only leftovers are to be cleared, which a run that is about to end usually does itself. */
   awaited: string | undefined;
   outdatedWait?: string;
+  outdatedReport?: string;
   /** Changes with the objects in `status.blockedBy`. */
   blockerNews?: string;
   hint?: Hint;
@@ -41,7 +44,12 @@ export class ClusterView implements WatchState {
   readonly #sources: Sources;
   readonly #reflectors: JobCache['reflectors'];
 
-  constructor(kube: Kube, reach: Reach, events: CacheEvents) {
+  constructor(
+    kube: Kube,
+    reach: Reach,
+    events: CacheEvents,
+    private readonly schedules: SchedulePoll,
+  ) {
     const kinds = within(reach, ALL_KINDS);
     const observed: CacheEvents['observed'] = (before, after) => {
       const last = after ?? before;
@@ -71,7 +79,9 @@ export class ClusterView implements WatchState {
 
   async run(signal: AbortSignal): Promise<void> {
     const watches = this.#reflectors.map((reflector) => reflector.run(signal));
-    await Promise.all([...watches, this.#sources.run(signal), this.#secrets.run(() => this.#wantedSecrets(), signal)]);
+    const systems = (): System[] => [...(this.#kinds.get('System')?.reflector.values() ?? [])] as System[];
+    const polls = [this.#secrets.run(() => this.#wantedSecrets(), signal), this.schedules.run(systems, signal)];
+    await Promise.all([...watches, ...polls, this.#sources.run(signal)]);
   }
 
   *objects(): Iterable<Managed> {
@@ -109,6 +119,7 @@ export class ClusterView implements WatchState {
         reader,
         kept: (entry) => this.#kept.get(entry),
         secretExists: (secret) => this.#secrets.exists(secret, object.metadata.resourceVersion),
+        hasLostSchedule: this.schedules.hasLostOne(object),
       });
     if (!due) return this.#leftovers(cache.kind, ref, object);
     const { work, workflow: lastRun } = object.status ?? {};
@@ -117,6 +128,7 @@ export class ClusterView implements WatchState {
       workflow: due.workflow,
       awaited: JSON.stringify([due.workflow, due.awaited]),
       outdatedWait: due.outdatedWait,
+      outdatedReport: due.outdatedReport,
       blockerNews: blockerNews(object, reader),
       hint: due.hint && { ...due.hint, at: Date.now() },
       job: work?.job && {

@@ -8,9 +8,11 @@ import type { Kube } from '../platform/kube/client.js';
 import { type Logger, Outage } from '../platform/log.js';
 import { aborted } from '../platform/time.js';
 import { ClusterView } from './cluster-view.js';
+import type { CacheEvents } from './kind-cache.js';
 import { WatcherMetrics } from './metrics.js';
 import { Patrol } from './patrol.js';
 import { Runs } from './runs.js';
+import { SchedulePoll } from './schedule-poll.js';
 import { Waker } from './waker.js';
 
 interface WatcherNeeds {
@@ -40,14 +42,15 @@ export class Watcher {
     setMaxListeners(0, signal);
     const runs = new Runs(temporal, log);
     const waker = new Waker(runs, log);
-    const view = new ClusterView(kube, reach, {
+    const events: CacheEvents = {
       changed: (ref, urgent) => waker.consider(ref, urgent ? 'signal' : undefined),
       observed: (before, after) => this.#metrics.observe(before, after),
       trouble: (watched) => {
         const outage = new Outage(log, `the API server (watch on ${watched})`);
         return (error) => (error === undefined ? outage.recovered() : outage.failed(error));
       },
-    });
+    };
+    const view = new ClusterView(kube, reach, events, new SchedulePoll(temporal, events, log));
     health.set('Watches', () => 'not all lists are in');
     const watching = view.run(signal);
     await Promise.race([view.synced, aborted(signal)]);

@@ -21,12 +21,15 @@ export interface Entry {
   restarts: number;
   /** Set from when it is queued until it has been dealt with. `again` means that it has changed meanwhile. */
   queued?: 'once' | 'again';
-  /** The last news of its blockers that it was woken for, and the earliest time for the next. */
-  blockers?: { news: string; wakes: number; quietUntil: number; timer?: NodeJS.Timeout };
+  /** What its workflow was last told of its blockers and its report, and when it is to be told again. */
+  minorNews: { sent?: string; dueAt?: number; timer?: NodeJS.Timeout; blockerWakes: number; quietUntil: number };
 }
 
+/** News that is not urgent waits this long, since it often passes, or comes with more. */
+const SETTLE_MS = 500;
+
 /** Blockers such as a busy quota can change all the time, so the wake-ups for them slow down to this. */
-const BLOCKER_QUIET_MS = 12_000;
+const BLOCKER_QUIET_MS = 11_000;
 
 /** Turns changes into as few signals as will do: one object at a time, and only when its workflow has news. */
 export class Waker {
@@ -54,7 +57,13 @@ export class Waker {
 
   consider(ref: ObjectRef, owed?: Entry['owed']): void {
     const id = workflowId(ref);
-    const entry = this.entries.get(id) ?? { ref, since: Date.now(), retries: 0, restarts: 0 };
+    const entry = this.entries.get(id) ?? {
+      ref,
+      since: Date.now(),
+      retries: 0,
+      restarts: 0,
+      minorNews: { blockerWakes: 0, quietUntil: 0 },
+    };
     if (entry.owed !== 'signal') entry.owed = owed ?? entry.owed;
     this.entries.set(id, entry);
     if (entry.queued) return void (entry.queued = 'again');
@@ -74,7 +83,7 @@ export class Waker {
     entry.queued = 'once';
     try {
       update(entry, this.#view?.demand(entry.ref));
-      this.#noteBlockers(entry);
+      this.#noteMinorNews(entry);
       if (entry.demand && entry.owed) await this.#send(entry, entry.demand);
     } catch (error) {
       // One malformed object must not stop the others.
@@ -86,19 +95,18 @@ export class Waker {
     if (queued === 'again') this.consider(entry.ref);
   }
 
-  #noteBlockers(entry: Entry): void {
-    const { demand, blockers: last } = entry;
-    if (!demand) entry.blockers = undefined;
-    if (!demand?.blockerNews || demand.blockerNews === last?.news) return;
-    clearTimeout(last?.timer);
-    if (last && last.quietUntil > Date.now() && entry.owed !== 'signal') {
-      last.timer = setTimeout(() => this.consider(entry.ref), last.quietUntil - Date.now()).unref();
+  #noteMinorNews(entry: Entry): void {
+    const { demand: { blockerNews = '', outdatedReport = '' } = {}, minorNews: minor } = entry;
+    const [news, now] = [blockerNews + outdatedReport, Date.now()];
+    if (!news || news === minor.sent) return void (minor.dueAt = undefined);
+    minor.dueAt ??= Math.max(now + SETTLE_MS, blockerNews ? minor.quietUntil : 0);
+    clearTimeout(minor.timer);
+    if (entry.owed !== 'signal' && now < minor.dueAt) {
+      minor.timer = setTimeout(() => this.consider(entry.ref), minor.dueAt - now).unref();
       return;
     }
-    const wakes = (last?.wakes ?? 0) + 1;
-    const quietUntil = Date.now() + Math.min(100 * 3 ** wakes, BLOCKER_QUIET_MS);
-    entry.blockers = { news: demand.blockerNews, wakes, quietUntil };
-    entry.owed = 'signal';
+    if (blockerNews) minor.quietUntil = now + Math.min(SETTLE_MS * 2 ** minor.blockerWakes++, BLOCKER_QUIET_MS);
+    [minor.sent, minor.dueAt, entry.owed] = [news, undefined, 'signal'];
   }
 
   async #send(entry: Entry, { workflow, ref, lastRun, hint }: Demand): Promise<void> {

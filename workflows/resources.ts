@@ -1,10 +1,12 @@
 // The public workflows. They write a resource and follow it; the work is done by the workflow that the watcher starts.
 import {
   ApplicationFailure,
+  condition,
   defineQuery,
+  defineSignal,
   makeContinueAsNewFunc,
+  patched,
   setHandler,
-  sleep,
   workflowInfo,
 } from '@temporalio/workflow';
 import type { Activities, Observation } from '../activities/index.js';
@@ -15,13 +17,14 @@ import {
   type ResourceAddress,
   type ResourceManifest,
   type ResourceProgress,
+  WAKE_SIGNAL,
 } from '../api/workflows.js';
 import { activities, backOff, summarize } from './activities.js';
 
 /** Resolves to the resource's status once it is Ready. `written` is private: it is passed on continuing as new. */
 export async function applyResource(manifest: ResourceManifest, written?: ObjectRef): Promise<object | undefined> {
   const follower = new Follower();
-  const ref = written ?? (await persist('Write the resource', (act) => act.writeResource(manifest)));
+  const ref = written ?? (await persist('Write the resource', [manifest], (act) => act.writeResource(manifest)));
   const last = await follower.until(ref, ({ state, deleted }) => deleted || state !== 'working');
   if (last.deleted)
     throw ApplicationFailure.nonRetryable(`${describeRef(ref)} was deleted before it was Ready`, 'Deleted');
@@ -31,41 +34,51 @@ export async function applyResource(manifest: ResourceManifest, written?: Object
 /** Resolves once the resource is gone, or at once if there is none. `found` is private, as above. */
 export async function deleteResource(address: ResourceAddress, found?: ObjectRef): Promise<void> {
   const follower = new Follower();
-  const ref = found ?? (await persist('Find the resource', (act) => act.findResource(address)));
-  await persist('Delete the resource', (act) => act.requestDeletion(ref));
+  const ref = found ?? (await persist('Find the resource', [address], (act) => act.findResource(address)));
+  await persist('Delete the resource', [null, ref], (act) => act.requestDeletion(ref));
   await follower.until(ref, ({ state }) => state === 'gone');
 }
 
-const POLL_MS = { first: 250, longest: 5000 };
+/** The worker signals when the resource changes. This only bounds the harm of a signal that is lost. */
+const BACKSTOP_MS = 20 * 60_000;
 
 class Follower {
   #progress: ResourceProgress = { phase: 'Pending', reason: 'Starting', message: 'Starting' };
+  #woken = false;
 
   constructor() {
+    setHandler(defineSignal(WAKE_SIGNAL), () => void (this.#woken = true));
     setHandler(defineQuery<ResourceProgress>(PROGRESS_QUERY), () => this.#progress);
   }
 
-  /** Polls, less often while nothing changes, and fails if the resource stalls. */
+  /** Looks whenever the resource has changed, and fails if the resource stalls. */
   async until(ref: ObjectRef, isDone: (seen: Observation) => boolean): Promise<Observation> {
-    for (let quiet = 0; ; quiet++) {
-      const seen = await persist(`Look at ${describeRef(ref)}`, (act) => act.observeResource(ref));
+    for (;;) {
+      this.#woken = false;
+      const seen = await persist(`Look at ${describeRef(ref)}`, [null, ref], (act) => act.observeResource(ref));
       const { phase, reason, message } = seen;
-      if (message !== this.#progress.message) quiet = 0;
       this.#progress = { phase, reason, message };
       if (seen.state === 'stalled') throw ApplicationFailure.nonRetryable(`${describeRef(ref)}: ${message}`, reason);
       if (isDone(seen)) return seen;
       if (workflowInfo().continueAsNewSuggested) await makeContinueAsNewFunc()(null, ref);
-      await sleep(Math.min(Math.ceil(POLL_MS.first * 1.4 ** quiet), POLL_MS.longest), { summary: summarize(message) });
+      if (!this.#woken) await condition(() => this.#woken, BACKSTOP_MS, { summary: summarize(message) });
     }
   }
 }
 
-async function persist<R>(summary: string, activity: (act: Activities) => Promise<R>): Promise<R> {
+/** Tries until it works. If that makes the history long, a new run takes over with the arguments `resumeWith`. */
+async function persist<R>(
+  summary: string,
+  resumeWith: unknown[],
+  activity: (act: Activities) => Promise<R>,
+): Promise<R> {
   for (let failures = 0; ; failures++) {
     try {
       return await activity(activities(summary));
     } catch (error) {
       await backOff(error, failures);
+      if (workflowInfo().continueAsNewSuggested && patched('persist-continues-as-new'))
+        await makeContinueAsNewFunc()(...resumeWith);
     }
   }
 }

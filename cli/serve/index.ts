@@ -2,8 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { HostSettings } from '../../provisioners/host/settings.js';
 import type { ActivitySettings } from '../../controllers/owner.js';
 import { publishSettings } from '../../controllers/provider/settings.js';
-import type { SystemSettings } from '../../controllers/system/settings.js';
-import { watchOverSystems } from '../../controllers/system/warden.js';
+import { publishGatewayUrls, type SystemSettings } from '../../controllers/system/settings.js';
 import { isOn, type Reach } from '../../api/families.js';
 import { DEFINITIONS, within } from '../../api/kinds.js';
 import { crdName, crds, isEstablished, isOurCrd } from '../../api/manifests/crds.js';
@@ -106,14 +105,12 @@ async function work(
   health.set('Worker', () => 'it has not started');
   const own = { identity: workerIdentity(clusterId), access, health, scraped: Boolean(settings.healthAddress) };
   const worker = { ...settings, ...activitySettings(settings), ...own };
-  if (isOn(settings, 'providers')) {
-    await untilReached(new Outage(log, 'the cluster'), stop, () => publishSettings(kube, worker.providers));
-  }
+  await untilReached(new Outage(log, 'the cluster'), stop, async () => {
+    if (isOn(settings, 'providers')) await publishSettings(kube, worker.providers);
+    if (isOn(settings, 'systems')) await publishGatewayUrls(kube, worker);
+  });
   const { runWorker } = await import('../../workers/index.js');
-  await Promise.all([
-    runWorker(kube, worker, log, stop),
-    isOn(settings, 'systems') && watchOverSystems({ kube, temporal: access.client, settings: worker, log }, stop),
-  ]);
+  await runWorker(kube, worker, log, stop);
 }
 
 function activitySettings(flags: WorkerFlags): Pick<ActivitySettings, 'providers' | 'allowClusterScoped'> {

@@ -55,7 +55,11 @@ async function removeStray(site: Site, stray: Stray): Promise<void> {
     ? runsOf(stamping, stray.step, await kube.list<KubeObject>(resource, { namespace, labelSelector }))
     : [live].filter((one) => one !== undefined).filter((one) => !otherOwner(stamping, one));
   for (const object of unwanted) {
-    await remove(kube, resource, object);
+    await remove(kube, resource, object).catch((error: unknown) => {
+      // Someone else may delete it instead.
+      owner.waits.probe([object.metadata.uid], true, () => kube.exists(resource, object.metadata));
+      throw error;
+    });
     owner.announce(
       'StampedObjectRemoved',
       `Deleted ${resource.kind} ${object.metadata.name}, which the step ${stray.step} had stamped`,

@@ -86,16 +86,7 @@ async function stampTemplate(
     const context = contextFor(site.stamping, step, template, given);
     const render = (): unknown =>
       spec.ytt ? renderYtt(spec.ytt, context, isConfidential, site.namespace) : expand(spec.template, context);
-    const result = await withBudget(render, site.stamping.budget).catch((error: unknown) => {
-      // Only ytt fails in a way that can pass: the program is missing, or was too slow.
-      const stillFails = (): Promise<boolean> =>
-        Promise.resolve(render()).then(
-          () => false,
-          (again) => again instanceof StepFault,
-        );
-      if (error instanceof StepFault) site.owner.waits.probe([kind, metadata.name, error.message], true, stillFails);
-      throw error;
-    });
+    const result = await renderOrProbe(site, template, render);
     const rendered = asRendered(result, site.namespace);
     isConfidential ||= isSecret(rendered);
     subject = `its ${rendered.kind}`;
@@ -116,6 +107,25 @@ async function stampTemplate(
           : refusalOf(site.owner.waits, error, `${subject} cannot be stamped`, isConfidential);
     const submitted = verdict('False', reason, message);
     return { step, state: 'failed', submitted, health: notLookedAt(before), record, waits };
+  }
+}
+
+/** Only ytt fails in a way that can pass: the program is missing, or was too slow. */
+async function renderOrProbe(
+  { owner, stamping }: Site,
+  { metadata }: Template,
+  render: () => unknown,
+): Promise<unknown> {
+  try {
+    return await withBudget(render, stamping.budget);
+  } catch (error) {
+    const stillFails = (): Promise<boolean> =>
+      Promise.resolve(render()).then(
+        () => false,
+        (again) => again instanceof StepFault,
+      );
+    if (error instanceof StepFault) owner.waits.probe([metadata.uid, error.message], true, stillFails);
+    throw error;
   }
 }
 

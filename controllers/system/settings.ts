@@ -1,5 +1,9 @@
+import { canonicalJson } from '../../api/digest.js';
+import { UNOBSERVED } from '../../api/schema.js';
 import { GATEWAY_PORTS } from '../../api/system-defaults.js';
-import type { GatewayUrls } from '../../api/system.js';
+import { type GatewayUrls, systems } from '../../api/system.js';
+import type { Kube } from '../../platform/kube/client.js';
+import { ifFound } from '../../platform/kube/errors.js';
 
 /** Where the gateway's three listeners are reached. A System's default host is beneath the first one's. */
 export interface SystemSettings extends Partial<GatewayUrls> {
@@ -21,4 +25,13 @@ export function gatewayUrls(given: SystemSettings, recorded = DEFAULTS): Gateway
     gatewayPreviewUrl: given.gatewayPreviewUrl ?? recorded.gatewayPreviewUrl,
     gatewayInternalUrl: given.gatewayInternalUrl ?? recorded.gatewayInternalUrl,
   };
+}
+
+/** Writes a starting worker's URLs into each System that has others. Workers that still run then follow them. */
+export async function publishGatewayUrls(kube: Kube, given: SystemSettings): Promise<void> {
+  for (const { metadata, status } of await kube.list(systems)) {
+    const settings = gatewayUrls(given, status?.settings);
+    if (!status?.settings || canonicalJson(status.settings) === canonicalJson(settings)) continue;
+    await ifFound(kube.merge(systems, metadata, { status: { observedGeneration: UNOBSERVED, settings } }, 'status'));
+  }
 }

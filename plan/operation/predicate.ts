@@ -10,6 +10,7 @@ import { isGuarded, lossOfMarks } from '../restore.js';
 import { childrenOf } from './children.js';
 import { expiryOf } from './expiry.js';
 import { identityMarks, needsAdoption } from './identity.js';
+import { marksToRestore } from './marks.js';
 import { type Facts, nextMove } from './next-move.js';
 import { overviewOf } from './overview.js';
 
@@ -31,22 +32,27 @@ function due(operation: Operation, { reader }: RelatedObjects<Operation>): Due |
       .toSorted((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1)),
     expired: expiry !== undefined && reader.hasPassed(expiry),
   };
-  if (isSettled(operation, facts)) return undefined;
+  const move = isAdopted(operation) ? nextMove(operation, facts) : undefined;
+  const isIdle = move?.to === 'rest' || move?.to === 'wait';
+  const isCurrent = isIdle && isReported(operation, move.report) && hasOverview(operation, facts);
+  if (isCurrent && move.to === 'rest') return undefined;
   // Versions rather than states: the workflow may have seen a state that came and went between two looks from here.
   const versions = digest(facts.appDeployments.map(({ metadata }) => metadata.resourceVersion));
-  const awaited = [requestsOf(operation), finalizers?.includes('orphan') ?? false, facts.expired, versions];
+  const onlyWaits = move?.to === 'wait' && marksToRestore(operation, facts.appDeployments).length === 0;
   return {
     workflow: workflowFor(operations, operation),
-    awaited,
-    outdatedWait: lossOfMarks(operation, identityMarks(operation)),
+    awaited: [requestsOf(operation), finalizers?.includes('orphan') ?? false, facts.expired],
+    outdatedWait: onlyWaits ? undefined : versions + (lossOfMarks(operation, identityMarks(operation)) ?? ''),
+    outdatedReport: onlyWaits && !isCurrent ? versions : undefined,
   };
 }
 
-function isSettled(operation: Operation, facts: Facts): boolean {
-  if (needsAdoption(operation) || !isGuarded(operation, identityMarks(operation))) return false;
-  const move = nextMove(operation, facts);
-  if (move.to !== 'rest' || !isReported(operation, move.report)) return false;
-  const overview = overviewOf(operation, childrenOf(operation, facts.appDeployments));
+function isAdopted(operation: Operation): boolean {
+  return !needsAdoption(operation) && isGuarded(operation, identityMarks(operation));
+}
+
+function hasOverview(operation: Operation, { appDeployments: present }: Facts): boolean {
+  const overview = overviewOf(operation, childrenOf(operation, present));
   return canonicalJson({ ...operation.status, ...overview }) === canonicalJson(operation.status);
 }
 

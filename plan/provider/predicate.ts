@@ -36,15 +36,7 @@ function due(provider: Provider, around: RelatedObjects<Provider>): Due | undefi
   const rolledOut = isRolledOut(deployment) && deployment?.metadata.generation;
   return {
     workflow: workflowFor(PROVIDER_KINDS.ClusterProvider, provider),
-    awaited: [
-      requestsOf(provider),
-      operation,
-      settings,
-      news,
-      secret,
-      rolledOut,
-      replicaFailure(deployment),
-    ],
+    awaited: [requestsOf(provider), operation, settings, news, secret, rolledOut, replicaFailure(deployment)],
     outdatedWait: lossOfMarks(provider),
   };
 }

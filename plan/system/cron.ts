@@ -50,3 +50,8 @@ export function scheduleId(system: SystemAddress, key: string): string {
 export function unshortenedScheduleId({ namespace, name }: SystemAddress, key: string): string {
   return `${unshortenedId({ kind: 'System', namespace, name })}/cron/${key}`;
 }
+
+/** The Schedules that status says are in Temporal. */
+export function keptScheduleIds({ metadata, status }: System): string[] {
+  return status?.scheduled ? (status.schedules ?? []).map((key) => scheduleId(metadata, key)) : [];
+}

@@ -53,7 +53,7 @@ function due(system: System, around: RelatedObjects<System>): Due | undefined {
       : { workflow, awaited: [requestsOf(system), untold], outdatedWait };
   }
 
-  const { inventory, settings, scheduled, schedules } = system.status ?? {};
+  const { inventory, settings } = system.status ?? {};
   const { apiVersion, kind } = deployments;
   const kept = (name: string): Deployment | undefined =>
     around.kept({ apiVersion, kind, namespace: system.metadata.namespace, name });
@@ -61,7 +61,7 @@ function due(system: System, around: RelatedObjects<System>): Due | undefined {
   const conflict = conflictOf(system, around.reader);
   const drifted = isDeleted(system) || situation.hasLostVersion ? [] : drift(inventory, (entry) => around.kept(entry));
   const lostToken = around.secretExists(tokenOf(system)) === false;
-  if (drifted.length === 0 && !lostToken && isSettled(situation, conflict)) return undefined;
+  if (drifted.length === 0 && !lostToken && !around.hasLostSchedule && isSettled(situation, conflict)) return undefined;
 
   // A Deployment that is being applied for the first time has no fingerprint yet, and its arrival is no news.
   const news = inventory?.some(({ fingerprint }) => !fingerprint) ? [] : drifted;
@@ -73,10 +73,19 @@ function due(system: System, around: RelatedObjects<System>): Due | undefined {
     return isNew ? (short.length === 0 ? [version.spec.version] : []) : short.map(({ deployment }) => deployment);
   });
   const refused = inventory?.flatMap(({ name }) => replicaFailure(kept(name)) ?? []) ?? [];
-  const lostSchedules = schedules !== undefined && scheduled === undefined;
   return {
     workflow,
-    awaited: [requestsOf(system), settings, asked, available, refused, news, conflict, lostToken, lostSchedules],
+    awaited: [
+      requestsOf(system),
+      settings,
+      asked,
+      available,
+      refused,
+      news,
+      conflict,
+      lostToken,
+      around.hasLostSchedule,
+    ],
     outdatedWait,
   };
 }

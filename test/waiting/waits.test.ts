@@ -2,14 +2,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { appDeployments } from '../../api/app-deployment.js';
-import {
-  clusterResource,
-  configMaps,
-  resource,
-  resourceQuotas,
-  secrets,
-  serviceAccounts,
-} from '../../api/objects.js';
+import { clusterResource, configMaps, resource, resourceQuotas, secrets, serviceAccounts } from '../../api/objects.js';
 import { TASK_QUEUE, workflowId } from '../../api/workflows.js';
 import { Environment } from '../operation/environment.js';
 import { ChainBox, configMap, installCrd } from '../supply-chain/chain-box.js';
