@@ -13,7 +13,7 @@ import { oneApp } from '../system/manifests.js';
 import { idle, SystemBox } from '../system/support.js';
 
 const WAIT_MS = Number(process.env.WAIT_SECONDS ?? 0) * 1000;
-const priorityClasses = clusterResource('scheduling.k8s.io/v1', 'PriorityClass');
+const priorityClasses = clusterResource('scheduling.k8s.io/v1', 'PriorityClass', 'priorityclasses');
 const webhooks = clusterResource('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration');
 
 /** Waits until the run has slept for a few seconds on one timer of some minutes, which rules out any polling. */
