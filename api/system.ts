@@ -105,8 +105,11 @@ export const systems = defineKind<System>({
     // For the token with which its components call the gateway.
     { apiGroups: [''], resources: ['secrets'], verbs: ['get', 'create', 'delete'] },
   ],
-  // To see whether that Secret exists.
-  watcherRights: [{ apiGroups: [''], resources: ['secrets'], verbs: ['get'] }, { apiGroups: [''], resources: ['pods'], verbs: ['list', 'watch'] }],
+  // To see whether that Secret exists, and why its pods do not start or stop.
+  watcherRights: [
+    { apiGroups: [''], resources: ['secrets'], verbs: ['get'] },
+    { apiGroups: [''], resources: ['pods'], verbs: ['list', 'watch'] },
+  ],
   authorMustCreate: { group: 'apps', resource: 'deployments' },
   inheritedFinalizers: [],
 });

@@ -63,5 +63,7 @@ function roomIn({ status }: ResourceQuota, resources: string[] = []): unknown {
 function whyNotReady(all: Pod[]): unknown {
   const why = podObstacle(all);
   // The kubelet alternates between these two for as long as it cannot pull an image.
-  return typeof why === 'string' ? why.replace(/(ErrImagePull|ImagePullBackOff).*/s, '') : why && [why.name, why.exitCode];
+  return typeof why === 'string'
+    ? why.replace(/(ErrImagePull|ImagePullBackOff).*/s, '')
+    : why && [why.name, why.exitCode];
 }

@@ -25,7 +25,8 @@ export function rolloutObstacle(deployment: Deployment, pods: Pod[]): string | F
 
 /** Why the API server refuses the Deployment's pods, if it does. */
 export function replicaFailure(deployment: Deployment | undefined): string | undefined {
-  return deployment?.status?.conditions?.find(({ type, status }) => type === 'ReplicaFailure' && status === 'True')?.message;
+  return deployment?.status?.conditions?.find(({ type, status }) => type === 'ReplicaFailure' && status === 'True')
+    ?.message;
 }
 
 export function podObstacle(pods: Pod[]): string | FailedContainer | undefined {

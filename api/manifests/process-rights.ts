@@ -38,7 +38,12 @@ export const BINDING_RIGHTS: PolicyRule[] = [
 export function rightsByProcess(family: Family): Record<string, Rights> {
   const kinds = kindsOf(family);
   const definitions = { ...on(crds, ['get']), resourceNames: kinds.map(crdName) };
-  const watcher = rightsOf([definitions, BLOCKER_RIGHTS, ...watches(kinds), ...kinds.flatMap((kind) => kind.watcherRights ?? [])]);
+  const watcher = rightsOf([
+    definitions,
+    BLOCKER_RIGHTS,
+    ...watches(kinds),
+    ...kinds.flatMap((kind) => kind.watcherRights ?? []),
+  ]);
   const worker = workerRights(kinds, definitions);
   if (family !== 'systems') return { watcher, worker };
   const gateway = gatewayRbac(ACCOUNT);

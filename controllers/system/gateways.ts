@@ -5,7 +5,7 @@ import { type Lease, leases } from '../../api/objects.js';
 import { listSome } from '../../plan/problem.js';
 import { recordCaughtUp } from '../../plan/system/summary.js';
 import { remove } from '../children.js';
-import { Recent } from '../recent.js';
+import { Recent } from '../../platform/recent.js';
 import type { Survey, SystemOwner } from './survey.js';
 
 const ANSWER_TIMEOUT_MS = 3000;
