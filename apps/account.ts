@@ -20,7 +20,7 @@ function addressOfAccount({ namespace, name }: AppAddress): AppAddress {
   return { namespace, name: accountName(name) };
 }
 
-export function actingAs(kube: Kube, app: AppAddress): Kube {
+export function impersonate(kube: Kube, app: AppAddress): Kube {
   return kube.as(accountUser(addressOfAccount(app)));
 }
 
@@ -39,7 +39,7 @@ export async function ensureAccount(kube: Kube, app: AppAddress): Promise<void> 
   }
   // The authorizer hears of a binding some time after it is stored. A refusal before then would cost an attempt.
   for (const delay of BINDING_DELAYS_MS) {
-    if (await mayRead(actingAs(kube, app), at)) return;
+    if (await mayRead(impersonate(kube, app), at)) return;
     await pause(delay);
   }
   throw new Unavailable(

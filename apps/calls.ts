@@ -1,4 +1,4 @@
-// Running a method of an installed App's provisioner, as that App.
+// Runs a method of an installed App's provisioner, as that App.
 import PQueue from 'p-queue';
 import { type App, type AppAddress, type AppRevision, apps } from '../api/app.js';
 import { describeAddress } from '../api/app-names.js';
@@ -11,42 +11,35 @@ import { messageOf } from '../platform/errors.js';
 import type { Kube } from '../platform/kube/client.js';
 import { isTransient } from '../platform/kube/errors.js';
 import * as host from '../provisioners/host/index.js';
-import type { HostSettings } from '../provisioners/host/settings.js';
-import { actingAs, ensureAccount, hasAccount, issueCredentials } from './account.js';
+import { impersonate, ensureAccount, hasAccount, issueCredentials } from './account.js';
 import { readAnswers } from './answers.js';
 import { readLinks } from './links.js';
 import { readerFor } from './reader.js';
-import { Secrecy, type Session, Unavailable } from './session.js';
+import { newSession, Redactor, type Session, Unavailable } from './session.js';
 
-export interface CallOptions {
-  kube: Kube;
-  settings: HostSettings;
+export interface CallOptions extends Pick<Session, 'kube' | 'settings'> {
   target: App;
   task: Exclude<host.Task, { action: unknown }>;
   /** By default the App's own provisioner. */
   service?: string;
-  caller?: AppAddress;
-  /** The caller's. It learns of the target's secrets that are in the result. */
-  secrecy?: Secrecy;
-  depth?: number;
+  /** The provisioner that calls, if it is not a person. */
+  caller?: Session;
   signal?: AbortSignal;
 }
 
 const CALL_LIMIT_MS = 60_000;
 const DEEPEST_CALL = 3;
 
-/** A reader that can also call other Apps. */
-export function managerFor(session: Session, ended: AbortSignal): host.Manager {
+/** Serves a provisioner's reads, and its calls to other Apps. */
+export function managerFor(session: Session): host.Manager {
   // One at a time, since each is a process.
   const calls = new PQueue({ concurrency: 1 });
-  return {
-    ...readerFor(session, ended),
-    call: (address, method, args) =>
-      calls.add(async () => {
-        const target = await session.patiently(() => requireTarget(session, address), ended);
-        return callFrom(session, target, { to: 'call', method, args }, ended);
-      }),
+  const call: host.Manager['call'] = async (given, method, args) => {
+    const target = await findTarget(session, given);
+    if (!target) throw new Error(describeAbsence(session, fullAddress(session, given)));
+    return callFrom(session, target, { to: 'call', method, args });
   };
+  return { ...readerFor(session), call: (...args) => calls.add(() => call(...args)) };
 }
 
 export function fullAddress({ address }: Session, given: host.AppAddress): AppAddress {
@@ -56,14 +49,8 @@ export function fullAddress({ address }: Session, given: host.AppAddress): AppAd
 
 /** An App that is closed to the caller is as good as absent, so that nothing is learnt of another namespace. */
 export async function findTarget(session: Session, given: host.AppAddress): Promise<App | undefined> {
-  const target = await session.kube.get(apps, fullAddress(session, given));
+  const target = await session.retry(() => session.kube.get(apps, fullAddress(session, given)));
   return target && admits(target, session.address.namespace) && !isDeleted(target) ? target : undefined;
-}
-
-async function requireTarget(session: Session, given: host.AppAddress): Promise<App> {
-  const target = await findTarget(session, given);
-  if (target) return target;
-  throw new Error(describeAbsence(session, fullAddress(session, given)));
 }
 
 export function describeAbsence(session: Session, address: AppAddress): string {
@@ -72,27 +59,16 @@ export function describeAbsence(session: Session, address: AppAddress): string {
   return `There is no App ${describeAddress(address)}${closed}`;
 }
 
-export function callFrom(
-  session: Session,
-  target: App,
-  task: CallOptions['task'],
-  ended: AbortSignal,
-): Promise<unknown> {
-  const { kube, settings, address: caller, secrecy, depth } = session;
-  return session.patiently(
-    () => callApp({ kube, settings, target, task, caller, secrecy, depth, signal: ended }),
-    ended,
-  );
+export function callFrom(caller: Session, target: App, task: CallOptions['task']): Promise<unknown> {
+  const { kube, settings, ended: signal } = caller;
+  return caller.retry(() => callApp({ kube, settings, target, task, caller, signal }));
 }
 
 /** The package and the spec that are in effect, whatever the spec has been edited to since. */
-async function installedProvisioner({
-  kube,
-  settings,
-  target,
-  service,
-  signal,
-}: Omit<CallOptions, 'task'>): Promise<{ app: host.AppDocument; package: host.Package; serviceIndex?: number }> {
+async function installedProvisioner(
+  options: CallOptions,
+): Promise<{ app: host.AppDocument; package: host.Package; serviceIndex?: number }> {
+  const { kube, settings, target, service, signal } = options;
   const { namespace, name } = addressOf(target);
   const title = `The App ${namespace}/${name}`;
   if (isUnmanaged(target)) throw new host.Refusal(`${title} has no provisioner`);
@@ -132,40 +108,42 @@ async function refuseCycle(kube: Kube, caller: AppAddress, target: App): Promise
 }
 
 export async function callApp(options: CallOptions): Promise<unknown> {
-  const { kube, settings, target, task, caller, depth = 0, signal } = options;
+  const { kube, settings, target, task, signal } = options;
+  const { address: caller, depth = 0 } = options.caller ?? {};
   if (depth >= DEEPEST_CALL) throw new host.Refusal(`Calls between Apps go at most ${DEEPEST_CALL} deep`);
   const address = addressOf(target);
   if (caller) await refuseCycle(kube, caller, target);
   const { app, serviceIndex, package: found } = await installedProvisioner(options);
   if (!(await hasAccount(kube, address))) await ensureAccount(kube, address);
-  const actor = actingAs(kube, address);
-  const secrecy = new Secrecy();
+  const account = impersonate(kube, address);
+  const redactor = new Redactor();
   const [secrets, links, credentials] = await Promise.all([
-    readAnswers(actor, app),
-    readLinks(kube, serviceIndex === undefined ? (target.status?.linkedBy ?? []) : [], secrecy),
+    readAnswers(account, app),
+    readLinks(kube, serviceIndex === undefined ? (target.status?.linkedBy ?? []) : [], redactor),
     issueCredentials(kube, address, CALL_LIMIT_MS),
   ]);
-  secrecy.add([...Object.values(secrets), credentials.token]);
-  const quiet = { progress: () => {}, warn: () => {}, patiently: <T>(request: () => Promise<T>) => request() };
-  const session: Session = { kube, actor, settings, app, address, secrecy, depth: depth + 1, ...quiet };
+  redactor.add([...Object.values(secrets), credentials.token]);
   try {
     const result = await host.runPackage(found, {
-      context: { app, serviceIndex, stepId: '', secrets, links, answers: {}, interactive: false, caller, credentials },
+      context: { app, serviceIndex, secrets, links, caller, credentials },
       task,
-      manager: (ended) => managerFor(session, ended),
+      manager: (ended) => managerFor(newSession({ kube, account, settings, app, redactor, ended, depth: depth + 1 })),
       timeoutMs: CALL_LIMIT_MS,
       memoryMib: settings.provisionerMemory,
       signal,
     });
-    options.secrecy?.add(secrecy.foundIn(result));
+    options.caller?.redactor.add(redactor.foundIn(result));
     return result;
   } catch (error) {
     if (signal?.aborted || isTransient(error) || error instanceof Unavailable) throw error;
-    const how = error instanceof host.ProvisionerError ? error.how : undefined;
-    const isRefusal =
-      error instanceof host.Refusal || how === 'refused' || (how === 'threw' && task.to === 'offerLink');
     const what = task.to === 'call' ? `failed in ${task.method}` : 'refuses the link';
-    const message = `The App ${describeAddress(address)} ${what}: ${secrecy.hide(messageOf(error))}`;
-    throw isRefusal ? new host.Refusal(message) : new Error(message);
+    const message = `The App ${describeAddress(address)} ${what}: ${redactor.hide(messageOf(error))}`;
+    throw isRefusal(error, task) ? new host.Refusal(message) : new Error(message);
   }
+}
+
+/** Whatever `linkValidate` throws refuses the link, and another attempt would not help. */
+function isRefusal(error: unknown, task: CallOptions['task']): boolean {
+  const how = error instanceof host.ProvisionerError ? error.how : undefined;
+  return error instanceof host.Refusal || how === 'refused' || (how === 'threw' && task.to === 'offerLink');
 }

@@ -1,21 +1,15 @@
-// The inquire phase, for the command line. It reads as the user, and writes nothing.
+// The inquire phase, for the command line and the console. It reads as the user, and writes nothing.
 import type { App, AppDocument } from '../api/app.js';
 import type { Reason } from '../api/conditions.js';
 import { addressOf } from '../plan/app/links.js';
-import { isUnmanaged, pinnedServices } from '../plan/app/spec.js';
+import { pinnedServices } from '../plan/app/spec.js';
 import { Problem } from '../plan/problem.js';
 import { messageOf, UserError } from '../platform/errors.js';
-import type { Kube } from '../platform/kube/client.js';
 import * as host from '../provisioners/host/index.js';
-import type { HostSettings } from '../provisioners/host/settings.js';
 import { managerFor } from './calls.js';
-import { Secrecy, type Session } from './session.js';
+import { newSession, Redactor, type Session } from './session.js';
 
-export type { Answer, Prompt } from '../provisioners/host/index.js';
-
-export interface InquireOptions {
-  kube: Kube;
-  settings: HostSettings;
+export interface InquireOptions extends Pick<Session, 'kube' | 'settings'> {
   action: host.Action;
   /** With its status, the versions that are pinned there are used. */
   app: AppDocument | App;
@@ -50,39 +44,42 @@ const UNATTENDED_LIMIT_MS = 120_000;
 
 /** Runs inquire and then validate for each of the App's provisioners. Throws an InquiryError, or what `prompt` throws. */
 export async function inquire(options: InquireOptions): Promise<Inquiry> {
-  const { apiVersion, kind, metadata, spec } = options.app;
-  const { labels, annotations } = metadata;
-  const app = host.withoutUnset({
-    apiVersion,
-    kind,
-    metadata: { ...addressOf(options.app), labels, annotations },
-    spec,
-  });
-  const inquiry: Inquiry = { app, secrets: options.secrets, warnings: [], unusedAnswers: Object.keys(options.answers) };
-  if (isUnmanaged(app)) return inquiry;
+  const { kube, settings, answers, prompt, onOutput } = options;
+  const { apiVersion, kind, spec } = options.app;
+  const { labels, annotations } = options.app.metadata;
+  const metadata = { ...addressOf(options.app), labels, annotations };
+  const app = host.withoutUnset({ apiVersion, kind, metadata, spec });
+  const inquiry: Inquiry = { app, secrets: options.secrets, warnings: [], unusedAnswers: Object.keys(answers) };
 
-  const secrecy = new Secrecy();
+  const redactor = new Redactor();
   const interruption = new AbortController();
   options.signal?.addEventListener('abort', () => interruption.abort(options.signal?.reason));
+  const warn = (message: string): void => void (inquiry.warnings.includes(message) || inquiry.warnings.push(message));
+  const manager = (ended: AbortSignal): host.Manager => ({
+    ...managerFor(newSession({ kube, account: kube, settings, app: inquiry.app, redactor, ended, warn })),
+    // Ctrl-C at a prompt is not for the package to catch.
+    prompt: async (question) => prompt?.(question).catch((error: unknown) => void interruption.abort(error)),
+    answered(name) {
+      inquiry.unusedAnswers = inquiry.unusedAnswers.filter((other) => other !== name);
+      return Promise.resolve();
+    },
+  });
   try {
     const pins = ('status' in options.app && options.app.status?.packages) || [];
+    const services = pinnedServices(app, pins).filter(({ service }) => (options.only ?? service) === service);
+    // All are obtained first, so that nobody answers questions in vain.
     const parts = [];
-    for (const service of pinnedServices(app, pins)) {
-      if ((options.only ?? service.service) !== service.service) continue;
-      parts.push({ service, package: await host.obtainPackage(service, options.settings, interruption.signal) });
-    }
-    for (const { service, package: found } of parts) {
-      secrecy.add(Object.values(inquiry.secrets));
-      const isNew =
-        options.action === 'update' &&
-        pins.length > 0 &&
-        !pins.some((one) => one.service === service.service && one.name === found.pin.name);
-      const { answers, prompt, settings, onOutput } = options;
-      const given = { app: inquiry.app, secrets: inquiry.secrets, serviceIndex: service.index };
+    for (const service of services)
+      parts.push({ service, found: await host.obtainPackage(service, settings, interruption.signal) });
+    for (const { service, found } of parts) {
+      redactor.add(Object.values(inquiry.secrets));
+      const isInstalled = pins.some((one) => one.service === service.service && one.name === found.pin.name);
+      const action = options.action === 'update' && pins.length > 0 && !isInstalled ? 'create' : options.action;
+      const { app, secrets } = inquiry;
       const inquired = await host.runPackage(found, {
-        context: { ...given, stepId: '', links: [], answers, interactive: Boolean(prompt) },
-        task: { to: options.validateOnly ? 'validate' : 'inquire', action: isNew ? 'create' : options.action },
-        manager: (ended) => asking({ options, inquiry, secrecy, interruption }, ended),
+        context: { app, secrets, serviceIndex: service.index, answers, interactive: Boolean(prompt) },
+        task: { to: options.validateOnly ? 'validate' : 'inquire', action },
+        manager,
         timeoutMs: prompt ? undefined : UNATTENDED_LIMIT_MS,
         memoryMib: settings.provisionerMemory,
         signal: interruption.signal,
@@ -93,45 +90,11 @@ export async function inquire(options: InquireOptions): Promise<Inquiry> {
     return inquiry;
   } catch (error) {
     interruption.signal.throwIfAborted();
-    throw new InquiryError(reasonOf(error), secrecy.hide(describe(error)));
+    const how = error instanceof host.ProvisionerError ? error.how : undefined;
+    const message = redactor.hide(messageOf(error));
+    if (how === 'unloadable') throw new InquiryError('PackageInvalid', `The provisioner cannot be loaded: ${message}`);
+    if (error instanceof host.PackageError) throw new InquiryError(error.reason, message);
+    if (error instanceof Problem) throw new InquiryError('InvalidSpec', message);
+    throw new InquiryError('ValidationFailed', how === 'died' ? `The provisioner failed: ${message}` : message);
   }
-}
-
-function reasonOf(error: unknown): Reason {
-  if (error instanceof host.PackageError) return error.reason;
-  if (error instanceof Problem) return 'InvalidSpec';
-  return error instanceof host.ProvisionerError && error.how === 'unloadable' ? 'PackageInvalid' : 'ValidationFailed';
-}
-
-function describe(error: unknown): string {
-  const how = error instanceof host.ProvisionerError ? error.how : undefined;
-  if (how === 'unloadable') return `The provisioner cannot be loaded: ${messageOf(error)}`;
-  return how === 'died' ? `The provisioner failed: ${messageOf(error)}` : messageOf(error);
-}
-
-interface Asking {
-  options: InquireOptions;
-  inquiry: Inquiry;
-  secrecy: Secrecy;
-  interruption: AbortController;
-}
-
-function asking({ options, inquiry, secrecy, interruption }: Asking, ended: AbortSignal): host.Manager {
-  const { kube, settings, prompt } = options;
-  const { app, warnings } = inquiry;
-  const session: Session = {
-    ...{ kube, actor: kube, settings, app, address: addressOf(app), secrecy, depth: 0 },
-    patiently: (request) => request(),
-    progress: () => {},
-    warn: (message) => void (warnings.includes(message) || warnings.push(message)),
-  };
-  return {
-    ...managerFor(session, ended),
-    // Ctrl-C at a prompt is not for the package to catch.
-    prompt: async (question) => prompt?.(question).catch((error: unknown) => void interruption.abort(error)),
-    answered(name) {
-      inquiry.unusedAnswers = inquiry.unusedAnswers.filter((other) => other !== name);
-      return Promise.resolve();
-    },
-  };
 }

@@ -7,7 +7,7 @@ import type { Kube } from '../platform/kube/client.js';
 import { hasCode, isForbidden } from '../platform/kube/errors.js';
 import { decodeSecret } from '../platform/kube/secrets.js';
 import type { Link } from '../provisioners/host/index.js';
-import type { Secrecy } from './session.js';
+import type { Redactor } from './session.js';
 
 export const LINK_KEY = 'link.json';
 /** The texts in a link's data that its consumer knows to be secret. */
@@ -33,7 +33,7 @@ export function listConsumers(kube: Kube, app: App): Promise<App[]> {
 export async function readLinks(
   kube: Kube,
   incoming: LinkState[],
-  secrecy: Secrecy,
+  redactor: Redactor,
   warn: (message: string) => void = () => {},
 ): Promise<Link[]> {
   const links: Link[] = [];
@@ -48,7 +48,7 @@ export async function readLinks(
       });
     try {
       const content = decodeSecret(secret);
-      secrecy.add(JSON.parse(content[LINK_SECRETS_KEY] ?? '[]') as unknown[]);
+      redactor.add(JSON.parse(content[LINK_SECRETS_KEY] ?? '[]') as unknown[]);
       links.push({ from, data: JSON.parse(content[LINK_KEY] ?? '') });
     } catch {
       warn(`The link from ${describeAddress(from)} is left out, because its Secret cannot be read`);

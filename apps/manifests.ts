@@ -20,12 +20,12 @@ export async function resourceFor(kube: Kube, apiVersion: unknown, kind: unknown
 }
 
 export async function locate(
-  { actor, address: { namespace } }: Session,
+  { account, address: { namespace } }: Session,
   object: ObjectName,
 ): Promise<{ resource: Resource<KubeObject>; at: { namespace: string; name: string } }> {
   const name = object?.metadata?.name;
   if (typeof name !== 'string' || !name) throw new Refusal('An object needs a metadata.name');
-  return { resource: await resourceFor(actor, object.apiVersion, object.kind), at: { namespace, name } };
+  return { resource: await resourceFor(account, object.apiVersion, object.kind), at: { namespace, name } };
 }
 
 /** In the App's namespace, with the labels that the original puts on an App's objects. */
@@ -71,6 +71,6 @@ export function belongsTo(live: KubeObject, name: string): boolean {
   return isMarkedFor(live, { kind: 'App', name }) || isOriginal || isOwned;
 }
 
-export function refuseStranger({ kind }: { kind: string }, live: KubeObject): never {
+export function refuseForeignObject({ kind }: { kind: string }, live: KubeObject): never {
   throw new Refusal(`${kind} ${live.metadata.name} exists and does not belong to this App`);
 }

@@ -1,4 +1,4 @@
-// What a provisioner may ask in any phase. All that would change the cluster is refused here.
+// Serves the requests that a provisioner may make in any phase, and refuses those that would change the cluster.
 import { generatedSecretName } from '../api/app-names.js';
 import { isReady } from '../api/conditions.js';
 import { selectorOf } from '../api/names.js';
@@ -21,7 +21,7 @@ import {
   Refusal,
 } from '../provisioners/host/index.js';
 import { listApps } from './links.js';
-import { belongsTo, desiredOf, locate, refuseStranger, resourceFor } from './manifests.js';
+import { belongsTo, desiredOf, locate, refuseForeignObject, resourceFor } from './manifests.js';
 import type { Session } from './session.js';
 
 const FASTEST_POLL_MS = 100;
@@ -31,18 +31,18 @@ export function refuseChange(): Promise<never> {
   return Promise.reject(new Refusal('Only createApply, updateApply and removeApply may change the cluster'));
 }
 
-/** All but `call`, which runs another provisioner. */
-export function readerFor(session: Session, ended: AbortSignal): Omit<Manager, 'call'> {
-  const patiently = <T>(request: () => Promise<T>): Promise<T> => session.patiently(request, ended);
+/** It lacks `call`, which runs another provisioner: see `managerFor`. */
+export function readerFor(session: Session): Omit<Manager, 'call'> {
+  const { retry, redactor } = session;
   return {
-    get: (object) => patiently(() => get(session, object)) as Promise<Manifest | undefined>,
-    list: (apiVersion, kind, labels) => patiently(() => list(session, { apiVersion, kind }, labels)),
-    dryRun: (manifest) => patiently(() => dryRun(session, manifest)),
-    waitUntilReady: (object) => waitUntilReady(session, object, ended) as Promise<never>,
-    findApps: (query) => patiently(() => findApps(session, query)),
-    generatedSecret: async (key) => (await patiently(() => readGenerated(session))).get(key) ?? refuseChange(),
-    progress: (message) => Promise.resolve(session.progress(session.secrecy.hide(message))),
-    warn: (message) => Promise.resolve(session.warn(session.secrecy.hide(message))),
+    get: (object) => retry(() => get(session, object)) as Promise<Manifest | undefined>,
+    list: (apiVersion, kind, labels) => retry(() => list(session, { apiVersion, kind }, labels)),
+    dryRun: (manifest) => retry(() => dryRun(session, manifest)),
+    waitUntilReady: (object) => waitUntilReady(session, object) as Promise<never>,
+    findApps: (query) => retry(() => findApps(session, query)),
+    generatedSecret: async (key) => (await retry(() => readGenerated(session))).get(key) ?? refuseChange(),
+    progress: (message) => Promise.resolve(session.progress(redactor.hide(message))),
+    warn: (message) => Promise.resolve(session.warn(redactor.hide(message))),
     prompt: () => Promise.resolve(undefined),
     answered: () => Promise.resolve(),
     validated: refuseChange,
@@ -54,29 +54,29 @@ export function readerFor(session: Session, ended: AbortSignal): Omit<Manager, '
 
 async function get(session: Session, object: ObjectName): Promise<KubeObject | undefined> {
   const { resource, at } = await locate(session, object);
-  const live = await session.actor.get(resource, at);
-  session.secrecy.addObject(live);
+  const live = await session.account.get(resource, at);
+  session.redactor.addObject(live);
   return live;
 }
 
 async function list(
-  { actor, address: { namespace }, secrecy }: Session,
+  { account, address: { namespace }, redactor }: Session,
   type: { apiVersion: string; kind: string },
   labels: Record<string, string>,
 ): Promise<Manifest[]> {
-  const resource = await resourceFor(actor, type.apiVersion, type.kind);
-  const found = await actor.list(resource, { namespace, labelSelector: selectorOf(labels) || undefined });
-  for (const object of found) secrecy.addObject(object);
+  const resource = await resourceFor(account, type.apiVersion, type.kind);
+  const found = await account.list(resource, { namespace, labelSelector: selectorOf(labels) || undefined });
+  for (const object of found) redactor.addObject(object);
   return found as object[] as Manifest[];
 }
 
 async function dryRun(session: Session, given: Manifest): Promise<void> {
-  session.secrecy.addObject(given);
+  session.redactor.addObject(given);
   const { resource, manifest } = await desiredOf(session, given);
-  const live = await session.actor.get(resource, manifest.metadata);
-  if (live && !belongsTo(live, session.address.name)) refuseStranger(resource, live);
+  const live = await session.account.get(resource, manifest.metadata);
+  if (live && !belongsTo(live, session.address.name)) refuseForeignObject(resource, live);
   try {
-    await session.actor.apply(resource, manifest, undefined, { dryRun: true });
+    await session.account.apply(resource, manifest, undefined, { dryRun: true });
   } catch (error) {
     // On the command line, the namespace may be yet to be made.
     if (isNotFound(error)) return;
@@ -88,22 +88,22 @@ export function asRefusal(error: unknown): unknown {
   return isInvalid(error) ? new Refusal(messageOf(error)) : error;
 }
 
-async function waitUntilReady(session: Session, object: ObjectName, ended: AbortSignal): Promise<KubeObject> {
+async function waitUntilReady(session: Session, object: ObjectName): Promise<KubeObject> {
   const waited = stopwatch();
   for (;;) {
-    const live = await session.patiently(() => get(session, object), ended);
+    const live = await session.retry(() => get(session, object));
     if (live && isObjectReady(live)) return live;
-    const why = live ? await session.patiently(() => obstacleOf(session, live), ended) : 'it does not exist';
+    const why = live ? await session.retry(() => obstacleOf(session, live)) : 'it does not exist';
     const message = `Waiting for ${object.kind} ${object.metadata.name} to be ready${why ? `: ${why}` : ''}`;
-    session.progress(session.secrecy.hide(message));
-    await pause(Math.min(FASTEST_POLL_MS + waited() / 5, SLOWEST_POLL_MS), ended);
-    ended.throwIfAborted();
+    session.progress(session.redactor.hide(message));
+    await pause(Math.min(FASTEST_POLL_MS + waited() / 5, SLOWEST_POLL_MS), session.ended);
+    session.ended.throwIfAborted();
   }
 }
 
-async function obstacleOf({ actor }: Session, live: KubeObject): Promise<string | undefined> {
+async function obstacleOf({ account }: Session, live: KubeObject): Promise<string | undefined> {
   if (!['Deployment', 'StatefulSet', 'Job'].includes(live.kind ?? '')) return undefined;
-  const obstacle = rolloutObstacle(live, await actor.list(pods, podsOf(live)));
+  const obstacle = rolloutObstacle(live, await account.list(pods, podsOf(live)));
   return typeof obstacle === 'object' ? describeExit(obstacle) : obstacle;
 }
 
@@ -116,9 +116,9 @@ async function findApps({ kube, address }: Session, query: AppQuery): Promise<Fo
     .filter(({ interfaces }) => query.interface === undefined || interfaces.includes(query.interface));
 }
 
-export async function readGenerated({ actor, address, secrecy }: Session): Promise<Map<string, string>> {
-  const secret = await actor.get(secrets, { ...address, name: generatedSecretName(address.name) });
-  if (secret && !belongsTo(secret, address.name)) refuseStranger(secrets, secret);
-  secrecy.addObject(secret);
+export async function readGenerated({ account, address, redactor }: Session): Promise<Map<string, string>> {
+  const secret = await account.get(secrets, { ...address, name: generatedSecretName(address.name) });
+  if (secret && !belongsTo(secret, address.name)) refuseForeignObject(secrets, secret);
+  redactor.addObject(secret);
   return new Map(Object.entries(decodeSecret(secret)));
 }

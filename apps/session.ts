@@ -1,6 +1,7 @@
-// One run of one provisioner: what it is told, and how what it says is made fit to show.
+// What one run of a provisioner has to work with.
 import type { AppAddress, AppDocument } from '../api/app.js';
 import type { Reason } from '../api/conditions.js';
+import { addressOf } from '../plan/app/links.js';
 import { redact } from '../plan/redaction.js';
 import type { Kube } from '../platform/kube/client.js';
 import { decodeValue } from '../platform/kube/secrets.js';
@@ -17,15 +18,15 @@ export class Unavailable extends Error {
   }
 }
 
-/** The secrets that a provisioner has been given or has handled, to keep them out of whatever it says. */
-export class Secrecy {
+/** Collects the secrets that a provisioner has been given or has handled, and blanks them out of whatever it says. */
+export class Redactor {
   readonly #values = new Set<string>();
 
   add(values: unknown[]): void {
     for (const value of values) if (typeof value === 'string') this.#values.add(value);
   }
 
-  /** Those that occur in what goes to another App, which has to hide them too. */
+  /** The secrets in a value that goes to another App, which then has to hide them too. */
   foundIn(value: unknown): string[] {
     const text = JSON.stringify(value) ?? '';
     return [...this.#values].filter((secret) => redact(text, [secret]) !== text).sort();
@@ -44,18 +45,37 @@ export class Secrecy {
   }
 }
 
+/** On whose behalf a provisioner's requests are served, and where its messages go. */
 export interface Session {
   /** Windlass itself, or the user of the command line. */
   kube: Kube;
-  /** Whoever reads and writes for the provisioner. */
-  actor: Kube;
+  /** Reads and writes for the provisioner: the App's service account, or during inquire the user. */
+  account: Kube;
   settings: HostSettings;
   app: AppDocument;
   address: AppAddress;
-  secrecy: Secrecy;
-  /** How many calls deep this is. */
+  redactor: Redactor;
+  /** How many calls between Apps have led to this run. */
   depth: number;
-  patiently<T>(request: () => Promise<T>, until: AbortSignal): Promise<T>;
-  progress(message: string): void;
-  warn(message: string): void;
+  /** Aborted when the run is over. */
+  ended: AbortSignal;
+  /** Repeats a request through an outage of the API server, where the run is one that can wait. */
+  retry: <T>(request: () => Promise<T>) => Promise<T>;
+  progress: (message: string) => void;
+  warn: (message: string) => void;
+}
+
+/** By default it does not retry, and drops the provisioner's messages. */
+export function newSession(
+  given: Pick<Session, 'kube' | 'account' | 'settings' | 'app' | 'redactor' | 'ended'> & Partial<Session>,
+): Session {
+  const ignore = (): void => {};
+  return {
+    address: addressOf(given.app),
+    depth: 0,
+    retry: (request) => request(),
+    progress: ignore,
+    warn: ignore,
+    ...given,
+  };
 }

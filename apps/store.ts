@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { type App, APP_ANNOTATION, type AppAddress, type AppDocument, apps } from '../api/app.js';
 import { findCondition } from '../api/conditions.js';
+import { canonicalJson } from '../api/digest.js';
 import { ANNOTATION } from '../api/labels.js';
 import { secrets } from '../api/objects.js';
 import { isDeleted } from '../api/requests.js';
@@ -96,9 +97,24 @@ export async function rewrite(kube: Kube, live: App, { metadata, spec }: AppDocu
   }
 }
 
-export function setRemovalOptions(kube: Kube, app: App, deprovision: object): Promise<App> {
-  return kube.merge(apps, addressOf(app), {
-    metadata: { uid: app.metadata.uid },
-    spec: { provisioner: { deprovision } },
-  });
+/**
+ * Deletes the App with the removal options of `wanted`, which are written first. If the deletion fails they are taken
+ * back, since an App that stays must not be left set to lose its data at some later deletion.
+ */
+export async function deleteAs(
+  kube: Kube,
+  live: App,
+  wanted: AppDocument,
+  warn?: (text: string) => void,
+): Promise<void> {
+  const { namespace, name, uid } = live.metadata;
+  const isChanged = canonicalJson(wanted.spec) !== canonicalJson(live.spec);
+  const changed = isChanged ? await rewrite(kube, live, wanted) : undefined;
+  try {
+    await kube.delete(apps, { namespace, name, uid });
+  } catch (error) {
+    const risk = `${name} may still have the new spec.provisioner.deprovision, which a later deletion would follow.`;
+    if (changed) await rewrite(kube, changed, asDocument(live)).catch(() => warn?.(`warning: ${risk}`));
+    throw error;
+  }
 }

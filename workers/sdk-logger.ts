@@ -5,17 +5,13 @@ import type { Logger } from '../platform/log.js';
 const ALREADY_REPORTED =
   /^(Activity failed|Workflow failed)$|gRPC call .* retried|Network error while sending worker heartbeat/;
 
-/** Routes the Temporal SDK's log to pino. Its routine messages are only of use when debugging. */
+/** The SDK's routine messages are only of use when debugging. */
+const LEVELS = { TRACE: 'trace', DEBUG: 'trace', INFO: 'debug', WARN: 'warn', ERROR: 'error' } as const;
+
+/** Routes the Temporal SDK's log to pino. */
 export function sdkLogger(log: Logger): SdkLogger {
   const write = (level: LogLevel, message: string, metadata: LogMetadata = {}): void => {
-    const notable = (level === 'WARN' || level === 'ERROR') && !ALREADY_REPORTED.test(message);
-    const target = notable
-      ? level === 'WARN'
-        ? 'warn'
-        : 'error'
-      : level === 'INFO' || level === 'WARN'
-        ? 'debug'
-        : 'trace';
+    const target = ALREADY_REPORTED.test(message) ? 'debug' : LEVELS[level];
     if (!log.isLevelEnabled(target)) return;
     const { error, taskToken, ...rest } = metadata as Record<string, unknown>;
     log[target]({ ...rest, err: error }, message);

@@ -1,5 +1,5 @@
 // `windlass app catalog`: what can be installed, and what it will ask. It needs no cluster.
-import { isUnmanaged, servicesOf } from '../../plan/app/spec.js';
+import { pinnedServices } from '../../plan/app/spec.js';
 import { messageOf } from '../../platform/errors.js';
 import {
   type AppManifest,
@@ -50,7 +50,7 @@ function describe(manifest: AppManifest): void {
 function packagesOf(manifest: AppManifest, edition: Edition): string[] {
   const { app } = toApp(manifest, edition, { namespace: 'default' });
   try {
-    return isUnmanaged(app) ? [] : servicesOf(app).map(({ requested }) => requested);
+    return pinnedServices(app).map(({ requested }) => requested);
   } catch (error) {
     return [`unknown, since ${messageOf(error)}`];
   }

@@ -6,10 +6,10 @@ import { asDocument, requireApp, requireNotRemoving, save } from '../../apps/sto
 import { UserError } from '../../platform/errors.js';
 import { setAt } from '../../sdk/flow/settings.js';
 import { connect } from '../objects/connect.js';
-import { requireSameManager, requireWaitable, untilRunning } from './carry-out.js';
 import type { ActionFlags } from './flags.js';
 import { Inquiry } from './inquiry.js';
 import { hasTerminal } from './prompts.js';
+import { requireSameManager, requireWaitable, untilRunning } from './wait.js';
 
 export interface ConfigureFlags extends ActionFlags {
   package?: string;

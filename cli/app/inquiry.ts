@@ -19,7 +19,7 @@ export class Inquiry {
   readonly #fields: [string, string][];
   readonly #used = new Set<string>();
   readonly #warned = new Set<string>();
-  #isExcused = false;
+  #toleratesUnusedKeys = false;
 
   constructor(
     private readonly kube: Kube,
@@ -48,7 +48,7 @@ export class Inquiry {
   async run(action: Action, { app, secrets }: Draft, asking: Asking): Promise<Draft> {
     const { kube, flags } = this;
     if (flags.inquire === false) return { app, secrets };
-    const unasked = new Unasked();
+    const unasked = new UnaskedQuestions();
     const prompt = { terminal: promptOnTerminal, refuse: unasked.prompt, defaults: undefined }[asking];
     const onOutput = flags.direct ? showOutput : undefined;
     const result = await inquire({
@@ -69,15 +69,15 @@ export class Inquiry {
   }
 
   /** An App has been left out, and keys may have been meant for it. */
-  excuseUnused(): void {
-    this.#isExcused = true;
+  tolerateUnusedKeys(): void {
+    this.#toleratesUnusedKeys = true;
   }
 
   /** A mistyped key must not pass in silence, nor land in the App, since its value may be a password. */
   requireAllUsed(): void {
     const unused = Object.keys(this.#answers).filter((key) => !this.#used.has(key));
     if (unused.length === 0) return;
-    if (this.#isExcused) return this.warn([`No provisioner asked for ${unused.join(', ')}.`]);
+    if (this.#toleratesUnusedKeys) return this.warn([`No provisioner asked for ${unused.join(', ')}.`]);
     const cause = this.flags.inquire === false ? 'With --no-inquire nothing asks for' : 'No provisioner asked for';
     const advice = 'Check the spelling. A field of the App, which is never secret, is set as spec.provisioner.FIELD.';
     throw new UserError(`${cause} ${unused.join(', ')}. ${advice}`);
@@ -112,17 +112,11 @@ function withAdvice(error: unknown): Error {
 }
 
 /** Stands in for a terminal, and notes the questions that only a person or `--yes` could have settled. */
-class Unasked {
+class UnaskedQuestions {
   readonly #lines = new Map<string, string>();
 
-  readonly prompt = ({
-    name,
-    message,
-    type,
-    required,
-    problem,
-    default: usual,
-  }: Prompt): Promise<Answer | undefined> => {
+  readonly prompt = (question: Prompt): Promise<Answer | undefined> => {
+    const { name, message, type, required, problem, default: usual } = question;
     const note = usual === undefined ? 'required' : type === 'password' ? 'has a default' : `default: ${String(usual)}`;
     if (required || problem || usual !== undefined) this.#lines.set(name, `  ${name} (${note})  ${message ?? ''}`);
     // A stand-in for a required answer lets the later questions be found too.

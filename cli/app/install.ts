@@ -6,11 +6,11 @@ import { UserError } from '../../platform/errors.js';
 import { type AppManifest, type Edition, editionOf, offeredEditions, toApp } from '../../sdk/catalog/index.js';
 import { connect } from '../objects/connect.js';
 import { warn } from '../objects/terminal.js';
-import { requireSameManager, requireWaitable, type Session, untilRunning } from './carry-out.js';
 import type { ActionFlags, CatalogFlags } from './flags.js';
 import { Inquiry } from './inquiry.js';
 import { hasTerminal, promptOnTerminal } from './prompts.js';
 import { readSource } from './source.js';
+import { requireSameManager, requireWaitable, type CommandContext, untilRunning } from './wait.js';
 
 export interface InstallFlags extends ActionFlags, CatalogFlags {
   edition?: string;
@@ -32,7 +32,7 @@ export async function install(source: string, given: InstallFlags): Promise<void
   const own = given.direct && packageFolder ? [packageFolder] : [];
   const flags = { ...given, provisionerFolders: [...own, ...(given.provisionerFolders ?? [])] };
   const { kube, namespace } = connect(flags);
-  const session = { kube, flags, inquiry: new Inquiry(kube, flags) };
+  const context = { kube, flags, inquiry: new Inquiry(kube, flags) };
 
   const prepared = new Map<string, Prepared>();
   for (const manifest of manifests) {
@@ -40,17 +40,17 @@ export async function install(source: string, given: InstallFlags): Promise<void
     const { app, warnings } = toApp(manifest, await chooseEdition(manifest, flags), placement);
     const key = `${app.metadata.namespace}/${app.metadata.name}`;
     if (prepared.has(key)) throw new UserError(`${manifest.origin}: the App ${key} appears twice.`);
-    session.inquiry.warn(warnings);
+    context.inquiry.warn(warnings);
     const live = await kube.get(apps, app.metadata);
     // So that a file whose later App failed can be installed again.
     if (live && isReady(live) && manifests.length > 1) {
       warn(`${app.metadata.name} is Running already, and is left as it is.`);
-      session.inquiry.excuseUnused();
-    } else prepared.set(key, await prepare(session, session.inquiry.withFields(app), live));
+      context.inquiry.tolerateUnusedKeys();
+    } else prepared.set(key, await prepare(context, context.inquiry.withFields(app), live));
   }
-  session.inquiry.requireAllUsed();
+  context.inquiry.requireAllUsed();
   for (const { draft, live } of prepared.values()) {
-    if (!(await untilRunning(session, await save(kube, draft, live), live))) return;
+    if (!(await untilRunning(context, await save(kube, draft, live), live))) return;
   }
 }
 
@@ -71,7 +71,11 @@ async function chooseEdition(manifest: AppManifest, { edition, yes }: InstallFla
   return editionOf(manifest, String(await promptOnTerminal({ name: 'edition', type: 'list', message, choices })));
 }
 
-async function prepare({ kube, flags, inquiry }: Session, app: AppDocument, live: App | undefined): Promise<Prepared> {
+async function prepare(
+  { kube, flags, inquiry }: CommandContext,
+  app: AppDocument,
+  live: App | undefined,
+): Promise<Prepared> {
   if (flags.direct) app.metadata.annotations = { ...app.metadata.annotations, [APP_ANNOTATION.direct]: 'true' };
   if (live) requireUnfinished(live, flags);
   else await requireCreatable(kube, app);

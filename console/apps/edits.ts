@@ -1,14 +1,14 @@
 // What a package's component may do to its App.
 import type { AppDocument, AppSpec } from '../../api/app.js';
 import { canonicalJson } from '../../api/digest.js';
+import { pinnedServices } from '../../plan/app/spec.js';
 import { withoutUnset } from '../../provisioners/host/index.js';
 import { isMapping, own } from '../../sdk/flow/index.js';
 import { HttpError } from '../server/problems.js';
-import { provisionersOf } from './pages.js';
 
 /** Each of these would reach beyond the App: to other code, to any Secret, or to other namespaces. */
 const FIXED: Record<string, (app: AppDocument) => unknown> = {
-  'the packages that its App runs': provisionersOf,
+  'the packages that its App runs': (app) => pinnedServices(app),
   'spec.answersSecret': ({ spec }) => spec.answersSecret ?? null,
   'spec.allowCallsFrom': ({ spec }) => spec.allowCallsFrom ?? null,
 };

@@ -1,13 +1,13 @@
 // The page of a provisioner that brings no component: its manifest's flow, or else the questions that its code asks.
-import type { Prompt } from '../../apps/inquire.js';
-import type { Service } from '../../plan/app/spec.js';
+import { pinnedServices, type Service } from '../../plan/app/spec.js';
 import { UserError } from '../../platform/errors.js';
+import type { Prompt } from '../../provisioners/host/index.js';
 import { isSet, own } from '../../sdk/flow/index.js';
 import type { Action, Answer, Draft, Field, Form } from '../contract.js';
 import { HttpError } from '../server/problems.js';
-import { consult, type Desk, secretsOf, storedSecrets } from './desk.js';
+import { inquireOver, type RequestContext, secretsOf, storedSecrets } from './drafts.js';
 import { flowForm, storeAnswers } from './flow-form.js';
-import { provisionersOf, specOf } from './pages.js';
+import { specOf } from './pages.js';
 
 export interface FormRequest {
   action: Action;
@@ -18,27 +18,34 @@ export interface FormRequest {
   submit: boolean;
 }
 
-export function formOf(desk: Desk, request: FormRequest): Promise<Form> {
+export function formOf(context: RequestContext, request: FormRequest): Promise<Form> {
   const { app } = request.draft;
-  const service = provisionersOf(app).find((one) => one.service === request.service);
+  const service = pinnedServices(app).find((one) => one.service === request.service);
   if (!service) throw new HttpError(404, `${app.metadata.name} has no provisioner ${request.service}.`);
   const hasFlow = request.action !== 'remove' && isSet(specOf(app, service).flow);
-  return hasFlow ? fromFlow(desk, request, service) : fromQuestions(desk, request);
+  return hasFlow ? fromFlow(context, request, service) : fromQuestions(context, request);
 }
 
-async function fromFlow(desk: Desk, { action, draft, values, submit }: FormRequest, service: Service): Promise<Form> {
-  const { fields, answers } = await flowForm(specOf(draft.app, service), await secretsOf(desk, draft), values);
+async function fromFlow(
+  context: RequestContext,
+  { action, draft, values, submit }: FormRequest,
+  service: Service,
+): Promise<Form> {
+  const { fields, answers } = await flowForm(specOf(draft.app, service), await secretsOf(context, draft), values);
   if (!submit || fields.some(({ problem }) => problem)) return { fields, reactive: true, warnings: [] };
-  const { unusedAnswers, ...result } = await consult(desk, action, draft, { only: service.service, answers });
+  const { unusedAnswers, ...result } = await inquireOver(context, action, draft, { only: service.service, answers });
   const unused = Object.entries(answers).filter(([name]) => unusedAnswers.includes(name));
   storeAnswers(specOf(result.draft.app, service), result.draft.secrets, Object.fromEntries(unused));
   return { fields, reactive: true, ...result };
 }
 
 /** Inquire runs with the form in place of a terminal. */
-async function fromQuestions(desk: Desk, { action, draft, service, values, submit }: FormRequest): Promise<Form> {
+async function fromQuestions(
+  context: RequestContext,
+  { action, draft, service, values, submit }: FormRequest,
+): Promise<Form> {
   const fields = new Map<string, Field>();
-  const secrets = Object.values(await storedSecrets(desk, action, draft));
+  const secrets = Object.values(await storedSecrets(context, action, draft));
   const prompt = (question: Prompt): Promise<Answer | undefined> => {
     const { name, problem, choices } = question;
     const given = own(values, name) ?? question.default;
@@ -48,7 +55,7 @@ async function fromQuestions(desk: Desk, { action, draft, service, values, submi
     return Promise.resolve(problem ? (question.default ?? choices?.[0]?.value ?? '1') : given);
   };
   const isRefused = (): boolean => [...fields.values()].some(({ problem }) => problem);
-  const result = await consult(desk, action, draft, { only: service, prompt }).catch((error: unknown) => {
+  const result = await inquireOver(context, action, draft, { only: service, prompt }).catch((error: unknown) => {
     // Validate may well refuse a form that has not been filled in yet.
     if (error instanceof UserError && (isRefused() || (!submit && fields.size > 0))) return undefined;
     throw error;

@@ -2,7 +2,7 @@
 import { type App, APP_ANNOTATION, type AppAddress, apps, type AppSpec } from '../../api/app.js';
 import { resource } from '../../api/objects.js';
 import { callApp } from '../../apps/calls.js';
-import { asDocument, requireNotRemoving, rewrite, save } from '../../apps/store.js';
+import { asDocument, requireNotRemoving, rewrite } from '../../apps/store.js';
 import { documentOf, isDirect } from '../../plan/app/spec.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
@@ -10,7 +10,7 @@ import type { Draft, Installed } from '../contract.js';
 import { may } from '../objects/rights.js';
 import { rowOf } from '../objects/rows.js';
 import { HttpError, partly, problemOf } from '../server/problems.js';
-import { consult, type Desk, secretsOf } from './desk.js';
+import { inquireOver, type RequestContext, saveDraft } from './drafts.js';
 import { mergePatch, withEditedSpec } from './edits.js';
 
 interface Ingress {
@@ -75,29 +75,29 @@ export function basisOf({ app }: Draft): App {
   return app as unknown as App;
 }
 
-export async function replaceApp(desk: Desk, draft: Draft): Promise<App> {
+export async function replaceApp(context: RequestContext, draft: Draft): Promise<App> {
   requireWatched(basisOf(draft));
   requireNotRemoving(basisOf(draft));
-  return shown(await save(desk.kube, { app: draft.app, secrets: await secretsOf(desk, draft) }, basisOf(draft)));
+  return shown(await saveDraft(context, draft, basisOf(draft)));
 }
 
-export async function patchApp(desk: Desk, live: App, patch: object): Promise<App> {
+export async function patchApp(context: RequestContext, live: App, patch: object): Promise<App> {
   requireWatched(live);
   requireNotRemoving(live);
   const app = withEditedSpec(asDocument(live), mergePatch(live.spec, patch) as AppSpec);
-  await consult(desk, 'update', { app, secrets: {} }, { validateOnly: true });
-  return shown(await rewrite(desk.kube, live, documentOf(app)));
+  await inquireOver(context, 'update', { app, secrets: {} }, { validateOnly: true });
+  return shown(await rewrite(context.kube, live, documentOf(app)));
 }
 
 export async function callMethod(
-  desk: Desk,
+  context: RequestContext,
   { service, method, args, ...at }: AppAddress & { uid?: string; service?: string; method: string; args: unknown[] },
 ): Promise<unknown> {
-  if (!(await may(desk.kube, 'update', apps, at))) {
+  if (!(await may(context.kube, 'update', apps, at))) {
     throw new HttpError(403, `Only a user who may update the App ${at.name} may call its provisioner.`);
   }
-  const target = await findApp(desk.kube, at);
-  return callApp({ ...desk, target, service, task: { to: 'call', method, args } }).catch((error: Error) => {
+  const target = await findApp(context.kube, at);
+  return callApp({ ...context, target, service, task: { to: 'call', method, args } }).catch((error: Error) => {
     // What the package throws is its own failure, and not the console's.
     throw problemOf(error).cause === 'fault' ? new UserError(error.message, { cause: error }) : error;
   });

@@ -1,16 +1,12 @@
 // The pages of a wizard or of the settings: one for each provisioner, in the order in which they run.
 import type { App, AppDocument, Pin, ProvisionerSpec } from '../../api/app.js';
-import { isUnmanaged, pinnedServices, type Service, servicesOf } from '../../plan/app/spec.js';
+import { pinnedServices, type Service } from '../../plan/app/spec.js';
 import { obtainPackage, PackageError } from '../../provisioners/host/index.js';
 import type { Action, Page } from '../contract.js';
 import type { Site } from '../server/site.js';
-import type { Desk } from './desk.js';
+import type { RequestContext } from './drafts.js';
 
 const SUFFIX = { create: 'install-main', update: 'settings-main', remove: 'uninstall-main' };
-
-export function provisionersOf(app: AppDocument): Service[] {
-  return isUnmanaged(app) ? [] : servicesOf(app);
-}
 
 /** A provisioner's own part of the spec, made if it is absent, so that it can be edited in place. */
 export function specOf(app: AppDocument, { service, index }: Service): ProvisionerSpec {
@@ -19,16 +15,15 @@ export function specOf(app: AppDocument, { service, index }: Service): Provision
   return entry ? (entry[service] ??= {}) : own;
 }
 
-export async function pagesOf(desk: Desk, site: Site, action: Action, app: AppDocument): Promise<Page[]> {
+export async function pagesOf(context: RequestContext, site: Site, action: Action, app: AppDocument): Promise<Page[]> {
   const pins = (app as Partial<App>).status?.packages ?? [];
   // Where no package has run, none has anything to ask about removal.
   if (action === 'remove' && pins.length === 0) return [];
   const pages: Page[] = [];
-  const all = isUnmanaged(app) ? [] : pinnedServices(app, pins);
-  for (const service of all.filter((one) => specOf(app, one).ui !== 'ignore')) {
+  for (const service of pinnedServices(app, pins).filter((one) => specOf(app, one).ui !== 'ignore')) {
     const page = { service: service.service, package: service.requested };
     try {
-      const found = await obtainPackage(service, desk.settings, desk.signal);
+      const found = await obtainPackage(service, context.settings, context.signal);
       const frame = await site.frameFor(found.folder);
       const tags = prefixesOf(specOf(app, service), found.pin).map((prefix) => `${prefix}-${SUFFIX[action]}`);
       pages.push({ ...page, component: frame ? { frame, tags } : undefined });

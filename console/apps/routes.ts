@@ -2,14 +2,14 @@
 import { z } from 'zod';
 import { apps } from '../../api/app.js';
 import { LABEL_PATTERN } from '../../api/names.js';
-import { asDocument, save } from '../../apps/store.js';
+import { asDocument } from '../../apps/store.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { HostSettings } from '../../provisioners/host/settings.js';
 import { EXAMPLE_CATALOG } from '../../sdk/catalog/index.js';
 import type { Draft } from '../contract.js';
-import { type Exchange, route, type Route } from '../server/router.js';
+import { route, type Route } from '../server/router.js';
 import type { Site } from '../server/site.js';
-import { consult, type Desk, secretsOf } from './desk.js';
+import { inquireOver, type RequestContext, saveDraft } from './drafts.js';
 import { withEditedSpec } from './edits.js';
 import { formOf } from './forms.js';
 import { basisOf, callMethod, findApp, installed, patchApp, replaceApp } from './installed.js';
@@ -54,37 +54,35 @@ const INPUT = {
 export function appRoutes(options: { kube: Kube; provisioners: HostSettings; catalog?: string; site: Site }): Route[] {
   const { kube, site } = options;
   const catalog = options.catalog || EXAMPLE_CATALOG;
-  const withDesk =
-    <T>(answer: (desk: Desk, input: T) => unknown) =>
-    (input: T, { signal }: Exchange) =>
-      answer({ kube, settings: options.provisioners, signal }, input);
-  const at = <T>(line: string, schema: z.ZodType<T>, answer: (desk: Desk, input: T) => unknown): Route =>
-    route(line, schema, withDesk(answer));
+  const at = <T>(line: string, schema: z.ZodType<T>, answer: (context: RequestContext, input: T) => unknown): Route =>
+    route(line, schema, (input, { signal }) => answer({ kube, settings: options.provisioners, signal }, input));
   return [
     at('GET /api/catalog', INPUT.none, () => catalogOf(catalog)),
     at('GET /api/namespaces', INPUT.none, () => namespacesOf(kube)),
 
-    at('POST /api/drafts', INPUT.order, async (desk, order) => {
+    at('POST /api/drafts', INPUT.order, async (context, order) => {
       const { app, warnings } = await newApp(kube, catalog, order);
-      return { draft: { app, secrets: {} }, warnings, pages: await pagesOf(desk, site, 'create', app) };
+      return { draft: { app, secrets: {} }, warnings, pages: await pagesOf(context, site, 'create', app) };
     }),
     at('POST /api/drafts/form', INPUT.form, formOf),
-    at('POST /api/drafts/edit', INPUT.edit, (desk, { action, draft, service, spec, secrets }) => {
+    at('POST /api/drafts/edit', INPUT.edit, (context, { action, draft, service, spec, secrets }) => {
       const edited = { ...draft, app: withEditedSpec(draft.app, spec), secrets };
-      return consult(desk, action, edited, { only: service, validateOnly: true });
+      return inquireOver(context, action, edited, { only: service, validateOnly: true });
     }),
-    at('POST /api/drafts/install', INPUT.draft, async (desk, { draft }) => {
-      return (await save(kube, { app: draft.app, secrets: await secretsOf(desk, draft) }, undefined)).metadata.uid;
-    }),
-    at('POST /api/drafts/save', INPUT.draft, (desk, { draft }) => replaceApp(desk, draft)),
+    at(
+      'POST /api/drafts/install',
+      INPUT.draft,
+      async (context, { draft }) => (await saveDraft(context, draft)).metadata.uid,
+    ),
+    at('POST /api/drafts/save', INPUT.draft, (context, { draft }) => replaceApp(context, draft)),
     at('POST /api/drafts/remove', INPUT.draft, (_, { draft }) => removeApp(kube, basisOf(draft))),
 
     at('GET /api/apps/:namespace/:name', address, (_, app) => installed(kube, app)),
-    at('GET /api/apps/:namespace/:name/pages', INPUT.pages, async (desk, app) =>
-      pagesOf(desk, site, app.action, asDocument(await findApp(kube, app))),
+    at('GET /api/apps/:namespace/:name/pages', INPUT.pages, async (context, app) =>
+      pagesOf(context, site, app.action, asDocument(await findApp(kube, app))),
     ),
-    at('PATCH /api/apps/:namespace/:name', INPUT.patch, async (desk, app) =>
-      patchApp(desk, await findApp(kube, app), app.spec),
+    at('PATCH /api/apps/:namespace/:name', INPUT.patch, async (context, app) =>
+      patchApp(context, await findApp(kube, app), app.spec),
     ),
     at('POST /api/apps/:namespace/:name/call', INPUT.call, callMethod),
   ];

@@ -1,4 +1,4 @@
-// One attempt at a step, from taking hold of the App to recording how it went.
+// One attempt at a step, from locking the App to recording how it went.
 import { accountName } from '../../api/app-names.js';
 import { Unavailable } from '../../apps/session.js';
 import { recordSetback, type Setback } from '../../plan/app/attempts.js';
@@ -7,8 +7,8 @@ import { Problem } from '../../plan/problem.js';
 import { messageOf } from '../../platform/errors.js';
 import { KubeError } from '../../platform/kube/errors.js';
 import { PackageError, ProvisionerError, Refusal } from '../../provisioners/host/index.js';
-import { Hold, Interrupted } from './hold.js';
 import { applySpec } from './install.js';
+import { AppLock, Interrupted } from './lock.js';
 import { type Listeners, Provisioning } from './provision.js';
 import { compensate, uninstall } from './remove.js';
 import type { AppOwner } from './revisions.js';
@@ -22,7 +22,7 @@ export async function attemptStep(
   const { work } = owner.status;
   if (work?.step !== step || !isStillDue(owner.object)) return;
   try {
-    await Hold.during(owner, signal, (hold) => attempt(new Provisioning(hold, work.id, listeners), step));
+    await AppLock.during(owner, signal, (lock) => attempt(new Provisioning(lock, work.id, listeners), step));
   } catch (error) {
     if (!(error instanceof Interrupted)) throw error;
     owner.log.info(`Left the step ${step} unfinished: ${error.message}`);
@@ -30,24 +30,24 @@ export async function attemptStep(
 }
 
 async function attempt(run: Provisioning, step: string): Promise<void> {
-  const { hold } = run;
-  const { owner } = hold;
+  const { lock } = run;
+  const { owner } = lock;
   const { object, status } = owner;
   const before = status.warnings ?? [];
   // Those of provisioners that finished in an earlier attempt.
   if (status.packages?.some(({ finished }) => finished === run.stepId)) for (const one of before) run.warn(one);
   try {
     const succeed = await (step === 'remove' ? uninstall : step === 'compensate' ? compensate : applySpec)(run, step);
-    await hold.finish(() => {
+    await lock.finish(() => {
       succeed();
       status.warnings = run.warnings.size > 0 ? [...run.warnings] : undefined;
       status.finishedSteps = (status.finishedSteps ?? 0) + 1;
       delete status.work;
     });
   } catch (error) {
-    hold.signal.throwIfAborted();
+    lock.signal.throwIfAborted();
     const setback = setbackOf(run, error);
-    await hold.finish(() => status.work && recordSetback(object, status.work, setback, Date.now()));
+    await lock.finish(() => status.work && recordSetback(object, status.work, setback, Date.now()));
   }
   for (const warning of run.warnings) if (!before.includes(warning)) owner.announce('ProvisionerWarning', warning);
 }
@@ -59,8 +59,8 @@ function hintFor(error: unknown, app: string): string {
     : '';
 }
 
-function setbackOf({ current, secrecy, address }: Provisioning, error: unknown): Setback {
-  const cause = secrecy.hide(messageOf(error)) + hintFor(error, address.name);
+function setbackOf({ current, redactor, address }: Provisioning, error: unknown): Setback {
+  const cause = redactor.hide(messageOf(error)) + hintFor(error, address.name);
   if (error instanceof Unavailable) return { message: cause, waitsFor: error.reason, waitsOn: error.on };
   if (error instanceof PackageError) {
     const { reason } = error;

@@ -7,26 +7,26 @@ import { documentOf, inputOf, pinnedServices, type Service } from '../../plan/ap
 import { Problem } from '../../plan/problem.js';
 import * as host from '../../provisioners/host/index.js';
 import { loadRevision, saveRevision } from '../revisions.js';
-import type { Order, Provisioning } from './provision.js';
+import type { Invocation, Provisioning } from './provision.js';
 import { removeObjects, removeServices } from './remove.js';
 
 type Part = { service: Service; package: host.Package };
 
 /** Resolves to the change of status that records its success. */
 export async function applySpec(run: Provisioning, step: string): Promise<() => void> {
-  const { hold, stepId } = run;
-  const { owner } = hold;
+  const { lock, stepId } = run;
+  const { owner } = lock;
   const { kube, object, status } = owner;
   const isRerun = step === 'rollback' || step === 'refresh';
-  const good = await hold.patiently(() => loadRevision<AppRevision>(owner, status.lastGoodRevision));
+  const good = await lock.retry(() => loadRevision<AppRevision>(owner, status.lastGoodRevision));
   const app = isRerun ? lastGoodSpec(run, good) : documentOf(object);
   const parts = await obtainAll(run, app, good?.packages ?? []);
-  const incoming = linksTo(object, await hold.patiently(() => listConsumers(kube, object)));
-  const links = await hold.patiently(() => readLinks(kube, incoming, run.secrecy, (message) => run.warn(message)));
+  const incoming = linksTo(object, await lock.retry(() => listConsumers(kube, object)));
+  const links = await lock.retry(() => readLinks(kube, incoming, run.redactor, (message) => run.warn(message)));
 
   const installed = (part: Part): InstalledPackage | undefined =>
     status.packages?.find(({ service, name }) => service === part.service.service && name === part.package.pin.name);
-  const orderFor = (part: Part): Order => ({
+  const invocationOf = (part: Part): Invocation => ({
     ...part,
     app,
     action: installed(part)?.created || good?.packages.length === 0 ? 'update' : 'create',
@@ -40,18 +40,18 @@ export async function applySpec(run: Provisioning, step: string): Promise<() => 
     parts.some((part) => part.service.service === service && !installed(part));
   const replaces = status.packages?.some(isReplaced);
   // All are validated before any has an effect. Otherwise the first would be, in the process that applies.
-  for (const part of isRerun ? [] : pending.slice(replaces ? 0 : 1)) await run.run(orderFor(part));
+  for (const part of isRerun ? [] : pending.slice(replaces ? 0 : 1)) await run.run(invocationOf(part));
 
   const content: AppRevision = { app, packages: parts.map((part) => part.package.pin) };
   // With none pending, another spec may have begun since an earlier attempt applied all of this one.
   if (!isRerun && (replaces || pending.length === 0)) {
-    const revision = await hold.change(() => saveRevision(owner, content));
-    await hold.record(() => (status.revision = revision));
+    const revision = await lock.change(() => saveRevision(owner, content));
+    await lock.record(() => (status.revision = revision));
   }
   await removeServices(run, isReplaced);
   for (const part of pending) {
-    await run.run({ ...orderFor(part), beforeApply: () => begin(run, content, part.package.pin, isRerun) });
-    await hold.record(() => {
+    await run.run({ ...invocationOf(part), beforeApply: () => begin(run, content, part.package.pin, isRerun) });
+    await lock.record(() => {
       Object.assign(installed(part) ?? {}, { created: true, finished: stepId });
       status.warnings = [...run.warnings];
       if (part.service.index === undefined) status.linkedBy = incoming;
@@ -60,7 +60,7 @@ export async function applySpec(run: Provisioning, step: string): Promise<() => 
   const names = parts.map(({ service }) => service.service);
   await removeServices(run, ({ service }) => !names.includes(service));
   // Before the Secrets of earlier links go, which their targets may still read.
-  await hold.record(() => Object.assign(status, linksOf(run)));
+  await lock.record(() => Object.assign(status, linksOf(run)));
   await removeObjects(run, (entry) => entry.step !== stepId && !holdsData(run.address.name, entry));
 
   return () => {
@@ -71,14 +71,14 @@ export async function applySpec(run: Provisioning, step: string): Promise<() => 
   };
 }
 
-function lastGoodSpec({ hold: { owner } }: Provisioning, good: AppRevision | undefined): AppDocument {
+function lastGoodSpec({ lock: { owner } }: Provisioning, good: AppRevision | undefined): AppDocument {
   if (good) return good.app;
   if (owner.status.appliedInput === inputOf(owner.object)) return documentOf(owner.object);
   throw new Problem(`The last good spec, ControllerRevision ${owner.status.lastGoodRevision}, is gone. Edit the App`);
 }
 
 async function obtainAll(run: Provisioning, app: AppDocument, goodPins: Pin[]): Promise<Part[]> {
-  const finished = run.hold.owner.status.packages?.filter((one) => one.finished === run.stepId) ?? [];
+  const finished = run.lock.owner.status.packages?.filter((one) => one.finished === run.stepId) ?? [];
   const parts: Part[] = [];
   for (const service of pinnedServices(host.withoutUnset(app), [...finished, ...goodPins])) {
     parts.push({ service, package: await run.obtain(service) });
@@ -87,11 +87,11 @@ async function obtainAll(run: Provisioning, app: AppDocument, goodPins: Pin[]): 
 }
 
 /** From here on, this provisioner is owed a removal, and this spec an undo if it fails. */
-async function begin({ hold }: Provisioning, content: AppRevision, pin: Pin, isRerun: boolean): Promise<void> {
-  const { owner } = hold;
+async function begin({ lock }: Provisioning, content: AppRevision, pin: Pin, isRerun: boolean): Promise<void> {
+  const { owner } = lock;
   const { status } = owner;
-  const revision = await hold.change(() => saveRevision(owner, content));
-  await hold.record(() => {
+  const revision = await lock.change(() => saveRevision(owner, content));
+  await lock.record(() => {
     const packages = (status.packages ??= []);
     const index = packages.findIndex(({ service }) => service === pin.service);
     const own = packages.findIndex(({ service }) => service === owner.ref.name);
@@ -104,8 +104,8 @@ async function begin({ hold }: Provisioning, content: AppRevision, pin: Pin, isR
   });
 }
 
-function linksOf({ hold, stepId }: Provisioning): Pick<AppStatus, 'links' | 'linking'> {
-  const entries = hold.owner.status.inventory ?? [];
+function linksOf({ lock, stepId }: Provisioning): Pick<AppStatus, 'links' | 'linking'> {
+  const entries = lock.owner.status.inventory ?? [];
   const links = entries.flatMap(({ linkTo, step }) => (linkTo && step === stepId ? [linkTo] : []));
   return { links, linking: links.length > 0 };
 }

@@ -2,17 +2,17 @@
 import type { AppAddress, AppDocument } from '../../api/app.js';
 import { durationMs } from '../../api/duration.js';
 import { excerpt } from '../../api/text.js';
-import { actingAs, ensureAccount, issueCredentials } from '../../apps/account.js';
+import { impersonate, ensureAccount, issueCredentials } from '../../apps/account.js';
 import { findAnswers } from '../../apps/answers.js';
 import { managerFor } from '../../apps/calls.js';
 import { refuseChange } from '../../apps/reader.js';
-import { Secrecy, type Session, Unavailable } from '../../apps/session.js';
+import { newSession, Redactor, Unavailable } from '../../apps/session.js';
 import { addressOf } from '../../plan/app/links.js';
 import type { Service } from '../../plan/app/spec.js';
 import type { Kube } from '../../platform/kube/client.js';
 import * as host from '../../provisioners/host/index.js';
-import type { Hold } from './hold.js';
-import { type Turn, Writer } from './writer.js';
+import type { AppLock } from './lock.js';
+import { Writer, type WriterOptions } from './writer.js';
 
 export interface Listeners {
   onProgress?: (message: string) => void;
@@ -20,7 +20,8 @@ export interface Listeners {
   onOutput?: (text: string) => void;
 }
 
-export interface Order extends Pick<Turn, 'isRerun' | 'mayDeleteData'> {
+/** One run of one provisioner. */
+export interface Invocation extends Pick<WriterOptions, 'isRerun' | 'mayDeleteData'> {
   app: AppDocument;
   service: Service;
   package: host.Package;
@@ -34,25 +35,25 @@ const MOST_WARNINGS = 50;
 const LONGEST_NOTE = 500;
 
 export class Provisioning {
-  readonly secrecy = new Secrecy();
+  readonly redactor = new Redactor();
   readonly warnings = new Set<string>();
   readonly address: AppAddress;
-  readonly actor: Kube;
+  readonly account: Kube;
   /** The method that is running, for the message of a failure. */
   current: { title: string; phase: 'Validate' | 'Apply'; progress?: string } | undefined;
   #hasAccount = false;
 
   constructor(
-    readonly hold: Hold,
+    readonly lock: AppLock,
     readonly stepId: string,
     private readonly listeners: Listeners,
   ) {
-    this.address = addressOf(hold.owner.object);
-    this.actor = actingAs(hold.owner.kube, this.address);
+    this.address = addressOf(lock.owner.object);
+    this.account = impersonate(lock.owner.kube, this.address);
   }
 
   async ensureAccount(): Promise<void> {
-    if (!this.#hasAccount) await this.hold.change(() => ensureAccount(this.hold.owner.kube, this.address));
+    if (!this.#hasAccount) await this.lock.change(() => ensureAccount(this.lock.owner.kube, this.address));
     this.#hasAccount = true;
   }
 
@@ -60,8 +61,8 @@ export class Provisioning {
     this.#say(`Getting ${wanted.requested}`);
     return host.obtainPackage(
       { ...wanted, namespace: this.address.namespace },
-      this.hold.owner.settings,
-      this.hold.signal,
+      this.lock.owner.settings,
+      this.lock.signal,
     );
   }
 
@@ -69,24 +70,24 @@ export class Provisioning {
     if (this.warnings.size < MOST_WARNINGS) this.warnings.add(excerpt(message, LONGEST_NOTE));
   }
 
-  async run(order: Order): Promise<void> {
+  async run(invocation: Invocation): Promise<void> {
     await this.ensureAccount();
-    const secrets = await this.#answers(order.app, order.action);
-    const prepare = (): Promise<host.RunOptions> => this.#prepare(order, secrets);
-    this.hold.say("Waiting for one of the worker's provisioner processes to be free");
-    await host.runInPool(this.address.namespace, order.package, prepare, this.hold.signal);
+    const secrets = await this.#answers(invocation.app, invocation.action);
+    const prepare = (): Promise<host.RunOptions> => this.#prepare(invocation, secrets);
+    this.lock.say("Waiting for one of the worker's provisioner processes to be free");
+    await host.runInPool(this.address.namespace, invocation.package, prepare, this.lock.signal);
     this.current = undefined;
   }
 
   /** The token is issued only now, since it must outlast the process however long that has been queued. */
-  async #prepare(order: Order, secrets: Record<string, string>): Promise<host.RunOptions> {
-    const { hold, address, secrecy, stepId } = this;
-    const { kube, settings, object } = hold.owner;
-    const { service, action, links, package: found } = order;
-    const app = host.withoutUnset(order.app);
+  async #prepare(invocation: Invocation, secrets: Record<string, string>): Promise<host.RunOptions> {
+    const { lock, address, redactor, stepId } = this;
+    const { kube, settings, object } = lock.owner;
+    const { service, action, links, package: found } = invocation;
+    const app = host.withoutUnset(invocation.app);
     const timeoutMs = durationMs(object.spec.timeout);
-    const credentials = await hold.patiently(() => issueCredentials(kube, address, timeoutMs));
-    secrecy.add([...Object.values(secrets), credentials.token]);
+    const credentials = await lock.retry(() => issueCredentials(kube, address, timeoutMs));
+    redactor.add([...Object.values(secrets), credentials.token]);
 
     const by = service.index === undefined ? '' : ` for ${service.service}`;
     const title = `${found.pin.name}@${found.pin.version}${by}: ${action}`;
@@ -95,18 +96,9 @@ export class Provisioning {
     // No removal option could satisfy a removeValidate that refuses an undo, or an update that drops its service.
     const unrefusable = action === 'remove' && object.status?.work?.step !== 'remove';
     return {
-      context: {
-        app,
-        serviceIndex: service.index,
-        stepId,
-        secrets,
-        links,
-        answers: {},
-        interactive: false,
-        credentials,
-      },
-      task: { to: order.beforeApply ? 'apply' : 'validate', action, unrefusable },
-      manager: (ended) => this.#manager(this.#session(app), order, ended),
+      context: { app, serviceIndex: service.index, stepId, secrets, links, credentials },
+      task: { to: invocation.beforeApply ? 'apply' : 'validate', action, unrefusable },
+      manager: (ended) => this.#manager({ ...invocation, app }, ended),
       timeoutMs,
       memoryMib: settings.provisionerMemory,
       onOutput: this.listeners.onOutput,
@@ -115,44 +107,42 @@ export class Provisioning {
 
   /** A removal does without them rather than never end. */
   async #answers(app: AppDocument, action: host.Action): Promise<Record<string, string>> {
-    const answers = await this.hold.patiently(() => findAnswers(this.actor, app));
+    const answers = await this.lock.retry(() => findAnswers(this.account, app));
     if (answers || action === 'remove') return answers ?? {};
     const message = `The Secret ${app.spec.answersSecret}, which spec.answersSecret names, does not exist`;
     throw new Unavailable('WaitingForSecret', message);
   }
 
   #say(message: string): void {
-    this.hold.say(message);
+    this.lock.say(message);
     this.listeners.onProgress?.(message);
   }
 
-  #session(app: AppDocument): Session {
-    const { hold, actor, address, secrecy } = this;
-    const { kube, settings } = hold.owner;
-    return {
-      ...{ kube, actor, settings, app, address, secrecy, depth: 0 },
-      patiently: (request, until) => hold.patiently(request, until),
-      warn: (message) => this.warn(message),
-      progress: (text) => {
-        const message = excerpt(text, LONGEST_NOTE);
-        if (!this.current || this.current.progress === message) return;
-        this.current.progress = message;
-        this.#say(message);
-      },
-    };
+  #progress(text: string): void {
+    const message = excerpt(text, LONGEST_NOTE);
+    if (!this.current || this.current.progress === message) return;
+    this.current.progress = message;
+    this.#say(message);
   }
 
-  #manager(session: Session, order: Order, ended: AbortSignal): host.Manager {
-    const { isRerun, mayDeleteData, beforeApply } = order;
-    const turn = { service: order.service.service, stepId: this.stepId, isRerun, mayDeleteData };
-    const reader = managerFor(session, ended);
+  /** It refuses changes until the provisioner says that validate has passed. */
+  #manager({ app, service, beforeApply, ...invocation }: Invocation, ended: AbortSignal): host.Manager {
+    const { lock, account, redactor, stepId } = this;
+    const { kube, settings } = lock.owner;
+    const session = newSession({
+      ...{ kube, account, settings, app, redactor, ended },
+      retry: (request) => lock.retry(request, ended),
+      warn: (message) => this.warn(message),
+      progress: (message) => this.#progress(message),
+    });
+    const reader = managerFor(session);
     let writer: Writer | undefined;
     return {
       ...reader,
       validated: async () => {
         if (!beforeApply || !this.current) return refuseChange();
         await beforeApply();
-        writer = new Writer(session, this.hold, turn, ended);
+        writer = new Writer(session, lock, { ...invocation, service: service.service, stepId });
         this.current = { title: this.current.title, phase: 'Apply' };
         this.#say(`Running ${this.current.title}Apply`);
       },

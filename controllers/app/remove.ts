@@ -10,21 +10,21 @@ import { withoutUnset } from '../../provisioners/host/index.js';
 import { removeWhere } from '../apply-set.js';
 import { remove, removeMarked } from '../children.js';
 import { loadRevision } from '../revisions.js';
-import type { Order, Provisioning } from './provision.js';
+import type { Invocation, Provisioning } from './provision.js';
 import { keeperOf } from './writer.js';
 
 const claims = resource('v1', 'PersistentVolumeClaim');
 
 /** Each of these resolves to the change of status that records its success. */
 export async function uninstall(run: Provisioning): Promise<() => void> {
-  const { hold } = run;
-  const { object, status } = hold.owner;
+  const { lock } = run;
+  const { object, status } = lock.owner;
   const { keepVolumes } = removalOptions(object);
   await removeServices(run, () => true, !keepVolumes);
   await removeObjects(run, (entry) => !keepVolumes || !holdsData(run.address.name, entry));
   if (!keepVolumes || status.inherited) {
     await run.ensureAccount();
-    await hold.change(() => (keepVolumes ? freeClaims(run) : removeEarlierData(run)));
+    await lock.change(() => (keepVolumes ? freeClaims(run) : removeEarlierData(run)));
   }
   return () => {
     for (const field of ['inventory', 'revision', 'lastGoodRevision', 'appliedInput'] as const) delete status[field];
@@ -32,7 +32,7 @@ export async function uninstall(run: Provisioning): Promise<() => void> {
 }
 
 export async function compensate(run: Provisioning): Promise<() => void> {
-  const { status } = run.hold.owner;
+  const { status } = run.lock.owner;
   await removeServices(run, () => true);
   // Data that was there before may by now depend on a password that is new.
   const hadData = status.inventory?.some((entry) => isClaim(entry) && entry.found);
@@ -53,33 +53,33 @@ export async function removeServices(
   isUnwanted: (installed: InstalledPackage) => boolean,
   mayDeleteData = false,
 ): Promise<void> {
-  const { hold, stepId } = run;
-  const { status } = hold.owner;
+  const { lock, stepId } = run;
+  const { status } = lock.owner;
   const isUndoing = status.work?.step === 'compensate';
   const isRemoval = status.work?.step === 'remove';
   const unwanted = (status.packages ?? []).filter(isUnwanted).reverse();
   // As on the way in, any of them can refuse before the first has had an effect.
   for (const later of isRemoval ? unwanted.slice(1) : []) await runRemoval(run, later, { mayDeleteData });
   const beforeApply = (): Promise<void> =>
-    hold.record(() => isRemoval && Object.assign(status, { links: [], linking: false }));
+    lock.record(() => isRemoval && Object.assign(status, { links: [], linking: false }));
   for (const installed of unwanted) {
     if (installed.finished !== stepId) {
       await runRemoval(run, installed, { mayDeleteData, beforeApply });
-      await hold.record(() => Object.assign(installed, { finished: stepId, created: undefined }));
+      await lock.record(() => Object.assign(installed, { finished: stepId, created: undefined }));
     }
     const isKept = (entry: AppEntry): boolean => holdsData(run.address.name, entry) || (isUndoing && !!entry.found);
     await removeObjects(run, (entry) => entry.service === installed.service && !isKept(entry));
-    await hold.record(() => void (status.packages = status.packages?.filter((other) => other !== installed)));
+    await lock.record(() => void (status.packages = status.packages?.filter((other) => other !== installed)));
   }
 }
 
 async function runRemoval(
   run: Provisioning,
   installed: InstalledPackage,
-  how: Pick<Order, 'mayDeleteData' | 'beforeApply'>,
+  how: Pick<Invocation, 'mayDeleteData' | 'beforeApply'>,
 ): Promise<void> {
-  const { owner } = run.hold;
-  const revision = await run.hold.patiently(() => loadRevision<AppRevision>(owner, installed.revision));
+  const { owner } = run.lock;
+  const revision = await run.lock.retry(() => loadRevision<AppRevision>(owner, installed.revision));
   const past = revision?.app ?? documentOf(owner.object);
   // Anything but a removal keeps the data, whatever the options would have a removal do.
   const app = withRemovalOptions(past, owner.status.work?.step === 'remove' ? owner.object : undefined);
@@ -97,29 +97,29 @@ async function runRemoval(
 }
 
 export async function removeObjects(run: Provisioning, isUnwanted: (entry: AppEntry) => boolean): Promise<void> {
-  const { hold } = run;
-  if (!hold.owner.status.inventory?.some(isUnwanted)) return;
+  const { lock } = run;
+  if (!lock.owner.status.inventory?.some(isUnwanted)) return;
   await run.ensureAccount();
-  await hold.change(() => removeWhere(keeperOf(hold, run.actor), isUnwanted));
+  await lock.change(() => removeWhere(keeperOf(lock, run.account), isUnwanted));
 }
 
 /** What an earlier install of this name kept, and this one never used. */
-async function removeEarlierData({ actor, address: { namespace, name } }: Provisioning): Promise<void> {
-  for (const claim of await actor.list(claims, { namespace })) {
-    if (belongsTo(claim, name)) await remove(actor, claims, claim);
+async function removeEarlierData({ account, address: { namespace, name } }: Provisioning): Promise<void> {
+  for (const claim of await account.list(claims, { namespace })) {
+    if (belongsTo(claim, name)) await remove(account, claims, claim);
   }
-  const owner = { kube: actor, ref: { kind: 'App', name } };
+  const owner = { kube: account, ref: { kind: 'App', name } };
   await removeMarked(owner, secrets, { namespace, name: generatedSecretName(name) });
 }
 
 /** The original makes an App the owner of its claims, which the garbage collector would then delete with it. */
-async function freeClaims({ actor, address: { namespace }, hold }: Provisioning): Promise<void> {
-  for (const { metadata } of await actor.list(claims, { namespace })) {
-    const others = metadata.ownerReferences?.filter(({ uid }) => uid !== hold.owner.ref.uid);
+async function freeClaims({ account, address: { namespace }, lock }: Provisioning): Promise<void> {
+  for (const { metadata } of await account.list(claims, { namespace })) {
+    const others = metadata.ownerReferences?.filter(({ uid }) => uid !== lock.owner.ref.uid);
     if (others?.length === metadata.ownerReferences?.length) continue;
-    const { labels, annotations } = ownerMarks(hold.owner.ref);
+    const { labels, annotations } = ownerMarks(lock.owner.ref);
     const { resourceVersion } = metadata;
-    await actor.merge(claims, metadata, {
+    await account.merge(claims, metadata, {
       metadata: { resourceVersion, ownerReferences: others, labels, annotations },
     });
   }

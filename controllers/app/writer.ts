@@ -1,4 +1,4 @@
-// What a provisioner may do in its apply phase. Each object is in the saved inventory before it is created.
+// Serves the requests of a provisioner's apply phase. Each object is in the saved inventory before it is created.
 import { randomBytes } from 'node:crypto';
 import type { AppAddress, AppEntry } from '../../api/app.js';
 import { describeAddress, generatedSecretName, linkSecretName } from '../../api/app-names.js';
@@ -7,7 +7,7 @@ import { ownerMarks } from '../../api/names.js';
 import { type KubeObject, type Resource, secrets } from '../../api/objects.js';
 import { callFrom, describeAbsence, findTarget, fullAddress } from '../../apps/calls.js';
 import { LINK_KEY, LINK_SECRETS_KEY } from '../../apps/links.js';
-import { belongsTo, desiredOf, locate, refuseStranger } from '../../apps/manifests.js';
+import { belongsTo, desiredOf, locate, refuseForeignObject } from '../../apps/manifests.js';
 import { asRefusal, readGenerated } from '../../apps/reader.js';
 import { type Session, Unavailable } from '../../apps/session.js';
 import { isSameApp } from '../../plan/app/links.js';
@@ -20,12 +20,13 @@ import * as host from '../../provisioners/host/index.js';
 import { applySet, entryFor, type Keeper } from '../apply-set.js';
 import { remove } from '../children.js';
 import { saltOf } from '../secrets.js';
-import type { Hold } from './hold.js';
+import type { AppLock } from './lock.js';
 
 /** Status has to stay well below the 1.5 MiB that an object may have. */
 const MOST_OBJECTS = 500;
 
-export interface Turn {
+/** For which provisioner a Writer acts, and what that may do. */
+export interface WriterOptions {
   service: string;
   stepId: string;
   /** It runs a spec that has run before, so a claim that has grown since must not be shrunk. */
@@ -34,82 +35,81 @@ export interface Turn {
 }
 
 /** The App's status, with the App's own account for its objects. */
-export function keeperOf({ owner }: Hold, actor: Session['actor']): Keeper {
+export function keeperOf({ owner }: AppLock, account: Session['account']): Keeper {
   const { ref, status } = owner;
-  return { kube: actor, ref, status, save: () => owner.save(), announce: (...news) => owner.announce(...news) };
+  return { kube: account, ref, status, save: () => owner.save(), announce: (...news) => owner.announce(...news) };
 }
 
 export class Writer {
   constructor(
     private readonly session: Session,
-    private readonly hold: Hold,
-    private readonly turn: Turn,
-    private readonly ended: AbortSignal,
+    private readonly lock: AppLock,
+    private readonly options: WriterOptions,
   ) {}
 
   async apply(manifest: host.Manifest, linkTo?: AppEntry['linkTo']): Promise<host.Manifest> {
-    const { session, hold, ended } = this;
-    session.secrecy.addObject(manifest);
-    const desired = await session.patiently(() => desiredOf(session, manifest), ended);
+    const { session, lock } = this;
+    session.redactor.addObject(manifest);
+    const desired = await session.retry(() => desiredOf(session, manifest));
     for (;;) {
-      const applied = await hold.change(() => this.#applyOnce(desired, linkTo), ended);
+      const applied = await lock.change(() => this.#applyOnce(desired, linkTo), session.ended);
       if (applied) return applied as object as host.Manifest;
       session.progress(`Waiting for an earlier ${manifest.kind} ${manifest.metadata.name} to be deleted`);
-      await pause(250, ended);
+      await pause(250, session.ended);
     }
   }
 
   async delete(object: host.ObjectName): Promise<void> {
-    const { session, hold, turn, ended } = this;
-    const { resource, at } = await session.patiently(() => locate(session, object), ended);
+    const { session, lock, options } = this;
+    const { resource, at } = await session.retry(() => locate(session, object));
     const key = entryKey({ ...resource, ...at });
-    if (holdsData(session.address.name, { ...resource, ...at }) && !turn.mayDeleteData) {
+    if (holdsData(session.address.name, { ...resource, ...at }) && !options.mayDeleteData) {
       return session.warn(`${key} was not deleted. Data goes only on removal, with deprovision.keep-vol false`);
     }
-    await hold.change(async () => {
-      const { status } = hold.owner;
-      const live = await session.actor.get(resource, at);
-      if (live && !this.#isOurs(resource, live)) refuseStranger(resource, live);
-      if (live) await remove(session.actor, resource, live);
+    await lock.change(async () => {
+      const { status } = lock.owner;
+      const live = await session.account.get(resource, at);
+      if (live && !this.#isOurs(resource, live)) refuseForeignObject(resource, live);
+      if (live) await remove(session.account, resource, live);
       status.inventory = status.inventory?.filter((entry) => entryKey(entry) !== key);
-    }, ended);
+    }, session.ended);
   }
 
   async generatedSecret(key: string, options: host.SecretOptions): Promise<string> {
     if (!/^[-._a-zA-Z0-9]{1,253}$/.test(key)) throw new host.Refusal(`${JSON.stringify(key)} cannot be a Secret's key`);
-    const { session, hold, ended } = this;
+    const { session, lock } = this;
     const at = { ...session.address, name: generatedSecretName(session.address.name) };
-    return hold.change(async () => {
+    return lock.change(async () => {
       // Read before the values, so that one which is added in between makes the write below fail.
-      const live = await session.actor.get(secrets, at);
+      const live = await session.account.get(secrets, at);
       const known = (await readGenerated(session)).get(key);
       await this.#record(secrets, at, live);
       if (known !== undefined) return known;
       const value = host.randomSecret(options);
-      session.secrecy.add([value]);
+      session.redactor.add([value]);
       const stringData = { [key]: value };
       const { resourceVersion } = live?.metadata ?? {};
-      if (live) await session.actor.merge(secrets, at, { metadata: { resourceVersion }, stringData });
-      else await session.actor.create(secrets, { metadata: { ...at, ...ownerMarks(hold.owner.ref) }, stringData });
+      if (live) await session.account.merge(secrets, at, { metadata: { resourceVersion }, stringData });
+      else await session.account.create(secrets, { metadata: { ...at, ...ownerMarks(lock.owner.ref) }, stringData });
       return value;
-    }, ended);
+    }, session.ended);
   }
 
   async link(given: host.AppAddress, data: unknown): Promise<void> {
-    const { session, hold, ended } = this;
+    const { session, lock } = this;
     const to = fullAddress(session, given);
     if (isSameApp(to, session.address)) throw new host.Refusal('An App cannot link to itself');
     // A link outlasts its target, and is applied again when that is reinstalled.
-    const exists = hold.owner.status.links?.some((link) => isSameApp(link, to));
-    const target = await session.patiently(() => findTarget(session, to), ended);
+    const exists = lock.owner.status.links?.some((link) => isSameApp(link, to));
+    const target = await findTarget(session, to);
     if (!target && !exists) throw new Unavailable('WaitingForDependencies', describeAbsence(session, to), to);
-    if (target && !(exists && (this.turn.isRerun || !target.status?.lastGoodRevision))) {
+    if (target && !(exists && (this.options.isRerun || !target.status?.lastGoodRevision))) {
       session.progress(`Offering a link to ${describeAddress(to)}`);
-      await callFrom(session, target, { to: 'offerLink', link: { from: session.address, data } }, ended);
+      await callFrom(session, target, { to: 'offerLink', link: { from: session.address, data } });
     }
-    const hidden = session.secrecy.foundIn(data);
+    const hidden = session.redactor.foundIn(data);
     const encoded = encodeValue(JSON.stringify(data ?? null));
-    const revision = await hold.change(() => this.#revisionFor(to, encoded), ended);
+    const revision = await lock.change(() => this.#revisionFor(to, encoded), session.ended);
     const metadata = { name: linkSecretName(session.address.name, revision) };
     const known = hidden.length > 0 && { [LINK_SECRETS_KEY]: encodeValue(JSON.stringify(hidden)) };
     await this.apply(
@@ -118,37 +118,37 @@ export class Writer {
     );
   }
 
-  /** That of the same data, or a new one. Whatever else this step has offered the target is withdrawn. */
+  /** The link's revision that has this data, or a new one. Other data that this step has offered is withdrawn. */
   async #revisionFor(to: AppAddress, encoded: string): Promise<string> {
     let revision: string | undefined;
-    for (const entry of this.hold.owner.status.inventory ?? []) {
+    for (const entry of this.lock.owner.status.inventory ?? []) {
       if (!entry.linkTo || !isSameApp(entry.linkTo, to)) continue;
       delete entry.step;
-      if ((await this.session.actor.get(secrets, entry))?.data?.[LINK_KEY] === encoded)
+      if ((await this.session.account.get(secrets, entry))?.data?.[LINK_KEY] === encoded)
         revision ??= entry.linkTo.revision;
     }
     return revision ?? randomBytes(5).toString('hex');
   }
 
-  /** Undefined while a namesake is on its way out. */
+  /** Undefined while an earlier object of this name is still being deleted. */
   async #applyOnce({ resource, manifest }: Desired, linkTo: AppEntry['linkTo']): Promise<KubeObject | undefined> {
-    const { session, hold, turn } = this;
-    const live = await session.actor.get(resource, manifest.metadata);
+    const { session, lock, options } = this;
+    const live = await session.account.get(resource, manifest.metadata);
     if (live?.metadata.deletionTimestamp) return undefined;
-    if (live && !this.#isOurs(resource, live)) refuseStranger(resource, live);
+    if (live && !this.#isOurs(resource, live)) refuseForeignObject(resource, live);
     const entry = await this.#record(resource, manifest.metadata, live);
     entry.linkTo = linkTo;
-    if (live && isClaim(resource) && turn.isRerun) return live;
+    if (live && isClaim(resource) && options.isRerun) return live;
     const desired = { resource, manifest: resource.kind === 'Secret' ? salted(manifest, live) : manifest };
     try {
-      return (await applySet(keeperOf(hold, session.actor), [desired]))[0];
+      return (await applySet(keeperOf(lock, session.account), [desired]))[0];
     } catch (error) {
       throw error instanceof Problem ? new host.Refusal(error.message) : asRefusal(error);
     }
   }
 
   #entryOf({ kind }: { kind: string }, name: string): AppEntry | undefined {
-    return this.hold.owner.status.inventory?.find((entry) => entryKey(entry) === entryKey({ kind, name }));
+    return this.lock.owner.status.inventory?.find((entry) => entryKey(entry) === entryKey({ kind, name }));
   }
 
   #isOurs(resource: Resource<unknown>, live: KubeObject): boolean {
@@ -161,8 +161,8 @@ export class Writer {
     at: Desired['manifest']['metadata'],
     live?: KubeObject,
   ): Promise<AppEntry> {
-    const { owner } = this.hold;
-    const { service, stepId } = this.turn;
+    const { owner } = this.lock;
+    const { service, stepId } = this.options;
     const inventory = (owner.status.inventory ??= []);
     let entry = this.#entryOf(resource, at.name);
     if (!entry) {

@@ -60,6 +60,7 @@ export function servicesOf({ metadata, spec }: AppDocument): Service[] {
 
 /** Each with its pin, if it has one. A version stays pinned for as long as the spec asks for the same. */
 export function pinnedServices(app: AppDocument, pins: Pin[] = []): (Service & Partial<Pin>)[] {
+  if (isUnmanaged(app)) return [];
   return servicesOf(app).map((service) => ({
     ...pins.find((pin) => pin.service === service.service && pin.requested === service.requested),
     ...service,

@@ -13,7 +13,7 @@ import { DEFAULT_MEMORY_MIB } from './settings.js';
 import { linesOf, tailOf } from './streams.js';
 
 export interface RunOptions {
-  context: Omit<Context, 'moduleLocation'>;
+  context: Pick<Context, 'app' | 'secrets'> & Partial<Context>;
   task: Task;
   /** Serves the package's requests. The signal is aborted when the process ends. */
   manager: (ended: AbortSignal) => Manager;
@@ -63,7 +63,8 @@ export async function runPackage(installed: Installed, options: RunOptions): Pro
   };
   const channel = child.stdio[CHANNEL_FD] as Duplex;
   const conversation = new Conversation(channel, options.manager(ending.signal), ending.signal, onWait);
-  const context = { ...options.context, moduleLocation: installed.folder };
+  const defaults = { stepId: '', links: [], answers: {}, interactive: false };
+  const context = { ...defaults, ...options.context, moduleLocation: installed.folder };
   try {
     const result = await conversation.hold({ entry: installed.entry, context, task: options.task });
     ending.signal.throwIfAborted();

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { APP_ANNOTATION, apps } from '../../api/app.js';
 import { ANNOTATION } from '../../api/labels.js';
-import { deleteAs } from '../../cli/app/remove.js';
+import { deleteAs } from '../../apps/store.js';
 import { requireRemovable } from '../../cli/objects/removable.js';
 import { found } from '../../inspect/target.js';
 import { removalOptions } from '../../plan/app/spec.js';

@@ -54,12 +54,12 @@ test('an App whose deletion fails gets its removal options back', async () => {
   const kube = {
     transport: { json: async () => ({ status: { allowed: true } }) },
     get: async () => live,
-    merge: async (_kind, _at, { spec }) => seen.push(spec.provisioner.deprovision),
+    replace: async (_kind, app) => seen.push(app.spec.provisioner.deprovision) && app,
     delete: () => Promise.reject(new Error('refused')),
   };
   const draft = { ...live, spec: { provisioner: { deprovision: { 'keep-vol': false } } } };
   await expect(removeApp(kube, draft)).rejects.toThrow('refused');
-  expect(seen).toEqual([{ 'keep-vol': false }, null]);
+  expect(seen).toEqual([{ 'keep-vol': false }, undefined]);
 });
 
 test('a SystemDeployment can be suspended and resumed, and a template cannot', async () => {

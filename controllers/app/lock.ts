@@ -1,5 +1,5 @@
-// The right to act for an App while a step runs. The workflow ID is not enough for that: an activity outlives a run that
-// is terminated, a database that is wiped, and a worker that is taken for dead.
+// A lease on an App, recorded in status.runner, that lets one attempt act for it. The workflow ID is not enough for that:
+// an activity outlives a run that is terminated, a database that is wiped, and a worker that is taken for dead.
 import { randomBytes } from 'node:crypto';
 import PQueue from 'p-queue';
 import { type App, apps } from '../../api/app.js';
@@ -16,55 +16,56 @@ import type { AppOwner } from './revisions.js';
 /** The step is left unfinished, through no fault of the provisioner's. */
 export class Interrupted extends Error {}
 
-const LOOK_MS = 1000;
-/** A holder that cannot confirm its hold for this long stops. So a successor that has waited longer is alone. */
-const LAPSE_MS = 6000;
+const RENEW_MS = 1000;
+/** A holder that cannot confirm its lock for this long stops. So a successor that has waited longer is alone. */
+const EXPIRY_MS = 6000;
 
 const PROCESS = randomBytes(6).toString('hex');
-/** This process's holds, each with its end. */
-const holds = new Map<Hold, Promise<unknown>>();
-/** This process's holds that have not waited out another's. Their successors have to. */
-const unsure = new Set<string>();
+/** The App locks that this process holds, each with a promise that settles when it is let go. */
+const held = new Map<AppLock, Promise<unknown>>();
+/** The IDs of locks here whose previous holder, in another process, may still run. Their successors must wait too. */
+const unexpired = new Set<string>();
 let taken = 0;
 
-export class Hold {
+export class AppLock {
   readonly signal: AbortSignal;
   readonly #stop = new AbortController();
   readonly #id = `${PROCESS}-${++taken}`;
   readonly #queue = new PQueue({ concurrency: 1 });
   #confirmedAt = 0;
-  #news: { message: string; reason?: Reason } | undefined;
+  #progress: { message: string; reason?: Reason } | undefined;
 
   private constructor(readonly owner: AppOwner) {
     this.signal = this.#stop.signal;
   }
 
   /** Runs `act` once whoever held the App before has stopped. */
-  static async during<T>(owner: AppOwner, outer: AbortSignal | undefined, act: (hold: Hold) => Promise<T>): Promise<T> {
-    const hold = new Hold(owner);
-    const interrupt = (): void => hold.#lose('it was stopped');
+  static async during<T>(
+    owner: AppOwner,
+    outer: AbortSignal | undefined,
+    act: (lock: AppLock) => Promise<T>,
+  ): Promise<T> {
+    const lock = new AppLock(owner);
+    const interrupt = (): void => lock.#lose('it was stopped');
     outer?.addEventListener('abort', interrupt);
     if (outer?.aborted) interrupt();
-    const ended = hold.#take().then(() => act(hold));
-    holds.set(
-      hold,
-      ended.catch(() => {}),
-    );
+    const ended = lock.#acquire().then(() => act(lock));
+    held.set(lock, Promise.allSettled([ended]));
     return ended.finally(async () => {
       outer?.removeEventListener('abort', interrupt);
       interrupt();
-      holds.delete(hold);
-      await hold.#giveUp().catch(() => {});
+      held.delete(lock);
+      await lock.#release().catch(() => {});
     });
   }
 
-  /** Shown in status at the next look, unless something newer has been said by then. */
+  /** Shown in status within a second, unless something newer has been said by then. */
   say(message: string, reason?: Reason): void {
-    this.#news = { message, reason };
+    this.#progress = { message, reason };
   }
 
   /** Repeats a request until the API server has given a real answer. */
-  async patiently<T>(request: () => Promise<T>, until = this.signal): Promise<T> {
+  async retry<T>(request: () => Promise<T>, until = this.signal): Promise<T> {
     for (let failures = 0; ; failures++) {
       until.throwIfAborted();
       this.signal.throwIfAborted();
@@ -79,59 +80,60 @@ export class Hold {
     }
   }
 
-  /** Changes the cluster or the draft of status, with nothing else doing so. It may be repeated. */
+  /** Changes the cluster or the draft status, one change at a time. `act` may be called more than once. */
   change<T>(act: () => Promise<T>, until?: AbortSignal): Promise<T> {
-    return this.patiently(() => this.#inTurn(act), until);
+    return this.retry(() => this.#exclusively(act), until);
   }
 
   /** Changes the draft, once, and saves it. */
   async record(edit: () => void): Promise<void> {
-    await this.#inTurn(() => Promise.resolve(edit()));
+    await this.#exclusively(() => Promise.resolve(edit()));
     await this.change(() => this.owner.save());
   }
 
-  /** The last record, which gives the hold up. */
+  /** The last record, which also releases the lock. */
   finish(edit: () => void): Promise<void> {
     return this.record(() => {
       edit();
-      this.#news = undefined;
+      this.#progress = undefined;
       delete this.owner.status.runner;
     });
   }
 
-  async #take(): Promise<void> {
+  async #acquire(): Promise<void> {
     const { status, run, fence } = this.owner;
     const previous = status.runner;
-    const isAlone = previous === undefined || (previous.startsWith(PROCESS) && !unsure.has(previous));
-    if (!isAlone) unsure.add(this.#id);
-    const earlier = [...holds].filter(([other]) => other.owner.run.id === run.id);
+    const isAlone = previous === undefined || (previous.startsWith(PROCESS) && !unexpired.has(previous));
+    if (!isAlone) unexpired.add(this.#id);
+    const earlier = [...held].filter(([other]) => other.owner.run.id === run.id);
     status.runner = this.#id;
     this.#confirmedAt = Date.now();
     await this.owner.save();
-    // An edit need not end a step, so from here on the hold decides whether a write may go out.
+    // An edit need not end a step, so from here on the lock decides whether a write may go out.
     if (fence) fence.check = () => this.#confirm().then(() => this.signal.throwIfAborted());
-    void this.#keep();
-    void this.#tell();
+    void this.#every(RENEW_MS / 4, () => this.#checkExpiry());
+    void this.#every(RENEW_MS, () => (fence?.reopen() ?? this.#confirm()).catch(() => {}));
+    void this.#every(RENEW_MS, () => this.#exclusively(() => this.#reportProgress()).catch(() => {}));
     for (const [other] of earlier) other.#lose('another run has taken over');
     await Promise.all(earlier.map(([, ended]) => ended));
-    if (!isAlone) await pause(LAPSE_MS + LOOK_MS / 2, this.signal);
+    if (!isAlone) await pause(EXPIRY_MS + RENEW_MS / 2, this.signal);
     this.signal.throwIfAborted();
-    unsure.delete(this.#id);
-    unsure.delete(previous ?? '');
+    unexpired.delete(this.#id);
+    unexpired.delete(previous ?? '');
   }
 
   /** After an interruption, spares a successor in another process its wait. */
-  async #giveUp(): Promise<void> {
+  async #release(): Promise<void> {
     const { unfenced: kube, ref, status } = this.owner;
-    const live = status.runner && !unsure.has(this.#id) ? await kube.get(apps, ref) : undefined;
+    const live = status.runner && !unexpired.has(this.#id) ? await kube.get(apps, ref) : undefined;
     if (live?.status?.runner !== this.#id) return;
     const { resourceVersion } = live.metadata;
     await kube.merge(apps, ref, { metadata: { resourceVersion }, status: { runner: null } }, 'status');
   }
 
-  #inTurn<T>(act: () => Promise<T>): Promise<T> {
+  #exclusively<T>(act: () => Promise<T>): Promise<T> {
     return this.#queue.add(async () => {
-      this.#checkLapse();
+      this.#checkExpiry();
       this.signal.throwIfAborted();
       try {
         return await act();
@@ -144,23 +146,16 @@ export class Hold {
     });
   }
 
-  async #keep(): Promise<void> {
-    const watch = setInterval(() => this.#checkLapse(), LOOK_MS / 4);
-    for (await pause(LOOK_MS, this.signal); !this.signal.aborted; await pause(LOOK_MS, this.signal)) {
-      await (this.owner.fence?.reopen() ?? this.#confirm()).catch(() => {});
-    }
-    clearInterval(watch);
+  /** For as long as the lock is held. */
+  async #every(ms: number, task: () => unknown): Promise<void> {
+    for (await pause(ms, this.signal); !this.signal.aborted; await pause(ms, this.signal)) await task();
   }
 
-  async #tell(): Promise<void> {
+  async #reportProgress(): Promise<void> {
     const { owner } = this;
-    for (await pause(LOOK_MS, this.signal); !this.signal.aborted; await pause(LOOK_MS, this.signal)) {
-      await this.#inTurn(async () => {
-        const news = this.#news;
-        if (news && owner.status.runner) await owner.report(working(owner.object, news.message, news.reason));
-        if (this.#news === news) this.#news = undefined;
-      }).catch(() => {});
-    }
+    const progress = this.#progress;
+    if (progress && owner.status.runner) await owner.report(working(owner.object, progress.message, progress.reason));
+    if (this.#progress === progress) this.#progress = undefined;
   }
 
   /** Resolves to the App if it is still ours to act for. */
@@ -178,8 +173,8 @@ export class Hold {
     return live;
   }
 
-  #checkLapse(): void {
-    if (Date.now() - this.#confirmedAt > LAPSE_MS) this.#lose('the API server has not answered');
+  #checkExpiry(): void {
+    if (Date.now() - this.#confirmedAt > EXPIRY_MS) this.#lose('the API server has not answered');
   }
 
   #lose(why: string): void {

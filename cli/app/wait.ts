@@ -1,7 +1,7 @@
-// Sees a written App through, by following the cluster's work or, with --direct, by doing it.
+// Waits until an App that has been written is Running or gone. With --direct, the command does that work itself.
 import { type App, APP_ANNOTATION, apps } from '../../api/app.js';
 import { isReady } from '../../api/conditions.js';
-import { asDocument, rewrite, setRemovalOptions } from '../../apps/store.js';
+import { asDocument, rewrite } from '../../apps/store.js';
 import { addressOf } from '../../plan/app/links.js';
 import { REFUSALS } from '../../plan/app/reports.js';
 import { isDirect } from '../../plan/app/spec.js';
@@ -14,7 +14,7 @@ import { say, warn } from '../objects/terminal.js';
 import type { ActionFlags } from './flags.js';
 import { type Inquiry, showOutput } from './inquiry.js';
 
-export interface Session {
+export interface CommandContext {
   kube: Kube;
   flags: ActionFlags;
   inquiry: Inquiry;
@@ -43,14 +43,14 @@ export function requireSameManager(app: App, { direct = false }: ActionFlags): v
   );
 }
 
-async function attend({ kube, flags }: Session, app: App, until: 'ready' | 'gone'): Promise<Result> {
-  if (flags.direct) return doDirectly(kube, app, flags);
+async function waitFor({ kube, flags }: CommandContext, app: App, until: 'ready' | 'gone'): Promise<Result> {
+  if (flags.direct) return runHere(kube, app, flags);
   const followed = { kind: apps, ...addressOf(app), uid: app.metadata.uid };
   const [outcome] = await follow(kube, [followed], { until, timeoutMs: flags.timeout });
   return { result: outcome?.result ?? 'timedOut', ...outcome?.summary };
 }
 
-async function doDirectly(kube: Kube, app: App, flags: ActionFlags): Promise<Result> {
+async function runHere(kube: Kube, app: App, flags: ActionFlags): Promise<Result> {
   const { runDirect } = await import('../../workers/direct.js');
   const { createLogger } = await import('../../platform/log.js');
   const signal = flags.timeout ? AbortSignal.timeout(flags.timeout) : undefined;
@@ -71,7 +71,7 @@ async function doDirectly(kube: Kube, app: App, flags: ActionFlags): Promise<Res
   }
 }
 
-function timedOut({ flags }: Session, { metadata }: App): false {
+function timedOut({ flags }: CommandContext, { metadata }: App): false {
   const next = flags.direct ? 'Run the command again to go on' : 'The work goes on; `windlass app list` shows it';
   warn(`error: Timed out waiting for ${metadata.name}. ${next}.`);
   process.exitCode = EXIT.timedOut;
@@ -79,15 +79,15 @@ function timedOut({ flags }: Session, { metadata }: App): false {
 }
 
 /** Resolves to false after a timeout. `before` is the App as it was, if there was one. */
-export async function untilRunning(session: Session, app: App, before: App | undefined): Promise<boolean> {
-  const { kube, flags, inquiry } = session;
+export async function untilRunning(context: CommandContext, app: App, before: App | undefined): Promise<boolean> {
+  const { kube, flags, inquiry } = context;
   const { name, namespace } = addressOf(app);
   if (flags.wait === false) {
     say(`${name} is ${before ? 'saved' : 'created'} in namespace ${namespace}.`);
     return true;
   }
-  const { result, reason = '', message = 'It was deleted' } = await attend(session, app, 'ready');
-  if (result === 'timedOut') return timedOut(session, app);
+  const { result, reason = '', message = 'It was deleted' } = await waitFor(context, app, 'ready');
+  if (result === 'timedOut') return timedOut(context, app);
   if (result === 'succeeded') {
     inquiry.warn((await kube.get(apps, addressOf(app)))?.status?.warnings);
     say(`${name} is Running in namespace ${namespace}.`);
@@ -96,32 +96,33 @@ export async function untilRunning(session: Session, app: App, before: App | und
   if (![...REFUSALS].some((refusal) => refusal === reason)) throw new UserError(`${name} failed: ${message}`);
   // There is no going back to a spec that had failed: it would only run and fail again.
   if (before && !isReady(before)) throw new UserError(`The cluster refused ${name}: ${message}`);
-  await withdraw(session, app, before);
+  await withdraw(context, app, before);
   throw new UserError(`The cluster refused ${name}, and nothing was changed: ${message}`);
 }
 
-/** The cluster may refuse what passed here, since it has its own allow-list and registry. */
-async function withdraw(session: Session, app: App, before: App | undefined): Promise<void> {
-  const { kube, flags } = session;
-  const briefly = { ...session, flags: { ...flags, timeout: WITHDRAWAL_MS } };
+/** Takes a refused write back. The cluster may refuse what passed here, since it has its own allow-list and registry. */
+async function withdraw(context: CommandContext, app: App, before: App | undefined): Promise<void> {
+  const { kube, flags } = context;
+  const briefly = { ...context, flags: { ...flags, timeout: WITHDRAWAL_MS } };
   if (before) {
     if (before.metadata.generation === app.metadata.generation) return;
-    await attend(briefly, await rewrite(kube, app, asDocument(before)), 'ready');
+    await waitFor(briefly, await rewrite(kube, app, asDocument(before)), 'ready');
     return;
   }
   // Whatever the manifest says, volumes that an earlier install left must stay.
   if (typeof app.spec.provisioner === 'object' && app.spec.provisioner.deprovision) {
-    await setRemovalOptions(kube, app, { 'keep-vol': true });
+    const spec = { provisioner: { deprovision: { 'keep-vol': true } } };
+    await kube.merge(apps, addressOf(app), { metadata: { uid: app.metadata.uid }, spec });
   }
   await kube.delete(apps, { ...addressOf(app), uid: app.metadata.uid });
-  await attend(briefly, app, 'gone');
+  await waitFor(briefly, app, 'gone');
 }
 
-export async function untilGone(session: Session, app: App, farewell: string): Promise<void> {
+export async function untilGone(context: CommandContext, app: App, successMessage: string): Promise<void> {
   const { name } = app.metadata;
-  if (session.flags.wait === false) return say(`${name} is being removed.`);
-  const { result, message } = await attend(session, app, 'gone');
+  if (context.flags.wait === false) return say(`${name} is being removed.`);
+  const { result, message } = await waitFor(context, app, 'gone');
   if (result === 'failed') throw new UserError(`${name} is not removed: ${message}`);
-  if (result === 'timedOut') timedOut(session, app);
-  else say(farewell);
+  if (result === 'timedOut') timedOut(context, app);
+  else say(successMessage);
 }

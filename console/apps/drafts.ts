@@ -1,35 +1,47 @@
+// A draft is an App as the page holds it: with the secret answers that were typed there, and none of the stored ones.
 import { readAnswers } from '../../apps/answers.js';
 import { inquire, type InquireOptions, type Inquiry } from '../../apps/inquire.js';
-import { cannotRunHere } from '../../apps/store.js';
+import { cannotRunHere, save } from '../../apps/store.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { HostSettings } from '../../provisioners/host/settings.js';
-import type { Action, Draft } from '../contract.js';
+import type { Action, App, Draft } from '../contract.js';
 import { partly } from '../server/problems.js';
 
 /** What it takes to work on an App for one request. */
-export interface Desk {
+export interface RequestContext {
   kube: Kube;
   settings: HostSettings;
   signal: AbortSignal;
 }
 
-export interface Consultation extends Pick<Inquiry, 'warnings' | 'unusedAnswers'> {
+export interface Inquired extends Pick<Inquiry, 'warnings' | 'unusedAnswers'> {
   draft: Draft;
 }
 
-type Asking = Partial<Pick<InquireOptions, 'answers' | 'prompt' | 'only' | 'validateOnly'>>;
+type InquireOverrides = Partial<Pick<InquireOptions, 'answers' | 'prompt' | 'only' | 'validateOnly'>>;
 
 /**
  * Runs the packages' inquire and validate over a draft, as the command line does. The secret answers that the cluster
  * has are added here and taken out again, so that they never reach the browser. A package that may not run on this
  * machine leaves the draft as it is, for the cluster to validate.
  */
-export async function consult(desk: Desk, action: Action, draft: Draft, asking: Asking): Promise<Consultation> {
-  const { answers = {} } = asking;
-  const stored = await storedSecrets(desk, action, draft);
+export async function inquireOver(
+  context: RequestContext,
+  action: Action,
+  draft: Draft,
+  overrides: InquireOverrides,
+): Promise<Inquired> {
+  const { answers = {} } = overrides;
+  const stored = await storedSecrets(context, action, draft);
   try {
     const given = { app: draft.app, secrets: { ...stored, ...draft.secrets } };
-    const { app, secrets, warnings, unusedAnswers } = await inquire({ ...desk, ...given, ...asking, action, answers });
+    const { app, secrets, warnings, unusedAnswers } = await inquire({
+      ...context,
+      ...given,
+      ...overrides,
+      action,
+      answers,
+    });
     const typed = Object.entries(secrets).filter(([key, value]) => stored[key] !== value);
     const dropped = Object.keys(stored).filter((key) => !Object.hasOwn(secrets, key));
     const whole = { ...draft.app, metadata: { ...draft.app.metadata, ...app.metadata }, spec: app.spec };
@@ -41,12 +53,24 @@ export async function consult(desk: Desk, action: Action, draft: Draft, asking: 
 }
 
 /** Deleting an App takes no right to its Secret. */
-export async function storedSecrets({ kube }: Desk, action: Action, { app }: Draft): Promise<Draft['secrets']> {
+export async function storedSecrets(
+  { kube }: RequestContext,
+  action: Action,
+  { app }: Draft,
+): Promise<Draft['secrets']> {
   return action === 'remove' ? ((await partly(readAnswers(kube, app))).value ?? {}) : readAnswers(kube, app);
 }
 
 /** Every secret answer that the App is to have. */
-export async function secretsOf({ kube }: Desk, { app, secrets, dropped = [] }: Draft): Promise<Draft['secrets']> {
+export async function secretsOf(
+  { kube }: RequestContext,
+  { app, secrets, dropped = [] }: Draft,
+): Promise<Draft['secrets']> {
   const kept = Object.entries(await readAnswers(kube, app)).filter(([key]) => !dropped.includes(key));
   return { ...Object.fromEntries(kept), ...secrets };
+}
+
+/** Creates the App, or replaces the spec of `live`. */
+export async function saveDraft(context: RequestContext, draft: Draft, live?: App): Promise<App> {
+  return save(context.kube, { app: draft.app, secrets: await secretsOf(context, draft) }, live);
 }
