@@ -8,21 +8,15 @@ import { baggageOf, CRON_ID_HEADER, type CronCall, internalUrl, tokenSecretName 
 import { secrets } from '../api/objects.js';
 import { type System, systems } from '../api/system.js';
 import { CRON_ATTEMPTS } from '../api/system-defaults.js';
-import { SYSTEM_LIMITS } from '../api/system-deployment.js';
 import { readFenced } from '../controllers/fenced-read.js';
 import { Owner, type ControllerContext } from '../controllers/owner.js';
+import { inSlot } from '../controllers/system/cron-slots.js';
 import { deleteSchedule } from '../controllers/system/schedules.js';
 import { tokenIn } from '../controllers/system/token.js';
 import { scheduleId, unshortenedScheduleId } from '../plan/system/cron.js';
-import { FairQueue } from '../platform/concurrency.js';
 import { messageOf } from '../platform/errors.js';
 
 const WORTH_REPEATING = [408, 429];
-
-/** A namespace's share lets all the entries of one version be called at once. */
-const calls = new FairQueue({ total: 1000, perNamespace: SYSTEM_LIMITS.cronsPerVersion });
-/** Half of the time that the activity has beyond the call's own timeout. */
-const LONGEST_QUEUE_MS = 5000;
 
 /** Calls the component in the version that is released at this moment, through the gateway like any other caller. */
 export async function postCron(context: ControllerContext, call: CronCall): Promise<string> {
@@ -69,19 +63,6 @@ async function tick(
   if (status < 300) return result;
   if (status >= 500 || WORTH_REPEATING.includes(status)) throw new Error(result);
   throw ApplicationFailure.nonRetryable(result, 'CronRefused');
-}
-
-/** A call that finds no slot in time gives up its attempt, and comes back when the calls before it should have ended. */
-async function inSlot<T>({ system: { namespace = '' }, timeoutMs }: CronCall, send: () => Promise<T>): Promise<T> {
-  const patience = new AbortController();
-  const message = `too many cron calls are under way. Namespace ${namespace} may have ${calls.limits.perNamespace} at once`;
-  const giveUp = (): void => patience.abort(ApplicationFailure.create({ message, nextRetryDelay: timeoutMs }));
-  const timer = setTimeout(giveUp, LONGEST_QUEUE_MS);
-  const start = (): Promise<T> => {
-    clearTimeout(timer);
-    return send();
-  };
-  return calls.run(namespace, start, patience.signal);
 }
 
 /** Not with fetch, which gives up on any answer that takes over five minutes. */

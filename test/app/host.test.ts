@@ -175,3 +175,15 @@ describe.concurrent('a process', () => {
     },
   );
 });
+
+test.concurrent('a process that is evicted while it waits still times out', async () => {
+  const waits = [];
+  const manager = (ended) => ({ waitUntilReady: () => once(ended, 'abort') });
+  const run = play(`await this.waitUntilReady({ kind: 'Pod', metadata: { name: 'web' } })`, {
+    manager,
+    timeoutMs: 6000,
+    shouldEvict: (wait) => waits.push(wait) > 0,
+  });
+  await expect(run).rejects.toThrow('it did not finish within 6s');
+  expect(waits).toEqual(['["waitUntilReady","Pod","web"]']);
+});

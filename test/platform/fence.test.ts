@@ -61,7 +61,7 @@ test('a write is held back if it is overtaken while its credentials load', async
 
 test('a write is held back if it is overtaken while it waits for a connection', async () => {
   const { world, kube, fence, write, overtake } = await setUp();
-  const reads = Array.from({ length: POOL_SIZE }, () => kube.get(configMaps, { ...at, name: 'slow' }));
+  const reads = Array.from({ length: POOL_SIZE }, (_, n) => kube.get(configMaps, { namespace: `n${n}`, name: 'slow' }));
   await until('the pool to fill', () => world.slow.length === POOL_SIZE);
   await fence.confirmBy(async () => {});
   const writing = write();
@@ -71,6 +71,19 @@ test('a write is held back if it is overtaken while it waits for a connection', 
   await expect(writing).rejects.toThrow(StaleWriteError);
   await Promise.all(reads);
   expect(world.requests).toEqual(['GET']);
+});
+
+test('slow requests about one namespace leave connections for the others', async () => {
+  const { world, kube } = await setUp();
+  const slow = { namespace: 'busy', name: 'slow' };
+  const reads = Array.from({ length: POOL_SIZE }, () => kube.get(configMaps, slow));
+  await until('its share to fill', () => world.slow.length >= POOL_SIZE / 2);
+  await kube.get(configMaps, at);
+  expect(world.slow).toHaveLength(POOL_SIZE / 2);
+  for (const response of world.slow.splice(0)) response.end('{}');
+  await until('the rest', () => world.slow.length === POOL_SIZE / 2);
+  for (const response of world.slow) response.end('{}');
+  await Promise.all(reads);
 });
 
 test('a write is held back if it is overtaken while it connects', async () => {
