@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { defineKind, type Managed } from './kind.js';
 import { ANNOTATION } from './labels.js';
 import { jobName, NAME_PATTERN } from './names.js';
-import { commonStatus, failurePolicy, jobSpec, rules } from './schema.js';
+import { commonStatus, failurePolicy, jobSpec, rules, workOf } from './schema.js';
+import { type StepName, STEPS } from './steps/app-deployment.js';
 
 export const MAX_DEPENDENCIES = 256;
 
@@ -51,6 +52,7 @@ export const secretOutputs = z.object({
 const status = z
   .object({
     ...commonStatus.shape,
+    work: workOf<StepName>(),
     phase: z.string().describe('Pending, Deploying, Ready, Failed, Deleting or Deleted.'),
     outputs: z.record(z.string(), z.unknown()).describe('What the provision Job reported.'),
     secretOutputs: secretOutputs.describe('Where the outputs named in spec.secretOutputs are.'),
@@ -94,6 +96,7 @@ export const appDeployments = defineKind<AppDeployment>({
   spec,
   status,
   workflows: { apply: 'provision', remove: 'teardown' },
+  steps: STEPS,
   jobName,
   keeps: [],
   rights: [{ apiGroups: [''], resources: ['secrets'], verbs: ['create', 'update', 'delete'] }],

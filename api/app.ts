@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { APP_ROLE, APP_ROLE_RULES, authorPolicies } from './app-rights.js';
 import { defineKind, type Managed } from './kind.js';
 import { configMaps, deployments, RBAC_GROUP, resource, services } from './objects.js';
-import { commonStatus, duration, failurePolicy, keptStatus } from './schema.js';
+import { commonStatus, duration, failurePolicy, keptStatus, workOf } from './schema.js';
+import { type StepName, STEPS } from './steps/app.js';
 
 const GROUP = 'system.codezero.io';
 
@@ -104,7 +105,7 @@ const entry = keptStatus.shape.inventory.unwrap().element.extend({
   linkTo: link.optional().describe('It holds the data of the link to this App.'),
 });
 
-const work = commonStatus.shape.work.unwrap().extend({
+const work = workOf<StepName>().extend({
   waitsFor: z.string().optional().describe('Why the last attempt could not be made. That counts as no failure.'),
   waitsOn: address.optional().describe('The App that it waits for.'),
   waits: z.int().optional(),
@@ -183,6 +184,7 @@ export const apps = defineKind<App>({
     selectableFields: [{ jsonPath: '.status.linking' }],
   },
   workflows: { apply: 'createApp', update: 'updateApp', remove: 'removeApp' },
+  steps: STEPS,
   owesTeardown: 'params.?status.?revision.hasValue()',
   keeps: KEPT,
   leavesObjects: true,

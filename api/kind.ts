@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Manifest } from './manifests/manifest.js';
 import type { KubeObject, Metadata, PolicyRule, Resource } from './objects.js';
 import type { CommonStatus } from './schema.js';
+import type { Step, Steps } from './steps/step.js';
 import type { ObjectRef } from './workflows.js';
 
 /** A resource of one of Windlass's kinds. */
@@ -12,6 +13,9 @@ export interface Managed<Spec = unknown, Status extends CommonStatus = CommonSta
   spec: Spec;
   status?: Status;
 }
+
+/** The names of the steps that an object's status can record. */
+export type StepOf<T extends Managed> = NonNullable<NonNullable<T['status']>['work']>['step'];
 
 /** What it takes to install a kind. */
 interface Format {
@@ -40,6 +44,7 @@ interface Driven extends Format {
   status: z.ZodType;
   /** The workflow types that carry the object out, and that remove it. A predicate may choose `update` over `apply`. */
   workflows: { apply: string; update?: string; remove: string };
+  steps: Steps & { upkeep: Step };
   /** Names the Jobs that it runs, if any, as `jobName` does. `count` starts at 1. */
   jobName?: (role: string, owner: string, count: number, indexed: boolean) => string;
   /** The kinds of object that it keeps in place, and that are watched for that. */

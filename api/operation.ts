@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { appDeployments, awaitsAdoption, dependencies, jobFields, secretOutputs } from './app-deployment.js';
 import { defineKind, type Managed } from './kind.js';
 import { NAME_PATTERN } from './names.js';
-import { commonStatus, duration, keyedBy } from './schema.js';
+import { commonStatus, duration, keyedBy, workOf } from './schema.js';
+import { type StepName, STEPS } from './steps/operation.js';
 
 export const MAX_APPLICATIONS = 100;
 
@@ -47,6 +48,7 @@ const applicationStatus = z.object({
 const status = z
   .object({
     ...commonStatus.shape,
+    work: workOf<StepName>(),
     phase: z.string().describe('Reconciling, Reconciled, Failed, Expired, Deleting or Deleted.'),
     operationId: z.string().describe('Given to every Job as OPERATION_ID.'),
     cacheKey: z.string().describe('As the original operator left it. Windlass does not use it.'),
@@ -88,6 +90,7 @@ export const operations = defineKind<Operation>({
     ],
   },
   workflows: { apply: 'provisionOperation', remove: 'teardownOperation' },
+  steps: STEPS,
   keeps: [],
   rights: [{ apiGroups: [appDeployments.group], resources: [appDeployments.plural], verbs: ['update'] }],
   authorMustCreate: { group: 'batch', resource: 'jobs' },

@@ -11,7 +11,8 @@ import {
   serviceAccounts,
   services,
 } from './objects.js';
-import { commonStatus, failurePolicy, keptStatus, keyedBy, rules } from './schema.js';
+import { commonStatus, failurePolicy, keptStatus, keyedBy, rules, workOf } from './schema.js';
+import { type StepName, STEPS } from './steps/provider.js';
 
 /** The variables that every provider gets, and the field of its pod that each holds. */
 export const POD_VARIABLES = {
@@ -93,6 +94,7 @@ const settings = z.object({ environment: z.string(), namespace: z.string(), clus
 const status = z
   .object({
     ...commonStatus.shape,
+    work: workOf<StepName>(),
     ...keptStatus.shape,
     phase: z.string().describe('Progressing, Ready or Uninstalling.'),
     serving: z
@@ -136,6 +138,7 @@ function providerKind(kind: string, description: string): Kind<Provider> {
       selectableFields: [{ jsonPath: '.status.phase' }],
     },
     workflows: { apply: 'deployProvider', remove: 'removeProvider' },
+    steps: STEPS,
     jobName: (_role, name, count) => providerJobName({ kind, name }, count),
     keeps: [serviceAccounts, roleBindings, clusterRoleBindings, deployments, services],
     rights: [

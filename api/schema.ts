@@ -114,6 +114,20 @@ const work = z.object({
 });
 export type Work = z.output<typeof work>;
 
+/** `status.work` for a kind with these steps. The CRD takes any name, so that a later release can add steps. */
+export function workOf<Name extends string>(): z.ZodObject<
+  Omit<typeof work.shape, 'step'> & { step: z.ZodType<Name, Name> }
+> {
+  return work.extend({ step: z.string() as unknown as z.ZodType<Name, Name> }).describe('The step under way.');
+}
+
+const lastAttempt = z.object({
+  id: z.string().describe("The name of its Job, or else the step's ID."),
+  step: z.string(),
+  result: z.enum(['succeeded', 'failed', 'stopped']),
+  message: z.string(),
+});
+
 const failure = z.object({
   step: z.string(),
   reason: z.string(),
@@ -169,6 +183,7 @@ export const commonStatus = z
       .object({ id: z.string(), runId: z.string(), type: z.string(), url: z.string().optional() })
       .describe('The Temporal run that last wrote this status.'),
     work: work.describe('The step under way.'),
+    lastAttempt: lastAttempt.describe('How the last attempt at a step ended.'),
     failure: failure.describe('Why no further attempt is made.'),
     blockedBy: z.array(blocker).describe('The objects that it waits for. They are watched meanwhile.'),
     handledRetry: z.string().describe('The last value of the retry annotation that was acted on.'),

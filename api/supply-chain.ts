@@ -3,6 +3,7 @@ import { defineKind, type Managed } from './kind.js';
 import { commonStatus, rules } from './schema.js';
 import { stampingStatus } from './stamping-status.js';
 import { anyValue, blueprintParam, CARTO, exactlyOne, MOST_STEPS, requirement, stepSpec } from './stamping.js';
+import { STEPS } from './steps/supply-chain.js';
 
 export { TEMPLATE_KINDS } from './stamping.js';
 
@@ -77,6 +78,7 @@ export const RUN_SUPPLY_CHAIN = 'runSupplyChain';
 const shared = {
   ...CARTO,
   workflows: { apply: RUN_SUPPLY_CHAIN, remove: RUN_SUPPLY_CHAIN },
+  steps: STEPS,
   keeps: [],
   inheritedFinalizers: [],
 };

@@ -3,6 +3,7 @@ import { defineKind, type Managed } from './kind.js';
 import { deployments } from './objects.js';
 import { commonStatus, duration, keptStatus } from './schema.js';
 import { hostName, versionName } from './system-deployment.js';
+import { STEPS } from './steps/system.js';
 
 const spec = z
   .object({
@@ -99,6 +100,7 @@ export const systems = defineKind<System>({
     ],
   },
   workflows: { apply: 'distillSystem', remove: 'removeSystem' },
+  steps: STEPS,
   keeps: [deployments],
   rights: [
     { apiGroups: ['apps'], resources: ['deployments'], verbs: ['get', 'list', 'watch', 'create', 'patch', 'delete'] },

@@ -55,22 +55,6 @@ export function describeRef({ kind, namespace, name }: ObjectRef): string {
   return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
 
-/** Permission to start a step's Job, good only while the object is exactly as it was checked. */
-export interface Ticket {
-  resourceVersion: string;
-  /** Take the Job from this revision instead of the spec. */
-  revision?: string;
-  /** The digest of the input that was checked, where other objects are part of it. */
-  input?: string;
-}
-
-/** Where an object stands, as its workflow is told after each activity. It is recorded in history: keep it small. */
-export type Progress =
-  | { state: 'due'; step: string; ticket: Ticket }
-  | { state: 'running'; step: string; job: string; lookAgainMs?: number }
-  | { state: 'waiting'; step?: string; on: string; lookAgainMs?: number }
-  | { state: 'ended'; step?: undefined; failed: boolean; reason: string; message: string };
-
 /** The argument of `applyResource`. */
 export interface ResourceManifest {
   apiVersion: string;

@@ -41,10 +41,13 @@ export async function removeMarked(
   if (live && isMarkedFor(live, ref)) await removeIfUnchanged(kube, resource, live);
 }
 
-export async function removeRevisionsExcept(owner: Holder, needed: (string | undefined)[]): Promise<void> {
+export async function removeRevisionsExcept(
+  owner: Holder & Pick<Owner, 'records'>,
+  needed: (string | undefined)[],
+): Promise<void> {
   const all = await listChildren(owner, controllerRevisions);
   const old = all.filter(({ metadata }) => !needed.includes(metadata.name));
-  await Promise.all(old.map((revision) => remove(owner.kube, controllerRevisions, revision)));
+  await Promise.all(old.map((revision) => remove(owner.records, controllerRevisions, revision)));
 }
 
 export async function releasePods(kube: Kube, list: Pod[]): Promise<void> {

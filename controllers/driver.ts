@@ -1,8 +1,9 @@
 import type { Reason, Report } from '../api/conditions.js';
-import type { Managed } from '../api/kind.js';
+import type { Managed, StepOf } from '../api/kind.js';
 import type { Pod } from '../api/objects.js';
 import type { FailurePolicy, Work } from '../api/schema.js';
-import type { ObjectRef, Progress, Ticket } from '../api/workflows.js';
+import type { Progress, Row, Ticket } from '../api/progress.js';
+import type { ObjectRef } from '../api/workflows.js';
 import type { JobOrder } from '../plan/jobs/manifest.js';
 import type { Owner, ControllerContext } from './owner.js';
 
@@ -17,8 +18,12 @@ export interface Driver<T extends Managed = Managed> {
   move(owner: Owner<T>): Promise<Progress | undefined>;
   /** With no Job running: whether something is due that a person may call off. An undo is not. */
   isCancellable(owner: Owner<T>): Promise<boolean>;
-  /** Makes a step that runs no Job the work under way. `move` then carries it out. */
-  beginStep?(owner: Owner<T>, step: string): Promise<void>;
+  /** Makes a step that runs no Job the work under way. Unless this resolves to its result, `move` then carries it out. */
+  beginStep?(owner: Owner<T>, step: string): Promise<Progress | void>;
+  /** The rows in Temporal's timeline of the parts of a step, such as an Operation's applications. */
+  rows?(object: T): Row[];
+  /** The objects whose runs this one's details link to, besides those of its rows. */
+  related?(object: T): ObjectRef[];
   /** The report for a step under way. Without a reason, it is going well. */
   working(object: T, message: string, reason?: Reason): Report;
   /** Records that a deleted object needs nothing more, and removes what only this kind makes. */
@@ -32,11 +37,9 @@ export type WithJobs = Managed<FailurePolicy>;
 /** The driver of a kind whose steps run Jobs. */
 export interface JobDriver<T extends WithJobs = WithJobs> extends Driver<T> {
   /** Makes `step` the work under way, if it is not, and says which Job it runs. Undefined if it is no longer due. */
-  beginJob(owner: Owner<T>, step: string, ticket: Ticket): Promise<JobOrder | undefined>;
+  beginJob(owner: Owner<T>, step: StepOf<T>, ticket: Ticket): Promise<JobOrder | undefined>;
   /** What has to go on while a Job runs. */
   duringJob?(owner: Owner<T>): Promise<void>;
-  /** How many attempts a step gets. Undefined for one that is retried until it succeeds. */
-  attempts(object: T, step: string): number | undefined;
   jobSucceeded(owner: Owner<T>, work: Work, pods: Pod[]): Promise<void>;
   /** These pods may have done part of the work, and their Job has not succeeded. It can be called more than once. */
   jobFellShort(owner: Owner<T>, work: Work, pods: Pod[]): Promise<void>;

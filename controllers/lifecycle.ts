@@ -1,43 +1,66 @@
-// The activities of every kind's workflows. Each reads the object anew and can run any number of times.
+// What the activities of every kind's workflows do. Each reads the object anew and can run any number of times.
 import type { Reach } from '../api/families.js';
 import type { Kind } from '../api/kind.js';
 import { isKindName, KINDS, within } from '../api/kinds.js';
 import { pods } from '../api/objects.js';
+import type { DueStep, Progress } from '../api/progress.js';
 import { isAbandoned, isDeleted } from '../api/requests.js';
-import { type Hint, type ObjectRef, type Progress, type Ticket, workflowId } from '../api/workflows.js';
+import { isUndo } from '../api/steps/step.js';
+import { type ObjectRef, workflowId } from '../api/workflows.js';
 import { isReleased, workflowFor } from '../plan/due.js';
 import { isHeld } from '../plan/jobs/pods.js';
-import { acceptRetry, isUndo } from '../plan/work.js';
+import { attemptRows } from '../plan/rows.js';
+import { acceptRetry } from '../plan/work.js';
 import { isConflict } from '../platform/kube/errors.js';
 import { StaleWriteError } from '../platform/kube/fence.js';
 import { stopwatch } from '../platform/time.js';
 import { listChildren, releasePods, removeChildren, tidy } from './children.js';
-import { type Driver, type JobDriver, runsJobs, type WithJobs } from './driver.js';
+import { type Driver, runsJobs, type WithJobs } from './driver.js';
+import { EffectDue, NO_EFFECTS } from './effects.js';
 import { readFenced } from './fenced-read.js';
 import { Follower } from './jobs/follow.js';
-import { start } from './jobs/start.js';
+import { startJob } from './jobs/start.js';
 import { DRIVERS } from './kinds.js';
 import { Owner, type ControllerContext } from './owner.js';
-import { ended, endedWith, lookAgain } from './progress.js';
-import { waitOutRefusal } from './refusals.js';
+import { dueStep, ended, endedWith, lookAgain } from './progress.js';
+import { waitOutRefusal, withRefusal } from './refusals.js';
 import { sweep } from './sweep.js';
 
 type Act = (owner: Owner, driver: Driver) => Promise<Progress>;
-type JobAct = (owner: Owner<WithJobs>, driver: JobDriver) => Promise<Progress>;
 
 const CONFLICT_RETRIES = 5;
 /** Temporal may by then have given a local activity's work to another worker. */
 const WORKFLOW_TASK_TIMEOUT_MS = 10_000;
 const MOVES_PER_LOOK = 6;
 
-/** Finds out what is due. `cancelled` is passed once, when a person has cancelled the run. */
-export function prepare(context: ControllerContext, ref: ObjectRef, cancelled = false, hint?: Hint): Promise<Progress> {
-  return withOwner({ ...context, hint }, ref, async (owner, driver) => {
-    if (cancelled) await cancel(owner, driver);
+/** Finds out what is due, and reports it in status. Whatever else it would change is left to a step. */
+export async function look(context: ControllerContext, ref: ObjectRef): Promise<Progress> {
+  try {
+    return await carryOn({ ...context, isLook: true }, ref);
+  } catch (error) {
+    if (!(error instanceof EffectDue)) throw error;
+    // A step that is under way makes the change, once the workflow has heard of that step.
+    return context.journal?.hasOpenRows ? lookAgain() : dueStep(kindOf(ref).kind.steps.upkeep, { resourceVersion: '' });
+  }
+}
+
+/** Like `look`, for a step under way, and so with the effects that follow from status. */
+export function carryOn(context: ControllerContext, ref: ObjectRef): Promise<Progress> {
+  return withOwner(context, ref, async (owner, driver) => {
+    const { work } = owner.status;
+    if (work?.job && runsJobs(driver) && !context.isLook && !isAbandoned(owner.object) && isOursToDrive(owner)) {
+      const withJobs = owner as Owner<WithJobs>;
+      const outcome = await new Follower(withJobs, driver, work, work.job).look();
+      if (!Array.isArray(outcome)) return outcome;
+      // The Job's result and what follows from it are saved in one write where they can be.
+      const progress = await advance(owner, driver);
+      await tidy(owner, driver.secretKeys(withJobs.object), outcome);
+      return progress;
+    }
     const progress = await advance(owner, driver);
     if (ref.sweep && progress.state === 'ended') await sweep(owner, owner.kind, ref, owner.object);
     const resting = progress.state === 'ended' || (progress.state === 'waiting' && owner.status.jobCounts);
-    if (resting && runsJobs(driver)) {
+    if (resting && runsJobs(driver) && !owner.status.work?.job) {
       const left = await listChildren(owner, pods);
       if (left.some(isHeld)) await tidy(owner, driver.secretKeys(owner.object as WithJobs), left);
     }
@@ -45,46 +68,45 @@ export function prepare(context: ControllerContext, ref: ObjectRef, cancelled = 
   });
 }
 
-export function startJob(context: ControllerContext, ref: ObjectRef, step: string, ticket: Ticket): Promise<Progress> {
-  return withJobs(context, ref, (owner, driver) => start(owner, driver, step, ticket));
-}
-
-/** Records a step that runs no Job, and only then has its first effect. */
-export function startStep(context: ControllerContext, ref: ObjectRef, step: string, ticket: Ticket): Promise<Progress> {
+/** Records a step in status, and only then has its first effect. A repeat is harmless, as the first changed the version. */
+export function startStep(context: ControllerContext, ref: ObjectRef, due: DueStep): Promise<Progress> {
+  if (due.step === 'upkeep') return carryOn(context, ref).then(withRefusal);
   return withOwner(context, ref, async (owner, driver) => {
-    if (owner.object.metadata.resourceVersion !== ticket.resourceVersion) return lookAgain();
-    await driver.beginStep?.(owner, step);
+    // The ticket is out of date if the object has changed since it was checked.
+    const isCurrent = owner.object.metadata.resourceVersion === due.ticket.resourceVersion;
+    const next = isCurrent ? due : await advance(owner, driver);
+    if (next.state !== 'due' || next.step !== due.step) return next;
+    if (next.runner === 'job' && runsJobs(driver)) return startJob(owner as Owner<WithJobs>, driver, next);
+    if (next.step === 'release') return release(owner, driver);
+    const progress = await driver.beginStep?.(owner, next.step);
     await owner.save();
-    return advance(owner, driver);
+    return progress ?? advance(owner, driver);
   });
 }
 
-/** A Job's result and what follows from it are saved in one write where they can be. */
-export function checkJob(context: ControllerContext, ref: ObjectRef, hint?: Hint): Promise<Progress> {
-  return withJobs({ ...context, hint }, ref, async (owner, driver) => {
-    const { work } = owner.status;
-    if (!work?.job || isAbandoned(owner.object) || !isOursToDrive(owner)) return lookAgain();
-    const outcome = await new Follower(owner, driver, work, work.job).look();
-    if (!Array.isArray(outcome)) {
-      await driver.duringJob?.(owner);
-      await owner.save();
-      return outcome;
-    }
-    const progress = await advance(owner, driver);
-    await tidy(owner, driver.secretKeys(owner.object), outcome);
-    return progress;
-  });
-}
-
-/** Removes everything that was made for a deleted object, and then its finalizer. */
-export function release(context: ControllerContext, ref: ObjectRef, ticket: Ticket): Promise<Progress> {
+/** Stops the Job, and counts as a failure until an edit or a retry. An undo cannot be cancelled. */
+export function cancel(context: ControllerContext, ref: ObjectRef): Promise<Progress> {
   return withOwner(context, ref, async (owner, driver) => {
-    if (owner.object.metadata.resourceVersion !== ticket.resourceVersion) return lookAgain();
-    const report = await driver.release(owner);
-    await removeChildren(owner);
-    await owner.removeFinalizers();
-    return endedWith(report);
+    const { kind, object, status } = owner;
+    const { job, step } = status.work ?? {};
+    if (job ? isUndo(step) : !(await driver.isCancellable(owner))) return lookAgain();
+    if (job) job.stopped ??= { reason: 'Cancelled', message: 'the run was cancelled' };
+    status.failure = {
+      step: workflowFor(kind, object),
+      reason: 'Cancelled',
+      message: `The ${owner.run.type} run was cancelled in Temporal. An edit or a new windlass.dev/retry starts it again`,
+      generation: object.metadata.generation,
+    };
+    await owner.save();
+    return lookAgain();
   });
+}
+
+async function release(owner: Owner, driver: Driver): Promise<Progress> {
+  const report = await driver.release(owner);
+  await removeChildren(owner);
+  await owner.removeFinalizers();
+  return endedWith(report);
 }
 
 function isOursToDrive({ kind, object, run }: Owner): boolean {
@@ -101,39 +123,25 @@ async function advance(owner: Owner, driver: Driver): Promise<Progress> {
   }
   if (status.work?.job && !isAbandoned(object)) {
     await owner.guard();
-    await owner.save();
-    return { state: 'running', step: status.work.step, job: status.work.job.name, lookAgainMs: 0 };
-  }
-  for (let moves = 0; moves < MOVES_PER_LOOK; moves++) {
-    const progress = await driver.move(owner);
-    if (progress) return progress;
+  } else {
+    for (let moves = 0; moves < MOVES_PER_LOOK; moves++) {
+      const progress = await driver.move(owner);
+      if (progress) return progress;
+    }
   }
   await owner.save();
   return lookAgain();
 }
 
-/** Stops the Job, and counts as a failure until an edit or a retry. An undo cannot be cancelled. */
-async function cancel(owner: Owner, driver: Driver): Promise<void> {
-  const { kind, object, status } = owner;
-  if (status.work?.job ? isUndo(status.work.step) : !(await driver.isCancellable(owner))) return;
-  if (status.work?.job) status.work.job.stopped ??= { reason: 'Cancelled', message: 'the run was cancelled' };
-  const step = workflowFor(kind, object);
-  const message = `The ${step} run was cancelled in Temporal. An edit or a new windlass.dev/retry starts it again`;
-  status.failure = { step, reason: 'Cancelled', message, generation: object.metadata.generation };
-}
-
-function withJobs(context: ControllerContext, ref: ObjectRef, act: JobAct): Promise<Progress> {
-  return withOwner(context, ref, (owner, driver) => {
-    if (!runsJobs(driver)) throw new Error(`the kind ${ref.kind} runs no Jobs`);
-    return act(owner as Owner<WithJobs>, driver);
-  });
+function kindOf(ref: ObjectRef): { kind: Kind; driver: Driver } {
+  if (!isKindName(ref.kind)) throw new Error(`this worker does not serve the kind ${ref.kind}`);
+  return { kind: KINDS[ref.kind], driver: DRIVERS[ref.kind] };
 }
 
 /** Reads the object and acts on it, anew after a conflict. */
 export async function withOwner(context: ControllerContext, ref: ObjectRef, act: Act): Promise<Progress> {
-  if (!isKindName(ref.kind)) throw new Error(`this worker does not serve the kind ${ref.kind}`);
-  const kind: Kind = KINDS[ref.kind];
-  const driver = DRIVERS[ref.kind];
+  const { kind, driver } = kindOf(ref);
+  const { journal } = context;
   // A run can outlast the settings that it was started under. A watcher that serves the object starts another.
   if (!isServed(context.settings, kind, ref)) return ended('HandedOver', 'This worker does not serve it');
   if (context.run.id !== workflowId(ref)) return ended('HandedOver', `A run with the ID ${workflowId(ref)} takes over`);
@@ -145,6 +153,9 @@ export async function withOwner(context: ControllerContext, ref: ObjectRef, act:
       return clearAway({ ...context, kube: context.kube.behind(fence) }, kind, driver, ref);
     if (object.metadata.uid !== ref.uid) return ended('Gone', 'Another object has taken the name');
     const owner = new Owner(kind, object, context, fence);
+    owner.onSaved = () => journal?.observe(object, [...attemptRows(kind, object), ...(driver.rows?.(object) ?? [])]);
+    owner.onSaved();
+    if (journal) journal.news.related = driver.related?.(object);
     try {
       await driver.adopt?.(owner);
       acceptRetry(object, owner.status);
@@ -157,9 +168,9 @@ export async function withOwner(context: ControllerContext, ref: ObjectRef, act:
 }
 
 async function clearAway(context: ControllerContext, kind: Kind, driver: Driver, ref: ObjectRef): Promise<Progress> {
-  const { kube } = context;
+  const kube = context.isLook ? context.kube.behind(NO_EFFECTS) : context.kube;
   // With a UID, the watcher saw the object still there, and so does not know how it went.
-  if (ref.sweep && !ref.uid) await sweep(context, kind, ref);
+  if (ref.sweep && !ref.uid) await sweep({ ...context, kube }, kind, ref);
   if (runsJobs(driver)) await releasePods(kube, await listChildren({ kube, ref, home: ref.namespace }, pods));
   await driver.absent?.(context, ref);
   return ended('Gone', 'The object is gone');

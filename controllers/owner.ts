@@ -15,6 +15,8 @@ import type { Kube } from '../platform/kube/client.js';
 import type { PremiseFence } from '../platform/kube/fence.js';
 import type { Logger } from '../platform/log.js';
 import type { HostSettings } from '../provisioners/host/settings.js';
+import { NO_EFFECTS } from './effects.js';
+import type { Journal } from './journal.js';
 import type { Prober } from './prober.js';
 import type { SystemSettings } from './system/settings.js';
 import { Waits } from './waits.js';
@@ -38,6 +40,11 @@ export interface OwnerContext {
   hint?: Hint;
   /** Only a worker has one. */
   prober?: Prober;
+  journal?: Journal;
+  /** It may write status and Windlass's own records, and nothing else. */
+  isLook?: boolean;
+  /** Where `kube` lets no effect through, the same client for status. */
+  records?: Kube;
 }
 
 export interface ControllerContext extends OwnerContext {
@@ -51,7 +58,10 @@ export interface ControllerContext extends OwnerContext {
  * same, so an activity that has been overtaken fails instead of doing harm.
  */
 export class Owner<T extends Managed = Managed, C extends OwnerContext = ControllerContext> {
+  /** For effects. In a look, a write through it throws EffectDue. */
   readonly kube: Kube;
+  /** For what Windlass keeps about its work beside this status: revisions, claims and marks. A look may write these. */
+  readonly records: Kube;
   /** For writes that name this object's version, which the API server checks itself, and for Events. */
   readonly unfenced: Kube;
   readonly temporal: C['temporal'];
@@ -62,16 +72,18 @@ export class Owner<T extends Managed = Managed, C extends OwnerContext = Control
   readonly ref: ObjectRef;
   readonly status: NonNullable<T['status']>;
   readonly waits: Waits;
+  onSaved?: () => void;
   #saved: string;
 
   constructor(
     readonly kind: Kind<T>,
     readonly object: T,
-    { kube, temporal, settings, log, run, hint, prober }: C,
+    { kube, records = kube, isLook, temporal, settings, log, run, hint, prober }: C,
     readonly fence?: PremiseFence,
   ) {
-    this.kube = fence ? kube.behind(fence) : kube;
-    this.unfenced = kube;
+    this.unfenced = records;
+    this.records = fence ? records.behind(fence) : records;
+    this.kube = isLook ? this.records.behind(NO_EFFECTS) : this.records;
     this.temporal = temporal;
     this.settings = settings;
     this.log = log;
@@ -104,6 +116,7 @@ export class Owner<T extends Managed = Managed, C extends OwnerContext = Control
     const { metadata } = await this.#write(() => this.unfenced.replace(this.kind, object, 'status'));
     this.object.metadata.resourceVersion = metadata.resourceVersion;
     this.#saved = canonicalJson(this.status);
+    this.onSaved?.();
   }
 
   /** Saves the draft with this as its phase and conditions. What is new is also logged and made an Event. */

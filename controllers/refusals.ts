@@ -1,9 +1,17 @@
-import { findCondition, isObserved } from '../api/conditions.js';
-import type { Progress } from '../api/workflows.js';
+import { findCondition, isObserved, type Reason } from '../api/conditions.js';
+import type { Progress } from '../api/progress.js';
 import { messageOf } from '../platform/errors.js';
 import { isHeldUp } from '../platform/kube/errors.js';
 import type { Driver } from './driver.js';
 import { type ControllerContext, Owner } from './owner.js';
+
+const REFUSED: Reason[] = ['WaitingForCluster', 'ObjectConflict', 'TemplateRejectedByAPIServer'];
+
+/** For upkeep, which has failed if the cluster would not take what it wrote. */
+export function withRefusal(progress: Progress): Progress {
+  if (progress.state === 'due' || !REFUSED.includes(progress.reason as Reason)) return progress;
+  return { ...progress, setback: progress.state === 'waiting' ? progress.on : progress.message };
+}
 
 /** A full quota or a webhook that is down can hold up any write for long, so that is a wait. Other errors are thrown. */
 export async function waitOutRefusal(
@@ -26,5 +34,5 @@ export async function waitOutRefusal(
     if (!isHeldUp(refusal)) throw refusal;
   });
   if (!context.prober) throw error;
-  return { state: 'waiting', on: report.message };
+  return { state: 'waiting', on: report.message, reason: report.reason, setback: report.message };
 }

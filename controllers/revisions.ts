@@ -6,7 +6,7 @@ import { contentOf } from '../plan/revisions.js';
 import { unlessExists } from '../platform/kube/errors.js';
 import type { Owner } from './owner.js';
 
-type RevisionOwner = Pick<Owner, 'kube' | 'ref' | 'object' | 'beside'>;
+type RevisionOwner = Pick<Owner, 'kube' | 'records' | 'ref' | 'object' | 'beside'>;
 
 export async function saveRevision(owner: RevisionOwner, content: object): Promise<string> {
   const name = contentName(owner.ref, content);
@@ -16,7 +16,7 @@ export async function saveRevision(owner: RevisionOwner, content: object): Promi
     // As one string, because Kubernetes rewrites an object here and then refuses any patch as a change to it.
     data: { json: Buffer.from(canonicalJson(content)).toString('base64') },
   };
-  await unlessExists(owner.kube.create(controllerRevisions, revision));
+  await unlessExists(owner.records.create(controllerRevisions, revision));
   return name;
 }
 

@@ -6,7 +6,3 @@ export const IS_SUSPENDED = 'Suspended. Remove the annotation windlass.dev/suspe
 export function undoing(message: string, failure: CommonStatus['failure']): string {
   return `Undoing a failure. ${message}. The failure: ${failure?.message}`;
 }
-
-export function nothingUndone(because: string): string {
-  return `Nothing was undone, because ${because}`;
-}

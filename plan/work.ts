@@ -1,26 +1,26 @@
-// The bookkeeping of a step that is retried: its identity, its attempts and its backoff.
+// The bookkeeping of every step: its identity, its attempts, its backoff and its deadline.
 import { digest } from '../api/digest.js';
 import { durationMs, formatDuration } from '../api/duration.js';
-import type { Kind, Managed } from '../api/kind.js';
+import type { Kind, Managed, StepOf } from '../api/kind.js';
+import type { Outcome } from '../api/progress.js';
 import { pendingRetry } from '../api/requests.js';
 import { type CommonStatus, type FailurePolicy, UNOBSERVED, type Work } from '../api/schema.js';
+import { isUndo, type Step } from '../api/steps/step.js';
+import { excerpt } from '../api/text.js';
+import type { Undo } from './undo.js';
+
+const OUTCOME_LENGTH = 4000;
 
 /** The ID stays the same until some step finishes, so that it can serve as an idempotency key. */
-export function newWork({ metadata, status }: Managed, step: string, input?: string): Work {
+export function newWork<S extends string>({ metadata, status }: Managed, step: S, input?: string): Work & { step: S } {
   return { step, id: digest([metadata.uid, status?.finishedSteps ?? 0, step, input], 32), input, failures: 0 };
 }
 
 /** Makes the step the work under way in the object's status, unless it is already. */
-export function resume(object: Managed, step: string, input?: string): Work {
-  const status = (object.status ??= {});
+export function resume<T extends Managed>(object: T, step: StepOf<T>, input?: string): Work {
+  const status: CommonStatus = (object.status ??= {});
   if (status.work?.step !== step || status.work.input !== input) status.work = newWork(object, step, input);
   return status.work;
-}
-
-export type UndoStep = 'rollback' | 'compensate';
-
-export function isUndo(step: string | undefined): step is UndoStep {
-  return step === 'rollback' || step === 'compensate';
 }
 
 /** Whether the recorded failure still keeps the object from running. */
@@ -30,8 +30,66 @@ export function failureStands({ metadata, status }: Managed, isCurrent: (input: 
   return generation === metadata.generation && (input === undefined || isCurrent(input));
 }
 
-export function backoffMs({ retry }: FailurePolicy, failures: number): number {
+function backoffMs({ retry }: FailurePolicy, failures: number): number {
   return Math.min(durationMs(retry.initialBackoff) * 2 ** (failures - 1), durationMs(retry.maxBackoff));
+}
+
+/** How many attempts a step gets. Undefined for one that is tried until it succeeds. */
+export function attemptLimit(step: Step | undefined, { retry }: FailurePolicy): number | undefined {
+  return step?.undo && retry.attempts;
+}
+
+/** Counts a failed attempt. Returns whether another follows, in which case the backoff before it is recorded. */
+export function failAttempt(
+  work: Work,
+  message: string,
+  terms: { policy: FailurePolicy; limit?: number; generation: number; now: number },
+): boolean {
+  const { policy, limit = Infinity, generation, now } = terms;
+  work.failures += 1;
+  work.lastFailure = message;
+  if (work.failures >= limit) return false;
+  work.backoff = { until: new Date(now + backoffMs(policy, work.failures)).toISOString(), generation };
+  return true;
+}
+
+export function attemptId({ id, job }: Work): string {
+  return job?.name ?? id;
+}
+
+/** Records how the attempt under way has ended. It is in status, so that its row in Temporal is right after any crash. */
+export function endAttempt(status: CommonStatus, work: Work, result: Outcome['result'], message: string): void {
+  status.lastAttempt = { id: attemptId(work), step: work.step, result, message: excerpt(message, OUTCOME_LENGTH) };
+}
+
+/** Records that the step under way has succeeded. */
+export function finishStep(status: CommonStatus, message: string): void {
+  if (status.work) endAttempt(status, status.work, 'succeeded', message);
+  dropStep(status);
+}
+
+/** Ends the step under way, whatever came of it. The next gets a new ID. */
+export function dropStep(status: CommonStatus): void {
+  delete status.work;
+  status.finishedSteps = (status.finishedSteps ?? 0) + 1;
+}
+
+/** After a step has failed for good, makes its undo the work under way, or records why there is none. */
+export function beginUndo(object: Managed, { step, because }: Undo, input?: string): void {
+  const status = (object.status ??= {});
+  status.work = step && newWork(object, step, input);
+  if (status.failure) status.failure.undo = because;
+}
+
+/** Records that the undo under way has succeeded, in a sentence that is added to the failure's message. */
+export function finishUndo(status: CommonStatus, outcome: string): void {
+  if (status.failure) status.failure.undo = outcome;
+  finishStep(status, outcome);
+}
+
+/** How long a step that began at `since` has until its deadline. One that has not begun has none. */
+export function timeLeftMs(since: string | undefined, timeout: string, now: number): number {
+  return since ? Date.parse(since) + durationMs(timeout) - now : Infinity;
 }
 
 /** Any edit ends a backoff. */
@@ -61,7 +119,11 @@ export function describeAttempt(number: number, limit: number | undefined): stri
 }
 
 export function describeBackoff(work: Work, policy: FailurePolicy): string {
-  return `${work.lastFailure}. The next attempt follows after ${formatDuration(backoffMs(policy, work.failures))}`;
+  return `${work.lastFailure}. The next attempt follows after ${describeDelay(work, policy)}`;
+}
+
+export function describeDelay({ failures }: Work, policy: FailurePolicy): string {
+  return formatDuration(backoffMs(policy, failures));
 }
 
 /** The names that the latest Job of each role can have. */

@@ -3,8 +3,8 @@ import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
 import type { Managed } from '../api/kind.js';
 import { isDeleted } from '../api/requests.js';
 import type { State } from '../plan/outline.js';
+import { isUndo } from '../api/steps/step.js';
 import { summaryOf } from '../plan/kinds.js';
-import { isUndo } from '../plan/work.js';
 
 /** What a running watcher has seen. */
 export interface WatchState {

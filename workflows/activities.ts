@@ -1,4 +1,4 @@
-// How workflows call activities: locally, because each is short and idempotent, and history is the cost.
+// How workflows call activities. A look is local, which is cheap. A step is not, so that the timeline shows it.
 import {
   ActivityCancellationType,
   ActivityFailure,
@@ -9,6 +9,7 @@ import {
   sleep,
 } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
+import type { DueStep, Row } from '../api/progress.js';
 import { excerpt } from '../api/text.js';
 
 const SUMMARY_LENGTH = 120;
@@ -28,14 +29,27 @@ export function activities(summary: string): Activities {
   });
 }
 
-/** For what limits its own time. Heartbeats show that its worker lives, and it has stopped by the time that it answers. */
-export function longActivities(summary: string): Activities {
+/**
+ * For an attempt that is one activity. Heartbeats show that its worker lives, and it has stopped by the time that it
+ * answers. Provisioners limit their own time.
+ */
+export function stepActivities({ title, runner }: DueStep): Activities {
   return proxyActivities<Activities>({
-    summary: summarize(summary),
-    startToCloseTimeout: '30 days',
+    summary: summarize(title),
+    startToCloseTimeout: runner === 'provisioners' ? '30 days' : '1 minute',
     heartbeatTimeout: '8s',
     cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
     retry: { maximumAttempts: 1 },
+  });
+}
+
+/** For a row that only stands for an attempt. One that has its outcome ends at once, unless its worker dies. */
+export function rowActivities({ title, activityId, outcome }: Row): Activities {
+  return proxyActivities<Activities>({
+    activityId,
+    summary: summarize(title),
+    startToCloseTimeout: outcome ? '10s' : '3650 days',
+    cancellationType: ActivityCancellationType.TRY_CANCEL,
   });
 }
 

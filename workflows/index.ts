@@ -1,8 +1,11 @@
-// Each export is a workflow type. Running histories name them, so none is ever renamed.
-export { provision, teardown } from './app-deployment.js';
+// Each export is a workflow type. Running histories and users' searches name them, so none is ever renamed.
+export { callCron } from './cron.js';
 export { applyResource, deleteResource } from './resources.js';
-export { deployProvider, removeProvider } from './provider.js';
-export * from './app.js';
-export * from './operation.js';
-export * from './supply-chain.js';
-export * from './system.js';
+
+// Every kind runs the same loop, over the steps that it declares in api/steps.
+export { lifecycle as provision, lifecycle as teardown } from './lifecycle.js';
+export { lifecycle as provisionOperation, lifecycle as teardownOperation } from './lifecycle.js';
+export { lifecycle as deployProvider, lifecycle as removeProvider } from './lifecycle.js';
+export { lifecycle as createApp, lifecycle as updateApp, lifecycle as removeApp } from './lifecycle.js';
+export { lifecycle as distillSystem, lifecycle as removeSystem } from './lifecycle.js';
+export { lifecycle as runSupplyChain } from './lifecycle.js';

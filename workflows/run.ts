@@ -1,41 +1,52 @@
 import {
+  ActivityFailure,
+  ApplicationFailure,
   CancellationScope,
+  CancelledFailure,
   condition,
   continueAsNew,
   defineSignal,
   isCancellation,
+  setCurrentDetails,
   setHandler,
   workflowInfo,
 } from '@temporalio/workflow';
-import type { Activities } from '../activities/index.js';
-import { type Hint, type ObjectRef, type Progress, WAKE_SIGNAL } from '../api/workflows.js';
-import { activities, backOff, longActivities, summarize } from './activities.js';
+import type { RunState } from '../activities/steps.js';
+import type { Answer, DueStep, End, News, Progress, Wait } from '../api/progress.js';
+import { type Hint, type ObjectRef, WAKE_SIGNAL } from '../api/workflows.js';
+import { activities, backOff, stepActivities } from './activities.js';
+import { Alarm } from './alarm.js';
+import { Details } from './details.js';
+import { Timeline } from './timeline.js';
 
-/** The watcher's signal is the real wake-up. This only bounds the harm of one that is lost. */
-const BACKSTOP_MS = 20 * 60_000;
+export type Failure = NonNullable<News['failure']>;
 
 /** A worker that takes over replays the whole history, so it is kept short. */
-const HISTORY_LIMIT = 500;
+const HISTORY_LIMIT = 1000;
 
-/** Failures this close count as a row. Success in between does not end it: a look can work while a write never does. */
-const ROW_OF_FAILURES_MS = 60_000;
-
-type Activity = (run: Activities) => Promise<Progress>;
+/** Failures this close count as a streak. Success in between does not end it: a look can work while a write never does. */
+const STREAK_MS = 60_000;
 
 const UNKNOWN: Progress = { state: 'waiting', on: 'A fresh look', lookAgainMs: 0 };
 
-/** One workflow run's view of its object: wake and look. It keeps nothing that status does not. */
+/** One workflow run's view of its object. It keeps nothing that the object's work depends on: status has that. */
 export class Run {
   progress: Progress = UNKNOWN;
+  readonly #timeline = new Timeline();
+  readonly #alarm = new Alarm();
+  readonly #details = new Details();
   #woken = false;
   #hint: Hint | undefined;
   #cancellation: 'none' | 'requested' | 'recorded' = 'none';
-  #failures = 0;
-  #failedAt = 0;
-  #prepareSummary = '';
+  #isWindingDown = false;
+  #streak = { length: 0, lastAt: 0 };
 
   /** Must be called in the workflow's root scope, to hear of its cancellation. */
-  constructor(readonly ref: ObjectRef) {
+  constructor(
+    private readonly ref: ObjectRef,
+    /** What has failed for good during this run, even if the object has since recovered. */
+    private failure?: Failure,
+  ) {
     setHandler(defineSignal<[Hint?]>(WAKE_SIGNAL), (hint) => {
       this.#woken = true;
       this.#hint = hint;
@@ -43,77 +54,110 @@ export class Run {
     CancellationScope.current().cancelRequested.catch(() => (this.#cancellation = 'requested'));
   }
 
-  get wasCancelled(): boolean {
-    return this.#cancellation === 'recorded';
+  get isCancelRequested(): boolean {
+    return this.#cancellation === 'requested';
+  }
+
+  /** Temporal passes on only a run's first cancellation. Work that could be cancelled again therefore needs a new run. */
+  get needsRenewal(): boolean {
+    if (this.isCancelRequested) return false;
+    const { historyLength, continueAsNewSuggested } = workflowInfo();
+    const isSpent = this.#cancellation === 'recorded' && !this.#isWindingDown && this.progress !== UNKNOWN;
+    return isSpent || historyLength > HISTORY_LIMIT || continueAsNewSuggested;
   }
 
   /** Whether something has happened that the last look may have missed. */
-  get hasNews(): boolean {
-    return this.#woken || this.#cancellation === 'requested';
+  get #hasNews(): boolean {
+    return this.#woken || this.isCancelRequested;
   }
 
-  /** Waits until a step is due or the object is settled. `summary` names the checks in the Temporal UI. */
-  async prepare(summary: string): Promise<void> {
-    this.#prepareSummary = summary;
-    do await this.waitAndLook();
-    while (this.progress.state === 'waiting');
-  }
-
-  /** Waits for a signal, or for as long as the last look said, and looks again. */
-  async waitAndLook(): Promise<void> {
-    const { progress } = this;
-    if (progress.state === 'running' || progress.state === 'waiting') {
-      const on = progress.state === 'running' ? `Wait for Job ${progress.job}` : progress.on;
-      await this.#wait(on, progress.lookAgainMs);
-    }
-
-    const cancelled = this.#cancellation === 'requested';
+  async look(): Promise<void> {
     this.#woken = false;
-    if (progress.state === 'running' && !cancelled) {
-      await this.act(`Check Job ${progress.job}`, (run) => run.checkJob(this.ref, this.#hint));
-    } else {
-      const looked = await this.act(this.#prepareSummary, (run) => run.prepare(this.ref, cancelled, this.#hint));
-      if (cancelled && looked) this.#cancellation = 'recorded';
-    }
+    const [current] = this.#timeline.open;
+    await this.#act((state) =>
+      current ? activities(`Check: ${current.title}`).checkStep(state) : activities('See what is due').look(state),
+    );
   }
 
-  /** Runs one activity. If it fails, what it did is unknown, so the run backs off and then starts from status again. */
-  async act(summary: string, activity: Activity): Promise<boolean> {
-    try {
-      this.progress = await activity(activities(summary));
-      return true;
-    } catch (error) {
-      this.progress = UNKNOWN;
-      if (Date.now() - this.#failedAt > ROW_OF_FAILURES_MS) this.#failures = 0;
-      this.#failedAt = Date.now();
-      await backOff(error, this.#failures++);
-      return false;
+  async take(due: DueStep): Promise<void> {
+    this.#alarm.clear();
+    if (due.runner === 'job' || due.runner === 'objects') {
+      await this.#act((state) => activities(`Start: ${due.title}`).startStep(state, due));
+      return;
     }
-  }
-
-  /** Like `act`, for one that takes long. Cancelling the run may stop it, and the next look then records why. */
-  async actAtLength(summary: string, cancellable: boolean, activity: Activity): Promise<void> {
-    if (this.#cancellation === 'requested') return void (this.progress = UNKNOWN);
+    this.#timeline.show();
     const scope = new CancellationScope();
     let isOver = false;
-    if (cancellable) void condition(() => isOver || this.#cancellation === 'requested').then(() => scope.cancel());
-    await this.act(summary, () =>
-      scope
-        .run(() => activity(longActivities(summary)))
-        .catch((error: unknown) => {
-          if (isCancellation(error)) return UNKNOWN;
-          throw error;
-        }),
+    if (due.cancellable) void condition(() => isOver || this.isCancelRequested).then(() => scope.cancel());
+    await this.#act((state) =>
+      scope.run(() => stepActivities(due).runStep({ ...state, open: this.#timeline.open }, due)),
     );
     isOver = true;
   }
 
-  async #wait(summary: string, ms = BACKSTOP_MS * (1 + Math.random() / 2)): Promise<void> {
-    const { historyLength, continueAsNewSuggested } = workflowInfo();
-    // The next run begins with a look, so no signal is lost. A cancellation would be.
-    if ((historyLength > HISTORY_LIMIT || continueAsNewSuggested) && this.#cancellation !== 'requested') {
-      await continueAsNew(this.ref);
+  /** Waits for a signal, or for as long as the last look said. */
+  async wait(wait: Wait): Promise<void> {
+    if (wait.lookAgainMs === 0 || this.#hasNews) return;
+    this.#timeline.show();
+    this.#alarm.set(wait, wait.title ?? (this.#timeline.open.length > 0 ? 'Next check' : wait.on));
+    await condition(() => this.#hasNews || this.#alarm.hasRung);
+  }
+
+  async recordCancellation(): Promise<void> {
+    const isRecorded = await this.#act((state) => activities('Record the cancellation').cancel(state));
+    if (isRecorded) this.#cancellation = 'recorded';
+    // Only a look can tell whether the object has anything left to do.
+    if (isRecorded) await this.look();
+  }
+
+  /** Waiting for the rows also puts the last effects into the history before a late signal can fail the closing task. */
+  async mayEnd(): Promise<boolean> {
+    this.#alarm.clear();
+    await this.#timeline.settle();
+    return !this.#hasNews;
+  }
+
+  result({ failed, reason, message }: End): string {
+    if (failed && this.#cancellation === 'recorded') throw new CancelledFailure(message);
+    const failure = failed ? { reason, message } : this.failure;
+    if (!failure) return message;
+    throw Object.assign(ApplicationFailure.nonRetryable(failure.message, failure.reason), { stack: '' });
+  }
+
+  /** The next run begins with a look, so no signal is lost. A cancellation would be. */
+  async continueAsNew(): Promise<void> {
+    await this.#timeline.settle();
+    if (!this.isCancelRequested) await continueAsNew(this.ref, this.failure);
+  }
+
+  /** Runs one activity. If that fails, what it did is unknown, so the run backs off and then starts from status again. */
+  async #act(activity: (state: RunState) => Promise<Answer>): Promise<boolean> {
+    try {
+      this.#hear(await activity({ ref: this.ref, open: this.#timeline.open, hint: this.#hint }));
+      return true;
+    } catch (error) {
+      const cause = error instanceof ActivityFailure ? error.cause : error;
+      const told = cause instanceof ApplicationFailure ? (cause.details?.[1] as Partial<Answer> & News) : undefined;
+      this.#hear({ rows: [], ...told, progress: told?.progress ?? UNKNOWN });
+      // A step that has failed, or was stopped, has said what follows. Trouble with the cluster has not.
+      if (told?.progress || isCancellation(error)) return false;
+      const length = Date.now() - this.#streak.lastAt > STREAK_MS ? 0 : this.#streak.length;
+      this.#streak = { length: length + 1, lastAt: Date.now() };
+      this.#timeline.show();
+      await backOff(error, length);
+      return false;
     }
-    if (ms > 0 && !this.hasNews) await condition(() => this.hasNews, Math.ceil(ms), { summary: summarize(summary) });
+  }
+
+  #hear(answer: Answer): void {
+    this.progress = answer.progress;
+    this.#isWindingDown = answer.isWindingDown ?? false;
+    for (const row of answer.rows) {
+      this.#timeline.record(row);
+      const { finalReason: reason, message = '' } = row.outcome ?? {};
+      if (reason) this.failure ??= { reason, message };
+    }
+    this.failure ??= answer.failure;
+    setCurrentDetails(this.#details.describe(answer, this.#timeline.open));
   }
 }

@@ -1,5 +1,5 @@
 // Releases a deleted object that is abandoned, whether or not Windlass and Temporal are running.
-import { prepare, release } from '../../controllers/lifecycle.js';
+import { carryOn, startStep } from '../../controllers/lifecycle.js';
 import type { Kind, Managed } from '../../api/kind.js';
 import { ALL_KINDS, isDriven } from '../../api/kinds.js';
 import { ANNOTATION, FINALIZER } from '../../api/labels.js';
@@ -68,11 +68,11 @@ async function releaseAsWorkflow(kube: Kube, kind: Kind, object: Managed): Promi
   const around = contextFor(kube, kind, object);
   const { namespace, name, uid } = object.metadata;
   const ref = { kind: kind.kind, namespace, name, uid };
-  let progress = await prepare(around, ref);
+  let progress = await carryOn(around, ref);
   for (let looks = 0; looks < LOOKS && progress.state !== 'ended'; looks++) {
     const isDue = progress.state === 'due' && progress.step === 'release';
     if (!isDue) await pause(200);
-    progress = await (progress.state === 'due' && isDue ? release(around, ref, progress.ticket) : prepare(around, ref));
+    progress = await (progress.state === 'due' && isDue ? startStep(around, ref, progress) : carryOn(around, ref));
   }
   return progress.state === 'waiting' ? progress.on : 'its release did not finish';
 }

@@ -1,13 +1,19 @@
 import type { AppDeployment } from '../../api/app-deployment.js';
 import type { Report } from '../../api/conditions.js';
 import { isAbandoned, isDeleted } from '../../api/requests.js';
-import type { Progress } from '../../api/workflows.js';
+import type { Progress } from '../../api/progress.js';
+import { STEPS } from '../../api/steps/app-deployment.js';
+import { possibleDependencies } from '../../plan/app-deployment/dependencies.js';
+import { operationOf } from '../../plan/app-deployment/holds.js';
+import { NAMED_AT_MOST } from '../../plan/problem.js';
+import { isCancellableStep } from '../../api/steps/step.js';
+import type { ObjectRef } from '../../api/workflows.js';
 import { type Move, nextMove } from '../../plan/app-deployment/next-move.js';
 import * as reports from '../../plan/app-deployment/reports.js';
 import { hasLostMarks } from '../../plan/app-deployment/takeover.js';
 import { hintedUpstream, dueStateDigest } from '../../plan/app-deployment/upstream.js';
 import { provisionMarks } from '../../plan/restore.js';
-import { newWork } from '../../plan/work.js';
+import { beginUndo } from '../../plan/work.js';
 import { FreshLookup } from '../../platform/kube/fresh-reads.js';
 import type { JobDriver } from '../driver.js';
 import { due, type Moved, restWith, waiting } from '../progress.js';
@@ -24,7 +30,8 @@ async function move(owner: AppOwner): Moved {
 }
 
 async function isCancellable(owner: AppOwner): Promise<boolean> {
-  return ['wait', 'provision', 'teardown'].includes((await decide(owner, new FreshLookup(owner))).to);
+  const { to } = await decide(owner, new FreshLookup(owner));
+  return to === 'wait' || isCancellableStep(STEPS, to);
 }
 
 async function decide(owner: AppOwner, lookup: FreshLookup<AppDeployment>): Promise<Move> {
@@ -44,9 +51,7 @@ async function make(pass: Pass, move: Move): Moved {
       if (move.betweenAttempts) return waiting(owner, move.report);
       return standBy(owner, move.report, () => waiting(owner, move.report));
     case 'giveUp':
-      owner.status.work = move.undo && newWork(owner.object, move.undo);
-      if (owner.status.failure) owner.status.failure.undo = move.undo ? undefined : reports.notUndone(owner.object);
-      return undefined;
+      return void beginUndo(owner.object, move.undo);
     case 'recheck':
       return recheck(pass);
     case 'provision':
@@ -57,7 +62,7 @@ async function make(pass: Pass, move: Move): Moved {
     case 'teardown':
       return checkTeardown(pass, move.to);
     case 'release':
-      return due(owner, 'release');
+      return due(owner, STEPS.release);
   }
 }
 
@@ -79,6 +84,19 @@ async function release(owner: AppOwner): Promise<Report> {
   return report;
 }
 
+function related(app: AppDeployment): ObjectRef[] {
+  const { kind, metadata } = app;
+  const operation = operationOf(app);
+  const needed = possibleDependencies(app)
+    .slice(0, NAMED_AT_MOST)
+    .map((name) => ({ kind, name }));
+  return [...(operation ? [operation] : []), ...needed].map(({ kind, name }) => ({
+    kind,
+    namespace: metadata.namespace,
+    name,
+  }));
+}
+
 export const appDeploymentDriver: JobDriver<AppDeployment> = {
   async adopt(owner) {
     await followOperation(owner);
@@ -89,7 +107,7 @@ export const appDeploymentDriver: JobDriver<AppDeployment> = {
   move,
   isCancellable,
   beginJob,
-  attempts: ({ spec }, step) => (step === 'provision' ? spec.retry.attempts : undefined),
+  related,
   jobSucceeded,
   jobFellShort,
   exhausted,

@@ -41,7 +41,7 @@ export async function keepClaims<R>(owner: AppOwner, kept: string[], save: () =>
 
 function setClaim(owner: AppOwner, name: string, value: true | null): Promise<AppDeployment | undefined> {
   const patch = { status: { dependants: { [owner.ref.name]: value } } };
-  return ifFound(owner.kube.merge(appDeployments, owner.beside(name), patch, 'status'));
+  return ifFound(owner.records.merge(appDeployments, owner.beside(name), patch, 'status'));
 }
 
 /** The first few dependants that have to be torn down before this one. A claim counts only if its maker confirms it. */

@@ -11,7 +11,7 @@ import type { AppOwner } from './neighbours.js';
  * deletion, and when a restore has brought back a reference to a UID that is no more. Nobody asked for a teardown then.
  */
 export async function followOperation(owner: AppOwner): Promise<void> {
-  const { object: app, kube } = owner;
+  const { object: app, records: kube } = owner;
   const reference = operationOf(app);
   if (!reference || !isDeleted(app) || isAbandoned(app)) return;
   const found = await kube.get(operations, owner.beside(reference.name));

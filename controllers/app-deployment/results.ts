@@ -17,6 +17,7 @@ import {
 import { redact } from '../../plan/redaction.js';
 import { inOrder, mayHaveRun } from '../../plan/jobs/pods.js';
 import { listSome, Problem, problemOf } from '../../plan/problem.js';
+import { endAttempt } from '../../plan/work.js';
 import { readSecretsOf } from '../jobs/evidence.js';
 import { loadRevision } from '../revisions.js';
 import type { AppOwner } from './neighbours.js';
@@ -53,7 +54,8 @@ async function provisioned(owner: AppOwner, work: Work, pods: Pod[]): Promise<vo
     // The Job has finished, so it is not run again. The step stays under way until its undo has been chosen.
     const message = `Job ${work.job?.name} succeeded, but ${problem}`;
     status.failure = { step: work.step, reason: 'InvalidOutputs', message, input: withSecretKeys(object, work.input) };
-    status.work = { ...work, job: undefined };
+    status.work = { ...work, step: 'provision', job: undefined };
+    endAttempt(status, work, 'failed', message);
     return leftHalfway(owner, pods);
   }
   status.appliedInput = work.input;

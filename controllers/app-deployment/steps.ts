@@ -1,7 +1,8 @@
 // For each step that runs a Job: the checks before it, and the Job itself.
 import type { AppDeployment } from '../../api/app-deployment.js';
 import { type JobSpec, secrets } from '../../api/objects.js';
-import type { Progress, Ticket } from '../../api/workflows.js';
+import type { Progress, Ticket } from '../../api/progress.js';
+import { type StepName, STEPS } from '../../api/steps/app-deployment.js';
 import { type Dependency, dependenciesOf, inputDigest, inputsFrom } from '../../plan/app-deployment/dependencies.js';
 import {
   provisionOrder,
@@ -52,7 +53,7 @@ export async function checkProvision({ owner, driver, lookup }: Pass): Moved {
   }
   await owner.guard(provisionMarks(app));
   if (!(await claim(owner, dependencies))) return undefined;
-  return (await awaitEarlierJobs(owner, driver)) ?? due(owner, 'provision', { input: revision.input });
+  return (await awaitEarlierJobs(owner, driver)) ?? due(owner, STEPS.provision, { input: revision.input });
 }
 
 function teardownOrders({ object }: AppOwner, { teardown, inputs }: Revision): JobOrder[] {
@@ -108,7 +109,7 @@ export async function checkRollback(pass: Pass): Moved {
   const backoff = await awaitBackoff(owner, driver);
   if (backoff) return backoff;
   const refusal = await dryRun(owner, () => [provisionOrder(app, lastGood)]);
-  return refusal ? holdUp(pass, refusal) : due(owner, 'rollback', { revision: status.lastGoodRevision });
+  return refusal ? holdUp(pass, refusal) : due(owner, STEPS.rollback, { revision: status.lastGoodRevision });
 }
 
 async function findLostSecret(owner: AppOwner, { inputs }: Revision): Promise<string | undefined> {
@@ -131,7 +132,7 @@ export async function checkTeardown(pass: Pass, step: 'compensate' | 'teardown')
   const check = (spec: JobSpec | undefined): Promise<Refusal | undefined> => dryRun(owner, () => [orderFor(spec)]);
   const refusal = await check(app.spec.teardown);
   const start = async (spec: JobSpec | undefined, revision?: string): Promise<Progress> =>
-    (await awaitSecrets(owner, orderFor(spec))) ?? due(owner, step, { revision });
+    (await awaitSecrets(owner, orderFor(spec))) ?? due(owner, STEPS[step], { revision });
   if (!refusal) return start(app.spec.teardown);
   // An edit that breaks the teardown must not block deletion.
   if (refusal.verdict === 'invalid' && lastValid && !(await check(lastValid))) {
@@ -176,7 +177,7 @@ function holdUp({ owner, driver }: Pass, refusal: Refusal): Promise<Progress> {
   return waiting(owner, working(owner.object, `Cannot start: ${refusal.message}`, 'InvalidSpec'));
 }
 
-export async function beginJob(owner: AppOwner, step: string, ticket: Ticket): Promise<JobOrder | undefined> {
+export async function beginJob(owner: AppOwner, step: StepName, ticket: Ticket): Promise<JobOrder | undefined> {
   const { object: app, status } = owner;
   if (step === 'provision') {
     const dependencies = await readDependencies(owner);

@@ -1,8 +1,10 @@
 // One attempt at a step, from locking the App to recording how it went.
 import { accountName } from '../../api/app-names.js';
+import { clipMessage } from '../../api/conditions.js';
 import { Unavailable } from '../../apps/session.js';
 import { recordSetback, type Setback } from '../../plan/app/attempts.js';
 import { isStillDue } from '../../plan/app/next-move.js';
+import { dropStep } from '../../plan/work.js';
 import { Problem } from '../../plan/problem.js';
 import { messageOf } from '../../platform/errors.js';
 import { KubeError } from '../../platform/kube/errors.js';
@@ -13,27 +15,29 @@ import { type Listeners, Provisioning } from './provision.js';
 import { compensate, uninstall } from './remove.js';
 import type { AppOwner } from './revisions.js';
 
-/** Makes an attempt at the step under way. The outcome goes into status, where the next look finds it. */
+/** Makes an attempt at the step under way, and records the outcome in status. Resolves to what went wrong, if anything. */
 export async function attemptStep(
   owner: AppOwner,
   step: string,
   { signal, ...listeners }: Listeners & { signal?: AbortSignal },
-): Promise<void> {
+): Promise<string | undefined> {
   const { work } = owner.status;
-  if (work?.step !== step || !isStillDue(owner.object)) return;
+  if (work?.step !== step || !isStillDue(owner.object)) return 'It was not made, because the App had changed';
   try {
-    await AppLock.during(owner, signal, (lock) => attempt(new Provisioning(lock, work.id, listeners), step));
+    return await AppLock.during(owner, signal, (lock) => attempt(new Provisioning(lock, work.id, listeners), step));
   } catch (error) {
     if (!(error instanceof Interrupted)) throw error;
     owner.log.info(`Left the step ${step} unfinished: ${error.message}`);
+    return `It was left unfinished: ${error.message}`;
   }
 }
 
-async function attempt(run: Provisioning, step: string): Promise<void> {
+async function attempt(run: Provisioning, step: string): Promise<string | undefined> {
   const { lock } = run;
   const { owner } = lock;
   const { object, status } = owner;
   const before = status.warnings ?? [];
+  let setback: Setback | undefined;
   // Those of provisioners that finished in an earlier attempt.
   if (status.packages?.some(({ finished }) => finished === run.stepId)) for (const one of before) run.warn(one);
   try {
@@ -41,15 +45,15 @@ async function attempt(run: Provisioning, step: string): Promise<void> {
     await lock.finish(() => {
       succeed();
       status.warnings = run.warnings.size > 0 ? [...run.warnings] : undefined;
-      status.finishedSteps = (status.finishedSteps ?? 0) + 1;
-      delete status.work;
+      dropStep(status);
     });
   } catch (error) {
     lock.signal.throwIfAborted();
-    const setback = setbackOf(run, error);
-    await lock.finish(() => status.work && recordSetback(object, status.work, setback, Date.now()));
+    const cause = (setback = setbackOf(run, error));
+    await lock.finish(() => status.work && recordSetback(object, status.work, cause, Date.now()));
   }
   for (const warning of run.warnings) if (!before.includes(warning)) owner.announce('ProvisionerWarning', warning);
+  return setback && clipMessage(setback.message);
 }
 
 function hintFor(error: unknown, app: string): string {

@@ -1,16 +1,18 @@
 import type { App } from '../../api/app.js';
+import { STEPS } from '../../api/steps/app.js';
+import { isCancellableStep } from '../../api/steps/step.js';
 import { nextMove, workflowOf } from '../../plan/app/next-move.js';
 import * as reports from '../../plan/app/reports.js';
 import type { Driver } from '../driver.js';
 import type { Owner } from '../owner.js';
-import { due, ended, type Moved, restWith, waiting } from '../progress.js';
+import { backingOff, due, ended, type Moved, restWith, waiting } from '../progress.js';
 import { adopt, begin, decide, lookAround, release } from './reconcile.js';
 import { tidyRevisions } from './revisions.js';
 
 async function move(owner: Owner<App>): Moved {
   const next = await decide(owner);
   if (next.to === 'ignore') return ended('Ignored', next.message);
-  if (next.to === 'release') return due(owner, 'release');
+  if (next.to === 'release') return due(owner, STEPS.release);
   if (next.to === 'rest') {
     await tidyRevisions(owner);
     return restWith(owner, next.report);
@@ -20,7 +22,9 @@ async function move(owner: Owner<App>): Moved {
     return ended('HandedOver', `${workflowOf(owner.object)} takes over`);
   }
   const { report, backoffMs } = await begin(owner, next);
-  return backoffMs > 0 ? waiting(owner, report, backoffMs) : due(owner, next.step);
+  // An attempt that could not be made is waited for, and is no failure to back off from.
+  if (backoffMs > 0 && owner.status.work?.waitsFor) return waiting(owner, report, backoffMs);
+  return (await backingOff(owner, owner.object.spec, () => report)) ?? due(owner, STEPS[next.step]);
 }
 
 export const appDriver: Driver<App> = {
@@ -30,6 +34,6 @@ export const appDriver: Driver<App> = {
   working: reports.working,
   async isCancellable({ kube, object }) {
     const next = nextMove(object, await lookAround(kube, object));
-    return next.to === 'run' && ['create', 'update', 'remove'].includes(next.step);
+    return next.to === 'run' && isCancellableStep(STEPS, next.step);
   },
 };

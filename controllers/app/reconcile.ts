@@ -6,16 +6,17 @@ import { hasInheritedFinalizer } from '../../api/finalizers.js';
 import { namespaces, roleBindings, serviceAccounts } from '../../api/objects.js';
 import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
 import { UNOBSERVED } from '../../api/schema.js';
+import { type StepName, STEPS } from '../../api/steps/app.js';
+import { isUndo } from '../../api/steps/step.js';
 import { listConsumers } from '../../apps/links.js';
 import { addressOf, isSameApp, linksTo } from '../../plan/app/links.js';
-import { type Around, hasFailed, isHalfDone, type Move, nextMove, type Step } from '../../plan/app/next-move.js';
+import { type Around, hasFailed, type Move, nextMove } from '../../plan/app/next-move.js';
 import { watchedEntries } from '../../plan/app/objects.js';
 import * as reports from '../../plan/app/reports.js';
 import { DIRECT_RUN, documentOf, inputOf, isDirect, isSignalled, isUnmanaged } from '../../plan/app/spec.js';
 import { drift } from '../../plan/inventory.js';
-import { nothingUndone } from '../../plan/phrases.js';
 import { isRestored, provisionMarks } from '../../plan/restore.js';
-import { isUndo, remainingBackoffMs, resume } from '../../plan/work.js';
+import { beginUndo, remainingBackoffMs, resume } from '../../plan/work.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { removeMarked } from '../children.js';
 import { saveRevision } from '../revisions.js';
@@ -57,7 +58,7 @@ export async function decide(owner: AppOwner): Promise<Decision> {
 
   const next = nextMove(app, await lookAround(owner.kube, app));
   if (next.to === 'giveUp') {
-    giveUp(owner);
+    beginUndo(app, next.undo);
     return decide(owner);
   }
   if (next.to === 'rest' && !isSuspended(app)) {
@@ -99,22 +100,15 @@ async function acceptSignal(owner: AppOwner): Promise<void> {
 /** Makes the step the work under way, and reports that. An attempt may be made once `backoffMs` is 0. */
 export async function begin(
   owner: AppOwner,
-  { step, input }: { step: Step; input?: string },
+  { step, input }: { step: StepName; input?: string },
 ): Promise<{ report: Report; backoffMs: number }> {
   const { object: app, status } = owner;
-  if (step === 'create' || step === 'update' || step === 'remove') delete status.failure;
+  if (STEPS[step].cancellable) delete status.failure;
   resume(app, step, input);
   const backoffMs = remainingBackoffMs(app, Date.now());
   const report = backoffMs > 0 || status.work?.waitsFor ? reports.backingOff(app) : reports.working(app);
   await owner.report(report);
   return { report, backoffMs };
-}
-
-function giveUp({ object: app, status }: AppOwner): void {
-  delete status.work;
-  if (!status.failure || !isHalfDone(app)) return;
-  const why = app.spec.onFailure === 'Keep' ? 'onFailure is Keep' : 'this App was restored or taken over';
-  status.failure.undo = nothingUndone(why);
 }
 
 /** Removes the App's account, which ends its tokens, and its answers. */

@@ -1,14 +1,14 @@
 // Follows the Job of the current attempt to its result.
-import type { Report } from '../../api/conditions.js';
+import { leadingCondition, type Report } from '../../api/conditions.js';
 import { isMarkedFor } from '../../api/names.js';
 import { type Job, jobs, namespaces, type Pod, pods } from '../../api/objects.js';
 import type { Attempt, Work } from '../../api/schema.js';
-import type { Progress } from '../../api/workflows.js';
+import type { Progress } from '../../api/progress.js';
 import { describeFailure, describePods, type FailureEvidence, lastFailedContainer } from '../../plan/jobs/failure.js';
 import { evictedPods, isOver, type JobEvidence, type JobState, observeJob } from '../../plan/jobs/observe.js';
 import { exitedWell, isLive, isWorking } from '../../plan/jobs/pods.js';
 import { finishedPods } from '../../plan/jobs/success.js';
-import { backoffMs, describeBackoff } from '../../plan/work.js';
+import { attemptLimit, describeBackoff, endAttempt, failAttempt, finishStep } from '../../plan/work.js';
 import { releasePods, remove } from '../children.js';
 import type { JobDriver, WithJobs } from '../driver.js';
 import type { Owner } from '../owner.js';
@@ -32,8 +32,7 @@ export class Follower<T extends WithJobs> {
     const state = observeJob(evidence);
     if (state.is === 'absent') return this.#withoutJob(evidence);
     if (state.is === 'succeeded') {
-      delete owner.status.work;
-      owner.status.finishedSteps = (owner.status.finishedSteps ?? 0) + 1;
+      finishStep(owner.status, `Job ${attempt.name} succeeded`);
       await driver.jobSucceeded(owner, work, finishedPods(evidence.pods, evidence.job, attempt));
     } else if (state.is === 'failed') {
       await this.#recordFailure(evidence);
@@ -107,7 +106,7 @@ export class Follower<T extends WithJobs> {
     const { owner, driver, work, attempt } = this;
     if (state.is === 'blocked')
       return driver.working(owner.object, `Job ${attempt.name} is stuck: ${state.by}`, 'PodBlocked');
-    if (state.is !== 'retrying') return driver.working(owner.object, describeRunning(owner, driver, work));
+    if (state.is !== 'retrying') return driver.working(owner.object, describeRunning(owner, work));
     const message = `${await this.#describe(evidence)}. Kubernetes tries again, up to the Job's backoffLimit`;
     return driver.working(owner.object, message, 'PodFailed');
   }
@@ -137,24 +136,21 @@ export class Follower<T extends WithJobs> {
     const counts = !stoppedByUser && !(await this.#isNamespaceTerminating());
     const message = counts ? (attempt.stopped?.message ?? (await this.#describe(evidence))) : undefined;
     await driver.jobFellShort(owner, work, evidence.pods);
+    const why = attempt.stopped?.message ?? 'its namespace is being deleted';
+    endAttempt(owner.status, work, counts ? 'failed' : 'stopped', message ?? `Job ${attempt.name} was stopped: ${why}`);
     delete work.job;
     if (message === undefined) return;
 
-    work.failures += 1;
-    work.lastFailure = message;
-    if (work.failures < (driver.attempts(object, work.step) ?? Infinity)) {
-      const until = new Date(Date.now() + backoffMs(object.spec, work.failures)).toISOString();
-      // An edit that came while the Job ran may be the correction, so it ends this backoff too.
-      work.backoff = { until, generation: attempt.generation };
-    } else {
-      driver.exhausted(owner, work, message);
-    }
+    const limit = attemptLimit(owner.kind.steps[work.step], object.spec);
+    // An edit that came while the Job ran may be the correction, so it ends this backoff too.
+    const terms = { policy: object.spec, limit, generation: attempt.generation, now: Date.now() };
+    if (!failAttempt(work, message, terms)) driver.exhausted(owner, work, message);
     const waits = work.backoff?.generation === object.metadata.generation;
     await owner.report(driver.working(object, waits ? describeBackoff(work, object.spec) : message, 'AttemptFailed'));
   }
 
   async #describe(evidence: JobEvidence): Promise<string> {
-    return describeFailure(describeJob(this.owner, this.driver, this.work), await this.#withLastWords(evidence));
+    return describeFailure(describeJob(this.owner, this.work), await this.#withLastWords(evidence));
   }
 
   async #withLastWords(evidence: FailureEvidence): Promise<FailureEvidence> {
@@ -173,7 +169,7 @@ export class Follower<T extends WithJobs> {
   }
 
   /** For a change that the watcher may not take for news. */
-  #untilChanged(evidence: JobEvidence): Progress {
+  #untilChanged(evidence: JobEvidence): Promise<Progress> {
     const { owner, work, attempt } = this;
     const gist = (seen: JobEvidence): unknown => [Boolean(seen.job), observeJob(seen), seen.pods.filter(isLive).length];
     const read = (): Promise<unknown> => readEvidence(owner, work, attempt.name).then(gist);
@@ -181,7 +177,10 @@ export class Follower<T extends WithJobs> {
     return this.#running();
   }
 
-  #running(lookAgainMs?: number): Progress {
-    return { state: 'running', step: this.work.step, job: this.attempt.name, lookAgainMs };
+  async #running(lookAgainMs?: number): Promise<Progress> {
+    const { owner, driver, attempt } = this;
+    await driver.duringJob?.(owner);
+    await owner.save();
+    return { state: 'waiting', on: leadingCondition(owner.object)?.message ?? `Job ${attempt.name}`, lookAgainMs };
   }
 }

@@ -1,19 +1,19 @@
 // What must hold before a Job is started.
 import { jobName, ownerSelector } from '../../api/names.js';
 import { jobs, pods, type Resource } from '../../api/objects.js';
-import type { Progress } from '../../api/workflows.js';
+import type { Progress } from '../../api/progress.js';
 import { type JobManifest, jobManifest, type JobOrder, podOf } from '../../plan/jobs/manifest.js';
 import { isOver } from '../../plan/jobs/observe.js';
 import { isLive } from '../../plan/jobs/pods.js';
 import { classifyRefusal, type Refusal } from '../../plan/jobs/refusal.js';
 import { Problem } from '../../plan/problem.js';
-import { describeBackoff, remainingBackoffMs } from '../../plan/work.js';
+import { describeBackoff } from '../../plan/work.js';
 import type { Manifest } from '../../platform/kube/client.js';
 import { isApiRefusal } from '../../platform/kube/errors.js';
 import { listChildren, removeFinishedJobs } from '../children.js';
 import type { JobDriver, WithJobs } from '../driver.js';
 import type { Owner } from '../owner.js';
-import { waiting } from '../progress.js';
+import { backingOff, waiting } from '../progress.js';
 
 const WORST_FIRST = ['invalid', 'unknown', 'blocked'];
 
@@ -81,15 +81,11 @@ export async function waitForCluster<T extends WithJobs>(
   return waiting(owner, driver.working(owner.object, `Cannot start yet: ${message}`, 'WaitingForCluster'));
 }
 
-export async function awaitBackoff<T extends WithJobs>(
-  owner: Owner<T>,
-  driver: JobDriver<T>,
-): Promise<Progress | undefined> {
-  const { object, status } = owner;
-  const remaining = remainingBackoffMs(object, Date.now());
-  if (!status.work || remaining === 0) return undefined;
-  const message = describeBackoff(status.work, object.spec);
-  return waiting(owner, driver.working(object, message, 'AttemptFailed'), remaining);
+export function awaitBackoff<T extends WithJobs>(owner: Owner<T>, driver: JobDriver<T>): Promise<Progress | undefined> {
+  const { object } = owner;
+  return backingOff(owner, object.spec, (work) =>
+    driver.working(object, describeBackoff(work, object.spec), 'AttemptFailed'),
+  );
 }
 
 /** An earlier object of this name may have left a Job running: it was abandoned, or restored from a backup. */

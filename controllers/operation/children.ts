@@ -25,7 +25,7 @@ export async function listMarked({ kube, ref, status }: OperationOwner): Promise
 }
 
 /** Called with the AppDeployment's own look, which must not act before it has its holds back. */
-export async function rejoinOperation({ kube, object: app }: Owner<AppDeployment>): Promise<void> {
+export async function rejoinOperation({ records: kube, object: app }: Owner<AppDeployment>): Promise<void> {
   if (!mayHaveLostMarks(app)) return;
   for (const operation of await kube.list(operations, { namespace: app.metadata.namespace })) {
     const [write] = marksToRestore(operation, [app]);

@@ -2,7 +2,9 @@ import { appDeployments } from '../../api/app-deployment.js';
 import type { Report } from '../../api/conditions.js';
 import { type Operation, operations } from '../../api/operation.js';
 import { isAbandoned, isDeleted, pendingRetry } from '../../api/requests.js';
-import type { Progress } from '../../api/workflows.js';
+import type { Progress } from '../../api/progress.js';
+import { type StepName, STEPS } from '../../api/steps/operation.js';
+import { isCancellableStep } from '../../api/steps/step.js';
 import { childrenOf } from '../../plan/operation/children.js';
 import { describeExpiry, expiryOf } from '../../plan/operation/expiry.js';
 import { identityMarks } from '../../plan/operation/identity.js';
@@ -10,6 +12,7 @@ import { marksToRestore } from '../../plan/operation/marks.js';
 import { type Facts, type Move, nextMove } from '../../plan/operation/next-move.js';
 import { overviewOf } from '../../plan/operation/overview.js';
 import * as reports from '../../plan/operation/reports.js';
+import { applicationRows } from '../../plan/operation/rows.js';
 import { remove } from '../children.js';
 import type { Driver } from '../driver.js';
 import { due, lookAgain, type Moved, restWith, waiting } from '../progress.js';
@@ -33,7 +36,8 @@ async function move(owner: OperationOwner): Moved {
   const lost = marksToRestore(object, facts.appDeployments);
   if (lost.length > 0) return writeAll(owner, lost);
   const next = nextMove(object, facts);
-  if (next.to === 'rest' && next.report.reason !== 'Suspended' && status.work) endStep(owner);
+  if (next.to === 'rest' && next.report.reason !== 'Suspended' && status.work)
+    endStep(owner, status.work.step === 'prune' && next.report.state === 'ready' ? 'They are gone' : undefined);
   if (next.to === 'rest' && next.report.state === 'ready') delete status.failure;
   Object.assign(status, overviewOf(object, childrenOf(object, facts.appDeployments)));
   return make(owner, next, facts);
@@ -47,7 +51,7 @@ async function make(owner: OperationOwner, next: Move, facts: Facts): Moved {
     case 'wait':
       return waiting(owner, next.report);
     case 'begin':
-      return next.step === 'provision' ? checkProvision(owner, facts.appDeployments) : due(owner, next.step);
+      return next.step === 'provision' ? checkProvision(owner, facts.appDeployments) : due(owner, STEPS[next.step]);
     case 'write':
       return writeAll(owner, next.writes);
     case 'delete':
@@ -58,7 +62,7 @@ async function make(owner: OperationOwner, next: Move, facts: Facts): Moved {
       await commit(owner);
       return undefined;
     case 'giveUp':
-      status.failure = { ...next.failure, undo: next.undo.step ? undefined : next.undo.because };
+      status.failure = { ...next.failure, undo: next.undo.because };
       if (next.undo.step) recordStep(owner, next.undo.step);
       else endStep(owner);
       return undefined;
@@ -69,37 +73,35 @@ async function make(owner: OperationOwner, next: Move, facts: Facts): Moved {
       return retryRollback(owner, childrenOf(object, facts.appDeployments), next.names);
     case 'endUndo':
       if (status.failure) status.failure.undo = next.outcome;
-      endStep(owner);
+      endStep(owner, next.outcome);
       return undefined;
     case 'forget':
       await forget(owner);
       return undefined;
-    case 'deleteItself':
-      return deleteItself(owner);
     case 'release':
-      return due(owner, 'release');
+      if (status.work?.step === 'teardown') endStep(owner, 'Its applications are gone');
+      return due(owner, STEPS.release);
   }
 }
 
 /** Only the version that was read, so that an extension which came first wins. */
 async function deleteItself(owner: OperationOwner): Promise<Progress> {
-  await owner.save();
   const { uid, resourceVersion } = owner.object.metadata;
   await owner.kube.delete(operations, owner.ref, { preconditions: { uid, resourceVersion } });
   owner.announce('Expired', `Expired at ${describeExpiry(owner.object)}, so it is being deleted`);
   return lookAgain();
 }
 
-function beginStep(owner: OperationOwner, step: string): Promise<void> {
+async function beginStep(owner: OperationOwner, step: StepName): Promise<Progress | void> {
+  if (step === 'delete') return deleteItself(owner);
   recordStep(owner, step);
   delete owner.status.failure;
-  return Promise.resolve();
 }
 
 async function isCancellable(owner: OperationOwner): Promise<boolean> {
   const next = nextMove(owner.object, await gather(owner));
   if (next.to === 'rest' || next.to === 'release' || isAbandoned(owner.object)) return false;
-  return isDeleted(owner.object) || (next.to === 'begin' ? next.step : owner.status.work?.step) === 'provision';
+  return isDeleted(owner.object) || isCancellableStep(STEPS, next.to === 'begin' ? next.step : owner.status.work?.step);
 }
 
 /** Before the retry is recorded as handled, so that no crash can lose it. */
@@ -124,6 +126,7 @@ export const operationDriver: Driver<Operation> = {
   move,
   isCancellable,
   beginStep,
+  rows: applicationRows,
   working: reports.working,
   release,
 };

@@ -3,6 +3,7 @@ import { WorkflowNotFoundError } from '@temporalio/common';
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
 import { durationMs } from '../../api/duration.js';
 import { ANNOTATION } from '../../api/labels.js';
+import { type StepName, STEPS } from '../../api/steps/operation.js';
 import { workflowId } from '../../api/workflows.js';
 import type { JobOrder } from '../../plan/jobs/manifest.js';
 import { inputOf } from '../../plan/operation/applications.js';
@@ -10,11 +11,11 @@ import { type Children, childrenOf } from '../../plan/operation/children.js';
 import { underWay, working } from '../../plan/operation/reports.js';
 import { planWaves } from '../../plan/operation/waves.js';
 import { teardownDigests, type Write } from '../../plan/operation/writes.js';
-import { backoffMs, newWork, remainingBackoffMs } from '../../plan/work.js';
+import { dropStep, failAttempt, finishStep, newWork } from '../../plan/work.js';
 import { isAlreadyExists, isApiRefusal, isDenied, isInvalid } from '../../platform/kube/errors.js';
 import { removeRevisionsExcept } from '../children.js';
 import { dryRun } from '../jobs/preflight.js';
-import { due, type Moved, waiting } from '../progress.js';
+import { backingOff, due, type Moved, waiting } from '../progress.js';
 import { listMarked, type OperationOwner, retryChildren, writeChild } from './children.js';
 import { keepAsGood } from './takeover.js';
 
@@ -36,7 +37,7 @@ export async function checkProvision(owner: OperationOwner, present: AppDeployme
     status.failure = { step: 'provision', reason: 'InvalidSpec', message: refusal.message, generation };
     return undefined;
   }
-  return due(owner, 'provision');
+  return due(owner, STEPS.provision);
 }
 
 export async function writeAll(owner: OperationOwner, writes: Write[]): Moved {
@@ -76,7 +77,7 @@ async function refused(owner: OperationOwner, { name, spec }: Write, error: unkn
 export async function commit(owner: OperationOwner): Promise<void> {
   const earlier = owner.status.lastGoodRevision;
   await keepAsGood(owner);
-  endStep(owner);
+  endStep(owner, 'Every application is Ready');
   if (earlier) await dropOldRevisions(owner);
 }
 
@@ -84,18 +85,20 @@ export async function forget(owner: OperationOwner): Promise<void> {
   const { status, object } = owner;
   await owner.guard({ [ANNOTATION.provisionedBy]: object.metadata.uid });
   status.failure = status.appliedInput = status.lastGoodRevision = status.inherited = undefined;
-  endStep(owner);
+  endStep(owner, status.work?.step === 'expire' ? 'Its applications are gone' : undefined);
   await dropOldRevisions(owner);
 }
 
-export function recordStep({ object, status }: OperationOwner, step: string): void {
+export function recordStep({ object, status }: OperationOwner, step: StepName): void {
   status.work = newWork(object, step, inputOf(object));
   status.teardowns = step === 'provision' ? undefined : teardownDigests(object);
 }
 
-export function endStep({ status }: OperationOwner): void {
-  status.work = status.teardowns = undefined;
-  status.finishedSteps = (status.finishedSteps ?? 0) + 1;
+/** Without `success`, the step is left unfinished. */
+export function endStep({ status }: OperationOwner, success?: string): void {
+  delete status.teardowns;
+  if (success) finishStep(status, success);
+  else dropStep(status);
 }
 
 async function dropOldRevisions(owner: OperationOwner): Promise<void> {
@@ -110,14 +113,10 @@ export async function retryRollback(owner: OperationOwner, children: Children, n
   const [first] = failed.values();
   const { work } = status;
   if (!work || !first) return undefined;
-  if (!work.backoff) {
-    work.failures += 1;
-    work.lastFailure = `${names.join(', ')} did not go back`;
-    const until = new Date(Date.now() + backoffMs(first.spec, work.failures)).toISOString();
-    work.backoff = { until, generation: object.metadata.generation };
-  }
-  const remaining = remainingBackoffMs(object, Date.now());
-  if (remaining > 0) return waiting(owner, underWay(object, children, names), remaining);
+  const terms = { policy: first.spec, generation: object.metadata.generation, now: Date.now() };
+  if (!work.backoff) failAttempt(work, `${names.join(', ')} did not go back`, terms);
+  const backoff = await backingOff(owner, first.spec, () => underWay(object, children, names));
+  if (backoff) return backoff;
   await retryChildren(owner, failed, `${work.id}-${work.failures}`);
   delete work.backoff;
   return undefined;

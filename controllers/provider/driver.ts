@@ -1,16 +1,17 @@
 import { OPERATION_ANNOTATION, type Provider } from '../../api/provider.js';
 import { isDeleted, isSuspended } from '../../api/requests.js';
+import { type StepName, STEPS } from '../../api/steps/provider.js';
+import { isCancellableStep } from '../../api/steps/step.js';
 import { mayHaveRun } from '../../plan/jobs/pods.js';
-import { nothingUndone } from '../../plan/phrases.js';
 import { failedInput, hasFailed, isIgnored, isMisplaced, type Move, nextMove } from '../../plan/provider/next-move.js';
 import { working } from '../../plan/provider/reports.js';
 import { servingReport } from '../../plan/provider/predicate.js';
 import { digestsOf, initOrder } from '../../plan/provider/workloads.js';
-import { newWork, resume } from '../../plan/work.js';
+import { beginUndo, resume } from '../../plan/work.js';
 import type { JobDriver } from '../driver.js';
 import { due, ended, type Moved, restWith } from '../progress.js';
 import { beginRollout, checkInit, rollBack, rollOut } from './install.js';
-import { compensate, release, relocate, stop } from './remove.js';
+import { compensate, checkRelocation, release, relocate, stop } from './remove.js';
 import { adopt } from './takeover.js';
 import { findWebhookSecret, keepUp, type ProviderOwner, readDeployment, revokeInitRights, waitFor } from './upkeep.js';
 
@@ -30,21 +31,15 @@ async function move(owner: ProviderOwner): Moved {
 }
 
 async function make(owner: ProviderOwner, next: Move): Moved {
-  const { object, status } = owner;
   switch (next.to) {
     case 'rest':
       return restWith(owner, next.report);
     case 'serve':
       return serve(owner);
     case 'giveUp':
-      status.work = next.undo && newWork(object, next.undo);
-      if (status.failure && !next.undo && status.revision !== status.lastGoodRevision) {
-        const why = object.spec.onFailure === 'Keep' ? 'onFailure is Keep' : 'no good version is on record';
-        status.failure.undo = nothingUndone(why);
-      }
-      return undefined;
+      return void beginUndo(owner.object, next.undo);
     case 'relocate':
-      return relocate(owner);
+      return checkRelocation(owner);
     case 'init':
       return checkInit(owner, providerDriver);
     case 'rollout':
@@ -56,7 +51,7 @@ async function make(owner: ProviderOwner, next: Move): Moved {
     case 'stop':
       return stop(owner);
     case 'release':
-      return due(owner, 'release');
+      return due(owner, STEPS.release);
   }
 }
 
@@ -75,18 +70,18 @@ export const providerDriver: JobDriver<Provider> = {
   move,
   release,
   working,
-  attempts: ({ spec }) => spec.retry.attempts,
   secretKeys: () => [],
   secretValues: () => Promise.resolve([]),
 
-  isCancellable: ({ object }) => Promise.resolve(['init', 'rollout', 'stop'].includes(nextMove(object).to)),
+  isCancellable: ({ object }) => Promise.resolve(isCancellableStep(STEPS, nextMove(object).to)),
 
   beginJob({ object }) {
     resume(object, 'init', digestsOf(object).init);
     return Promise.resolve(initOrder(object));
   },
 
-  async beginStep(owner, step) {
+  async beginStep(owner, step: StepName) {
+    if (step === 'relocate') return relocate(owner);
     if (step === 'rollout' || step === 'rollback') return beginRollout(owner, step);
     resume(owner.object, step).since = new Date().toISOString();
     // From here on there is no version to put back.

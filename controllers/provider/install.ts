@@ -1,15 +1,15 @@
 // The steps that bring a provider up: init, then a rollout, which is rolled back if it misses its deadline.
-import { durationMs } from '../../api/duration.js';
 import { contentName } from '../../api/names.js';
 import { deployments } from '../../api/objects.js';
 import type { Provider } from '../../api/provider.js';
 import type { Work } from '../../api/schema.js';
+import { STEPS } from '../../api/steps/provider.js';
 import type { Refusal } from '../../plan/jobs/refusal.js';
 import { failedInput } from '../../plan/provider/next-move.js';
 import { working } from '../../plan/provider/reports.js';
 import { digestsOf, initOrder, inTermsOfSpec, type Version, versionOf } from '../../plan/provider/workloads.js';
 import { isRolledOut } from '../../plan/rollout.js';
-import { resume } from '../../plan/work.js';
+import { finishStep, finishUndo, resume, timeLeftMs } from '../../plan/work.js';
 import { whyUnavailable } from '../deployments.js';
 import type { JobDriver } from '../driver.js';
 import { awaitBackoff, awaitEarlierJobs, dryRun, refusalOf, waitForCluster } from '../jobs/preflight.js';
@@ -32,7 +32,7 @@ export async function checkInit(owner: ProviderOwner, driver: JobDriver<Provider
   const earlier = await awaitEarlierJobs(owner, driver);
   if (earlier) return earlier;
   const rights = status.settings?.clusterRole ? await keepUp(owner, true) : {};
-  return rights.obstacle ? waitFor(owner, rights.obstacle) : due(owner, 'init');
+  return rights.obstacle ? waitFor(owner, rights.obstacle) : due(owner, STEPS.init);
 }
 
 function dryRunDeployment(owner: ProviderOwner): Promise<Refusal | undefined> {
@@ -62,7 +62,7 @@ export async function rollOut(owner: ProviderOwner, driver: JobDriver<Provider>)
     const { obstacle } = await keepUp(owner, false);
     if (obstacle && status.revision === status.lastGoodRevision) return waitFor(owner, obstacle);
     const refusal = await dryRunDeployment(owner);
-    return refusal ? refuse(owner, driver, refusal) : due(owner, 'rollout');
+    return refusal ? refuse(owner, driver, refusal) : due(owner, STEPS.rollout);
   }
   const look = await lookAtRollout(owner, work);
   if (status.work !== work) return undefined;
@@ -71,7 +71,7 @@ export async function rollOut(owner: ProviderOwner, driver: JobDriver<Provider>)
     status.serving = { image: object.spec.image, generation: version?.generation };
     status.lastGoodRevision = status.revision;
     status.appliedInput = work.input;
-    delete status.work;
+    finishStep(status, `${object.spec.image} is available`);
     return undefined;
   }
   if (!look.late) {
@@ -91,7 +91,7 @@ export async function rollOut(owner: ProviderOwner, driver: JobDriver<Provider>)
 export async function rollBack(owner: ProviderOwner): Moved {
   const { object, status } = owner;
   if (!status.work?.since) {
-    if (await loadRevision(owner, status.lastGoodRevision)) return due(owner, 'rollback');
+    if (await loadRevision(owner, status.lastGoodRevision)) return due(owner, STEPS.rollback);
     status.lastGoodRevision = status.serving = undefined;
     status.inherited = true;
     return undefined;
@@ -105,8 +105,7 @@ export async function rollBack(owner: ProviderOwner): Moved {
     );
     return waiting(owner, report, look.lookAgainMs);
   }
-  delete status.work;
-  if (status.failure) status.failure.undo = 'It was rolled back';
+  finishUndo(status, 'It was rolled back');
   return undefined;
 }
 
@@ -122,7 +121,7 @@ interface RolloutLook {
 async function lookAtRollout(owner: ProviderOwner, work: Work): Promise<RolloutLook> {
   const { deployment, obstacle } = await keepUp(owner, false);
   const elapsed = Date.now() - Date.parse(work.since ?? '');
-  const left = durationMs(owner.object.spec.timeout) - elapsed;
+  const left = timeLeftMs(work.since, owner.object.spec.timeout, Date.now());
   const available = isRolledOut(deployment);
   const final = left <= 0 && work.step === 'rollout';
   const why =

@@ -4,7 +4,9 @@ import { accountUser } from '../../api/names.js';
 import { deployments, type KubeObject } from '../../api/objects.js';
 import { providerLabels, providerNames } from '../../api/provider-names.js';
 import { isAbandoned } from '../../api/requests.js';
-import type { Progress } from '../../api/workflows.js';
+import type { Progress } from '../../api/progress.js';
+import { STEPS } from '../../api/steps/provider.js';
+import { endAttempt, finishUndo } from '../../plan/work.js';
 import { listSome, NAMED_AT_MOST } from '../../plan/problem.js';
 import { isMisplaced } from '../../plan/provider/next-move.js';
 import { misplaced, removed, working } from '../../plan/provider/reports.js';
@@ -24,10 +26,15 @@ async function awaitPods(owner: ProviderOwner): Promise<Progress | undefined> {
 }
 
 export async function stop(owner: ProviderOwner): Promise<Progress> {
-  if (owner.status.work?.step === 'stop') return (await awaitPods(owner)) ?? due(owner, 'release');
+  const { work } = owner.status;
+  if (work?.step === 'stop') {
+    const stopping = await awaitPods(owner);
+    if (!stopping) endAttempt(owner.status, work, 'succeeded', 'Its pods have stopped');
+    return stopping ?? due(owner, STEPS.release);
+  }
   delete owner.status.work;
   const served = await describeServedObjects(owner);
-  if (!served) return due(owner, 'stop');
+  if (!served) return due(owner, STEPS.stop);
   if (!isMisplaced(owner.object)) await keepUp(owner, false);
   owner.waits.probe([owner.ref], served, () => describeServedObjects(owner));
   return waiting(owner, working(owner.object, served, 'WaitingForDependants'));
@@ -36,28 +43,29 @@ export async function stop(owner: ProviderOwner): Promise<Progress> {
 /** Undoes a first rollout that failed. */
 export async function compensate(owner: ProviderOwner): Moved {
   const { status } = owner;
-  if (!status.work?.since) return due(owner, 'compensate');
+  if (!status.work?.since) return due(owner, STEPS.compensate);
   const stopping = await awaitPods(owner);
   if (stopping) return stopping;
-  delete status.work;
   delete status.revision;
-  if (status.failure) status.failure.undo = 'Its Deployment was removed';
+  finishUndo(status, 'Its Deployment was removed');
   return undefined;
 }
 
 /** A provider that runs elsewhere is left alone. Once it does not, it starts over in the provider namespace. */
-export async function relocate(owner: ProviderOwner): Moved {
-  const { object, status } = owner;
+export async function checkRelocation(owner: ProviderOwner): Moved {
   const deployment = await readDeployment(owner);
   if (deployment) owner.waits.watch('Ended', deployments, deployment.metadata);
-  if (deployment || (await awaitsPod(owner, providerLabels(owner.ref, 'controller'))))
-    return waiting(owner, misplaced(object));
+  const runs = deployment !== undefined || (await awaitsPod(owner, providerLabels(owner.ref, 'controller')));
+  return runs ? waiting(owner, misplaced(owner.object)) : due(owner, STEPS.relocate);
+}
+
+export async function relocate(owner: ProviderOwner): Promise<void> {
+  const { status } = owner;
   await removeSet(owner);
   await removeChildren(owner);
   status.namespace = status.settings?.namespace;
   status.work = status.failure = status.serving = status.metrics = undefined;
   status.initInput = status.appliedInput = status.revision = status.lastGoodRevision = undefined;
-  return undefined;
 }
 
 export async function release(owner: ProviderOwner): Promise<Report> {

@@ -2,7 +2,7 @@
 import { type Deployment, namespaces, secrets } from '../../api/objects.js';
 import { clusterBindingName, providerNames, webhookSecretNames } from '../../api/provider-names.js';
 import { type Provider, PROVIDER_KINDS } from '../../api/provider.js';
-import type { Progress } from '../../api/workflows.js';
+import type { Progress } from '../../api/progress.js';
 import { Problem } from '../../plan/problem.js';
 import { objectsOf } from '../../plan/provider/objects.js';
 import { working } from '../../plan/provider/reports.js';

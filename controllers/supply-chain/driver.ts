@@ -1,8 +1,9 @@
 import type { Report } from '../../api/conditions.js';
 import type { Managed } from '../../api/kind.js';
 import { type SupplyChain, supplyChains, type Workload } from '../../api/supply-chain.js';
-import type { Progress } from '../../api/workflows.js';
+import type { Progress } from '../../api/progress.js';
 import { faultReport, haltReport, readyReport, stepsReport } from '../../plan/supply-chain/reports.js';
+import { chainRows } from '../../plan/supply-chain/rows.js';
 import type { Driver } from '../driver.js';
 import type { Owner } from '../owner.js';
 import { restWith, waiting } from '../progress.js';
@@ -45,6 +46,7 @@ const shared: Pick<Driver<Managed>, 'working' | 'release'> = {
 export const workloadDriver: Driver<Workload> = {
   ...shared,
   move: moveWorkload,
+  rows: chainRows,
   isCancellable: () => Promise.resolve(true),
 };
 

@@ -1,8 +1,11 @@
 import { findCondition, type Report } from '../../api/conditions.js';
 import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
 import type { System } from '../../api/system.js';
-import type { Progress } from '../../api/workflows.js';
-import { nextStep, timeLeft, wasCancelled } from '../../plan/system/changes.js';
+import type { Progress } from '../../api/progress.js';
+import { STEPS } from '../../api/steps/system.js';
+import { listSome } from '../../plan/problem.js';
+import { versionRows } from '../../plan/system/rows.js';
+import { changesOf, nextStep, releaseDue, timeLeft, wasCancelled } from '../../plan/system/changes.js';
 import * as reports from '../../plan/system/reports.js';
 import { awaitsGateways, writeSummary } from '../../plan/system/summary.js';
 import { heldVersions, viewsAtRest, viewsOf, viewWithoutSystem } from '../../plan/system/version-reports.js';
@@ -29,7 +32,7 @@ interface Wait {
 
 async function move(owner: SystemOwner): Promise<Progress> {
   const { object, status } = owner;
-  if (isAbandoned(object)) return due(owner, 'release');
+  if (isAbandoned(object)) return due(owner, STEPS.release);
   await owner.guard();
   if (!wasCancelled(object)) delete status.failure;
   const rest = isSuspended(object) ? reports.SUSPENDED : isDeleted(object) && reports.cancelledReport(object);
@@ -46,8 +49,16 @@ async function move(owner: SystemOwner): Promise<Progress> {
   const claim = await claimHost(owner);
   const survey = await surveyOf(owner);
   writeSummary(survey.situation);
-  const step = nextStep(survey.situation, Date.now());
-  return step ? due(owner, step) : follow(survey, claim);
+  return dueNow(survey) ?? follow(survey, claim);
+}
+
+function dueNow({ owner, situation }: Survey): Promise<Progress> | undefined {
+  const now = Date.now();
+  const step = nextStep(situation, now);
+  if (!step) return undefined;
+  const changed = changesOf(situation, now).flatMap((change) => (change.step === step ? change.version : []));
+  const versions = step === 'switch' ? releaseDue(situation) : listSome(changed);
+  return due(owner, STEPS[step], { subject: versions ? `version ${versions}` : 'no version' });
 }
 
 /** Brings Deployments, gateways and Schedules into line with status, and says what that leaves to wait for. */
@@ -65,8 +76,8 @@ async function follow(survey: Survey, claim: Claim): Promise<Progress> {
   const lag = awaitsGateways(situation) ? await hearFromGateways(survey) : undefined;
   writeSummary(situation);
   const unscheduled = await keepSchedules(survey);
-  const step = nextStep(situation, Date.now());
-  if (step) return due(owner, step);
+  const next = dueNow(survey);
+  if (next) return next;
 
   const causes = new Map<string, string>();
   const wait = (message: string | false | undefined, reason: Report['reason'], ms = Infinity): Wait | undefined =>
@@ -125,7 +136,7 @@ async function settle(survey: Survey, { conflict }: Claim): Promise<Progress> {
 async function finishRemoval(survey: Survey): Promise<Progress> {
   const { owner } = survey;
   await removeStrays(survey);
-  if (await stopPods(owner, undefined, systemLabels(owner.object))) return due(owner, 'release');
+  if (await stopPods(owner, undefined, systemLabels(owner.object))) return due(owner, STEPS.release);
   return waiting(owner, reports.working(owner.object, 'Waiting for its pods to stop', 'WaitingForPods'));
 }
 
@@ -143,6 +154,7 @@ async function release(owner: SystemOwner): Promise<Report> {
 export const systemDriver: Driver<System> = {
   move,
   beginStep,
+  rows: versionRows,
   release,
   working: reports.working,
   isCancellable: ({ object }) => Promise.resolve(findCondition(object, 'Reconciling') !== undefined),

@@ -4,7 +4,10 @@ import type { Report } from '../../api/conditions.js';
 import { digest } from '../../api/digest.js';
 import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
 import { listSome } from '../problem.js';
-import { failureStands, isUndo, type UndoStep } from '../work.js';
+import { type StepName, STEPS } from '../../api/steps/app-deployment.js';
+import { isUndo } from '../../api/steps/step.js';
+import { chooseUndo, noUndo, type Undo } from '../undo.js';
+import { failureStands } from '../work.js';
 import {
   type Dependency,
   dependenciesOf,
@@ -26,8 +29,8 @@ export type Move =
   /** The provision is in effect, and an edit that runs nothing has to be checked and recorded. */
   | { to: 'recheck' }
   /** The provision under way has failed for good, or its undo is no longer wanted. */
-  | { to: 'giveUp'; undo: UndoStep | undefined }
-  | { to: 'provision' | UndoStep | 'teardown' | 'release' };
+  | { to: 'giveUp'; undo: Undo }
+  | { to: Exclude<StepName, 'upkeep'> };
 
 /**
  * `holders` are the dependants that have to be torn down first. They matter only once `app` is deleted. `upstream` is
@@ -72,7 +75,7 @@ function provisionMove(app: AppDeployment, lookup: Lookup, upstream: () => Upstr
   if (failure && (undoing || failureStands(app, (past) => isCurrent(withoutSecretKeys(app, past))))) {
     if (!work) return { to: 'rest', report: reports.failed(app, failure) };
     const undo = undoFor(app);
-    return undo && undo === work.step ? { to: undo } : { to: 'giveUp', undo };
+    return undo.step === work.step ? { to: undo.step } : { to: 'giveUp', undo };
   }
 
   const { appliedInput } = app.status ?? {};
@@ -127,9 +130,9 @@ function awaitDependencies(awaited: string[], { cycle }: Upstream): Move | undef
   return awaited.length > 0 ? { to: 'wait', report: reports.waitingForDependencies(listSome(awaited)) } : undefined;
 }
 
-/** When in doubt, destroy nothing: only a first provision by this very object is ever undone by teardown. */
-export function undoFor({ spec, status = {} }: AppDeployment): UndoStep | undefined {
-  if (spec.onFailure === 'Keep' || !status.owesTeardown || status.appliedInput) return undefined;
-  if (status.lastGoodRevision) return 'rollback';
-  return spec.teardown && !status.inherited ? 'compensate' : undefined;
+function undoFor(app: AppDeployment): Undo {
+  const { spec, status = {} } = app;
+  if (!status.owesTeardown || status.appliedInput) return { because: 'Nothing ran, so there is nothing to undo' };
+  const undo = chooseUndo(app, STEPS.provision, Boolean(status.lastGoodRevision));
+  return undo.step === 'compensate' && !spec.teardown ? noUndo('there is no teardown') : undo;
 }

@@ -4,7 +4,8 @@ import type { Reason, Report } from '../../api/conditions.js';
 import type { Managed } from '../../api/kind.js';
 import { isAbandoned, isDeleted } from '../../api/requests.js';
 import type { Failure } from '../../api/schema.js';
-import { IS_SUSPENDED, nothingUndone, undoing } from '../phrases.js';
+import { STEPS } from '../../api/steps/app-deployment.js';
+import { IS_SUSPENDED, undoing } from '../phrases.js';
 import { type Hold, operationOf } from './holds.js';
 
 export function ready(): Report {
@@ -52,14 +53,6 @@ export function deleted(app: AppDeployment): Report {
   return { phase: 'Deleted', state: 'idle', reason: 'TornDown', message };
 }
 
-/** Why a failed provision is left as it is. */
-export function notUndone({ spec, status = {} }: AppDeployment): string {
-  if (!status.owesTeardown || status.appliedInput) return 'Nothing ran, so there is nothing to undo';
-  if (spec.onFailure === 'Keep') return nothingUndone('onFailure is Keep');
-  if (status.inherited) return nothingUndone('this object was restored or taken over');
-  return nothingUndone('there is no teardown');
-}
-
 /** A step cannot start for these reasons until a person acts. */
 const NEEDS_A_PERSON: (Reason | undefined)[] = ['InvalidSpec', 'SecretMissing', 'NamespaceTerminating'];
 
@@ -85,17 +78,10 @@ function abandoning(app: AppDeployment, object: string): string {
   return isDeleted(app) ? command : `${command}. Then delete it`;
 }
 
-const STEP_REASON: Record<string, Reason> = {
-  provision: 'Provisioning',
-  rollback: 'RollingBack',
-  compensate: 'Compensating',
-  teardown: 'TearingDown',
-};
-
 /** A step under way. Without a reason, it is going well. */
 export function working(app: AppDeployment, message: string, reason?: Reason): Report {
   const { work, failure } = app.status ?? {};
-  const usual = reason ?? STEP_REASON[work?.step ?? ''] ?? 'Provisioning';
+  const usual = reason ?? STEPS[work?.step ?? 'provision'].reason ?? 'Provisioning';
   if (isDeleted(app)) {
     const failing = work?.step === 'teardown' && reason === 'AttemptFailed';
     const state = NEEDS_A_PERSON.includes(reason) ? 'stalled' : 'reconciling';

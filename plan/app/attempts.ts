@@ -1,7 +1,8 @@
 // What becomes of a step after an attempt at it has gone wrong.
 import type { App, AppAddress, AppWork } from '../../api/app.js';
 import { clipMessage, type Reason } from '../../api/conditions.js';
-import { backoffMs, describeAttempt } from '../work.js';
+import { STEPS } from '../../api/steps/app.js';
+import { attemptLimit, describeAttempt, failAttempt } from '../work.js';
 import { isHalfDone } from './next-move.js';
 import { attemptOf } from './spec.js';
 
@@ -21,22 +22,23 @@ const LONGEST_WAIT_MS = 30_000;
 /** A create or an update gives up after its attempts. Whatever else is due is tried until it succeeds. */
 export function recordSetback(app: App, work: AppWork, setback: Setback, now: number): void {
   const { waitsFor, isFinal, refusal } = setback;
-  const pause = (ms: number): void => {
-    work.backoff = { until: new Date(now + ms).toISOString(), generation: app.metadata.generation };
-  };
+  const { generation } = app.metadata;
   work.waitsFor = waitsFor;
   work.waitsOn = setback.waitsOn;
   if (waitsFor) {
     work.lastFailure = clipMessage(setback.message);
     work.waits = (work.waits ?? 0) + 1;
-    return pause(Math.min(500 * 2 ** work.waits, LONGEST_WAIT_MS));
+    work.backoff = {
+      until: new Date(now + Math.min(500 * 2 ** work.waits, LONGEST_WAIT_MS)).toISOString(),
+      generation,
+    };
+    return;
   }
-  const limit = work.step === 'create' || work.step === 'update' ? app.spec.retry.attempts : undefined;
-  work.failures += 1;
-  const attempt = limit && isFinal ? '' : ` (${describeAttempt(work.failures, limit)})`;
+  const attempts = attemptLimit(STEPS[work.step], app.spec);
+  const isLast = attempts !== undefined && isFinal;
+  const attempt = isLast ? '' : ` (${describeAttempt(work.failures + 1, attempts)})`;
   const message = clipMessage(setback.message.replace(/\.$/, '') + attempt);
-  work.lastFailure = message;
-  if (!limit || (!isFinal && work.failures < limit)) return pause(backoffMs(app.spec, work.failures));
+  if (failAttempt(work, message, { policy: app.spec, limit: isLast ? 0 : attempts, generation, now })) return;
   const reason = (!isHalfDone(app) && refusal) || (work.step === 'create' ? 'InstallFailed' : 'UpdateFailed');
   (app.status ??= {}).failure = { step: work.step, reason, message, input: attemptOf(app) };
 }

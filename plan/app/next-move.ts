@@ -3,19 +3,19 @@ import { type App, type AppAddress, apps, type LinkState } from '../../api/app.j
 import type { Report } from '../../api/conditions.js';
 import { canonicalJson, digest } from '../../api/digest.js';
 import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
-import { failureStands, isUndo, type UndoStep } from '../work.js';
+import { type StepName, STEPS } from '../../api/steps/app.js';
+import { isUndo } from '../../api/steps/step.js';
+import { chooseUndo, type Undo } from '../undo.js';
+import { failureStands } from '../work.js';
 import { openLinks } from './links.js';
 import * as reports from './reports.js';
 import { attemptOf, inputOf, isUnmanaged, removalOptions } from './spec.js';
 
-/** `refresh` runs the last good spec's update again, for links that have changed or objects that have drifted. */
-export type Step = 'create' | 'update' | 'refresh' | UndoStep | 'remove';
-
 export type Move =
   | { to: 'rest'; report: Report }
-  | { to: 'run'; step: Step; input?: string }
+  | { to: 'run'; step: StepName; input?: string }
   /** The step under way has failed for good, and nothing can undo it. */
-  | { to: 'giveUp' }
+  | { to: 'giveUp'; undo: Undo }
   | { to: 'release' };
 
 /** What the move depends on besides the App itself. */
@@ -59,8 +59,8 @@ function dueMove(app: App, around: Around): Move {
     return { to: 'run', step: lastGoodRevision ? 'update' : 'create', input: inputOf(app) };
   }
   if (failed && work && work.step !== 'refresh') {
-    const undo = isUndo(work.step) ? work.step : undoFor(app);
-    return undo ? { to: 'run', step: undo } : { to: 'giveUp' };
+    const undo = isUndo(work.step) ? { step: work.step } : undoFor(app);
+    return undo.step ? { to: 'run', step: undo.step } : { to: 'giveUp', undo };
   }
   if (needsRefresh(app, around)) return { to: 'run', step: 'refresh', input: digest(around.incoming) };
   if (failed) return { to: 'rest', report: reports.failed(app, failed) };
@@ -73,10 +73,9 @@ function needsRefresh(app: App, { drifted, incoming }: Around): boolean {
   return work?.step === 'refresh' || drifted.length > 0 || canonicalJson(linkedBy) !== canonicalJson(incoming);
 }
 
-export function undoFor(app: App): UndoStep | undefined {
-  if (app.spec.onFailure === 'Keep' || !isHalfDone(app)) return undefined;
-  if (app.status?.lastGoodRevision) return 'rollback';
-  return app.status?.inherited ? undefined : 'compensate';
+function undoFor(app: App): Undo {
+  const hasGoodVersion = Boolean(app.status?.lastGoodRevision);
+  return isHalfDone(app) ? chooseUndo(app, hasGoodVersion ? STEPS.update : STEPS.create, hasGoodVersion) : {};
 }
 
 function removalMove(app: App, { incoming, find }: Around): Move {

@@ -4,9 +4,11 @@ import { describeAddress } from '../../api/app-names.js';
 import type { Reason, Report } from '../../api/conditions.js';
 import { isDeleted } from '../../api/requests.js';
 import type { Failure } from '../../api/schema.js';
+import { type StepName, STEPS } from '../../api/steps/app.js';
 import { IS_SUSPENDED } from '../phrases.js';
 import { listSome } from '../problem.js';
-import { describeBackoff, isUndo } from '../work.js';
+import { isUndo } from '../../api/steps/step.js';
+import { describeBackoff } from '../work.js';
 import type { OpenLink } from './links.js';
 
 /** The reasons of a stalled App whose spec was refused before it had any effect. */
@@ -59,19 +61,20 @@ export function removed(reason: 'TornDown' | 'Abandoned', message: string): Repo
   return { phase: 'Terminated', state: 'idle', reason, message };
 }
 
-const STEPS: Record<string, { going: Reason; says: string; stuck?: Reason }> = {
-  create: { going: 'Installing', says: 'Installing' },
-  update: { going: 'Configuring', says: 'Updating' },
-  refresh: { going: 'Configuring', says: 'Applying changed links, and putting objects back', stuck: 'RefreshFailed' },
-  rollback: { going: 'RollingBack', says: 'Putting the last good spec back', stuck: 'UndoFailed' },
-  compensate: { going: 'Compensating', says: 'Removing what was installed', stuck: 'UndoFailed' },
-  remove: { going: 'TearingDown', says: 'Removing', stuck: 'TeardownFailed' },
+/** What status says while a step goes well, and its reason once the step is stuck. */
+const WORDS: Partial<Record<StepName, { says: string; stuck?: Reason }>> = {
+  create: { says: 'Installing' },
+  update: { says: 'Updating' },
+  refresh: { says: 'Applying changed links, and putting objects back', stuck: 'RefreshFailed' },
+  rollback: { says: 'Putting the last good spec back', stuck: 'UndoFailed' },
+  compensate: { says: 'Removing what was installed', stuck: 'UndoFailed' },
+  remove: { says: 'Removing', stuck: 'TeardownFailed' },
 };
 
 /** A step under way. One that is retried for ever is Stalled once it has failed as often as another would be tried. */
 export function working(app: App, message?: string, reason?: Reason): Report {
   const { work, failure } = app.status ?? {};
-  const { going = 'Installing', says = '', stuck } = STEPS[work?.step ?? ''] ?? {};
+  const { says = '', stuck } = (work && WORDS[work.step]) ?? {};
   const text = isUndo(work?.step)
     ? `${message ?? says}. This undoes a failure: ${failure?.message}`
     : (message ?? says);
@@ -81,7 +84,7 @@ export function working(app: App, message?: string, reason?: Reason): Report {
       work.step === 'remove' ? '. The annotation windlass.dev/abandon lets it go, leaving its objects' : '';
     return report(app, 'stalled', stuck, cause + wayOut);
   }
-  return report(app, 'reconciling', reason ?? going, text);
+  return report(app, 'reconciling', reason ?? (work && STEPS[work.step].reason) ?? 'Installing', text);
 }
 
 /** Between two attempts. */

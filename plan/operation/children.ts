@@ -10,7 +10,7 @@ import { type Lookup, namesFor } from '../app-deployment/dependencies.js';
 import { operationOf } from '../app-deployment/holds.js';
 import { nextMove } from '../app-deployment/next-move.js';
 import { isReleased } from '../due.js';
-import { isUndo } from '../work.js';
+import { isUndo } from '../../api/steps/step.js';
 import { isFromOriginal, isRelated, operationIdOf, recordOf } from './identity.js';
 
 /** By the name of their application. */

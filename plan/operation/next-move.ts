@@ -5,24 +5,25 @@ import { ANNOTATION } from '../../api/labels.js';
 import type { Application, Operation } from '../../api/operation.js';
 import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
 import type { Failure } from '../../api/schema.js';
+import type { StepName } from '../../api/steps/operation.js';
+import type { Undo } from '../undo.js';
 import { isRestored } from '../restore.js';
-import { failureStands, isUndo } from '../work.js';
+import { isUndo } from '../../api/steps/step.js';
+import { failureStands } from '../work.js';
 import { findFault, inputOf } from './applications.js';
 import { type Children, childrenOf, predecessorsOf } from './children.js';
 import * as reports from './reports.js';
 import { survey } from './survey.js';
-import { type Undo, undoFor, withoutSpared } from './undo.js';
+import { undoFor, withoutSpared } from './undo.js';
 import { planWaves, removalWaves } from './waves.js';
 import { changesAnything, isRemovalCancelled, lastWrite, upkeep, type Write } from './writes.js';
-
-export type Step = 'provision' | 'prune' | 'rollback' | 'compensate' | 'expire' | 'teardown';
 
 export type Move =
   /** Nothing is due until someone changes something. */
   | { to: 'rest'; report: Report }
   /** Nothing is due until an AppDeployment changes. */
   | { to: 'wait'; report: Report }
-  | { to: 'begin'; step: Step }
+  | { to: 'begin'; step: StepName }
   | { to: 'write'; writes: Write[] }
   /** They are deleted together. Each waits for its own dependants, which makes the order. */
   | { to: 'delete'; children: AppDeployment[] }
@@ -36,7 +37,7 @@ export type Move =
   | { to: 'endUndo'; outcome: string }
   /** Expiry has removed everything, so the next provision is a first one. */
   | { to: 'forget' }
-  | { to: 'deleteItself' | 'release' };
+  | { to: 'release' };
 
 export interface Facts {
   /** At least those that carry the Operation's marks. */
@@ -77,7 +78,7 @@ function teardown(scene: Scene): Move {
 }
 
 /** Undefined once they are gone. */
-function remove({ operation, children }: Scene, step: Step, leaving: Children): Move | undefined {
+function remove({ operation, children }: Scene, step: StepName, leaving: Children): Move | undefined {
   if (leaving.size === 0) return undefined;
   if (operation.status?.work?.step !== step) return { to: 'begin', step };
   const live = removalWaves(leaving)
@@ -94,7 +95,7 @@ function expire(scene: Scene): Move | undefined {
   const { operation, children, expired } = scene;
   const { work, failure, appliedInput, inherited } = operation.status ?? {};
   if (!expired && work?.step !== 'expire') return undefined;
-  if (expired && operation.spec.onExpiry === 'Delete') return { to: 'deleteItself' };
+  if (expired && operation.spec.onExpiry === 'Delete') return { to: 'begin', step: 'delete' };
   const remembers = [work, failure, appliedInput, inherited].some(Boolean);
   return (
     remove(scene, 'expire', children) ??

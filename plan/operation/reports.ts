@@ -4,10 +4,11 @@ import { isStalled, type Reason, type Report } from '../../api/conditions.js';
 import type { Operation } from '../../api/operation.js';
 import { isAbandoned, isDeleted } from '../../api/requests.js';
 import type { Failure } from '../../api/schema.js';
+import { STEPS } from '../../api/steps/operation.js';
 import * as single from '../app-deployment/reports.js';
 import { undoing } from '../phrases.js';
 import { listSome, NAMED_AT_MOST } from '../problem.js';
-import { isUndo } from '../work.js';
+import { isUndo } from '../../api/steps/step.js';
 import { type Children, troubleOf } from './children.js';
 import { describeExpiry } from './expiry.js';
 import { countReady, messageOf } from './overview.js';
@@ -81,19 +82,13 @@ export function removing(operation: Operation, children: Children, leaving: Chil
   return { ...working(operation, message, troubleOf(worst)), state: isStalled(worst) ? 'stalled' : 'reconciling' };
 }
 
-const STEP_REASON: Record<string, Reason> = {
-  provision: 'Provisioning',
-  prune: 'Pruning',
-  rollback: 'RollingBack',
-  compensate: 'Compensating',
-  expire: 'Expiring',
-  teardown: 'TearingDown',
-};
-
 /** A step under way. Without a reason, it is going well. */
 export function working(operation: Operation, message: string, reason?: Reason): Report {
   const { work, failure } = operation.status ?? {};
-  const usual = { state: 'reconciling', reason: reason ?? STEP_REASON[work?.step ?? ''] ?? 'Provisioning' } as const;
+  const usual = {
+    state: 'reconciling',
+    reason: reason ?? STEPS[work?.step ?? 'provision'].reason ?? 'Provisioning',
+  } as const;
   if (isDeleted(operation) || work?.step === 'expire') return { ...usual, phase: 'Deleting', message };
   if (!isUndo(work?.step)) return { ...usual, phase: 'Reconciling', message };
   // Failed is shown once the undo is over, or has itself failed.

@@ -2,7 +2,9 @@
 import type { Report } from '../../api/conditions.js';
 import { OPERATION_ANNOTATION, type Provider } from '../../api/provider.js';
 import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
-import { failureStands, type UndoStep } from '../work.js';
+import { type StepName, STEPS } from '../../api/steps/provider.js';
+import { chooseUndo, type Undo } from '../undo.js';
+import { failureStands } from '../work.js';
 import * as reports from './reports.js';
 import { digestsOf } from './workloads.js';
 
@@ -12,8 +14,8 @@ export type Move =
   /** Its objects are kept as they are, unless it is suspended. It is Ready for as long as its pods are, unless it has failed. */
   | { to: 'serve' }
   /** The step under way has failed for good, or its undo is no longer wanted. */
-  | { to: 'giveUp'; undo: UndoStep | undefined }
-  | { to: 'relocate' | 'init' | 'rollout' | UndoStep | 'stop' | 'release' };
+  | { to: 'giveUp'; undo: Undo }
+  | { to: Exclude<StepName, 'upkeep'> };
 
 export function isIgnored(provider: Provider): boolean {
   return provider.metadata.annotations?.[OPERATION_ANNOTATION] === 'ignore' && !isAbandoned(provider);
@@ -50,7 +52,7 @@ function dueMove(provider: Provider): Move {
   if (hasFailed(provider)) {
     if (!work) return { to: 'serve' };
     const undo = undoFor(provider);
-    return undo && undo === work.step ? { to: undo } : { to: 'giveUp', undo };
+    return undo.step === work.step ? { to: undo.step } : { to: 'giveUp', undo };
   }
   const digests = digestsOf(provider);
   if (initInput !== digests.init) return { to: 'init' };
@@ -58,9 +60,9 @@ function dueMove(provider: Provider): Move {
 }
 
 /** Init is never undone. A Deployment is, when a version has been applied that never became available. */
-function undoFor({ spec, status = {} }: Provider): UndoStep | undefined {
-  if (spec.onFailure === 'Keep') return undefined;
-  if (status.revision === status.lastGoodRevision) return status.work?.step === 'rollback' ? 'rollback' : undefined;
-  if (status.lastGoodRevision) return 'rollback';
-  return status.inherited ? undefined : 'compensate';
+function undoFor(provider: Provider): Undo {
+  const { work, revision, lastGoodRevision } = provider.status ?? {};
+  const undo = chooseUndo(provider, STEPS.rollout, Boolean(lastGoodRevision));
+  // A rollback has made the last good version the one to run, and goes on until that is available.
+  return revision !== lastGoodRevision || (work?.step === 'rollback' && undo.step === 'rollback') ? undo : {};
 }

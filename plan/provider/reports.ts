@@ -4,9 +4,10 @@ import type { Deployment } from '../../api/objects.js';
 import type { Provider } from '../../api/provider.js';
 import { isDeleted } from '../../api/requests.js';
 import type { Failure } from '../../api/schema.js';
+import { STEPS } from '../../api/steps/provider.js';
 import { IS_SUSPENDED, undoing } from '../phrases.js';
 import { isRolledOut } from '../rollout.js';
-import { isUndo } from '../work.js';
+import { isUndo } from '../../api/steps/step.js';
 import { digestsOf } from './workloads.js';
 
 function report(provider: Provider, state: Report['state'], reason: Reason, message: string): Report {
@@ -73,18 +74,11 @@ export function removed(provider: Provider, reason: 'Uninstalled' | 'Abandoned',
   };
 }
 
-const STEP_REASON: Record<string, Reason> = {
-  init: 'InitRunning',
-  rollout: 'RollingOut',
-  rollback: 'RollingBack',
-  compensate: 'Compensating',
-};
-
 /** A step under way. Without a reason, it is going well. */
 export function working(provider: Provider, message: string, reason?: Reason): Report {
   const { work, failure } = provider.status ?? {};
   const isUndoing = !isDeleted(provider) && isUndo(work?.step);
   const state = reason === 'UndoFailed' || reason === 'ObjectConflict' ? 'stalled' : 'reconciling';
-  const usual = reason ?? STEP_REASON[work?.step ?? ''] ?? 'Uninstalling';
+  const usual = reason ?? STEPS[work?.step ?? 'stop'].reason ?? 'Uninstalling';
   return report(provider, state, usual, isUndoing ? undoing(message, failure) : message);
 }

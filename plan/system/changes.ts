@@ -1,22 +1,18 @@
 // The whole decision of what a System needs next. A step only changes status. Deployments, routes and Schedules follow.
 import { digest } from '../../api/digest.js';
-import { durationMs } from '../../api/duration.js';
 import type { Managed } from '../../api/kind.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
 import type { System, VersionRecord, VersionState } from '../../api/system.js';
 import { SYSTEM_LIMITS, type SystemDeployment } from '../../api/system-deployment.js';
+import { type StepName, STEPS } from '../../api/steps/system.js';
 import { timestamp } from '../../api/text.js';
-import { failureStands } from '../work.js';
+import { failureStands, timeLeftMs } from '../work.js';
 import { digestOf } from './components.js';
 import { isLive, isServed, type Situation, versionLabel } from './situation.js';
 
-/** In the order in which they are taken. None waits for another version's, so a slow deploy delays no rollback. */
-const STEPS = ['deploy', 'publish', 'compensate', 'switch', 'drain', 'prune'] as const;
-export type Step = (typeof STEPS)[number];
-
 export interface Change {
-  step: Exclude<Step, 'switch'>;
+  step: StepName;
   uid: string;
   version: string;
   /** Undefined forgets the version. */
@@ -50,8 +46,7 @@ export function retryMark(
 }
 
 export function timeLeft({ spec }: System, record: VersionRecord, now: number): number {
-  const allowed = durationMs(record.state === 'Deploying' ? spec.timeout : spec.drainTimeout);
-  return record.since ? Date.parse(record.since) + allowed - now : Infinity;
+  return timeLeftMs(record.since, record.state === 'Deploying' ? spec.timeout : spec.drainTimeout, now);
 }
 
 /** Why a version that has no record gets none. */
@@ -163,10 +158,10 @@ export function releaseDue(situation: Situation): string | undefined {
   return isFit ? record.version : status?.release;
 }
 
-export function nextStep(situation: Situation, now?: number): Step | undefined {
-  const due = new Set<Step>(changesOf(situation, now).map(({ step }) => step));
+export function nextStep(situation: Situation, now?: number): StepName | undefined {
+  const due = new Set(changesOf(situation, now).map(({ step }) => step));
   if (releaseDue(situation) !== situation.system.status?.release) due.add('switch');
-  return STEPS.find((step) => due.has(step));
+  return Object.values(STEPS).find(({ name }) => due.has(name))?.name;
 }
 
 /** Records one change in the draft status. */

@@ -209,7 +209,7 @@ test('cancelling does not interrupt an undo', async ({ box, expect }) => {
   await box.noted('-app');
   await box.workflow('app').cancel();
   await until('a look after the cancellation', async () =>
-    /CancelRequestedEventAttributes.*Check Job teardown-app/.test(await box.historyText('app')),
+    /CancelRequestedEventAttributes.*Record the cancellation/.test(await box.historyText('app')),
   );
   box.open('go');
   await box.reason('app', 'ProvisionFailed');

@@ -32,7 +32,7 @@ test('one whose run has ended neither applies its manifest nor cancels the next 
   const { metadata } = await box.edit('app', { provision: box.job('again', box.gate('go')) });
   await box.noted('again');
   const ref = { kind: 'AppDeployment', ...box.at('app'), uid: metadata.uid };
-  const cancelling = asEndedRun(box, run, {}, (act) => act.prepare(ref, true));
+  const cancelling = asEndedRun(box, run, {}, (act) => act.cancel({ ref, open: [] }));
   await expect(cancelling).rejects.toThrow('the run of this activity has ended');
   box.open('go');
   await box.phase('app', 'Ready');

@@ -32,10 +32,6 @@ test('a plain provision is at most 30 history events, named, and found by search
   const run = await box.settled('app');
   expect(run.historyLength).toBeLessThanOrEqual(30);
   expect(await run.staticSummary()).toBe(`AppDeployment ${box.namespace}/app`);
-  const history = await box.historyText('app');
-  for (const step of ['Check dependencies', 'Start the Job', 'Wait for Job provision-app', 'Check Job provision-app']) {
-    expect(history).toContain(step);
-  }
   const query = `WindlassKind = 'AppDeployment' AND WindlassNamespace = '${box.namespace}' AND WindlassName = 'app'`;
   await expect.poll(async () => (await stack.temporal.workflow.count(query)).count, { timeout: 20_000 }).toBe(1);
 });

@@ -93,7 +93,7 @@ const MUTANTS: Mutant[] = [
     name: 'keeps-children',
     breaks: ['leftOver'],
     mutations: [
-      prefix('controllers/lifecycle.js', 'await removeChildren(owner);', "if (ref.name !== 'keeps-children')"),
+      prefix('controllers/lifecycle.js', 'await removeChildren(owner);', "if (owner.ref.name !== 'keeps-children')"),
       unswept('keeps-children'),
     ],
   },
@@ -104,7 +104,7 @@ const MUTANTS: Mutant[] = [
       prefix(
         'controllers/lifecycle.js',
         'await owner.removeFinalizers();',
-        "if (ref.name === 'keeps-finalizer') return { state: 'waiting', on: 'nothing' };",
+        "if (owner.ref.name === 'keeps-finalizer') return { state: 'waiting', on: 'nothing' };",
       ),
     ],
   },
@@ -115,9 +115,9 @@ const MUTANTS: Mutant[] = [
       [
         'activities/index.js',
         'return await activity(context, ...args);',
-        `const progress = await activity(context, ...args);
-         const hangs = args[0].name === 'never-ends' && context.run.type === 'teardown' && progress.state === 'ended';
-         return hangs ? { state: 'waiting', on: 'nothing' } : progress;`,
+        `const answer = await activity(context, ...args);
+         const hangs = args[0].ref?.name === 'never-ends' && context.run.type === 'teardown' && answer.progress.state === 'ended';
+         return hangs ? { ...answer, progress: { state: 'waiting', on: 'nothing' } } : answer;`,
       ],
     ],
   },

@@ -1,4 +1,5 @@
-// Records the histories of one family that test/histories lacks: `npm run build && npx tsx test/replay/record.ts provider`.
+// Records the histories of one family that test/histories lacks: `npm run build && npx tsx test/replay/record.ts cron`.
+// Those of the step loop come from `RECORD_HISTORIES=1 npx vitest run test/timeline`.
 import { readdirSync } from 'node:fs';
 
 const families = readdirSync(new URL('stories', import.meta.url)).map((file) => file.replace(/\.ts$/, ''));

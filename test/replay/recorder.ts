@@ -1,5 +1,4 @@
 // What the stories that record histories share. Importing this starts a cluster.
-import { WAKE_SIGNAL } from '../../api/workflows.js';
 import { startRig } from '../faults/rig/rig.js';
 import { until } from '../support/until.js';
 import { saveHistory } from './histories.js';
@@ -19,17 +18,4 @@ export async function save(path: string, handle, status: string) {
   const run = await until(`${path} to end`, () => handle.describe().then((now) => now.closeTime && now));
   if (run.status.name !== status) throw new Error(`${path} ended as ${run.status.name}`);
   saveHistory(`${run.type}.${path}${label}`, handle.workflowId, await handle.fetchHistory());
-}
-
-/** Wakes the object's run until it continues as new, and records both halves. */
-export async function outgrow(run, letFinish: () => unknown) {
-  const first = await pin(run);
-  await until('a new run', async () => {
-    await run.signal(WAKE_SIGNAL);
-    return (await first.describe()).closeTime;
-  });
-  const second = await pin(run);
-  await letFinish();
-  await save('continued-as-new', first, 'CONTINUED_AS_NEW');
-  await save('continuation', second, 'COMPLETED');
 }

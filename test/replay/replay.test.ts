@@ -1,4 +1,5 @@
-// A change that fails here would strand the workflows that are running when it is deployed. Guard it with `patched()`.
+// A change that fails here would strand the workflows that are running when it is deployed. Guard it with `patched()`,
+// or for the step loop raise the run format and record its histories anew.
 import { readFileSync } from 'node:fs';
 import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
 import { beforeAll, expect, test } from 'vitest';
@@ -27,8 +28,11 @@ async function replay(code: string) {
   return errors;
 }
 
+/** Types that are the same function share their histories. */
 function missingEndings(type: string) {
-  const ends = histories.filter((one) => one.type === type).map(({ history }) => history.events.at(-1).eventType);
+  const ends = histories
+    .filter((one) => workflows[one.type] === workflows[type])
+    .map(({ history }) => history.events.at(-1).eventType);
   return ENDINGS.filter(
     (ending) => !IMPOSSIBLE[type]?.includes(ending) && !ends.includes(`EVENT_TYPE_WORKFLOW_EXECUTION_${ending}`),
   );
@@ -40,7 +44,7 @@ beforeAll(() => {
 });
 
 test.for(Object.keys(workflows))('%s has a history for each way that a run can end', (type) => {
-  expect(missingEndings(type), 'Add a story to test/replay/stories and run record.ts').toEqual([]);
+  expect(missingEndings(type), 'Add a story, and record it as test/replay/record.ts says').toEqual([]);
 });
 
 test('a workflow type without histories is noticed', () => {

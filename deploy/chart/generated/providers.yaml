@@ -380,6 +380,28 @@ kept:
                         - id
                         - failures
                       description: The step under way.
+                    lastAttempt:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                          description: The name of its Job, or else the step's ID.
+                        step:
+                          type: string
+                        result:
+                          type: string
+                          enum:
+                            - succeeded
+                            - failed
+                            - stopped
+                        message:
+                          type: string
+                      required:
+                        - id
+                        - step
+                        - result
+                        - message
+                      description: How the last attempt at a step ended.
                     failure:
                       type: object
                       properties:
@@ -947,6 +969,28 @@ kept:
                         - id
                         - failures
                       description: The step under way.
+                    lastAttempt:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                          description: The name of its Job, or else the step's ID.
+                        step:
+                          type: string
+                        result:
+                          type: string
+                          enum:
+                            - succeeded
+                            - failed
+                            - stopped
+                        message:
+                          type: string
+                      required:
+                        - id
+                        - step
+                        - result
+                        - message
+                      description: How the last attempt at a step ended.
                     failure:
                       type: object
                       properties:
@@ -1514,6 +1558,28 @@ kept:
                         - id
                         - failures
                       description: The step under way.
+                    lastAttempt:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                          description: The name of its Job, or else the step's ID.
+                        step:
+                          type: string
+                        result:
+                          type: string
+                          enum:
+                            - succeeded
+                            - failed
+                            - stopped
+                        message:
+                          type: string
+                      required:
+                        - id
+                        - step
+                        - result
+                        - message
+                      description: How the last attempt at a step ended.
                     failure:
                       type: object
                       properties:

@@ -1,0 +1,20 @@
+// An Operation's timeline has a row for each application, while that is provisioned or torn down.
+import { appDeployments } from '../../api/app-deployment.js';
+import type { Operation } from '../../api/operation.js';
+import type { Outcome, Row } from '../../api/progress.js';
+import { STOPPED } from '../rows.js';
+
+const TORN_DOWN: Outcome = { result: 'succeeded', message: 'Torn down' };
+
+export function applicationRows({ metadata: { namespace }, status }: Operation): Row[] {
+  const step = status?.work?.step ?? 'provision';
+  return (status?.applications ?? []).flatMap(({ name, appDeployment, phase, message = phase, held }): Row[] => {
+    if (!appDeployment || (held && phase !== 'Deleting')) return [];
+    const delegate = { kind: appDeployments.kind, namespace, name: appDeployment };
+    if (phase === 'Deleting')
+      return [{ id: `down/${name}`, step, title: `Tear down application ${name}`, delegate, ifGone: TORN_DOWN }];
+    const result = phase === 'Ready' ? 'succeeded' : phase === 'Failed' ? 'failed' : undefined;
+    const title = `${step === 'rollback' ? 'Roll back' : 'Provision'} application ${name}`;
+    return [{ id: `up/${name}`, step, title, delegate, ifGone: STOPPED, outcome: result && { result, message } }];
+  });
+}

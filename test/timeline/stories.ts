@@ -1,0 +1,279 @@
+// Each takes an object through some steps, and says what its runs must then show. `read` waits for a run to end.
+import { appDeployments } from '../../api/app-deployment.js';
+import { operations } from '../../api/operation.js';
+import { jobs, secrets } from '../../api/objects.js';
+import { ownerMarks } from '../../api/names.js';
+import { saveAnswers } from '../../apps/answers.js';
+import { app } from '../faults/kinds/app.js';
+import { Trial } from '../faults/rig/trial.js';
+import { Environment } from '../operation/environment.js';
+import { ChainBox, configMap, widget } from '../supply-chain/chain-box.js';
+import { ProviderBox } from '../support/provider-box.js';
+import { detailsOf, rowsIn } from '../support/timeline.js';
+import { until } from '../support/until.js';
+import { oneApp } from '../system/manifests.js';
+import { idle, neverReady, SystemBox } from '../system/support.js';
+
+const RELEASE = 'Clean up and remove the finalizer';
+const NEVER_READY = { exec: { command: ['false'] }, periodSeconds: 1 };
+
+const isShown = (handle, title: string) =>
+  until(`the row "${title}"`, async () =>
+    rowsIn((await handle.fetchHistory()).events).some((row) => row.title === title),
+  );
+
+export const STORIES = {
+  async 'an AppDeployment waits, fails twice and is undone'({ box, read, expect }) {
+    const provision = box.job('+queue', `${box.gate('go')}; echo no room for the queue; exit 3`);
+    const retry = { attempts: 2, initialBackoff: '3s' };
+    await box.create('queue', { provision, retry, dependencies: ['network'] });
+    await box.reason('queue', 'WaitingForDependencies');
+    await expect
+      .poll(() => detailsOf(box.workflow('queue')))
+      .toMatch(/^Waiting for network.*Related runs.*%2Fnetwork\)$/s);
+    await box.create('network');
+    await isShown(box.workflow('queue'), 'Provision, attempt 1 of 2');
+    expect(await detailsOf(box.workflow('queue'))).toMatch(/Under way\*\*\s+- Provision\\, attempt 1 of 2/);
+    const opened = Date.now();
+    box.open('go');
+
+    const { shown, rows, timers, status } = await read(box.workflow('queue'), 'compensated');
+    expect(shown).toEqual(['✗ Provision, attempt 1 of 2', '✗ Provision, attempt 2 of 2', 'Undo: teardown']);
+    expect(rows[0].cause).toMatch(/code 3.*no room for the queue/s);
+    expect([rows[0].from < opened, rows[0].to > opened]).toEqual([true, true]);
+    expect(timers).toEqual(expect.arrayContaining(['Waiting for network', 'Back off 3s']));
+    expect(status).toBe('FAILED');
+  },
+
+  async 'an AppDeployment is rolled back, swept and torn down'({ box, read, expect }) {
+    const { metadata } = await box.create('app', { retry: { attempts: 1 } });
+    await box.phase('app', 'Ready');
+    expect((await read(box.workflow('app'), 'ready')).shown).toEqual(['Provision, attempt 1 of 1']);
+    await box.edit('app', { provision: box.job('+bad', 'exit 1') });
+    await box.phase('app', 'Failed');
+    expect((await read(box.workflow('app'), 'rolled-back')).shown).toEqual([
+      '✗ Provision, attempt 1 of 1',
+      'Undo: provision the last good spec',
+    ]);
+
+    const spec = box.job('late', box.gate('never'), { pod: { restartPolicy: 'Never' } });
+    const marks = ownerMarks({ ...metadata, kind: 'AppDeployment' });
+    await box.kube.create(jobs, { metadata: { ...box.at('late'), ...marks }, spec });
+    await until('the late Job to go', async () => !(await box.names(jobs)).includes('late'));
+    expect((await read(box.workflow('app'), 'swept')).shown).toEqual(['Tidy up its Jobs and pods']);
+
+    await box.deleted('app');
+    expect((await read(box.workflow('app'), 'gone')).shown).toEqual(['Teardown', RELEASE]);
+  },
+
+  async 'a run is cancelled, retried during its undo, and cancelled again'({ box, read, expect }) {
+    const teardown = box.job('-app', box.gate('undo'));
+    await box.create('app', { provision: box.job('+app', box.gate('never')), teardown });
+    await box.noted('+app');
+    await box.workflow('app').cancel();
+    await box.noted('-app');
+    const first = box.workflow('app', (await box.workflow('app').describe()).runId);
+    await box.edit('app', { provision: box.job('+again', box.gate('never')) });
+    box.open('undo');
+    await box.noted('+again');
+    await expect.poll(async () => (await first.describe()).status.name, { timeout: 30_000 }).toBe('CONTINUED_AS_NEW');
+    await isShown(box.workflow('app'), 'Provision, attempt 1 of 2');
+    await box.workflow('app').cancel();
+    const { shown, rows, status } = await read(box.workflow('app'), 'cancelled');
+    expect([shown, status]).toEqual([['✗ Provision, attempt 1 of 2', 'Undo: teardown'], 'CANCELLED']);
+    expect(rows[0].cause).toContain('the run was cancelled');
+    expect((await read(first, 'continued-as-new')).shown.slice(0, 2)).toEqual(shown);
+  },
+
+  async 'an Operation has a row for each application'({ box, read, expect }) {
+    const env = new Environment(box);
+    await env.provisioned([env.app('db'), env.app('api', ['db'])]);
+    const { shown, run } = await read(env.workflow, 'ready');
+    expect(shown).toEqual(['Provision', 'Provision application db', 'Provision application api']);
+    const { operationId } = (await env.get()).status;
+    expect(await detailsOf(run)).toContain(
+      encodeURIComponent(`windlass/appdeployment/${box.namespace}/${operationId}-db`),
+    );
+
+    await env.edit({ applications: [env.app('db')] });
+    await env.phase('Reconciled');
+    expect((await read(env.workflow, 'pruned')).shown).toEqual([
+      'Provision',
+      'Tear down dropped applications',
+      'Tear down application api',
+    ]);
+
+    await env.edit({ applications: [env.running('db', '+', 'exit 1')] });
+    await env.reason('ProvisionFailed');
+    const rolledBack = await read(env.workflow, 'rolled-back');
+    expect(rolledBack.shown).toEqual([
+      '✗ Provision',
+      '✗ Provision application db',
+      'Undo: back to the last good applications',
+      'Roll back application db',
+    ]);
+
+    await env.deleted();
+    expect((await read(env.workflow, 'gone')).shown).toEqual(['Teardown', 'Tear down application db', RELEASE]);
+  },
+
+  async 'an Operation is undone, retried, and expires'({ box, read, expect }) {
+    const env = new Environment(box);
+    await env.create([env.running('api', '+', '[ -e mended ] || exit 1')], { onExpiry: 'Keep' });
+    await env.reason('ProvisionFailed');
+    const { shown, rows, status } = await read(env.workflow, 'compensated');
+    expect(shown).toEqual([
+      '✗ Provision',
+      '✗ Provision application api',
+      'Undo: teardown',
+      'Tear down application api',
+    ]);
+    expect([rows[0].cause, status]).toEqual([expect.stringContaining('Application api failed'), 'FAILED']);
+
+    await env.edit({ applications: [env.app('api')] });
+    await env.phase('Reconciled');
+    await read(env.workflow, 'mended');
+    await box.kube.merge(operations, env.at, { metadata: { annotations: { 'windlass.dev/suspend': 'true' } } });
+    await until('the hold', async () =>
+      JSON.stringify(await box.list(appDeployments)).includes('"windlass.dev/held":'),
+    );
+    expect((await read(env.workflow, 'suspended')).shown).toEqual(['Pass changes on to its applications']);
+    await box.kube.merge(operations, env.at, {
+      metadata: { annotations: { 'windlass.dev/suspend': null } },
+      spec: { ttl: '1s' },
+    });
+    await env.phase('Expired');
+    expect((await read(env.workflow, 'expired')).shown.slice(-2)).toEqual([
+      'Expired: teardown',
+      'Tear down application api',
+    ]);
+
+    await env.edit({ onExpiry: 'Delete' });
+    await until('it to go', async () => !(await env.get()));
+    const query = `WorkflowId = '${env.workflow.workflowId}' AND WorkflowType = 'provisionOperation'`;
+    const handedOver = await until('the run that deleted it', async () => {
+      for await (const { workflowId, runId } of box.stack.temporal.workflow.list({ query })) {
+        const run = box.stack.temporal.workflow.getHandle(workflowId, runId);
+        if (rowsIn((await run.fetchHistory()).events).some(({ step }) => step === 'delete')) return run;
+      }
+    });
+    expect((await read(handedOver, 'handed-over')).shown).toEqual(['Expired: delete the Operation']);
+  },
+
+  async 'a provider is installed, rolled back and removed'({ box, read, expect }) {
+    const provider = new ProviderBox(box);
+    await provider.installed();
+    const { shown } = await read(provider.workflow(), 'ready');
+    expect(shown).toEqual(['Put its accounts and objects in place', 'Init, attempt 1 of 2', 'Roll out']);
+    await provider.edit({ readinessProbe: NEVER_READY, timeout: '2s' });
+    await provider.reason('RolloutFailed');
+    const failed = await read(provider.workflow(), 'rolled-back');
+    expect([failed.shown, failed.status]).toEqual([['✗ Roll out', 'Undo: roll back'], 'FAILED']);
+    expect(failed.rows[0].cause).toContain('was not available after 2s');
+    await provider.deleted();
+    expect((await read(provider.workflow(), 'gone')).shown).toEqual(['Stop its pods', RELEASE]);
+  },
+
+  async "a provider's first rollout is undone, and it moves"({ box, read, expect }) {
+    const provider = new ProviderBox(box);
+    await provider.create({ readinessProbe: NEVER_READY });
+    await provider.reason('RollingOut');
+    await provider.edit({ timeout: '1s' });
+    await provider.reason('RolloutFailed');
+    expect((await read(provider.workflow(), 'compensated')).shown.slice(-2)).toEqual([
+      '✗ Roll out',
+      'Undo: remove the Deployment',
+    ]);
+    await provider.patch({ status: { namespace: box.namespace } }, 'status');
+    await provider.edit({ readinessProbe: null, timeout: '5m' });
+    await provider.ready();
+    expect((await read(provider.workflow(), 'relocated')).shown[0]).toBe('Leave the old namespace');
+  },
+
+  async 'a System deploys, switches, drains and undoes versions'({ box, read, expect }) {
+    const system = new SystemBox(box);
+    await system.add('a', oneApp({ ui: idle('a') }));
+    await system.version('a', 'WaitingForSystem');
+    await read(system.workflow(), 'absent');
+    await system.create({ release: 'a' });
+    await system.reason('SystemReady');
+    expect((await read(system.workflow(), 'ready')).shown).toEqual([
+      'Put its token, components and Schedules in place',
+      'Deploy version a',
+      'Publish the routes of version a',
+      'Switch the default traffic to version a',
+    ]);
+
+    await system.edit({ timeout: '2s' });
+    await system.add('b', oneApp({ ui: neverReady() }));
+    await system.version('b', 'DeployFailed');
+    const failed = await read(system.workflow(), 'compensated');
+    expect(failed.shown).toEqual(['✗ Deploy version b', 'Undo: remove the components of version b']);
+    expect([failed.rows[0].cause, failed.status]).toEqual([
+      expect.stringContaining('Not available after 2s'),
+      'FAILED',
+    ]);
+
+    await system.delete();
+    await until('it to go', async () => !(await system.get()));
+    const removal = await until('its removal', async () => {
+      const query = `WorkflowId = '${system.workflow().workflowId}' AND WorkflowType = 'removeSystem'`;
+      for await (const { workflowId, runId } of box.stack.temporal.workflow.list({ query }))
+        return box.stack.temporal.workflow.getHandle(workflowId, runId);
+    });
+    expect((await read(removal, 'gone')).shown).toEqual(
+      expect.arrayContaining(['Switch the default traffic to no version', 'Drain version a', RELEASE]),
+    );
+  },
+
+  async 'a Workload has a row for each step of its chain'({ box, read, expect }) {
+    const chain = await new ChainBox(box).grantAll();
+    const images = [{ name: 'built', resource: 'build' }];
+    await chain.chain([
+      chain.step('build', { template: widget('build'), imagePath: '.status.image' }),
+      chain.step('deploy', { template: configMap('app', { image: '$(image)$' }) }, { images }),
+    ]);
+    await chain.workload();
+    await chain.reason('MissingValueAtPath');
+    await chain.setStatus('build', { image: 'built' });
+    expect((await read(chain.workflow(), 'ready')).shown).toEqual([
+      'Stamp what has changed',
+      'Step build',
+      'Step deploy',
+    ]);
+    await chain.setStatus('build', { image: { not: 'text' } });
+    await chain.reason('TemplateRejectedByAPIServer');
+    const { shown, status } = await read(chain.workflow(), 'failed');
+    // Each further look tries the refused write again.
+    expect([shown.slice(0, 2), status]).toEqual([['✗ Stamp what has changed', '✗ Step deploy'], 'FAILED']);
+  },
+
+  async 'an App is undone, installed, repaired, rolled back and removed'({ rig, read, expect }) {
+    const trial = await Trial.create(rig, app);
+    const { kube } = trial.box;
+    const shown = async (name: string) => (await read(trial.workflow('app'), name)).shown;
+    const retry = { attempts: 1 };
+    await trial.apply('app', { step: 'first', fails: true, spec: { retry } });
+    await trial.reason('app', 'InstallFailed');
+    const failed = await read(trial.workflow('app'), 'compensated');
+    expect(failed.shown).toEqual(['✗ Install, attempt 1 of 1', 'Undo: remove what was installed']);
+    expect([failed.rows[0].cause, failed.status]).toEqual([expect.stringContaining('Apply failed'), 'FAILED']);
+
+    const answersSecret = await saveAnswers(kube, await trial.get('app'), { token: 'abcd' });
+    await trial.provision('app', { spec: { retry, answersSecret } });
+    expect(await shown('ready')).toEqual(['Install, attempt 1 of 1']);
+    await trial.provision('app', { spec: { retry } });
+    expect(await shown('ready')).toEqual(['Update, attempt 1 of 1', 'Delete answers that are no longer used']);
+
+    await kube.delete(secrets, trial.at('app'));
+    await until('the repair', () => kube.get(secrets, trial.at('app')));
+    expect(await shown('repaired')).toEqual(['Apply changed links and put objects back']);
+
+    await trial.apply('app', { step: 'bad', fails: true, spec: { retry } });
+    await trial.reason('app', 'UpdateFailed');
+    expect(await shown('rolled-back')).toEqual(['✗ Update, attempt 1 of 1', 'Undo: put the last good spec back']);
+    await trial.delete('app');
+    await trial.gone('app');
+    expect(await shown('gone')).toEqual(['Remove', RELEASE]);
+  },
+};
