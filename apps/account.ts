@@ -39,7 +39,7 @@ export async function ensureAccount(kube: Kube, app: AppAddress): Promise<void> 
   }
   // The authorizer hears of a binding some time after it is stored. A refusal before then would cost an attempt.
   for (const delay of BINDING_DELAYS_MS) {
-    if (await mayRead(impersonate(kube, app), at)) return;
+    if (await hasRights(kube, app)) return;
     await pause(delay);
   }
   throw new Unavailable(
@@ -54,9 +54,10 @@ export async function hasAccount(kube: Kube, app: AppAddress): Promise<boolean> 
   return live !== undefined && isMarkedFor(live, { kind: 'App', ...app });
 }
 
-async function mayRead(kube: Kube, at: AppAddress): Promise<boolean> {
+/** Whether the RoleBinding of the App's account is in force. */
+export async function hasRights(kube: Kube, app: AppAddress): Promise<boolean> {
   try {
-    await kube.get(configMaps, at);
+    await impersonate(kube, app).get(configMaps, addressOfAccount(app));
     return true;
   } catch (error) {
     if (isForbidden(error)) return false;

@@ -8,6 +8,7 @@ import type { Owner } from '../owner.js';
 import { backingOff, due, ended, type Moved, restWith, waiting } from '../progress.js';
 import { adopt, begin, decide, lookAround, release } from './reconcile.js';
 import { tidyRevisions } from './revisions.js';
+import { probeCause } from './waits.js';
 
 async function move(owner: Owner<App>): Moved {
   const next = await decide(owner);
@@ -23,7 +24,8 @@ async function move(owner: Owner<App>): Moved {
   }
   const { report, backoffMs } = await begin(owner, next);
   // An attempt that could not be made is waited for, and is no failure to back off from.
-  if (backoffMs > 0 && owner.status.work?.waitsFor) return waiting(owner, report, backoffMs);
+  const { work } = owner.status;
+  if (backoffMs > 0 && work?.waitsFor) return waiting(owner, report, probeCause(owner, work, backoffMs));
   return (await backingOff(owner, owner.object.spec, () => report)) ?? due(owner, STEPS[next.step]);
 }
 

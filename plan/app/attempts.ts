@@ -17,7 +17,7 @@ export interface Setback {
   refusal?: Reason;
 }
 
-const LONGEST_WAIT_MS = 30_000;
+const LONGEST_WAIT_MS = 8000;
 
 /** A create or an update gives up after its attempts. Whatever else is due is tried until it succeeds. */
 export function recordSetback(app: App, work: AppWork, setback: Setback, now: number): void {

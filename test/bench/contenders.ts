@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { appDeployments } from '../../api/app-deployment.js';
-import { isReady } from '../../api/conditions.js';
+import { findCondition, isReady } from '../../api/conditions.js';
 import { type Job, jobs } from '../../api/objects.js';
 import { findPrograms } from '../../local-cluster/programs/index.js';
 import { jobCondition, SUCCESS_CONDITIONS } from '../../plan/jobs/conditions.js';
@@ -68,6 +68,23 @@ export const hangingWindlass: Contender = {
       );
       await running.reach(count);
     }).finally(() => running.close());
+  },
+};
+
+/** Done when every object says that its service account is missing. */
+export const waitingWindlass: Contender = {
+  name: 'Windlass, waiting',
+  async run({ kube }, namespace, { count }) {
+    const isWaiting = (app) => findCondition(app, 'Ready')?.reason === 'WaitingForCluster';
+    const waiting = await new Arrivals(kube, appDeployments, namespace, isWaiting).open();
+    const provision = jobSpec();
+    provision.template.spec.serviceAccountName = 'missing';
+    return timed(async () => {
+      await inParallel(count, CREATORS, (index) =>
+        kube.create(appDeployments, appDeployment(namespace, index, { provision })),
+      );
+      await waiting.reach(count);
+    }).finally(() => waiting.close());
   },
 };
 

@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { BINDING_LEASE } from '../../api/manifests/rbac.js';
 import { leases } from '../../api/objects.js';
 import type { Bench } from './bench.js';
-import { floor, hangingWindlass, helm, windlass, type Work } from './contenders.js';
+import { floor, hangingWindlass, helm, waitingWindlass, windlass, type Work } from './contenders.js';
 import { reads } from './reads.js';
 import { atLeast, atMost, below, none, type Result } from './report.js';
 import { apiRequests, temporalRequests } from './requests.js';
@@ -17,6 +17,7 @@ export interface Settings {
   burst: number;
   scale: number;
   hanging: number;
+  waiting: number;
   helmConcurrency?: number;
   /** False leaves Helm out, and its targets unjudged. */
   helm: boolean;
@@ -106,6 +107,26 @@ async function hanging(bench: Bench, settings: Settings): Promise<Result> {
   return { work, windlass: after, checks: [atMost(`× the ${before.toFixed(2)} s before`, after / before, AS_QUICK)] };
 }
 
+async function waiting(bench: Bench, settings: Settings): Promise<Result> {
+  const work = `${settings.waiting} that lack their account`;
+  const rounds = settings.rounds ?? 7;
+  const perMinute = async () => {
+    const before = total(await apiRequests(bench.stack));
+    await setTimeout(OBSERVE_MS);
+    return ((total(await apiRequests(bench.stack)) - before) * 60_000) / OBSERVE_MS;
+  };
+  const [before] = await bench.race(`Before ${work}`, [windlass], { count: 1 }, rounds);
+  const idle = await perMinute();
+  await bench.sample(work, waitingWindlass, { count: settings.waiting });
+  const busy = await perMinute();
+  const [after] = await bench.race(`Beside ${work}`, [windlass], { count: 1 }, rounds);
+  const checks = [
+    atMost(`× the ${before.toFixed(2)} s before`, after / before, AS_QUICK),
+    atMost(`more requests a minute than the ${idle.toFixed(0)} before`, busy - idle, 60),
+  ];
+  return { work, windlass: after, checks };
+}
+
 /** In the order in which they run: those that leave the most behind come last. */
 export const ROWS: Record<string, Row> = {
   one,
@@ -115,6 +136,7 @@ export const ROWS: Record<string, Row> = {
   scale,
   settled,
   hanging,
+  waiting,
   ...SYSTEM_ROWS,
   ...SUPPLY_CHAIN_ROWS,
 };
