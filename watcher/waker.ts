@@ -19,8 +19,10 @@ export interface Entry {
   retries: number;
   /** How often in a row the workflow had to be started again without changing its object. */
   restarts: number;
-  /** Set from when it is queued until it has been dealt with. `again` means that it has changed meanwhile. */
-  queued?: 'once' | 'again';
+  /** From when it is queued until it has been dealt with. */
+  queued?: boolean;
+  /** It has changed since it was last judged. */
+  dirty?: boolean;
   /** What its workflow was last told of its blockers and its report, and when it is to be told again. */
   minorNews: { sent?: string; dueAt?: number; timer?: NodeJS.Timeout; blockerWakes: number; quietUntil: number };
 }
@@ -66,10 +68,18 @@ export class Waker {
     };
     if (entry.owed !== 'signal') entry.owed = owed ?? entry.owed;
     this.entries.set(id, entry);
-    if (entry.queued) return void (entry.queued = 'again');
-    entry.queued = 'once';
+    entry.dirty = true;
+    if (entry.queued) return;
+    entry.queued = true;
     // After the events at hand, so that a burst about one object is judged once.
-    setImmediate(() => void this.#queue.add(() => this.#process(entry)));
+    setImmediate(() => {
+      void this.#queue
+        .add(() => this.#process(entry))
+        .then(() => {
+          entry.queued = false;
+          if (entry.dirty) this.consider(entry.ref);
+        });
+    });
   }
 
   /** Drops what is known of objects that have been settled since before `time`. */
@@ -80,7 +90,7 @@ export class Waker {
   }
 
   async #process(entry: Entry): Promise<void> {
-    entry.queued = 'once';
+    entry.dirty = false;
     try {
       update(entry, this.#view?.demand(entry.ref));
       this.#noteMinorNews(entry);
@@ -90,9 +100,6 @@ export class Waker {
       if (!(error instanceof NotSeenYet))
         this.log.error({ err: error, workflowId: workflowId(entry.ref) }, 'Cannot tell what this object needs');
     }
-    const { queued } = entry as Entry;
-    entry.queued = undefined;
-    if (queued === 'again') this.consider(entry.ref);
   }
 
   #noteMinorNews(entry: Entry): void {

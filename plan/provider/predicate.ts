@@ -32,13 +32,16 @@ function due(provider: Provider, around: RelatedObjects<Provider>): Due | undefi
   if (asKept && isSettled(provider, deployment)) return undefined;
   // An object that is being applied for the first time has no fingerprint yet, and its arrival is no news.
   const news = inventory?.some(({ fingerprint, inherited }) => !fingerprint && !inherited) ? [] : drifted;
-  // With its generation, since a rollout can be over before the watcher has seen it begin.
-  const rolledOut = isRolledOut(deployment) && deployment?.metadata.generation;
   return {
     workflow: workflowFor(PROVIDER_KINDS.ClusterProvider, provider),
-    awaited: [requestsOf(provider), operation, settings, news, secret, rolledOut, replicaFailure(deployment)],
+    awaited: [requestsOf(provider), operation, settings, news, secret, rolloutState(deployment)],
     outdatedWait: lossOfMarks(provider),
   };
+}
+
+/** With its generation, since a rollout can be over before the watcher has seen it begin. */
+function rolloutState(deployment: Deployment | undefined): unknown {
+  return isRolledOut(deployment) ? deployment?.metadata.generation : replicaFailure(deployment);
 }
 
 function isSettled(provider: Provider, deployment: Deployment | undefined): boolean {
