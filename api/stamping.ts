@@ -137,7 +137,6 @@ export type BlueprintParam = z.output<typeof blueprintParam>;
 const option = z
   .object({ name: name.optional(), passThrough: name.optional(), selector })
   .meta(rules(exactlyOne('name', 'passThrough')));
-export type Option = z.output<typeof option>;
 
 const inputs = z
   .array(

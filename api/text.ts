@@ -6,6 +6,6 @@ export function excerpt(text: string, limit = 200): string {
 }
 
 /** In whole seconds, as Kubernetes writes a time. */
-export function timestamp(time: number): string {
+export function timestamp(time = Date.now()): string {
   return new Date(time).toISOString().replace(/\.\d+Z$/, 'Z');
 }

@@ -9,7 +9,7 @@ import { UserError } from '../platform/errors.js';
 import { Kube } from '../platform/kube/client.js';
 import type { KubeSettings } from '../platform/kube/config.js';
 import { isNotFound } from '../platform/kube/errors.js';
-import { pause } from '../platform/time.js';
+import { pollUntil } from '../platform/time.js';
 
 export interface InstallSettings extends KubeSettings, Reach {
   replaceCrds?: boolean;
@@ -45,7 +45,8 @@ export async function install(kube: Kube, settings: InstallSettings, tell?: (lin
     });
     tell?.(`${object.kind} ${object.metadata.name} applied`);
   }
-  for (const { kind, crd } of foreign) await overwriteSpec(kube, kind, crd);
+  // Applying alone would keep fields that only the other operator set, such as a conversion webhook.
+  for (const { kind, crd } of foreign) await kube.replace(crds, { ...crdFor(kind).object, metadata: crd.metadata });
   const account = settings.rbac
     ? rbacFor(kinds, settings.providerClusterRole ? [settings.providerClusterRole] : [], settings.namespaces)
     : [];
@@ -76,18 +77,11 @@ async function findForeignCrds(kube: Kube, kinds: Definition[]): Promise<{ kind:
   });
 }
 
-/** Applying alone would keep fields that only the other operator set, such as a conversion webhook. */
-async function overwriteSpec(kube: Kube, kind: Definition, { metadata }: Crd): Promise<void> {
-  await kube.replace(crds, { ...crdFor(kind).object, metadata });
-}
-
 /** Discovery follows a moment after the CRD's own condition. */
 async function awaitEstablished(kube: Kube, kind: Definition): Promise<void> {
   const name = crdName(kind);
-  const deadline = Date.now() + ESTABLISH_TIMEOUT_MS;
-  while (!isEstablished(await kube.get(crds, { name })) || !(await kube.discover(kind.apiVersion, kind.kind))) {
-    if (Date.now() > deadline)
-      throw new UserError(`The CRD ${name} was not established. See \`kubectl describe crd ${name}\`.`);
-    await pause(50);
-  }
+  const isServed = async (): Promise<boolean> =>
+    isEstablished(await kube.get(crds, { name })) && Boolean(await kube.discover(kind.apiVersion, kind.kind));
+  if (await pollUntil(isServed, ESTABLISH_TIMEOUT_MS, 50)) return;
+  throw new UserError(`The CRD ${name} was not established. See \`kubectl describe crd ${name}\`.`);
 }

@@ -1,5 +1,6 @@
 // What the server and the page say to each other. Types only, so that the page can import it.
 import type { App, AppDocument } from '../api/app.js';
+import type { ObjectRef } from '../api/workflows.js';
 import type { Node } from '../inspect/tree.js';
 import type { StatusSummary, State } from '../plan/outline.js';
 import type { Verdict } from '../plan/verdict.js';
@@ -20,11 +21,7 @@ export interface Session {
   namespace: string;
 }
 
-export interface Ref {
-  kind: string;
-  namespace?: string;
-  name: string;
-}
+export type Ref = Pick<ObjectRef, 'kind' | 'namespace' | 'name'>;
 
 /** One object in the overview. */
 export interface Row extends Ref, StatusSummary {

@@ -48,8 +48,7 @@ export class Presence {
 
   /** Renews the Lease until the signal is aborted. */
   async keep(signal: AbortSignal): Promise<void> {
-    for (await pause(RENEW_MS, signal); !signal.aborted; await pause(RENEW_MS, signal))
-      await this.announce(signal).catch(() => undefined);
+    while (await pause(RENEW_MS, signal)) await this.announce(signal).catch(() => undefined);
   }
 
   /** If this fails, the Lease runs out. */

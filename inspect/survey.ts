@@ -1,7 +1,7 @@
 import type { Definition, Managed } from '../api/kind.js';
 import type { Resource } from '../api/objects.js';
 import type { Kube } from '../platform/kube/client.js';
-import { KubeError } from '../platform/kube/errors.js';
+import { hasCode } from '../platform/kube/errors.js';
 import { type Target, found, type Found } from './target.js';
 
 export interface Survey {
@@ -18,8 +18,8 @@ export async function survey(kube: Kube, kinds: Definition[], namespace?: string
       const scope = { namespace: kind.scope === 'Namespaced' ? namespace : undefined };
       return (await kube.list(kind as Resource<Managed>, scope)).map((object) => found(kind, object));
     } catch (error) {
-      if (!(error instanceof KubeError) || ![403, 404].includes(error.code)) throw error;
-      if (error.code === 403) forbidden.push(kind);
+      if (!hasCode(error, 403, 404)) throw error;
+      if (hasCode(error, 403)) forbidden.push(kind);
       return [];
     }
   });

@@ -4,13 +4,14 @@ import { definitionOf } from '../api/kinds.js';
 import { type Deployment, type Job, type KubeObject, type Pod, type Resource } from '../api/objects.js';
 import { isSuspended } from '../api/requests.js';
 import type { CommonStatus } from '../api/schema.js';
+import type { ResourceAddress } from '../api/workflows.js';
 import { lastFailedContainer } from '../plan/jobs/failure.js';
 import { allContainers, isWorking } from '../plan/jobs/pods.js';
-import type { Pointer, StatusSummary } from '../plan/outline.js';
+import type { StatusSummary } from '../plan/outline.js';
 import { needsOf, summaryOf, stepsOf } from '../plan/kinds.js';
 import { isRolledOut } from '../plan/rollout.js';
 import type { Kube } from '../platform/kube/client.js';
-import { KubeError } from '../platform/kube/errors.js';
+import { isForbidden } from '../platform/kube/errors.js';
 import { podsOf } from './jobs.js';
 
 export interface Node extends StatusSummary {
@@ -69,7 +70,7 @@ export class TreeReader {
     return { type: 'needs', name: needed?.metadata.name ?? names[0] ?? '', state, phase, children: [] };
   }
 
-  async #follow(pointer: Pointer, depth: number): Promise<Node> {
+  async #follow(pointer: ResourceAddress, depth: number): Promise<Node> {
     const leaf = (summary: StatusSummary, children: Node[] = []): Node => ({
       type: pointer.kind,
       name: pointer.name,
@@ -86,18 +87,17 @@ export class TreeReader {
       if (definitionOf(pointer)?.status && depth < DEPTH) return await this.read(object as Managed, depth + 1);
       return leaf(summaryOfAny(pointer.kind, object), pointer.kind === 'Job' ? await this.#podsOf(pointer) : []);
     } catch (error) {
-      if (error instanceof KubeError && error.code === 403)
-        return leaf({ state: 'idle', phase: 'Unknown', message: 'You may not read it' });
+      if (isForbidden(error)) return leaf({ state: 'idle', phase: 'Unknown', message: 'You may not read it' });
       throw error;
     }
   }
 
-  async #podsOf({ namespace, name }: Pointer): Promise<Node[]> {
+  async #podsOf({ namespace, name }: ResourceAddress): Promise<Node[]> {
     const found = await podsOf(this.kube, { namespace, name });
     return found.map((pod) => ({ type: 'Pod', name: pod.metadata.name, namespace, ...podSummary(pod), children: [] }));
   }
 
-  #resourceOf({ apiVersion, kind }: Pointer): Promise<Resource<KubeObject> | undefined> {
+  #resourceOf({ apiVersion, kind }: ResourceAddress): Promise<Resource<KubeObject> | undefined> {
     const key = `${apiVersion} ${kind}`;
     const known = this.#resources.get(key) ?? this.kube.discover(apiVersion, kind);
     this.#resources.set(key, known);

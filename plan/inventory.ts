@@ -2,21 +2,14 @@
 import { digest } from '../api/digest.js';
 import type { KubeObject, Resource } from '../api/objects.js';
 import type { InventoryEntry } from '../api/schema.js';
+import type { ResourceManifest } from '../api/workflows.js';
 
 /** An object as it should be. */
 export interface Desired {
   resource: Resource<KubeObject>;
   /** Its replica count never lowers an autoscaler's, not even when it changes. */
   asksAtLeast?: boolean;
-  manifest: {
-    metadata: {
-      name: string;
-      namespace?: string;
-      labels?: Record<string, string>;
-      annotations?: Record<string, string>;
-    };
-    [field: string]: unknown;
-  };
+  manifest: { metadata: ResourceManifest['metadata']; [field: string]: unknown };
 }
 
 export function entryKey({ kind, name }: { kind: string; name: string }): string {

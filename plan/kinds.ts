@@ -2,29 +2,23 @@
 import type { Managed } from '../api/kind.js';
 import { type DataKindName, definitionOf, type KindName } from '../api/kinds.js';
 import type { KubeObject } from '../api/objects.js';
+import type { ResourceAddress } from '../api/workflows.js';
 import { appDeploymentOutliner } from './app-deployment/outline.js';
 import { appDeploymentPredicate } from './app-deployment/predicate.js';
 import { previewAppDeployments } from './app-deployment/preview.js';
 import { appOutliner } from './app/outline.js';
 import { appPredicate } from './app/predicate.js';
-import { previewApps } from './app/preview.js';
+import { previewApp } from './app/preview.js';
 import type { Predicate } from './due.js';
 import type { ObjectReader } from './object-reader.js';
 import { operationOutliner } from './operation/outline.js';
 import { operationPredicate } from './operation/predicate.js';
-import { previewOperations } from './operation/preview.js';
-import {
-  type Outliner,
-  type Pointer,
-  type StatusSummary,
-  type StepSummary,
-  unobserved,
-  usualSummary,
-} from './outline.js';
+import { previewOperation } from './operation/preview.js';
+import { type Outliner, type StatusSummary, type StepSummary, unobserved, usualSummary } from './outline.js';
 import type { Planned, Previewer } from './preview.js';
 import { providerOutliner } from './provider/outline.js';
 import { providerPredicate } from './provider/predicate.js';
-import { previewProviders } from './provider/preview.js';
+import { previewProvider } from './provider/preview.js';
 import { supplyChainOutliner, workloadOutliner } from './supply-chain/outline.js';
 import { chainPredicate, workloadPredicate } from './supply-chain/predicate.js';
 import { previewSupplyChains } from './supply-chain/preview.js';
@@ -41,12 +35,17 @@ interface KindPlan {
   preview: Previewer<never>;
 }
 
-const provider = { predicate: providerPredicate, outliner: providerOutliner, preview: previewProviders };
+/** For a kind whose objects can be previewed one at a time. */
+function each(previewOne: (object: never, world: ObjectReader) => Planned[]): Previewer<never> {
+  return (applied, world) => applied.flatMap((object) => previewOne(object, world));
+}
+
+const provider = { predicate: providerPredicate, outliner: providerOutliner, preview: each(previewProvider) };
 const template = { preview: previewSupplyChains };
 
 export const PLANS: Record<KindName, KindPlan> & Record<DataKindName, Partial<KindPlan>> = {
   AppDeployment: { predicate: appDeploymentPredicate, outliner: appDeploymentOutliner, preview: previewAppDeployments },
-  Operation: { predicate: operationPredicate, outliner: operationOutliner, preview: previewOperations },
+  Operation: { predicate: operationPredicate, outliner: operationOutliner, preview: each(previewOperation) },
   ClusterProvider: provider,
   ServiceProvider: provider,
   PlatformService: provider,
@@ -58,7 +57,7 @@ export const PLANS: Record<KindName, KindPlan> & Record<DataKindName, Partial<Ki
   ClusterImageTemplate: template,
   ClusterConfigTemplate: template,
   ClusterTemplate: template,
-  App: { predicate: appPredicate, outliner: appOutliner, preview: previewApps },
+  App: { predicate: appPredicate, outliner: appOutliner, preview: each(previewApp) },
 };
 
 function planOf({ kind }: KubeObject): Partial<KindPlan> {
@@ -87,7 +86,7 @@ export function needsOf(object: Managed): string[][] {
   return planOf(object).outliner?.needs?.(object) ?? [];
 }
 
-export function writtenAfter(object: KubeObject): Pointer[] {
+export function writtenAfter(object: KubeObject): ResourceAddress[] {
   return (definitionOf(object) && planOf(object).outliner?.writtenAfter?.(object as Managed)) ?? [];
 }
 

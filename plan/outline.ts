@@ -2,6 +2,7 @@
 import { findCondition, isObserved, isReady, isStalled, leadingCondition } from '../api/conditions.js';
 import type { Managed } from '../api/kind.js';
 import { isDeleted, isSuspended } from '../api/requests.js';
+import type { ResourceAddress } from '../api/workflows.js';
 
 /** `idle` is not ready, with nothing under way and nothing wrong, as when suspended. */
 export type State = 'ready' | 'working' | 'waiting' | 'failed' | 'idle';
@@ -14,18 +15,11 @@ export interface StatusSummary {
   message?: string;
 }
 
-export interface Pointer {
-  apiVersion: string;
-  kind: string;
-  namespace?: string;
-  name: string;
-}
-
 export interface StepSummary extends StatusSummary {
   name: string;
   /** The names of the steps that come before it. */
   after?: string[];
-  objects: Pointer[];
+  objects: ResourceAddress[];
 }
 
 /** What a kind adds to the shared view. */
@@ -36,7 +30,7 @@ export interface Outliner<T extends Managed = Managed> {
   /** Objects of its own kind and namespace that must be Ready first, each by the names that it may have. */
   needs?(object: T): string[][];
   /** What `windlass apply` writes first, so that the object runs once, with the new outputs. */
-  writtenAfter?(object: T): Pointer[];
+  writtenAfter?(object: T): ResourceAddress[];
   /** Whether its Ready condition dates from before a change to what it `needs`. */
   isBehind?(object: T, lookup: (name: string) => T | undefined): boolean;
 }
@@ -63,6 +57,9 @@ function stateOf(object: Managed, reason: string): State {
   return findCondition(object, 'Reconciling') || (isDeleted(object) && reason !== 'Suspended') ? 'working' : 'idle';
 }
 
-export function pointerTo({ apiVersion, kind }: { apiVersion: string; kind: string }, at: Partial<Pointer>): Pointer {
+export function pointerTo(
+  { apiVersion, kind }: { apiVersion: string; kind: string },
+  at: Partial<ResourceAddress>,
+): ResourceAddress {
   return { apiVersion, kind, namespace: at.namespace, name: at.name ?? '' };
 }

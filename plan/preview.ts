@@ -22,7 +22,7 @@ export interface Planned {
 /** Takes the applied objects of one family. `world` is the cluster as it would be with all of them stored. */
 export type Previewer<T extends KubeObject = KubeObject> = (applied: T[], world: ObjectReader) => Planned[];
 
-/** What it says once its run has succeeded, so that those which wait for it can be judged. */
+/** The object as it would be once its run has succeeded, so that those which wait for it can be judged. */
 export function asReady<T extends Managed>(object: T, status: Partial<T['status']> = {}): T {
   const ready = { type: 'Ready', status: 'True', reason: 'Planned', message: '', lastTransitionTime: '' };
   const settled = { work: undefined, failure: undefined, observedGeneration: object.metadata.generation };

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { Address, Kube, Resource, Stored } from './kube/client.js';
-import { isAlreadyExists, isConflict } from './kube/errors.js';
+import { hasCode } from './kube/errors.js';
 import { type Logger, Outage } from './log.js';
 import { aborted, pause } from './time.js';
 
@@ -39,7 +39,7 @@ export class Election {
 
   /** Runs `lead` for each term that this process wins, until the signal is aborted. Its own signal ends the term. */
   async run(lead: (term: AbortSignal) => Promise<void>, signal: AbortSignal): Promise<void> {
-    this.log.info('StatusSummary by to lead');
+    this.log.info('Standing by to lead');
     for (; !signal.aborted; await pause(LOOK_MS, signal)) {
       if (!(await this.#claim())) continue;
       this.log.info('Leading');
@@ -54,7 +54,7 @@ export class Election {
 
   async #renew(term: AbortController): Promise<void> {
     const stepDown = setTimeout(() => term.abort(), STEP_DOWN_MS);
-    for (await pause(RENEW_MS, term.signal); !term.signal.aborted; await pause(RENEW_MS, term.signal)) {
+    while (await pause(RENEW_MS, term.signal)) {
       if (await this.#claim()) stepDown.refresh();
     }
     clearTimeout(stepDown);
@@ -70,7 +70,7 @@ export class Election {
       this.outage.recovered();
       return free;
     } catch (error) {
-      if (!isConflict(error) && !isAlreadyExists(error)) this.outage.failed(error);
+      if (!hasCode(error, 409)) this.outage.failed(error);
       return false;
     }
   }

@@ -26,25 +26,23 @@ const REMINDER_MS = 30_000;
 export class Outage {
   /** The last failure, until it has recovered. */
   trouble: string | undefined;
-  readonly #log: Logger;
-  readonly #subject: string;
   #reportedAt: number | undefined;
 
-  constructor(log: Logger, subject: string) {
-    this.#log = log;
-    this.#subject = subject;
-  }
+  constructor(
+    private readonly log: Logger,
+    private readonly subject: string,
+  ) {}
 
   failed(error: unknown): void {
     this.trouble = messageOf(error);
     if (this.#reportedAt !== undefined && Date.now() - this.#reportedAt < REMINDER_MS) return;
     this.#reportedAt = Date.now();
-    this.#log.warn(`Waiting for ${this.#subject}: ${messageOf(error)}`);
+    this.log.warn(`Waiting for ${this.subject}: ${messageOf(error)}`);
   }
 
   recovered(): void {
     this.trouble = undefined;
-    if (this.#reportedAt !== undefined) this.#log.info(`Reached ${this.#subject} again`);
+    if (this.#reportedAt !== undefined) this.log.info(`Reached ${this.subject} again`);
     this.#reportedAt = undefined;
   }
 }

@@ -44,7 +44,7 @@ export class TemporalAccess {
     });
     if (!this.#settings.temporalSecurity?.tls) return;
     let outage: Outage | undefined;
-    for (await pause(RENEWAL_LOOK_MS, signal); !signal.aborted; await pause(RENEWAL_LOOK_MS, signal)) {
+    while (await pause(RENEWAL_LOOK_MS, signal)) {
       try {
         if (await this.#renew()) log.info('Using the renewed TLS files');
         else if (outage) log.info('The TLS files are again those in use');

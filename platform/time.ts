@@ -1,8 +1,16 @@
 import { setTimeout } from 'node:timers/promises';
 
-/** Sleeps, and returns early rather than throwing when the signal is aborted. */
-export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
-  await setTimeout(ms, undefined, { signal }).catch(() => undefined);
+/** Sleeps, and resolves to true. When the signal is aborted it resolves to false at once, rather than throwing. */
+export function pause(ms: number, signal?: AbortSignal): Promise<boolean> {
+  return setTimeout(ms, true, { signal }).catch(() => false);
+}
+
+/** Resolves to whether the condition came to hold in time. It is asked at least once. */
+export async function pollUntil(holds: () => Promise<boolean>, timeoutMs: number, intervalMs = 100): Promise<boolean> {
+  for (const deadline = Date.now() + timeoutMs; !(await holds()); await pause(intervalMs)) {
+    if (Date.now() >= deadline) return false;
+  }
+  return true;
 }
 
 /** Resolves once the signal is aborted. */

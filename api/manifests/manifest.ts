@@ -1,11 +1,8 @@
 import { MANAGED_BY_WINDLASS } from '../labels.js';
 import type { Resource } from '../objects.js';
+import type { ResourceManifest } from '../workflows.js';
 
-interface ManifestMetadata {
-  name: string;
-  namespace?: string;
-  labels?: Record<string, string>;
-}
+type ManifestMetadata = ResourceManifest['metadata'];
 
 /** An object to install, and where it is served. */
 export interface Manifest {

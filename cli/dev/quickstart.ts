@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
-import { findCondition, isReady, isStalled } from '../../api/conditions.js';
-import { isDeleted } from '../../api/requests.js';
+import { findCondition } from '../../api/conditions.js';
 import type { ResourceManifest } from '../../api/workflows.js';
+import { type Verdict, verdictOn } from '../../plan/verdict.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { Reflector } from '../../platform/kube/reflector.js';
 import { aborted } from '../../platform/time.js';
@@ -43,10 +43,11 @@ export class Quickstart {
       if (!(await this.kube.get(appDeployments, manifest.metadata)))
         await this.kube.apply(appDeployments, manifest, 'kubectl');
     }
-    const isUp = (app: AppDeployment | undefined): boolean => app !== undefined && isReady(app);
-    const isStuck = (app: AppDeployment | undefined): boolean =>
-      app !== undefined && (isStalled(app) || isDeleted(app));
-    await this.#until((apps) => apps.every(isUp) || apps.some(isStuck));
+    // One that the watch has not seen yet is on its way, and not gone.
+    const resultOf = (app: AppDeployment | undefined): Verdict['result'] =>
+      app ? verdictOn(app, 'ready', (name) => this.#reflector.get({ ...app.metadata, name })).result : 'pending';
+    const isUp = (app: AppDeployment | undefined): boolean => resultOf(app) === 'succeeded';
+    await this.#until((apps) => apps.every(isUp) || apps.map(resultOf).includes('failed'));
     return this.#apps().every(isUp);
   }
 

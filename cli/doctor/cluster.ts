@@ -6,6 +6,7 @@ import { crdFor, crdName, crds, isEstablished, isOurCrd } from '../../api/manife
 import type { Manifest } from '../../api/manifests/manifest.js';
 import { GUARDED_KINDS, guardFor } from '../../api/manifests/namespace-guard.js';
 import { policiesFor } from '../../api/manifests/policies.js';
+import { accountUser } from '../../api/names.js';
 import { resource } from '../../api/objects.js';
 import { survey } from '../../inspect/survey.js';
 import { label } from '../../inspect/target.js';
@@ -90,7 +91,7 @@ export async function checkRights(kube: Kube, reach: Reach): Promise<Verdict> {
 async function checkRunner(kube: Kube, { account, needs, remedy }: Runner): Promise<Verdict> {
   const who = account ? `The account ${account.namespace}/${account.name}` : 'Your own user';
   const subject = account && {
-    user: `system:serviceaccount:${account.namespace}:${account.name}`,
+    user: accountUser(account),
     groups: ['system:authenticated', 'system:serviceaccounts', `system:serviceaccounts:${account.namespace}`],
   };
   const reviews = resource<{ status: { allowed: boolean } }>(

@@ -2,7 +2,7 @@ import type { Reach } from '../../api/families.js';
 import { messageOf } from '../../platform/errors.js';
 import { Kube } from '../../platform/kube/client.js';
 import type { KubeSettings } from '../../platform/kube/config.js';
-import { KubeError } from '../../platform/kube/errors.js';
+import { isForbidden } from '../../platform/kube/errors.js';
 import type { TemporalSettings } from '../../platform/settings.js';
 import { temporalClient } from '../../platform/temporal.js';
 import { temporalSecurity } from '../../platform/temporal-security.js';
@@ -60,8 +60,8 @@ export async function doctor(flags: KubeSettings & Reach & TemporalSettings & Ou
 }
 
 function explain(error: unknown): Verdict {
-  return error instanceof KubeError && error.code === 403
-    ? warning(`Not checked: ${error.message}`, 'Run this as a cluster administrator.')
+  return isForbidden(error)
+    ? warning(`Not checked: ${messageOf(error)}`, 'Run this as a cluster administrator.')
     : failed(messageOf(error), 'Run `windlass doctor` again, and read the log of the server that gave this answer.');
 }
 

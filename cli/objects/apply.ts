@@ -1,3 +1,4 @@
+import pRetry from 'p-retry';
 import { isObserved } from '../../api/conditions.js';
 import { definitionOf } from '../../api/kinds.js';
 import type { KubeObject } from '../../api/objects.js';
@@ -6,7 +7,7 @@ import type { Target } from '../../inspect/target.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { isNotFound } from '../../platform/kube/errors.js';
-import { pause } from '../../platform/time.js';
+import { pollUntil } from '../../platform/time.js';
 import { connect } from './connect.js';
 import { follow } from './follow.js';
 import { describeEntry, readEntries } from './manifests.js';
@@ -44,19 +45,13 @@ export async function apply(flags: ClusterFlags & FileFlags & WaitFlags & Output
 
 /** An Operation reports on a new spec only once it has edited or held back its AppDeployments. Windlass may be down. */
 async function awaitPassedOn(kube: Kube, { metadata }: KubeObject): Promise<void> {
-  for (const deadline = Date.now() + PASSED_ON_WITHIN_MS; Date.now() < deadline; await pause(100)) {
-    const operation = await kube.get(operations, metadata);
-    if (!operation || isObserved(operation)) return;
-  }
+  const isPassedOn = (): Promise<boolean> => kube.get(operations, metadata).then((live) => !live || isObserved(live));
+  if (await pollUntil(isPassedOn, PASSED_ON_WITHIN_MS)) return;
   warn(`operation/${metadata.name} has not taken up its spec yet, so what depends on it may run twice`);
 }
 
-async function writeOnceServed(kube: Kube, entry: Checked): Promise<KubeObject> {
-  for (const deadline = Date.now() + SERVED_WITHIN_MS; ; await pause(100)) {
-    try {
-      return await write(kube, entry);
-    } catch (error) {
-      if (!entry.unserved || !isNotFound(error) || Date.now() > deadline) throw error;
-    }
-  }
+/** The API server begins to serve a kind a moment after its CRD is written. */
+function writeOnceServed(kube: Kube, entry: Checked): Promise<KubeObject> {
+  const timing = { retries: entry.unserved ? Infinity : 0, maxRetryTime: SERVED_WITHIN_MS, maxTimeout: 100 };
+  return pRetry(() => write(kube, entry), { ...timing, shouldRetry: ({ error }) => isNotFound(error) });
 }

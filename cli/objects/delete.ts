@@ -1,3 +1,4 @@
+import pRetry from 'p-retry';
 import type { Managed } from '../../api/kind.js';
 import { definitionOf, ALL_KINDS, isDriven } from '../../api/kinds.js';
 import { ANNOTATION } from '../../api/labels.js';
@@ -7,7 +8,7 @@ import { type Found, found, label } from '../../inspect/target.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { KubeError } from '../../platform/kube/errors.js';
-import { pause } from '../../platform/time.js';
+import { pollUntil } from '../../platform/time.js';
 import { connect } from './connect.js';
 import { follow } from './follow.js';
 import { findTargets } from './kinds.js';
@@ -54,11 +55,10 @@ class Removal {
     if (!namespace) return this.missing(`namespace/${name}`);
     if (!this.isClear) return warn(`The namespace ${name} was not deleted.`);
     if (!namespace.metadata.deletionTimestamp) await this.#passGuard(namespace);
-    while (await this.kube.get(namespaces, { name })) {
-      if (Date.now() > this.#deadline) {
-        throw Object.assign(new UserError(`The namespace ${name} is still terminating.`), { exitCode: EXIT.timedOut });
-      }
-      await pause(250);
+    if (
+      !(await pollUntil(async () => !(await this.kube.get(namespaces, { name })), this.#deadline - Date.now(), 250))
+    ) {
+      throw Object.assign(new UserError(`The namespace ${name} is still terminating.`), { exitCode: EXIT.timedOut });
     }
     teller(this.flags)(`namespace/${name} is gone`);
   }
@@ -117,16 +117,10 @@ class Removal {
     teller(this.flags)(`${name} deleted`);
   }
 
-  /** The API server's copy of what the guard reads lags a little. */
-  async #passGuard(namespace: KubeObject): Promise<void> {
-    for (let tries = 1; ; tries++) {
-      try {
-        return await this.#request(namespaces, namespace, `namespace/${namespace.metadata.name}`);
-      } catch (error) {
-        if (!isGuard(error) || tries >= 50) throw error;
-        await pause(100);
-      }
-    }
+  /** The guard reads the API server's cache, which may still hold objects that are gone. */
+  #passGuard(namespace: KubeObject): Promise<void> {
+    const request = (): Promise<void> => this.#request(namespaces, namespace, `namespace/${namespace.metadata.name}`);
+    return pRetry(request, { retries: 50, maxTimeout: 100, shouldRetry: ({ error }) => isGuard(error) });
   }
 
   async #hurryIfAbandoned(one: Found): Promise<void> {

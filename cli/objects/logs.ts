@@ -10,7 +10,7 @@ import { allContainers } from '../../plan/jobs/pods.js';
 import { summaryOf } from '../../plan/kinds.js';
 import { messageOf, UserError } from '../../platform/errors.js';
 import { type Kube, resourcePath } from '../../platform/kube/client.js';
-import { KubeError } from '../../platform/kube/errors.js';
+import { hasCode } from '../../platform/kube/errors.js';
 import { pause } from '../../platform/time.js';
 import { connect } from './connect.js';
 import { findTargets } from './kinds.js';
@@ -56,7 +56,7 @@ class LogPrinter {
       const input = await this.kube.transport.stream({ method: 'GET', path, query, timeoutMs: SILENCE_LIMIT_MS });
       for await (const line of createInterface({ input, crlfDelay: Infinity })) say(line);
     } catch (error) {
-      if (error instanceof KubeError && [401, 403].includes(error.code)) throw error;
+      if (hasCode(error, 401, 403)) throw error;
       warn(`The log cannot be read: ${messageOf(error)}`);
     }
   }

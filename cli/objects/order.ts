@@ -3,8 +3,9 @@
 import { definitionOf, isDriven } from '../../api/kinds.js';
 import type { KubeObject } from '../../api/objects.js';
 import { operations } from '../../api/operation.js';
+import type { ResourceAddress } from '../../api/workflows.js';
 import { writtenAfter } from '../../plan/kinds.js';
-import { type Pointer, pointerTo } from '../../plan/outline.js';
+import { pointerTo } from '../../plan/outline.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { ignoring } from '../../platform/kube/errors.js';
 import type { Entry } from './manifests.js';
@@ -29,11 +30,11 @@ export async function inWriteOrder(kube: Kube, checked: Checked[]): Promise<Orde
   if (staged.filter(({ resource }) => isDriven(resource)).length < 2) return staged;
   const references = staged.map(({ manifest }) => pointerTo(manifest, manifest.metadata));
   const positions = new Map(references.map((reference, position) => [keyOf(reference), position]));
-  const positionOf = (reference: Pointer): number => positions.get(keyOf(reference)) ?? staged.length;
+  const positionOf = (reference: ResourceAddress): number => positions.get(keyOf(reference)) ?? staged.length;
   const ordered: Checked[] = [];
   const seen = new Set<string>();
   const awaited = new Set<Checked | undefined>();
-  const visit = async (reference: Pointer): Promise<void> => {
+  const visit = async (reference: ResourceAddress): Promise<void> => {
     if (seen.has(keyOf(reference))) return;
     seen.add(keyOf(reference));
     const entry = staged[positionOf(reference)];
@@ -47,12 +48,12 @@ export async function inWriteOrder(kube: Kube, checked: Checked[]): Promise<Orde
   return ordered.map((entry) => ({ ...entry, hasDependants: awaited.has(entry) }));
 }
 
-function keyOf({ apiVersion, kind, namespace, name }: Pointer): string {
+function keyOf({ apiVersion, kind, namespace, name }: ResourceAddress): string {
   return [apiVersion, kind, namespace, name].join(' ');
 }
 
 /** A link can lead into a namespace that the user may not read. */
-async function readIfAllowed(kube: Kube, pointer: Pointer): Promise<KubeObject | undefined> {
+async function readIfAllowed(kube: Kube, pointer: ResourceAddress): Promise<KubeObject | undefined> {
   const kind = definitionOf(pointer);
   return kind && ignoring(kube.get(kind, pointer), 403);
 }

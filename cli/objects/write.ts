@@ -1,5 +1,6 @@
 // Writes a user's manifests as `kubectl apply --server-side` would, so that the two can take turns.
 import pMap from 'p-map';
+import pRetry from 'p-retry';
 import { canonicalJson } from '../../api/digest.js';
 import { definitionOf } from '../../api/kinds.js';
 import type { KubeObject, Metadata } from '../../api/objects.js';
@@ -7,7 +8,7 @@ import { union } from '../../plan/field-owners.js';
 import type { FieldPath } from '../../platform/documents.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
-import { KubeError } from '../../platform/kube/errors.js';
+import { hasCode, isConflict, isNotFound, KubeError, withoutPreamble } from '../../platform/kube/errors.js';
 import { describeEntry, type Entry } from './manifests.js';
 
 const MANAGER = 'kubectl';
@@ -61,9 +62,7 @@ async function checkOne(kube: Kube, entry: Entry, all: Entry[]): Promise<Checked
     const isNew = all.some(
       (other) => other.manifest.kind === 'Namespace' && other.manifest.metadata.name === namespace,
     );
-    return isNew && error instanceof KubeError && error.code === 404
-      ? checkElsewhere(kube, entry)
-      : refusal(entry, error);
+    return isNew && isNotFound(error) ? checkElsewhere(kube, entry) : refusal(entry, error);
   }
 }
 
@@ -84,16 +83,17 @@ async function checkElsewhere(kube: Kube, entry: Entry): Promise<Checked | strin
     const after = await kube.create(resource, moved, { dryRun: true });
     return { ...entry, after: { ...after, metadata: { ...after.metadata, namespace: manifest.metadata.namespace } } };
   } catch (error) {
-    return error instanceof KubeError && [403, 404, 409].includes(error.code) ? entry : refusal(entry, error);
+    return hasCode(error, 403, 404, 409) ? entry : refusal(entry, error);
   }
 }
 
 /** Throws what is no verdict on the object. */
 export function refusal(entry: Entry, error: unknown): string {
   if (!(error instanceof KubeError) || error.code === 401) throw error;
-  const message = error.message
-    .replace(/^failed to create typed patch object \(.*?\): (errors:\s*)?/s, '')
-    .replace(/, <nil>: Invalid value: [^\]]*some validation rules were not checked[^\]]*/, '');
+  const message = withoutPreamble(error.message).replace(
+    /, <nil>: Invalid value: [^\]]*some validation rules were not checked[^\]]*/,
+    '',
+  );
   return `${entry.locate(fieldIn(message))}: ${describeEntry(entry)}: ${message}`;
 }
 
@@ -103,7 +103,10 @@ function fieldIn(message: string): FieldPath {
 }
 
 export async function write(kube: Kube, { manifest, resource, before }: Checked): Promise<KubeObject> {
-  if (before && clientSideEntry(before)) await takeOverClientSide(kube, resource, before.metadata);
+  if (before && clientSideEntry(before)) {
+    const takeOver = (): Promise<void> => takeOverClientSide(kube, resource, before.metadata);
+    await pRetry(takeOver, { retries: 4, minTimeout: 0, shouldRetry: ({ error }) => isConflict(error) });
+  }
   return kube.apply(resource, manifest, MANAGER);
 }
 
@@ -116,23 +119,17 @@ function clientSideEntry({ metadata }: KubeObject): Manager | undefined {
 
 /** Otherwise a field that plain `kubectl apply` set would stay when it is taken out of the file. */
 async function takeOverClientSide(kube: Kube, resource: Entry['resource'], at: Metadata): Promise<void> {
-  for (let tries = 1; ; tries++) {
-    const live = await kube.get(resource, at);
-    const theirs = live && clientSideEntry(live);
-    if (!live || !theirs) return;
-    const { managedFields: all = [], resourceVersion } = live.metadata;
-    const ours = all.find(({ manager, operation }) => manager === MANAGER && operation === 'Apply');
-    const fieldsV1 = union((ours?.fieldsV1 ?? {}) as Fields, theirs.fieldsV1 as Fields);
-    // The API server keeps this annotation current for the manager `kubectl`, as long as it is there.
-    const annotations = fieldsV1['f:metadata']?.['f:annotations'];
-    if (annotations) for (const key of [LAST_APPLIED, '.']) delete annotations[key];
-    if (annotations && Object.keys(annotations).length === 0) delete fieldsV1['f:metadata']?.['f:annotations'];
-    const others = all.filter((entry) => entry !== ours && entry !== theirs);
-    const managedFields = [...others, { ...theirs, manager: MANAGER, operation: 'Apply', fieldsV1 }];
-    try {
-      return void (await kube.merge(resource, at, { metadata: { resourceVersion, managedFields } }));
-    } catch (error) {
-      if (!(error instanceof KubeError && error.code === 409) || tries >= 5) throw error;
-    }
-  }
+  const live = await kube.get(resource, at);
+  const theirs = live && clientSideEntry(live);
+  if (!live || !theirs) return;
+  const { managedFields: all = [], resourceVersion } = live.metadata;
+  const ours = all.find(({ manager, operation }) => manager === MANAGER && operation === 'Apply');
+  const fieldsV1 = union((ours?.fieldsV1 ?? {}) as Fields, theirs.fieldsV1 as Fields);
+  // The API server keeps this annotation current for the manager `kubectl`, as long as it is there.
+  const annotations = fieldsV1['f:metadata']?.['f:annotations'];
+  if (annotations) for (const key of [LAST_APPLIED, '.']) delete annotations[key];
+  if (annotations && Object.keys(annotations).length === 0) delete fieldsV1['f:metadata']?.['f:annotations'];
+  const others = all.filter((entry) => entry !== ours && entry !== theirs);
+  const managedFields = [...others, { ...theirs, manager: MANAGER, operation: 'Apply', fieldsV1 }];
+  await kube.merge(resource, at, { metadata: { resourceVersion, managedFields } });
 }

@@ -2,13 +2,14 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { Client } from '@temporalio/client';
+import pRetry from 'p-retry';
 import { BINDING_LEASE } from '../../api/manifests/rbac.js';
 import { type Lease, leases } from '../../api/objects.js';
 import { TASK_QUEUE } from '../../api/workflows.js';
 import { UserError } from '../../platform/errors.js';
 import type { Health } from '../../platform/health.js';
 import type { Kube } from '../../platform/kube/client.js';
-import { isAlreadyExists, isConflict } from '../../platform/kube/errors.js';
+import { hasCode } from '../../platform/kube/errors.js';
 import { type Logger, Outage } from '../../platform/log.js';
 import { untilReached } from '../../platform/retry.js';
 import type { TemporalSettings } from '../../platform/settings.js';
@@ -67,7 +68,7 @@ export class Binding {
   async keep(signal: AbortSignal): Promise<void> {
     // Apart, so that challenges are answered on time while Temporal does not answer at all.
     const repeat = async (outage: Outage, check: () => Promise<void>): Promise<void> => {
-      for (await pause(CHECK_MS, signal); !signal.aborted; await pause(CHECK_MS, signal)) {
+      while (await pause(CHECK_MS, signal)) {
         await check().then(
           () => outage.recovered(),
           (error: unknown) => {
@@ -116,14 +117,10 @@ export class Binding {
     });
   }
 
-  async #hold(signal: AbortSignal): Promise<void> {
-    for (;;) {
-      try {
-        return await this.#tryToHold(signal);
-      } catch (error) {
-        if (!isConflict(error) && !isAlreadyExists(error)) throw error;
-      }
-    }
+  #hold(signal: AbortSignal): Promise<void> {
+    // 409 means that another process has written the Lease meanwhile.
+    const onConflict = { retries: Infinity, minTimeout: 0, factor: 1 };
+    return pRetry(() => this.#tryToHold(signal), { ...onConflict, shouldRetry: ({ error }) => hasCode(error, 409) });
   }
 
   async #tryToHold(signal: AbortSignal): Promise<void> {

@@ -1,6 +1,6 @@
 // Sorts what can go wrong with one step. The other steps go on.
 import type { Reason } from '../../api/conditions.js';
-import { isDenied, isInvalid, KubeError } from '../../platform/kube/errors.js';
+import { isDenied, isInvalid, KubeError, withoutPreamble } from '../../platform/kube/errors.js';
 import type { Waits } from '../waits.js';
 
 export class StepFault extends Error {
@@ -31,7 +31,5 @@ export function refusalOf(waits: Waits, error: unknown, what: string, isConfiden
 
 /** Without the API server's preamble, and Go's rendering of a value. */
 function plain(message: string): string {
-  return message
-    .replace(/^failed to create typed patch object \(.*?\): (errors:\s*)?/s, '')
-    .replace(/&value\.valueUnstructured\{Value:(.*?)\}$/gm, '$1');
+  return withoutPreamble(message).replace(/&value\.valueUnstructured\{Value:(.*?)\}$/gm, '$1');
 }

@@ -1,11 +1,12 @@
 // Reads what a chain and a Workload are made from.
+import type { Account } from '../../api/manifests/grant.js';
 import { NAME_PATTERN } from '../../api/names.js';
 import { serviceAccounts } from '../../api/objects.js';
 import { TEMPLATE_KINDS } from '../../api/stamping.js';
 import { type SupplyChain, supplyChains, type Workload } from '../../api/supply-chain.js';
 import type { Report } from '../../api/conditions.js';
 import { chainReport, type FindTemplate } from '../../plan/supply-chain/chain.js';
-import { type Account, type Route, routeOf } from '../../plan/supply-chain/route.js';
+import { type Route, routeOf } from '../../plan/supply-chain/route.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { type Read, withFreshReads } from '../../platform/kube/fresh-reads.js';
 

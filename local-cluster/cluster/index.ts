@@ -8,7 +8,7 @@ import { type ControlPlane, prepareControlPlane } from './control-plane.js';
 import { writeKubeconfig } from './credentials.js';
 import type { Server, Service } from './service.js';
 import { StateDirectory } from './state.js';
-import { type LocalTemporal, TemporalServer } from './temporal.js';
+import { type LocalTemporal, prepareTemporal } from './temporal.js';
 import { prepareValkey } from './valkey.js';
 
 export type { LocalTemporal, Service };
@@ -62,7 +62,7 @@ export async function startLocalCluster(options: LocalClusterOptions): Promise<L
     options.progress?.('Starting Kubernetes and Temporal');
     const valkey = valkeyProgram ? await prepareValkey(state, valkeyProgram) : undefined;
     const extras = valkey ? [valkey] : [];
-    const temporal = await TemporalServer.prepare(state, programs.temporal, options.searchAttributes);
+    const temporal = await prepareTemporal(state, programs.temporal, options.searchAttributes);
     const plane = await prepareControlPlane(state, programs);
     const { server, kubeconfig, credentials, etcd, apiServer, controllerManager } = plane;
     // The API server lingers if etcd goes first.
@@ -108,7 +108,7 @@ export function startLocalTemporal(
   return withCleanup(options.dir, async (state, cleanup) => {
     const { temporal: program } = await findPrograms(['temporal'], options);
     options.progress?.('Starting Temporal');
-    const temporal = await TemporalServer.prepare(state, program, options.searchAttributes);
+    const temporal = await prepareTemporal(state, program, options.searchAttributes);
     cleanup.add(() => temporal.stop());
     await temporal.start(options.signal);
     return Object.assign(temporal, { program, close: () => cleanup.run() });

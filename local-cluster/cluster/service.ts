@@ -34,15 +34,16 @@ const GOGC = '400';
 export class Server implements Service {
   /** Resolves if it exits unasked, after it was ready. */
   readonly crashed: Promise<Error>;
-  readonly #definition: ServerDefinition;
   readonly #home: string;
   readonly #log: string;
   #reportCrash: (error: Error) => void = () => undefined;
   #process: OwnedProcess | undefined;
   #run: { ready: Promise<void>; stopped: AbortController } | undefined;
 
-  constructor(state: StateDirectory, definition: ServerDefinition) {
-    this.#definition = definition;
+  constructor(
+    state: StateDirectory,
+    private readonly definition: ServerDefinition,
+  ) {
     this.#home = state.directory('home');
     this.#log = join(state.directory('logs'), `${definition.name}.log`);
     this.crashed = new Promise((resolve) => (this.#reportCrash = resolve));
@@ -62,7 +63,7 @@ export class Server implements Service {
   }
 
   async stop(signal: 'SIGTERM' | 'SIGKILL' = 'SIGTERM'): Promise<void> {
-    this.#run?.stopped.abort(new Error(`${this.#definition.name} was stopped while it was starting`));
+    this.#run?.stopped.abort(new Error(`${this.definition.name} was stopped while it was starting`));
     await this.#run?.ready.catch(() => undefined);
     await (signal === 'SIGKILL' ? this.#process?.kill() : this.#process?.stop(STOP_GRACE_MS));
   }
@@ -70,7 +71,7 @@ export class Server implements Service {
   async #launch(stopped: AbortSignal, cancelled?: AbortSignal): Promise<void> {
     const child = await this.#spawn().catch((error: unknown) => {
       this.#run = undefined;
-      throw new UserError(`Cannot run ${this.#definition.name}: ${messageOf(error)}`);
+      throw new UserError(`Cannot run ${this.definition.name}: ${messageOf(error)}`);
     });
     this.#process = child;
     void child.exited.then(() => (this.#process = this.#run = undefined));
@@ -86,7 +87,7 @@ export class Server implements Service {
   }
 
   async #spawn(): Promise<OwnedProcess> {
-    const { argv, env } = this.#definition;
+    const { argv, env } = this.definition;
     const output = openSync(this.#log, 'a', 0o600);
     try {
       // A HOME of its own keeps it away from the user's configuration.
@@ -101,7 +102,7 @@ export class Server implements Service {
     const deadline = Date.now() + START_TIMEOUT_MS;
     for (;;) {
       signal.throwIfAborted();
-      const problem = await this.#definition
+      const problem = await this.definition
         .check(AbortSignal.timeout(CHECK_TIMEOUT_MS))
         .then(() => undefined, messageOf);
       if (this.#process !== child) throw await this.#failure(`exited with code ${await child.exited} while starting`);
@@ -114,7 +115,7 @@ export class Server implements Service {
 
   async #failure(what: string): Promise<Error> {
     const tail = await readEnd(this.#log).catch(messageOf);
-    return new UserError(`${this.#definition.name} ${what}. The end of ${this.#log}:\n${lastLines(tail)}`);
+    return new UserError(`${this.definition.name} ${what}. The end of ${this.#log}:\n${lastLines(tail)}`);
   }
 }
 

@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { runToEnd } from '../programs/process.js';
+import { runChecked } from '../programs/process.js';
 import { LOOPBACK } from './ports.js';
-import { flags, Server, type ServerDefinition, type Service } from './service.js';
+import { flags, Server, type Service } from './service.js';
 import type { StateDirectory } from './state.js';
 
 export interface LocalTemporal extends Service {
@@ -34,83 +34,52 @@ const DYNAMIC_CONFIG = [
 ];
 
 /** Temporal's development server, with its UI and a SQLite database. */
-export class TemporalServer extends Server implements LocalTemporal {
-  readonly address: string;
-  readonly uiUrl: string;
-  readonly metricsUrl: string;
-  readonly #database: string;
-
-  static async prepare(
-    state: StateDirectory,
-    program: string,
-    searchAttributes: string[] = [],
-  ): Promise<TemporalServer> {
-    const port = await state.port('temporal');
-    const uiPort = await state.port('temporal-ui');
-    const metricsPort = await state.port('temporal-metrics');
-    const address = `${LOOPBACK}:${port}`;
-    const uiUrl = `http://${LOOPBACK}:${uiPort}`;
-    const database = join(state.directory('temporal'), 'temporal.db');
-    const settings = flags({
-      ip: LOOPBACK,
-      port,
-      'ui-port': uiPort,
-      'http-port': await state.port('temporal-http'),
-      'metrics-port': metricsPort,
-      'db-filename': database,
-      'sqlite-pragma': PRAGMAS,
-      'dynamic-config-value': DYNAMIC_CONFIG,
-      'search-attribute': searchAttributes.map((name) => `${name}=Keyword`),
-      'disable-config-file': true,
-      'disable-config-env': true,
-    });
-    return new TemporalServer(state, {
-      name: 'temporal',
-      argv: [program, 'server', 'start-dev', ...settings],
-      // It fails to start without a user name, which it cannot look up for an account that is not in /etc/passwd.
-      env: { USER: 'windlass' },
-      async check(signal) {
-        const refusal = await tryQuery(uiUrl, searchAttributes, signal);
-        if (refusal === undefined) return;
-        // The flag registers attributes only in a new database.
-        const unknown = searchAttributes.find((name) => refusal.includes(`'${name}' is not a valid search attribute`));
-        if (unknown) {
-          const create = [
-            'operator',
-            'search-attribute',
-            'create',
-            ...flags({ address, name: unknown, type: 'Keyword' }),
-          ];
-          const { code, output } = await runToEnd(
-            { argv: [program, ...create], env: { HOME: state.directory('home') } },
-            signal,
-          );
-          if (code !== 0) throw new Error(output);
-        }
-        throw new Error(refusal);
-      },
-      address,
-      uiUrl,
-      metricsUrl: `http://${LOOPBACK}:${metricsPort}/metrics`,
-      database,
-    });
-  }
-
-  private constructor(
-    state: StateDirectory,
-    definition: ServerDefinition & { address: string; uiUrl: string; metricsUrl: string; database: string },
-  ) {
-    super(state, definition);
-    this.address = definition.address;
-    this.uiUrl = definition.uiUrl;
-    this.metricsUrl = definition.metricsUrl;
-    this.#database = definition.database;
-  }
-
-  async wipe(): Promise<void> {
-    if (this.pid !== undefined) throw new Error('Stop Temporal before wiping its database');
-    for (const suffix of ['', '-wal', '-shm']) await rm(this.#database + suffix, { force: true });
-  }
+export async function prepareTemporal(
+  state: StateDirectory,
+  program: string,
+  searchAttributes: string[] = [],
+): Promise<Server & LocalTemporal> {
+  const port = await state.port('temporal');
+  const uiPort = await state.port('temporal-ui');
+  const metricsPort = await state.port('temporal-metrics');
+  const address = `${LOOPBACK}:${port}`;
+  const uiUrl = `http://${LOOPBACK}:${uiPort}`;
+  const database = join(state.directory('temporal'), 'temporal.db');
+  const settings = flags({
+    ip: LOOPBACK,
+    port,
+    'ui-port': uiPort,
+    'http-port': await state.port('temporal-http'),
+    'metrics-port': metricsPort,
+    'db-filename': database,
+    'sqlite-pragma': PRAGMAS,
+    'dynamic-config-value': DYNAMIC_CONFIG,
+    'search-attribute': searchAttributes.map((name) => `${name}=Keyword`),
+    'disable-config-file': true,
+    'disable-config-env': true,
+  });
+  const server = new Server(state, {
+    name: 'temporal',
+    argv: [program, 'server', 'start-dev', ...settings],
+    // It fails to start without a user name, which it cannot look up for an account that is not in /etc/passwd.
+    env: { USER: 'windlass' },
+    async check(signal) {
+      const refusal = await tryQuery(uiUrl, searchAttributes, signal);
+      if (refusal === undefined) return;
+      // The flag registers attributes only in a new database.
+      const unknown = searchAttributes.find((name) => refusal.includes(`'${name}' is not a valid search attribute`));
+      if (unknown) {
+        const create = ['search-attribute', 'create', ...flags({ address, name: unknown, type: 'Keyword' })];
+        await runChecked({ argv: [program, 'operator', ...create], env: { HOME: state.directory('home') } }, signal);
+      }
+      throw new Error(refusal);
+    },
+  });
+  const wipe = async (): Promise<void> => {
+    if (server.pid !== undefined) throw new Error('Stop Temporal before wiping its database');
+    for (const suffix of ['', '-wal', '-shm']) await rm(database + suffix, { force: true });
+  };
+  return Object.assign(server, { address, uiUrl, metricsUrl: `http://${LOOPBACK}:${metricsPort}/metrics`, wipe });
 }
 
 /** Gives the refusal of a query that needs the UI, the server behind it, the namespace and every search attribute. */

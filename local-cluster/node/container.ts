@@ -2,13 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Container, ContainerStatus } from '../../api/objects.js';
+import { timestamp } from '../../api/text.js';
 import { messageOf } from '../../platform/errors.js';
 import { pause } from '../../platform/time.js';
 import { OwnedProcess } from '../programs/process.js';
 import { CannotStart } from './cannot-start.js';
 import { captureLog } from './container-log.js';
 import type { PodPlacement } from './environment.js';
-import { timestamp } from './identity.js';
 import { type ContainerLaunch, prepareLaunch } from './launch.js';
 import type { LogSource } from './log-server.js';
 import { runProbes } from './probes.js';
@@ -30,16 +30,15 @@ const BACKOFF = { firstMs: 10_000, maxMs: 300_000, resetAfterMs: 600_000 };
 /** One container of a pod: runs it, runs it again as its restart policy says, and keeps its status. */
 export class ContainerRunner {
   status: ContainerStatus;
-  readonly #spec: Container;
-  readonly #restartPolicy: string;
-  readonly #host: ContainerHost;
   #process: Promise<OwnedProcess> | undefined;
   #finished: Promise<void> | undefined;
 
-  constructor(spec: Container, restartPolicy: string, host: ContainerHost, recovered?: ContainerStatus) {
-    this.#spec = spec;
-    this.#restartPolicy = restartPolicy;
-    this.#host = host;
+  constructor(
+    private readonly spec: Container,
+    private readonly restartPolicy: string,
+    private readonly host: ContainerHost,
+    recovered?: ContainerStatus,
+  ) {
     const { name, image = '' } = spec;
     const state = {
       waiting: { reason: host.pod.spec?.initContainers?.length ? 'PodInitializing' : 'ContainerCreating' },
@@ -77,7 +76,7 @@ export class ContainerRunner {
   /** The output of its latest run or of the one before, or why there is none. */
   log(previous: boolean): LogSource | string {
     const { name, state, lastState, containerID } = this.status;
-    const subject = `container "${name}" in pod "${this.#host.pod.metadata.name}"`;
+    const subject = `container "${name}" in pod "${this.host.pod.metadata.name}"`;
     const id = previous ? lastState?.terminated?.containerID : containerID;
     if (id) {
       const isGrowing = (): boolean => this.status.containerID === id && this.#process !== undefined;
@@ -88,7 +87,7 @@ export class ContainerRunner {
   }
 
   async #runAndRestart(): Promise<void> {
-    const { ending } = this.#host;
+    const { ending } = this.host;
     let backoffMs = 0;
     while (!ending.aborted && this.#isDue()) {
       if (this.status.state?.terminated) {
@@ -104,22 +103,22 @@ export class ContainerRunner {
   }
 
   #isDue(): boolean {
-    if (!this.status.state?.terminated || this.#restartPolicy === 'Always') return true;
-    return this.#restartPolicy === 'OnFailure' && !this.succeeded;
+    if (!this.status.state?.terminated || this.restartPolicy === 'Always') return true;
+    return this.restartPolicy === 'OnFailure' && !this.succeeded;
   }
 
   async #backOff(ms: number): Promise<void> {
-    const where = `container=${this.#spec.name} pod=${this.#host.pod.metadata.name}`;
+    const where = `container=${this.spec.name} pod=${this.host.pod.metadata.name}`;
     this.#wait('CrashLoopBackOff', `back-off ${ms / 1000}s restarting failed ${where}`);
-    await pause(ms, this.#host.ending);
+    await pause(ms, this.host.ending);
   }
 
   /** Tries until it can start. Gives undefined if the pod ends first. */
   async #prepare(): Promise<ContainerLaunch | undefined> {
-    const { ending, dir } = this.#host;
+    const { ending, dir } = this.host;
     while (!ending.aborted) {
       try {
-        return await prepareLaunch(this.#spec, this.#host, join(dir, this.#spec.name));
+        return await prepareLaunch(this.spec, this.host, join(dir, this.spec.name));
       } catch (error) {
         // Anything else is the API server being away, or the like, and no fault of the pod.
         this.#wait(error instanceof CannotStart ? error.reason : 'ContainerCreating', messageOf(error));
@@ -132,7 +131,7 @@ export class ContainerRunner {
   async #runOnce(launch: ContainerLaunch): Promise<void> {
     const containerID = `windlass://${randomBytes(16).toString('hex')}`;
     const log = await captureLog(this.#logFile(containerID));
-    if (this.#host.ending.aborted) return log.finish().finally(() => launch.termination.close());
+    if (this.host.ending.aborted) return log.finish().finally(() => launch.termination.close());
     const startedAt = this.#announce(containerID);
     this.#process = OwnedProcess.start({ ...launch, output: log.descriptor });
     const outcome = await this.#process.then(
@@ -169,9 +168,9 @@ export class ContainerRunner {
 
   async #supervise(child: OwnedProcess, launch: ContainerLaunch): Promise<number> {
     const exited = new AbortController();
-    const { podIP, pod } = this.#host;
+    const { podIP, pod } = this.host;
     void runProbes(
-      { container: this.#spec, launch, podIP, signal: exited.signal },
+      { container: this.spec, launch, podIP, signal: exited.signal },
       {
         started: () => this.#set({ started: true }),
         ready: (ready) => this.#set({ ready }),
@@ -203,10 +202,10 @@ export class ContainerRunner {
 
   #set(change: Partial<ContainerStatus>): void {
     this.status = { ...this.status, ...change };
-    this.#host.changed();
+    this.host.changed();
   }
 
   #logFile(containerID: string): string {
-    return join(this.#host.dir, `${this.#spec.name}.${containerID.split('/').pop()}.log`);
+    return join(this.host.dir, `${this.spec.name}.${containerID.split('/').pop()}.log`);
   }
 }

@@ -38,12 +38,9 @@ export async function resolveVariables(container: Container, placement: PodPlace
 
 /** Reads each Secret and ConfigMap once, so that a container sees one version of it. */
 class Sources {
-  readonly #placement: PodPlacement;
   readonly #read = new Map<string, Variables | undefined>();
 
-  constructor(placement: PodPlacement) {
-    this.#placement = placement;
-  }
+  constructor(private readonly placement: PodPlacement) {}
 
   async all(kind: SourceKind, { name = '', optional }: SourceRef): Promise<Variables> {
     const id = `${kind} "${name}"`;
@@ -54,7 +51,7 @@ class Sources {
   }
 
   async valueOf({ name, valueFrom = {} }: EnvVar): Promise<string | undefined> {
-    if (valueFrom.fieldRef) return fieldValue(valueFrom.fieldRef.fieldPath, this.#placement);
+    if (valueFrom.fieldRef) return fieldValue(valueFrom.fieldRef.fieldPath, this.placement);
     if (valueFrom.secretKeyRef) return this.#key('secret', valueFrom.secretKeyRef);
     if (valueFrom.configMapKeyRef) return this.#key('configmap', valueFrom.configMapKeyRef);
     throw configError(`the local node cannot provide ${name} from a ${Object.keys(valueFrom).join()}`);
@@ -63,12 +60,12 @@ class Sources {
   async #key(kind: SourceKind, ref: SourceRef & { key: string }): Promise<string | undefined> {
     const value = (await this.all(kind, ref)).get(ref.key);
     if (value !== undefined || ref.optional) return value;
-    const source = `${kind === 'secret' ? 'Secret' : 'ConfigMap'} ${this.#placement.pod.metadata.namespace}/${ref.name}`;
+    const source = `${kind === 'secret' ? 'Secret' : 'ConfigMap'} ${this.placement.pod.metadata.namespace}/${ref.name}`;
     throw configError(`couldn't find key ${ref.key} in ${source}`);
   }
 
   async #fetch(kind: SourceKind, name: string): Promise<Variables | undefined> {
-    const { kube, pod } = this.#placement;
+    const { kube, pod } = this.placement;
     const at = { namespace: pod.metadata.namespace, name };
     const object = await (kind === 'secret' ? kube.get(secrets, at) : kube.get(configMaps, at));
     const decode = (value: string): string => (kind === 'secret' ? Buffer.from(value, 'base64').toString() : value);

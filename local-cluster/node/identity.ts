@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import type * as k8s from '@kubernetes/client-node';
 import { type KubeObject, resource, type Wire } from '../../api/objects.js';
+import { timestamp } from '../../api/text.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { CATALOG, hostPlatform } from '../programs/catalog.js';
 
@@ -29,9 +30,4 @@ export function unusedPodAddress(taken: Set<string>): string {
     const address = `127.${randomInt(1, 255)}.${randomInt(256)}.${randomInt(1, 255)}`;
     if (!taken.has(address)) return address;
   }
-}
-
-/** Now, to the second, as Kubernetes stores it. */
-export function timestamp(): string {
-  return new Date().toISOString().replace(/\.\d+/, '');
 }

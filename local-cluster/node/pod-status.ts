@@ -1,5 +1,6 @@
 import type { ContainerStatus, Pod } from '../../api/objects.js';
-import { NODE_IP, timestamp } from './identity.js';
+import { timestamp } from '../../api/text.js';
+import { NODE_IP } from './identity.js';
 
 export type PodStatus = NonNullable<Pod['status']>;
 type PodCondition = NonNullable<PodStatus['conditions']>[number];

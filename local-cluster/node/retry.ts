@@ -1,5 +1,5 @@
 import { messageOf } from '../../platform/errors.js';
-import { isNotFound, KubeError } from '../../platform/kube/errors.js';
+import { hasCode, isNotFound } from '../../platform/kube/errors.js';
 import type { Logger } from '../../platform/log.js';
 import { pause, reconnectDelay } from '../../platform/time.js';
 
@@ -15,7 +15,7 @@ export async function writeUntilSettled(
     } catch (error) {
       if (isNotFound(error)) return;
       if (failures === 0) log.warn(messageOf(error));
-      if (error instanceof KubeError && [409, 422].includes(error.code)) return;
+      if (hasCode(error, 409, 422)) return;
       await pause(reconnectDelay(failures), signal);
     }
   }

@@ -1,6 +1,7 @@
 import { type Pod, pods } from '../../api/objects.js';
+import { timestamp } from '../../api/text.js';
 import { type Kube, resourcePath } from '../../platform/kube/client.js';
-import { NODE_NAME, timestamp } from './identity.js';
+import { NODE_NAME } from './identity.js';
 
 export function awaitsScheduling({ metadata, spec, status }: Pod): boolean {
   const ours = spec?.schedulerName === 'default-scheduler' && !spec.schedulingGates?.length;

@@ -10,19 +10,16 @@ const GATHER_MS = 150;
 
 /** Sends a pod's latest status, one write at a time, through any outage. */
 export class StatusWriter {
-  readonly #kube: Kube;
-  readonly #pod: Metadata;
-  readonly #retry: { log: Logger; signal: AbortSignal };
   readonly #final = new AbortController();
   #latest: PodStatus = {};
   #sent = this.#latest;
   #sending: Promise<void> | undefined;
 
-  constructor(kube: Kube, pod: Metadata, retry: { log: Logger; signal: AbortSignal }) {
-    this.#kube = kube;
-    this.#pod = pod;
-    this.#retry = retry;
-  }
+  constructor(
+    private readonly kube: Kube,
+    private readonly pod: Metadata,
+    private readonly retry: { log: Logger; signal: AbortSignal },
+  ) {}
 
   /** Resolves once this status or a later one is stored, or never can be. */
   async write(status: PodStatus): Promise<void> {
@@ -37,8 +34,8 @@ export class StatusWriter {
   async #send(): Promise<void> {
     do {
       await pause(GATHER_MS, this.#final.signal);
-      await writeUntilSettled(() => this.#patch(), this.#retry);
-    } while (this.#sent !== this.#latest && !this.#retry.signal.aborted);
+      await writeUntilSettled(() => this.#patch(), this.retry);
+    } while (this.#sent !== this.#latest && !this.retry.signal.aborted);
     this.#sending = undefined;
   }
 
@@ -46,7 +43,7 @@ export class StatusWriter {
     this.#sent = this.#latest;
     // Conditions are merged by type, which spares those of others but would keep a stale reason unless it is nulled.
     const conditions = this.#sent.conditions?.map((condition) => ({ reason: null, message: null, ...condition }));
-    const patch = { metadata: { uid: this.#pod.uid }, status: { ...this.#sent, conditions } };
-    return this.#kube.strategicMerge(pods, this.#pod, patch, 'status');
+    const patch = { metadata: { uid: this.pod.uid }, status: { ...this.#sent, conditions } };
+    return this.kube.strategicMerge(pods, this.pod, patch, 'status');
   }
 }

@@ -9,13 +9,14 @@ const FALLBACK_LINES = 80;
 
 /** Stands in for a container's `terminationMessagePath`, which a host process cannot, and must not, create. */
 export class TerminationFile {
-  readonly #container: Container;
   readonly #descriptor: number;
   readonly #path: string;
   readonly #mentions: RegExp;
 
-  constructor(path: string, container: Container) {
-    this.#container = container;
+  constructor(
+    path: string,
+    private readonly container: Container,
+  ) {
     this.#descriptor = openSync(path, 'w+');
     // The path is pasted into scripts of any language, so one that would need quoting goes by another name.
     this.#path = /^[\w./-]+$/.test(path) ? path : `/proc/${process.pid}/fd/${this.#descriptor}`;
@@ -35,7 +36,7 @@ export class TerminationFile {
     const length = readSync(this.#descriptor, buffer, { position });
     this.close();
     if (length > 0) return buffer.toString('utf8', 0, length);
-    if (exitCode === 0 || this.#container.terminationMessagePolicy !== 'FallbackToLogsOnError') return undefined;
+    if (exitCode === 0 || this.container.terminationMessagePolicy !== 'FallbackToLogsOnError') return undefined;
     const tail: Buffer[] = [];
     for await (const part of readLog(logFile, { tailLines: FALLBACK_LINES })) tail.push(part);
     return Buffer.concat(tail).subarray(-FALLBACK_BYTES).toString() || undefined;

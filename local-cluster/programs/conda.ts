@@ -1,6 +1,6 @@
 import type { Program } from './catalog.js';
 import { searchPath } from './files.js';
-import { lastLines, runToEnd } from './process.js';
+import { runChecked } from './process.js';
 
 export function findConda(path: string | undefined): string | undefined {
   return ['micromamba', 'mamba', 'conda'].flatMap((name) => searchPath(name, path))[0];
@@ -14,13 +14,9 @@ export async function installFromConda(
 ): Promise<void> {
   const packages = new Set(programs.map(({ condaPackage, version }) => `${condaPackage}==${version}`));
   const channel = ['--override-channels', '--channel', 'conda-forge'];
-  const { code, output } = await runToEnd(
-    {
-      argv: [conda, 'create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...packages],
-      // The user's proxy and mirror settings apply.
-      env,
-    },
+  // With the user's environment, so that their proxy and mirror settings apply.
+  await runChecked(
+    { argv: [conda, 'create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...packages], env },
     signal,
   );
-  if (code !== 0) throw new Error(`${conda} exited with code ${code}:\n${lastLines(output)}`);
 }

@@ -20,7 +20,6 @@ export interface Launch {
 export class OwnedProcess {
   /** The exit code as a shell reports it: 128 plus the number of a fatal signal. */
   readonly exited: Promise<number>;
-  readonly #child: ChildProcess;
   #askedToStop = false;
 
   /** Rejects if the program cannot be run at all. */
@@ -35,10 +34,9 @@ export class OwnedProcess {
   }
 
   private constructor(
-    child: ChildProcess,
+    private readonly child: ChildProcess,
     readonly pid: number,
   ) {
-    this.#child = child;
     watchSession(pid);
     child.once('exit', () => {
       killSession(pid);
@@ -51,7 +49,7 @@ export class OwnedProcess {
 
   /** Sends SIGTERM, only ever once, and SIGKILL when the shortest grace period that it was given is over. */
   async stop(graceMs: number): Promise<void> {
-    if (!this.#askedToStop) this.#child.kill('SIGTERM');
+    if (!this.#askedToStop) this.child.kill('SIGTERM');
     this.#askedToStop = true;
     const timer = setTimeout(() => void this.kill(), Math.min(graceMs, 2 ** 31 - 1));
     await this.exited;
@@ -59,7 +57,7 @@ export class OwnedProcess {
   }
 
   async kill(): Promise<void> {
-    this.#child.kill('SIGKILL');
+    this.child.kill('SIGKILL');
     await this.exited;
   }
 }
@@ -82,6 +80,12 @@ export async function runToEnd(
   const code = await child.exited;
   signal?.removeEventListener('abort', kill);
   return { code, output };
+}
+
+/** As `runToEnd`, and throws with the end of its output unless it succeeds. */
+export async function runChecked(launch: Omit<Launch, 'output'>, signal?: AbortSignal): Promise<void> {
+  const { code, output } = await runToEnd(launch, signal);
+  if (code !== 0) throw new Error(`${launch.argv[0]} exited with code ${code}:\n${lastLines(output)}`);
 }
 
 export function lastLines(text: string, count = 12): string {

@@ -2,18 +2,14 @@ import { type App, apps } from '../../api/app.js';
 import { isDeleted } from '../../api/requests.js';
 import { documentOf, isUnmanaged, servicesOf } from './spec.js';
 import { type Outliner, pointerTo, type StatusSummary, type StepSummary, usualSummary } from '../outline.js';
-import { Problem } from '../problem.js';
+import { attempt, Problem } from '../problem.js';
 
 /** In the order in which they run, followed by those that are still to be removed. */
 function namesOf(app: App): string[] {
   const installed = (app.status?.packages ?? []).map(({ service }) => service);
   if (isUnmanaged(app) || isDeleted(app)) return installed;
-  try {
-    return [...new Set([...servicesOf(documentOf(app)).map(({ service }) => service), ...installed])];
-  } catch (error) {
-    if (error instanceof Problem) return installed;
-    throw error;
-  }
+  const listed = attempt(() => servicesOf(documentOf(app)).map(({ service }) => service));
+  return listed instanceof Problem ? installed : [...new Set([...listed, ...installed])];
 }
 
 function steps(app: App): StepSummary[] {

@@ -4,10 +4,10 @@ import { isDeleted } from '../../api/requests.js';
 import { nextMove, NOTHING_AROUND } from './next-move.js';
 import { documentOf, isSignalled, isUnmanaged, pinnedServices } from './spec.js';
 import type { Planned } from '../preview.js';
-import { Problem } from '../problem.js';
+import { attempt, Problem } from '../problem.js';
 import { acceptRetry } from '../work.js';
 
-function preview(applied: App): Planned[] {
+export function previewApp(applied: App): Planned[] {
   const object = structuredClone(applied);
   const status = (object.status ??= {});
   const whole = (action: Planned['action'], why: string): Planned[] => [{ object, action, what: '-', why }];
@@ -20,12 +20,8 @@ function preview(applied: App): Planned[] {
   if (move.to === 'rest' && move.report.state === 'idle') return whole('wait', move.report.message);
   const runs = move.to === 'run' && (move.step === 'create' || move.step === 'update');
   if (!runs && status.failure) return whole('stall', status.failure.message);
-  try {
-    return runs ? runsOf(object) : reusesOf(object);
-  } catch (error) {
-    if (error instanceof Problem) return whole('stall', error.message);
-    throw error;
-  }
+  const planned = attempt(() => (runs ? runsOf(object) : reusesOf(object)));
+  return planned instanceof Problem ? whole('stall', planned.message) : planned;
 }
 
 function reusesOf(object: App): Planned[] {
@@ -46,8 +42,4 @@ function runsOf(object: App): Planned[] {
     .reverse()
     .map(({ service }): Planned => ({ object, action: 'remove', what: service, why: 'it is no longer listed' }));
   return [...runs, ...removals].map((planned, index) => ({ ...planned, order: index + 1 }));
-}
-
-export function previewApps(applied: App[]): Planned[] {
-  return applied.flatMap(preview);
 }

@@ -11,7 +11,7 @@ import { Problem } from '../problem.js';
 import { acceptRetry } from '../work.js';
 import { rehearse } from '../app-deployment/preview.js';
 
-function preview(applied: Operation, world: ObjectReader): Planned[] {
+export function previewOperation(applied: Operation, world: ObjectReader): Planned[] {
   const object = structuredClone(applied);
   const isRetried = pendingRetry(object) !== undefined;
   acceptRetry(object, (object.status ??= {}));
@@ -74,8 +74,4 @@ function asWritten(
   const status = { ...present.status, ...(isRetried && { failure: undefined }) };
   if (action === 'keep') return { ...present, status };
   return { ...present, metadata: { ...present.metadata, generation: present.metadata.generation + 1 }, spec, status };
-}
-
-export function previewOperations(applied: Operation[], world: ObjectReader): Planned[] {
-  return applied.flatMap((operation) => preview(operation, world));
 }

@@ -4,7 +4,7 @@ import { hasFailed, isIgnored, nextMove } from './next-move.js';
 import { digestsOf, initOrder } from './workloads.js';
 import { acceptRetry } from '../work.js';
 
-function preview(applied: Provider): Planned[] {
+export function previewProvider(applied: Provider): Planned[] {
   const object = structuredClone(applied);
   const status = (object.status ??= {});
   const step = (what: string, rest: Omit<Planned, 'object' | 'what'>): Planned => ({ object, what, ...rest });
@@ -29,8 +29,4 @@ function preview(applied: Provider): Planned[] {
       ? step('rollout', { action: 'reuse', why: 'its pods are the same' })
       : step('rollout', { action: 'run', order: inits ? 2 : 1, why: 'the Deployment has changed' }),
   ];
-}
-
-export function previewProviders(applied: Provider[]): Planned[] {
-  return applied.flatMap(preview);
 }

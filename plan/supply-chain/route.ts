@@ -1,5 +1,6 @@
 // Which chain a Workload goes through, as whom, and what keeps it from starting.
 import { digest } from '../../api/digest.js';
+import type { Account } from '../../api/manifests/grant.js';
 import { accountUser, labelValue, selectorOf } from '../../api/names.js';
 import type { KubeObject } from '../../api/objects.js';
 import { CARTO_LABEL, type Selector } from '../../api/stamping.js';
@@ -12,11 +13,6 @@ import { countTerms, mostSpecific } from '../stamping/selectors.js';
 import { templatesOf } from '../stamping/steps.js';
 import { type Fault, faultOf, type FindTemplate, selectorOfChain, selectorProblem, stepsOf } from './chain.js';
 import { inputOf, subjectOf } from './subject.js';
-
-export interface Account {
-  namespace: string;
-  name: string;
-}
 
 /** The rest of the cluster, as far as a Workload depends on it. */
 export interface Library {

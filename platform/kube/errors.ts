@@ -70,6 +70,11 @@ export function isInvalid(error: unknown): boolean {
   return hasCode(error, 400, 413, 422) || says(error, /failed to create typed patch object/);
 }
 
+/** Server-side apply names the object before it says what is wrong with it. */
+export function withoutPreamble(message: string): string {
+  return message.replace(/^failed to create typed patch object \(.*?\): (errors:\s*)?/s, '');
+}
+
 /** An admission webhook or policy said no. */
 export function isDenied(error: unknown): boolean {
   return says(error, /denied (the )?request/);

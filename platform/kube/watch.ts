@@ -53,9 +53,6 @@ export class Watch<T extends Stored> {
   readonly synced: Promise<void>;
   /** When the API server last answered. A quiet watch is renewed every few seconds. */
   heardAt = Date.now();
-  readonly #kube: Kube;
-  readonly #resource: Resource<T>;
-  readonly #options: ReflectorOptions<T>;
   readonly #objects = new Map<string, T>();
   #markSynced: () => void = () => undefined;
   #resourceVersion: string | undefined;
@@ -64,10 +61,11 @@ export class Watch<T extends Stored> {
   #failures = 0;
   #cutShort = 0;
 
-  constructor(kube: Kube, resource: Resource<T>, options: ReflectorOptions<T>) {
-    this.#kube = kube;
-    this.#resource = resource;
-    this.#options = options;
+  constructor(
+    private readonly kube: Kube,
+    private readonly resource: Resource<T>,
+    private readonly options: ReflectorOptions<T>,
+  ) {
     this.synced = new Promise((resolve) => (this.#markSynced = resolve));
   }
 
@@ -84,7 +82,7 @@ export class Watch<T extends Stored> {
       try {
         if (this.#resourceVersion === undefined || this.#age() > SILENCE_LIMIT_MS) await this.#list(signal);
         const from = this.#resourceVersion;
-        const present = this.#options.skipsAhead ? await this.#presentVersion(signal) : undefined;
+        const present = this.options.skipsAhead ? await this.#presentVersion(signal) : undefined;
         await this.#watch(signal);
         if (present && this.#resourceVersion === from) this.#resourceVersion = present;
         await pause(this.#delayAfterEnd(), signal);
@@ -106,12 +104,12 @@ export class Watch<T extends Stored> {
     // A list would only add to the load of a server that throttles.
     if (refusal?.code !== 429) this.#resourceVersion = undefined;
     const routine = refusal?.code === 410 && this.#failures === 0;
-    if (!routine) this.#options.onTrouble?.(error);
+    if (!routine) this.options.onTrouble?.(error);
     return Math.max(reconnectDelay(this.#failures++), refusal?.retryAfterMs ?? 0);
   }
 
   async #list(signal: AbortSignal): Promise<void> {
-    const listed = await this.#kube.snapshot(this.#resource, { ...this.#options, signal });
+    const listed = await this.kube.snapshot(this.resource, { ...this.options, signal });
     const present = new Set(listed.items.map(({ metadata }) => keyOf(metadata)));
     for (const key of this.#objects.keys()) if (!present.has(key)) this.#remove(key, true);
     for (const object of listed.items) this.#store(object, true);
@@ -122,16 +120,16 @@ export class Watch<T extends Stored> {
 
   /** A list of one name, which the server answers with a single read. */
   async #presentVersion(signal: AbortSignal): Promise<string> {
-    const one = { namespace: this.#options.namespace ?? 'default', fieldSelector: 'metadata.name=none', signal };
-    return (await this.#kube.snapshot(this.#resource, one)).resourceVersion;
+    const one = { namespace: this.options.namespace ?? 'default', fieldSelector: 'metadata.name=none', signal };
+    return (await this.kube.snapshot(this.resource, one)).resourceVersion;
   }
 
   async #watch(signal: AbortSignal): Promise<void> {
-    const { namespace, labelSelector, fieldSelector } = this.#options;
+    const { namespace, labelSelector, fieldSelector } = this.options;
     const age = stopwatch();
-    const stream = await this.#kube.transport.stream({
+    const stream = await this.kube.transport.stream({
       method: 'GET',
-      path: resourcePath(this.#resource, { namespace }),
+      path: resourcePath(this.resource, { namespace }),
       query: {
         watch: true,
         allowWatchBookmarks: true,
@@ -140,13 +138,13 @@ export class Watch<T extends Stored> {
         labelSelector,
         fieldSelector,
       },
-      headers: this.#options.metadataOnly ? acceptMetadata() : undefined,
+      headers: this.options.metadataOnly ? acceptMetadata() : undefined,
       timeoutMs: SILENCE_LIMIT_MS,
       signal,
     });
     this.#age = age;
     this.heardAt = Date.now();
-    this.#options.onWatching?.();
+    this.options.onWatching?.();
     for await (const line of lines(stream)) {
       this.#handle(JSON.parse(line) as WatchEvent<T>);
       this.#recovered();
@@ -156,7 +154,7 @@ export class Watch<T extends Stored> {
 
   #recovered(): void {
     this.heardAt = Date.now();
-    if (this.#failures > 0) this.#options.onTrouble?.(undefined);
+    if (this.#failures > 0) this.options.onTrouble?.(undefined);
     this.#failures = 0;
   }
 
@@ -172,16 +170,16 @@ export class Watch<T extends Stored> {
     const key = keyOf(received.metadata);
     if (this.#objects.get(key)?.metadata.uid !== received.metadata.uid) this.#remove(key, listed);
     const before = this.#objects.get(key);
-    const after = this.#options.trim?.(received) ?? received;
+    const after = this.options.trim?.(received) ?? received;
     // After a restore, one version can stand for two different states.
     if (before?.metadata.resourceVersion === after.metadata.resourceVersion && isDeepStrictEqual(before, after)) return;
     this.#objects.set(key, after);
-    this.#options.onChange(before, after, listed);
+    this.options.onChange(before, after, listed);
   }
 
   #remove(key: string, listed = false): void {
     const before = this.#objects.get(key);
-    if (this.#objects.delete(key)) this.#options.onChange(before, undefined, listed);
+    if (this.#objects.delete(key)) this.options.onChange(before, undefined, listed);
   }
 }
 

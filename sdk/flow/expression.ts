@@ -44,13 +44,13 @@ function unwrap(body: AnyNode[], names: string[]): { names: string[]; body: AnyN
 }
 
 class Compiler {
-  readonly #source: string;
   readonly #names: Set<string>;
-  readonly #beforeCall: () => void;
 
-  constructor(source: string, names: string[], beforeCall: () => void) {
-    this.#beforeCall = beforeCall;
-    this.#source = source;
+  constructor(
+    private readonly source: string,
+    names: string[],
+    private readonly beforeCall: () => void,
+  ) {
     this.#names = new Set(names);
   }
 
@@ -152,13 +152,13 @@ class Compiler {
     const object = this.#value(named.object);
     return (scope) => {
       const [self, values] = [object(scope), given(scope)];
-      this.#beforeCall();
+      this.beforeCall();
       return method(self, nameOf(named.property), values);
     };
   }
 
   #refuse({ start, end }: AnyNode): never {
-    throw new Error(`"${this.#source.slice(start, Math.min(end, start + 60))}" is not part of the language`);
+    throw new Error(`"${this.source.slice(start, Math.min(end, start + 60))}" is not part of the language`);
   }
 }
 

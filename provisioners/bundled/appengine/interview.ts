@@ -22,15 +22,14 @@ import { ANSWERED } from './environment.js';
 type Part = 'configs' | 'secrets' | 'transient';
 
 export class Interview {
-  readonly #engine: ProvisionerBase;
-  readonly #spec: Fields;
   readonly #flow: Flow;
   /** Plain questions whose answer is a secret all the same, because it is in `secrets` or being set there. */
   readonly #madeSecret = new Set<string>();
 
-  constructor(engine: ProvisionerBase, spec: Fields) {
-    this.#engine = engine;
-    this.#spec = spec;
+  constructor(
+    private readonly engine: ProvisionerBase,
+    private readonly spec: Fields,
+  ) {
     this.#flow = readFlow(spec.get('flow'), spec.warn);
     const secrets = variablesIn(spec, 'secrets');
     for (const question of questionsOf(this.#flow).filter(({ secret }) => !secret)) {
@@ -55,7 +54,7 @@ export class Interview {
       // An empty answer is kept where the default would otherwise come back.
       this.#store(question, own(answers, question.name) ?? (question.default === undefined ? undefined : ''));
     }
-    for (const key of Object.keys(this.#engine.answers).filter((key) => this.#variableOf(key))) {
+    for (const key of Object.keys(this.engine.answers).filter((key) => this.#variableOf(key))) {
       await this.#setVariable(key);
     }
   }
@@ -66,7 +65,7 @@ export class Interview {
   }
 
   #refuseUnasked(asked: Question[]): void {
-    for (const question of Object.keys(this.#engine.answers).map((key) => this.#questionOf(key))) {
+    for (const question of Object.keys(this.engine.answers).map((key) => this.#questionOf(key))) {
       if (!question || asked.some(({ name }) => name === question.name)) continue;
       const condition = question.when ? `when "${question.when}"` : 'in a step that is not skipped';
       throw new Refusal(`${question.name} does not apply with the other answers. It is asked only ${condition}.`);
@@ -82,16 +81,16 @@ export class Interview {
     if (this.#questionOf(key)) return undefined;
     const [, part, name] = /^(configs|secrets)\.(.+)$/.exec(key) ?? [];
     if (name) return [part as Part, name];
-    const holder = (['secrets', 'configs'] as const).find((part) => Object.hasOwn(variablesIn(this.#spec, part), key));
+    const holder = (['secrets', 'configs'] as const).find((part) => Object.hasOwn(variablesIn(this.spec, part), key));
     return holder && [holder, key];
   }
 
   async #setVariable(key: string): Promise<void> {
     const [part, name] = this.#variableOf(key) as [Part, string];
-    await this.#engine.ask({ name: key });
-    const text = this.#engine.answers[key];
+    await this.engine.ask({ name: key });
+    const text = this.engine.answers[key];
     const value = text === UNSET ? undefined : text;
-    const written = (['secrets', 'configs'] as const).map((part) => own(variablesIn(this.#spec, part), name));
+    const written = (['secrets', 'configs'] as const).map((part) => own(variablesIn(this.spec, part), name));
     const isGenerated = written.some(isMapping);
     const isSecret = part === 'secrets' || isGenerated;
     this.#writeSecret(name, isSecret ? value : undefined);
@@ -103,10 +102,10 @@ export class Interview {
 
   async #reply(turn: Turn): Promise<unknown> {
     const { question } = turn;
-    const { answers } = this.#engine;
+    const { answers } = this.engine;
     const key = Object.keys(answers).find((key) => this.#questionOf(key)?.name === question.name);
     if (key !== undefined) {
-      await this.#engine.ask({ name: key });
+      await this.engine.ask({ name: key });
       return answers[key] === UNSET ? question.default : answers[key];
     }
     const stored = this.#stored(question);
@@ -122,7 +121,7 @@ export class Interview {
     const keeps = secret && Boolean(stored);
     const hint = keeps ? ' (empty keeps it)' : generate ? ' (empty generates one)' : '';
     const present = stored === undefined ? question.default : (check(stored).value ?? stored);
-    const reply = await this.#engine.ask({
+    const reply = await this.engine.ask({
       name,
       message: `${section ? `${section}: ` : ''}${question.message}${hint}`,
       // As text, a number is checked before it can be rounded.
@@ -137,8 +136,8 @@ export class Interview {
 
   #stored({ name, secret, target }: Question): string | undefined {
     const parts = target === 'transient' ? ['transient'] : ['secrets', 'configs'];
-    const written = parts.map((part) => own(variablesIn(this.#spec, part), name));
-    const found = [secret ? own(this.#engine.secrets, name) : undefined, ...written].find(
+    const written = parts.map((part) => own(variablesIn(this.spec, part), name));
+    const found = [secret ? own(this.engine.secrets, name) : undefined, ...written].find(
       (value) => isScalar(value) && value !== ANSWERED,
     );
     return isScalar(found) ? String(found) : undefined;
@@ -151,20 +150,20 @@ export class Interview {
     if (text !== undefined) {
       this.#write('configs', name, undefined);
       this.#write('secrets', name, this.#madeSecret.has(name) ? ANSWERED : undefined);
-    } else if (own(variablesIn(this.#spec, 'secrets'), name) === ANSWERED) this.#write('secrets', name, undefined);
+    } else if (own(variablesIn(this.spec, 'secrets'), name) === ANSWERED) this.#write('secrets', name, undefined);
   }
 
   #writeSecret(name: string, text: string | undefined): void {
-    if (text === undefined) delete this.#engine.secrets[name];
-    else this.#engine.secrets[name] = text;
+    if (text === undefined) delete this.engine.secrets[name];
+    else this.engine.secrets[name] = text;
   }
 
   #write(part: Part, name: string, text: string | undefined): void {
-    const variables = variablesIn(this.#spec, part);
+    const variables = variablesIn(this.spec, part);
     const present = own(variables, name);
     if (text === undefined ? present === undefined : isScalar(present) && String(present) === text) return;
     const changed = Object.entries({ ...variables, [name]: text }).filter(([, value]) => value !== undefined);
-    this.#engine.spec[part] = Object.fromEntries(changed);
+    this.engine.spec[part] = Object.fromEntries(changed);
   }
 }
 
