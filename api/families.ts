@@ -4,7 +4,7 @@ export const FAMILY_NAMES = ['appDeployments', 'providers', 'systems', 'supplyCh
 
 export type Family = (typeof FAMILY_NAMES)[number];
 
-/** What one installation serves. Absent means all. */
+/** The families and namespaces that one installation serves. A list that is absent means all of them. */
 export interface Reach {
   families?: Family[];
   namespaces?: string[];

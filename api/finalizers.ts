@@ -5,7 +5,7 @@ export function hasFinalizer({ metadata }: Managed): boolean {
   return metadata.finalizers?.includes(FINALIZER.teardown) ?? false;
 }
 
-/** That of the operator which first defined the kind. A backup keeps it, and loses status. */
+/** Whether it has the finalizer of the operator that first defined the kind. A backup keeps that, but not status. */
 export function hasInheritedFinalizer(kind: Kind, { metadata }: Managed): boolean {
   return metadata.finalizers?.some((name) => kind.inheritedFinalizers.includes(name)) ?? false;
 }

@@ -53,7 +53,7 @@ export const KINDS = Object.fromEntries(ALL_KINDS.map((kind) => [kind.kind, kind
 /** Every kind that Windlass installs. */
 export const DEFINITIONS: Definition[] = [...ALL_KINDS, ...DATA_KINDS];
 
-/** Those of these kinds whose family is switched on. */
+/** Filters the kinds down to the families that this installation serves. */
 export function within<K extends Definition>({ families }: Reach, kinds: K[]): K[] {
   return kinds.filter((kind) => families?.some((family) => kindsOf(family).includes(kind)) ?? true);
 }

@@ -5,7 +5,7 @@ import { anyValue } from './stamping.js';
 const verdict = z.object({ status: z.string(), reason: z.string(), message: z.string() });
 
 /** A condition, without its type and time. */
-export type Verdict = z.output<typeof verdict>;
+export type ConditionState = z.output<typeof verdict>;
 
 const stampedRef = z.object({
   apiVersion: z.string(),

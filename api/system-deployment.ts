@@ -4,7 +4,7 @@ import { NAME_PATTERN } from './names.js';
 import type { Container, PodSpec } from './objects.js';
 import { commonStatus, duration, rules } from './schema.js';
 
-/** They keep a System's status well within what Kubernetes stores in one object. */
+/** These limits keep a System's status well within what Kubernetes stores in one object. */
 export const SYSTEM_LIMITS = { componentsPerVersion: 500, cronsPerVersion: 100, running: 1000, versions: 1000 };
 
 /** A field of a pod that is passed on as written, and judged by a dry run. */

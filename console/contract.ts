@@ -50,7 +50,7 @@ export interface Health {
 }
 
 /** One line of the overview's stream. */
-export interface News {
+export interface OverviewUpdate {
   /** `rows` is everything there is. */
   whole: boolean;
   rows: Row[];
@@ -58,14 +58,14 @@ export interface News {
   health: Health;
 }
 
-export interface Step extends StatusSummary {
+export interface StepNode extends StatusSummary {
   name: string;
   after: string[];
   /** The Windlass object that the step is, if it is one. */
   link?: Ref;
 }
 
-export interface Happening {
+export interface EventRow {
   warning: boolean;
   reason: string;
   message: string;
@@ -74,7 +74,7 @@ export interface Happening {
 }
 
 /** A part of a page that the user's rights may not cover. */
-export type Partly<T> = { value: T; refusal?: undefined } | { value?: undefined; refusal: string };
+export type OrForbidden<T> = { value: T; refusal?: undefined } | { value?: undefined; refusal: string };
 
 export interface Detail {
   row: Row;
@@ -83,10 +83,10 @@ export interface Detail {
   message?: string;
   failure?: { message: string; undo?: string };
   warnings: string[];
-  steps: Step[];
-  tree: Partly<Node>;
-  events: Partly<Happening[]>;
-  versions: Partly<Versions | undefined>;
+  steps: StepNode[];
+  tree: OrForbidden<Node>;
+  events: OrForbidden<EventRow[]>;
+  versions: OrForbidden<Versions | undefined>;
   workflow?: Node['workflow'];
   url?: string;
   actions: ('retry' | 'restart' | 'suspend' | 'resume')[];

@@ -7,7 +7,7 @@ import { messageOf, UserError } from '../platform/errors.js';
 import type { Kube } from '../platform/kube/client.js';
 import type { HostSettings } from '../provisioners/host/settings.js';
 import { appRoutes } from './apps/routes.js';
-import { Board } from './objects/board.js';
+import { OverviewCache } from './objects/overview-cache.js';
 import { objectRoutes } from './objects/routes.js';
 import { requireHost, requireOrigin, requireToken } from './server/guard.js';
 import { HttpError, problemOf } from './server/problems.js';
@@ -46,8 +46,8 @@ export async function startConsole(options: ConsoleOptions): Promise<RunningCons
   const { kube, namespace, port = 0, onFault } = options;
   const token = randomBytes(24).toString('base64url');
   const site = new Site();
-  const board = new Board(kube, namespace);
-  const routes = [...objectRoutes(kube, namespace, board), ...appRoutes({ ...options, site })];
+  const overview = new OverviewCache(kube, namespace);
+  const routes = [...objectRoutes(kube, namespace, overview), ...appRoutes({ ...options, site })];
   const server = createServer((request, response) => {
     for (const [name, value] of Object.entries(ALWAYS)) response.setHeader(name, value);
     answer({ token, site, routes }, request, response).catch((error: unknown) => {
@@ -66,7 +66,7 @@ export async function startConsole(options: ConsoleOptions): Promise<RunningCons
     close() {
       server.close();
       server.closeAllConnections();
-      board.stop();
+      overview.stop();
     },
   };
 }

@@ -43,7 +43,7 @@ export async function readKept(owner: Keeper, entry: InventoryEntry | undefined)
  * inventory before it is created. Throws a Problem at a name that someone else's object has.
  */
 export async function applySet(owner: Keeper, desired: Desired[]): Promise<KubeObject[]> {
-  const wanted = await enter(owner, desired);
+  const wanted = await recordInInventory(owner, desired);
   const found = await Promise.all(wanted.map(({ entry }) => owner.kube.get(resourceOf(entry), entry)));
   const applied: KubeObject[] = [];
   for (const [index, { object, entry }] of wanted.entries())
@@ -60,7 +60,7 @@ export async function applyEach(
   desired: Desired[],
   listed: (name: string) => KubeObject | undefined,
 ): Promise<Map<string, KubeObject | string>> {
-  const results = await mapConcurrently(await enter(owner, desired), async ({ object, entry }) => {
+  const results = await mapConcurrently(await recordInInventory(owner, desired), async ({ object, entry }) => {
     try {
       const live = listed(entry.name) ?? (await owner.kube.get(resourceOf(entry), entry));
       return [entry.name, await applyOne(owner, object, entry, live)] as const;
@@ -74,7 +74,10 @@ export async function applyEach(
 }
 
 /** Pairs each object with its entry in the saved inventory. */
-async function enter(owner: Keeper, desired: Desired[]): Promise<{ object: Desired; entry: InventoryEntry }[]> {
+async function recordInInventory(
+  owner: Keeper,
+  desired: Desired[],
+): Promise<{ object: Desired; entry: InventoryEntry }[]> {
   const inventory = (owner.status.inventory ??= []);
   const known = new Map(inventory.map((entry) => [entryKey(entry), entry]));
   const wanted = desired.map((object) => {
@@ -100,7 +103,7 @@ async function applyOne(
     throw new Problem(`${entryKey(entry)} exists and was not made by Windlass`);
   }
 
-  const object = await applyOver(owner, desired, live && (await makeWay(owner, desired, live)));
+  const object = await applyOver(owner, desired, live && (await reclaimOrDelete(owner, desired, live)));
   const repaired = entry.digest === wanted && (!live || fingerprint(live) !== fingerprint(object));
   if (repaired) owner.announce('Repaired', `Put back ${entryKey(entry)}, which was ${live ? 'edited' : 'deleted'}`);
   Object.assign(entry, {
@@ -126,7 +129,7 @@ async function applyOver(
     );
   } catch (error) {
     if (!live || !hasCode(error, 422)) throw error;
-    if (!fromAll) return applyOver(owner, desired, await makeWay(owner, desired, live, true), true);
+    if (!fromAll) return applyOver(owner, desired, await reclaimOrDelete(owner, desired, live, true), true);
     owner.waits?.watch('Changed', desired.resource, live.metadata);
     const name = `${desired.resource.kind} ${live.metadata.name}`;
     throw new Problem(
@@ -136,7 +139,7 @@ async function applyOver(
 }
 
 /** Resolves to the object that will be applied over, if it stays. */
-async function makeWay(
+async function reclaimOrDelete(
   { kube }: Keeper,
   desired: Desired,
   live: KubeObject,

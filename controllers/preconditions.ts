@@ -9,7 +9,7 @@ export interface Preconditions {
   resourceVersion: string;
 }
 
-/** For an apply. No object has this version. The server ignores it when it creates, and otherwise reports a conflict. */
+/** Makes an apply create-only. No object has this version, and the server checks it only if the object exists. */
 const ONLY_IF_ABSENT: Preconditions = { resourceVersion: '1' };
 
 const STATUS_CONFLICTS = 5;

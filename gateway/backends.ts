@@ -7,7 +7,7 @@ export interface Endpoint {
   port: number;
 }
 
-/** Only what `endpointOf` reads. */
+/** Keeps only what `endpointOf` reads, since every component's pods are held in memory. */
 export function trimPod({ metadata, spec, status }: Pod): Pod {
   const { name, namespace, uid, resourceVersion, deletionTimestamp, labels = {} } = metadata;
   const deployment = { [SYSTEM_LABEL.deployment]: labels[SYSTEM_LABEL.deployment] ?? '' };

@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { TOKEN_HEADER, VERSION_KEY } from '../api/gateway.js';
 import type { Forward } from './resolve.js';
 
-/** They belong to one connection, or are meant for the gateway. */
+/** Hop-by-hop headers, and those that are meant for the gateway itself. */
 const NOT_PASSED_ON = ['keep-alive', 'proxy-connection', 'te', VERSION_KEY, TOKEN_HEADER];
 const NOT_PASSED_BACK = new Set([
   'connection',
@@ -15,7 +15,7 @@ const NOT_PASSED_BACK = new Set([
   VERSION_KEY,
 ]);
 
-/** Without its framing, a body would be read as another request. */
+/** A Connection header may not strip these. Without its framing, a body would be read as another request. */
 const INDISPENSABLE = ['content-length', 'transfer-encoding', 'host'];
 
 /** The further headers that a Connection header says are for this hop alone. */

@@ -14,7 +14,7 @@ import { type Logger, Outage } from '../platform/log.js';
 import { aborted } from '../platform/time.js';
 import { trimPod } from './backends.js';
 import { closeInOrder, Listener } from './listener.js';
-import { Presence } from './presence.js';
+import { GatewayLease } from './lease.js';
 import { Router } from './router.js';
 import { StateStore } from './state.js';
 
@@ -49,7 +49,7 @@ export async function runGateway(settings: GatewaySettings, log: Logger, signal:
   // Routes are kept fresh for as long as any request is under way.
   const finished = new AbortController();
   setMaxListeners(0, finished.signal);
-  let presence: Presence | undefined;
+  let lease: GatewayLease | undefined;
   let probes: { close(): void } | undefined;
   try {
     if (settings.healthAddress) probes = await serveHealth(router, settings.healthAddress, log);
@@ -58,10 +58,10 @@ export async function runGateway(settings: GatewaySettings, log: Logger, signal:
       previewPort: await preview.listen(settings.bind, settings.previewPort),
       internalPort: await internal.listen(settings.bind, settings.internalPort),
     };
-    presence = new Presence(kube, `http://${host}:${ports.internalPort}`, log, settings.gatewayLeaseNamespace);
+    lease = new GatewayLease(kube, `http://${host}:${ports.internalPort}`, log, settings.gatewayLeaseNamespace);
     // Before the first list, so that a workflow which does not see this gateway need not wait for it.
-    await presence.announce(signal);
-    void presence.keep(finished.signal);
+    await lease.announce(signal);
+    void lease.keep(finished.signal);
     await Promise.race([follow(kube, router, log, finished.signal), aborted(signal)]);
     signal.throwIfAborted();
     router.phase = 'serving';
@@ -73,7 +73,7 @@ export async function runGateway(settings: GatewaySettings, log: Logger, signal:
   } finally {
     await closeInOrder([outside, preview], internal, settings.graceMs ?? GRACE_MS);
     finished.abort();
-    await presence?.leave();
+    await lease?.leave();
     probes?.close();
     router.close();
     kube.close();

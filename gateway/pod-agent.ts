@@ -15,7 +15,7 @@ interface Idle {
 }
 
 export class PodAgent extends Agent {
-  /** By address, the most recently used last. */
+  /** The idle connections to each address, with the most recently used last. */
   readonly #idle = new Map<string, Idle[]>();
   readonly #sweeper = setInterval(() => this.#sweep(this.#sweeps++), SWEEP_MS).unref();
   #sweeps = 0;

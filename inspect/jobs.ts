@@ -18,10 +18,10 @@ function byAge(a: Job | Pod, b: Job | Pod): number {
 
 /** Oldest first, with those of the objects that it owns. */
 export async function jobsOf(kube: Kube, target: Found, step?: string): Promise<Job[]> {
-  const runners = ALL_KINDS.filter(({ jobName, scope }) => jobName && scope === 'Namespaced');
+  const jobKinds = ALL_KINDS.filter(({ jobName, scope }) => jobName && scope === 'Namespaced');
   const neighbours =
-    target.namespace && !runners.some((kind) => kind === target.kind)
-      ? (await survey(kube, runners, target.namespace)).objects
+    target.namespace && !jobKinds.some((kind) => kind === target.kind)
+      ? (await survey(kube, jobKinds, target.namespace)).objects
       : [];
   const lists = [target, ...neighbours.filter((one) => isOwnedBy(one, [target]))].map(({ kind, name, object }) =>
     kube.list(jobs, { namespace: homeOf(object), labelSelector: ownerSelector({ kind: kind.kind, name }) }),
@@ -38,7 +38,7 @@ export async function podsOf(kube: Kube, { namespace, name }: Address): Promise<
 }
 
 /** While an object reports a failure, the Job that failed says more than the undo that followed it. */
-export function mostTelling(
+export function mostRelevantJob(
   all: Job[],
   object: Managed,
   { follow, step }: { follow?: boolean; step?: string } = {},

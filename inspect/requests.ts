@@ -12,8 +12,8 @@ const ANNOTATIONS = {
   abandon: () => ({ [ANNOTATION.abandon]: 'true' }),
 };
 
-/** The UID makes the write fail on a namesake. */
-export function askTo(kube: Kube, request: keyof typeof ANNOTATIONS, target: Target): Promise<Managed> {
+/** The patch names the UID, so it fails if another object has taken the name. */
+export function annotateRequest(kube: Kube, request: keyof typeof ANNOTATIONS, target: Target): Promise<Managed> {
   const metadata = { uid: target.uid, annotations: ANNOTATIONS[request]() };
   return kube.merge(target.kind as Resource<Managed>, target, { metadata });
 }

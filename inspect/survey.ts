@@ -4,14 +4,14 @@ import type { Kube } from '../platform/kube/client.js';
 import { hasCode } from '../platform/kube/errors.js';
 import { type Target, found, type Found } from './target.js';
 
-export interface Survey {
+export interface ObjectList {
   objects: Found[];
   /** The kinds that the user may not list. One that is not installed just has no objects. */
   forbidden: Definition[];
 }
 
 /** The objects of these kinds in a namespace, or in all. */
-export async function survey(kube: Kube, kinds: Definition[], namespace?: string): Promise<Survey> {
+export async function survey(kube: Kube, kinds: Definition[], namespace?: string): Promise<ObjectList> {
   const forbidden: Definition[] = [];
   const lists = kinds.map(async (kind) => {
     try {

@@ -5,7 +5,7 @@ export interface Target {
   kind: Definition;
   namespace?: string;
   name: string;
-  /** With it, a namesake counts as the object being gone. */
+  /** If set, another object of the same name counts as this one being gone. */
   uid?: string;
 }
 

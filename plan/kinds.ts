@@ -36,8 +36,8 @@ interface KindPlan {
 }
 
 /** For a kind whose objects can be previewed one at a time. */
-function each(previewOne: (object: never, world: ObjectReader) => Planned[]): Previewer<never> {
-  return (applied, world) => applied.flatMap((object) => previewOne(object, world));
+function each(previewOne: (object: never, reader: ObjectReader) => Planned[]): Previewer<never> {
+  return (applied, reader) => applied.flatMap((object) => previewOne(object, reader));
 }
 
 const provider = { predicate: providerPredicate, outliner: providerOutliner, preview: each(previewProvider) };
@@ -91,9 +91,9 @@ export function writtenAfter(object: KubeObject): ResourceAddress[] {
 }
 
 /** Takes objects of Windlass's kinds, as the API server would store them. */
-export function preview(applied: KubeObject[], world: ObjectReader): Planned[] {
+export function preview(applied: KubeObject[], reader: ObjectReader): Planned[] {
   const previewers = new Set(applied.flatMap((object) => planOf(object).preview ?? []));
   return [...previewers].flatMap((previewer) =>
-    previewer(applied.filter((object) => planOf(object).preview === previewer) as never[], world),
+    previewer(applied.filter((object) => planOf(object).preview === previewer) as never[], reader),
   );
 }

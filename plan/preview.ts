@@ -19,8 +19,8 @@ export interface Planned {
   jobs?: () => JobOrder[];
 }
 
-/** Takes the applied objects of one family. `world` is the cluster as it would be with all of them stored. */
-export type Previewer<T extends KubeObject = KubeObject> = (applied: T[], world: ObjectReader) => Planned[];
+/** Takes the applied objects of one family. `reader` is the cluster as it would be with all of them stored. */
+export type Previewer<T extends KubeObject = KubeObject> = (applied: T[], reader: ObjectReader) => Planned[];
 
 /** The object as it would be once its run has succeeded, so that those which wait for it can be judged. */
 export function asReady<T extends Managed>(object: T, status: Partial<T['status']> = {}): T {

@@ -95,7 +95,7 @@ export class Election {
       : this.kube.create(leases, { metadata: this.at, spec }));
   }
 
-  /** So that the next leader need not wait for the Lease to lapse. */
+  /** Gives the Lease up, so that the next leader need not wait for it to lapse. */
   async #resign(): Promise<void> {
     try {
       const lease = await this.kube.get(leases, this.at);

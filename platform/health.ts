@@ -54,7 +54,7 @@ export class Health {
   }
 
   async #answer(path: string | undefined): Promise<[number, string]> {
-    // An outage is waited out, so no restart can help a process that still answers.
+    // Liveness ignores outages: the process waits them out, and a restart would not help.
     if (path === '/healthz') return [200, 'ok'];
     if (path === '/readyz') {
       const troubles = this.troubles();

@@ -12,8 +12,8 @@ import { pause } from './time.js';
 /** Polled, because the kubelet renews a Secret's files by swapping a link, which a watch on them would miss. */
 const RENEWAL_LOOK_MS = 2000;
 
-/** A second connection. Neither moves unless both can, so the client's health stands for both. */
-export interface Companion {
+/** The worker's connection. It and the client's move to new certificates together, so one health check covers both. */
+export interface SecondConnection {
   readonly settings: TemporalSettings;
   moveTo(settings: TemporalSettings): Promise<void>;
 }
@@ -21,14 +21,17 @@ export interface Companion {
 export class TemporalAccess {
   /** It always uses the present connection. */
   readonly client: Client;
-  companion: Companion | undefined;
+  companion: SecondConnection | undefined;
   #settings: TemporalSettings;
   #connection: Connection;
 
   constructor(settings: TemporalSettings) {
     this.#settings = settings;
     this.#connection = lazyConnection(settings);
-    this.client = new Client({ connection: standInFor(() => this.#connection), namespace: settings.temporalNamespace });
+    this.client = new Client({
+      connection: delegatingConnection(() => this.#connection),
+      namespace: settings.temporalNamespace,
+    });
   }
 
   get settings(): TemporalSettings {
@@ -75,7 +78,7 @@ export class TemporalAccess {
   }
 }
 
-/** Merely connecting needs no rights. */
+/** Makes a real call, since Temporal accepts a connection from a certificate that may do nothing. */
 async function requireRights(connection: Connection, namespace: string): Promise<void> {
   await connection
     .withDeadline(Date.now() + CALL_TIMEOUT_MS, () => connection.workflowService.describeNamespace({ namespace }))
@@ -85,7 +88,7 @@ async function requireRights(connection: Connection, namespace: string): Promise
 }
 
 /** A call of several requests stays on the connection that it began on, since only that knows its deadline. */
-function standInFor(present: () => Connection): ConnectionLike {
+function delegatingConnection(present: () => Connection): ConnectionLike {
   const begunOn = new AsyncLocalStorage<Connection>();
   const own = (): Connection => begunOn.getStore() ?? present();
   return {

@@ -63,7 +63,7 @@ export function temporalMessage(error: unknown): string {
   return messageOf(cause).replace(/\.? Resolution note:.*$/s, '');
 }
 
-/** For the error of `describeNamespace`. */
+/** Whether `describeNamespace` failed because the namespace does not exist. */
 export function isMissingNamespace(error: unknown): boolean {
   return /NOT_FOUND/.test(temporalMessage(error));
 }

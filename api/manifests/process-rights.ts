@@ -22,7 +22,7 @@ export interface Rights {
 const WATCH = ['list', 'watch'];
 const RESOURCE_WRITES = ['create', 'delete'];
 
-/** Any kind keeps revisions, and looks for Jobs and pods of its own before it lets an object go. */
+/** A family that runs no Jobs still keeps revisions, and looks for Jobs and pods before it lets an object go. */
 const WITHOUT_JOBS = [
   ...JOB_RIGHTS.filter(({ resources }) => resources?.includes(controllerRevisions.plural)),
   on(jobs, ['list']),

@@ -13,7 +13,7 @@ import type { WorkerFlags } from '../settings.js';
 import type { SystemDevFlags } from '../system/commands.js';
 import { Quickstart } from './quickstart.js';
 import { contextTarget, localTarget, type Target } from './target.js';
-import { type Places, welcome } from './welcome.js';
+import { type WelcomeLinks, welcome } from './welcome.js';
 
 export interface DevSettings extends LogSettings, WorkerFlags, HostSettings, SystemDevFlags, CatalogFlags {
   dir: string;
@@ -80,7 +80,7 @@ function urlsOf({ bind, port, previewPort, internalPort }: GatewaySettings): Gat
   };
 }
 
-async function guide(target: Target, settings: DevSettings, places: Places, signal: AbortSignal): Promise<void> {
+async function guide(target: Target, settings: DevSettings, places: WelcomeLinks, signal: AbortSignal): Promise<void> {
   const quickstart = new Quickstart(target.kube, target.namespace, signal);
   if (settings.examples) console.log('Applying examples/quickstart');
   const ready = settings.examples && (await quickstart.apply());

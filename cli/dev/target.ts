@@ -27,7 +27,7 @@ export interface Target {
   namespace: string;
   /** For the local cluster: its kubeconfig, and a kubectl that fits it. */
   local?: { kubeconfig: string; kubectl: string };
-  /** Only on the local cluster. Another's pods cannot be reached from here. */
+  /** Only the local cluster gets one, since a gateway on this machine cannot reach the pods of any other. */
   gateway?: GatewaySettings;
   crashed: Promise<Error>;
   stop(): Promise<void>;

@@ -2,7 +2,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { EXAMPLES } from '../../sdk/own-package.js';
 import type { Target } from './target.js';
 
-export interface Places {
+export interface WelcomeLinks {
   logFile: string;
   consoleUrl: string;
 }
@@ -10,7 +10,7 @@ export interface Places {
 /** What to export, where to look, and three things to try. */
 export function welcome(
   { local, temporal, namespace, account, gateway }: Target,
-  { logFile, consoleUrl }: Places,
+  { logFile, consoleUrl }: WelcomeLinks,
   examples: boolean,
 ): string {
   const kubectl = local ? 'kubectl' : `kubectl --context ${quote(account.context ?? '')} -n ${namespace}`;

@@ -16,8 +16,8 @@ export interface Right {
   namespace?: string;
 }
 
-export interface Runner {
-  /** Without it, whoever runs this, as with `windlass run`. */
+export interface ProcessAccount {
+  /** Absent when Windlass has no service account, and so runs as the user, as with `windlass run`. */
   account?: { namespace?: string; name: string };
   needs: Right[];
   remedy: string;
@@ -26,10 +26,10 @@ export interface Runner {
 const CHART_PARTS = 'app.kubernetes.io/name=windlass,app.kubernetes.io/component in (watcher,worker,gateway)';
 
 /** The Helm chart's accounts, or else the one of `windlass install --rbac`. */
-export async function findRunners(kube: Kube, reach: Reach): Promise<Runner[]> {
+export async function findAccounts(kube: Kube, reach: Reach): Promise<ProcessAccount[]> {
   // The chart's own namespace need not be one that it serves.
   const parts = await new Kube(kube.transport).list(deployments, { labelSelector: CHART_PARTS }).catch(() => []);
-  if (parts.length > 0) return parts.map(runnerOf);
+  if (parts.length > 0) return parts.map(accountOf);
   const hasAccount = await kube.exists(serviceAccounts, ACCOUNT).catch(() => false);
   const needs = rbacFor(within(reach, DEFINITIONS), [], reach.namespaces)
     .filter(({ object }) => object.metadata.name !== GATEWAY_ACCOUNT.name)
@@ -38,8 +38,8 @@ export async function findRunners(kube: Kube, reach: Reach): Promise<Runner[]> {
   return [{ account: hasAccount ? ACCOUNT : undefined, needs, remedy }];
 }
 
-/** By the families and namespaces that its pods are told to serve. */
-function runnerOf({ metadata, spec }: Deployment): Runner {
+/** The rights that a Deployment of the chart needs follow from the families and namespaces in its environment. */
+function accountOf({ metadata, spec }: Deployment): ProcessAccount {
   const { serviceAccountName = 'default', containers = [] } = spec?.template.spec ?? {};
   const { name: part = '', env = [] } = containers[0] ?? {};
   const setting = (variable: string): string[] | undefined =>

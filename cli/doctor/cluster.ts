@@ -14,13 +14,13 @@ import { isReleased } from '../../plan/due.js';
 import { listSome } from '../../plan/problem.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { pause } from '../../platform/time.js';
-import { findRunners, type Runner } from './accounts.js';
-import { failed, ok, type Verdict, warning } from './finding.js';
+import { findAccounts, type ProcessAccount } from './accounts.js';
+import { failed, ok, type CheckResult, warning } from './finding.js';
 
 const LEAST_MINOR = 30;
 const SEEN_WITHIN_MS = 4000;
 
-export async function checkVersion(kube: Kube): Promise<Verdict> {
+export async function checkVersion(kube: Kube): Promise<CheckResult> {
   const { gitVersion } = await kube.transport.json<{ gitVersion: string }>({
     method: 'GET',
     path: '/version',
@@ -32,7 +32,7 @@ export async function checkVersion(kube: Kube): Promise<Verdict> {
     : ok(message);
 }
 
-export async function checkCrds(kube: Kube, reach: Reach): Promise<Verdict> {
+export async function checkCrds(kube: Kube, reach: Reach): Promise<CheckResult> {
   const all = await Promise.all(
     within(reach, DEFINITIONS).map(async (kind) => ({ kind, crd: await kube.get(crds, { name: crdName(kind) }) })),
   );
@@ -58,13 +58,13 @@ export async function checkCrds(kube: Kube, reach: Reach): Promise<Verdict> {
   return ok(`All ${all.length} are installed and current`);
 }
 
-/** The API server does not store these. */
+/** The API server drops empty values from a CRD's schema, so they are left out of the comparison. */
 function withoutEmpty(schema: unknown): unknown {
   const isEmpty = (value: unknown): boolean => ['{}', '[]', 'false', '""'].includes(JSON.stringify(value));
   return JSON.parse(JSON.stringify(schema), (_key, value: unknown) => (isEmpty(value) ? undefined : value));
 }
 
-export async function checkPolicies(kube: Kube, reach: Reach): Promise<Verdict> {
+export async function checkPolicies(kube: Kube, reach: Reach): Promise<CheckResult> {
   const missingOf = async (wanted: Manifest[]): Promise<string> => {
     const present = await Promise.all(
       wanted.map(({ resource: served, object }) => kube.exists(served, object.metadata)),
@@ -83,12 +83,12 @@ export async function checkPolicies(kube: Kube, reach: Reach): Promise<Verdict> 
   );
 }
 
-export async function checkRights(kube: Kube, reach: Reach): Promise<Verdict> {
-  const verdicts = await Promise.all((await findRunners(kube, reach)).map((runner) => checkRunner(kube, runner)));
+export async function checkRights(kube: Kube, reach: Reach): Promise<CheckResult> {
+  const verdicts = await Promise.all((await findAccounts(kube, reach)).map((account) => checkAccount(kube, account)));
   return verdicts.find(({ result }) => result !== 'ok') ?? ok(verdicts.map(({ message }) => message).join('. '));
 }
 
-async function checkRunner(kube: Kube, { account, needs, remedy }: Runner): Promise<Verdict> {
+async function checkAccount(kube: Kube, { account, needs, remedy }: ProcessAccount): Promise<CheckResult> {
   const who = account ? `The account ${account.namespace}/${account.name}` : 'Your own user';
   const subject = account && {
     user: accountUser(account),
@@ -112,7 +112,7 @@ async function checkRunner(kube: Kube, { account, needs, remedy }: Runner): Prom
 }
 
 /** A watcher leaves no trace while all is settled, so it shows only by what it fails to pick up. */
-export async function checkWatcher(kube: Kube, reach: Reach): Promise<Verdict> {
+export async function checkWatcher(kube: Kube, reach: Reach): Promise<CheckResult> {
   const unseen = async (): Promise<Map<string, string>> => {
     const { objects } = await survey(kube, within(reach, ALL_KINDS));
     const waiting = objects.filter(

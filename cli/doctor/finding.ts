@@ -6,8 +6,8 @@ export interface Finding {
   remedy?: string;
 }
 
-export type Verdict = Omit<Finding, 'check'>;
+export type CheckResult = Omit<Finding, 'check'>;
 
-export const ok = (message: string): Verdict => ({ result: 'ok', message });
-export const warning = (message: string, remedy: string): Verdict => ({ result: 'warning', message, remedy });
-export const failed = (message: string, remedy: string): Verdict => ({ result: 'failed', message, remedy });
+export const ok = (message: string): CheckResult => ({ result: 'ok', message });
+export const warning = (message: string, remedy: string): CheckResult => ({ result: 'warning', message, remedy });
+export const failed = (message: string, remedy: string): CheckResult => ({ result: 'failed', message, remedy });

@@ -10,14 +10,14 @@ import type { OutputFlags } from '../objects/options.js';
 import { EXIT } from '../objects/outcomes.js';
 import { type Colour, paint, printAs, safeLine } from '../objects/terminal.js';
 import { checkCrds, checkPolicies, checkRights, checkVersion, checkWatcher } from './cluster.js';
-import { failed, type Finding, type Verdict, warning } from './finding.js';
+import { failed, type Finding, type CheckResult, warning } from './finding.js';
 import { checkSearchAttributes, checkTemporal, checkWorkers } from './temporal.js';
 
 const COLOURS: Record<Finding['result'], Colour> = { ok: 'green', warning: 'yellow', failed: 'red', skipped: 'dim' };
 
 export async function doctor(flags: KubeSettings & Reach & TemporalSettings & OutputFlags): Promise<void> {
   const findings: Finding[] = [];
-  const note = async (check: string, verdict: Promise<Verdict> | undefined): Promise<boolean> => {
+  const note = async (check: string, verdict: Promise<CheckResult> | undefined): Promise<boolean> => {
     const finding: Finding = {
       check,
       ...((await verdict) ?? { result: 'skipped', message: 'It needs what failed above' }),
@@ -28,7 +28,7 @@ export async function doctor(flags: KubeSettings & Reach & TemporalSettings & Ou
   };
 
   let kube: Kube | undefined;
-  const connect = async (): Promise<Verdict> => {
+  const connect = async (): Promise<CheckResult> => {
     const connected = Kube.connect(flags);
     const verdict = await checkVersion(connected);
     kube = connected;
@@ -59,7 +59,7 @@ export async function doctor(flags: KubeSettings & Reach & TemporalSettings & Ou
   if (findings.some(({ result }) => result === 'failed')) process.exitCode = EXIT.failed;
 }
 
-function explain(error: unknown): Verdict {
+function explain(error: unknown): CheckResult {
   return isForbidden(error)
     ? warning(`Not checked: ${messageOf(error)}`, 'Run this as a cluster administrator.')
     : failed(messageOf(error), 'Run `windlass doctor` again, and read the log of the server that gave this answer.');

@@ -9,11 +9,11 @@ import type { Kube } from '../../platform/kube/client.js';
 import type { TemporalSettings } from '../../platform/settings.js';
 import { isMissingNamespace, temporalMessage, withDeadline } from '../../platform/temporal.js';
 import { WHERE } from '../serve/binding.js';
-import { failed, ok, type Verdict, warning } from './finding.js';
+import { failed, ok, type CheckResult, warning } from './finding.js';
 
 const ANSWER_WITHIN_S = 6;
 
-export async function checkTemporal(temporal: Client, settings: TemporalSettings, kube?: Kube): Promise<Verdict> {
+export async function checkTemporal(temporal: Client, settings: TemporalSettings, kube?: Kube): Promise<CheckResult> {
   const { temporalAddress: address, temporalNamespace: namespace } = settings;
   let id: string | null | undefined;
   try {
@@ -39,8 +39,8 @@ export async function checkTemporal(temporal: Client, settings: TemporalSettings
   );
 }
 
-/** By using them, since Temporal Cloud does not let clients list them. */
-export async function checkSearchAttributes(temporal: Client): Promise<Verdict> {
+/** It runs a query that uses the attributes, since Temporal Cloud does not let clients list them. */
+export async function checkSearchAttributes(temporal: Client): Promise<CheckResult> {
   const names = Object.values(SEARCH_ATTRIBUTE);
   const query = names.map((name) => `${name} = 'none'`).join(' AND ');
   try {
@@ -54,7 +54,7 @@ export async function checkSearchAttributes(temporal: Client): Promise<Verdict> 
 }
 
 /** Temporal lists a worker for minutes after it has died, so one is given something to do: a name that nothing has. */
-export async function checkWorkers(temporal: Client, reach: Reach): Promise<Verdict> {
+export async function checkWorkers(temporal: Client, reach: Reach): Promise<CheckResult> {
   const name = `doctor-${randomUUID()}`;
   const kinds = within(reach, ALL_KINDS);
   const { apiVersion, kind } = kinds.find(({ scope }) => scope === 'Namespaced') ?? kinds[0] ?? {};

@@ -13,7 +13,7 @@ import { follow } from './follow.js';
 import { describeEntry, readEntries } from './manifests.js';
 import type { ClusterFlags, FileFlags, OutputFlags, WaitFlags } from './options.js';
 import { inWriteOrder } from './order.js';
-import { acknowledge, conclude, receipt, teller } from './outcomes.js';
+import { acknowledge, conclude, receipt, progressPrinter } from './outcomes.js';
 import { warn } from './terminal.js';
 import { changeOf, check, type Checked, refusal, write } from './write.js';
 
@@ -32,7 +32,7 @@ export async function apply(flags: ClusterFlags & FileFlags & WaitFlags & Output
     });
     const { namespace, name, uid } = written.metadata;
     const change = changeOf(entry.before, written);
-    teller(flags)(`${describeEntry(entry)} ${change}`);
+    progressPrinter(flags)(`${describeEntry(entry)} ${change}`);
     items.push(receipt(written, change));
     const kind = definitionOf(written);
     if (kind?.status) followed.push({ kind, namespace, name, uid });

@@ -15,7 +15,7 @@ import { findTargets } from './kinds.js';
 import { describeEntry, type Entry, readEntries } from './manifests.js';
 import type { ClusterFlags, FileFlags, OutputFlags, WaitFlags } from './options.js';
 import { stageOf } from './order.js';
-import { acknowledge, conclude, EXIT, type Outcome, receipt, teller } from './outcomes.js';
+import { acknowledge, conclude, EXIT, type Outcome, receipt, progressPrinter } from './outcomes.js';
 import { requireRemovable } from './removable.js';
 import { warn } from './terminal.js';
 
@@ -60,14 +60,14 @@ class Removal {
     ) {
       throw Object.assign(new UserError(`The namespace ${name} is still terminating.`), { exitCode: EXIT.timedOut });
     }
-    teller(this.flags)(`namespace/${name} is gone`);
+    progressPrinter(this.flags)(`namespace/${name} is gone`);
   }
 
   /** Tears down all of Windlass's objects in a namespace, if there is one of that name. */
   async #empty(name: string): Promise<KubeObject | undefined> {
     const namespace = await this.kube.get(namespaces, { name });
     if (!namespace) return undefined;
-    // Before anything is torn down. The guard's own refusal is the one that is expected.
+    // A dry run shows, before anything is torn down, whether the user may delete it. Only our guard may refuse.
     await this.kube.delete(namespaces, namespace.metadata, { dryRun: ['All'] }).catch((error: unknown) => {
       if (!isGuard(error) && !namespace.metadata.deletionTimestamp) throw error;
     });
@@ -87,7 +87,7 @@ class Removal {
   }
 
   async entries(entries: Entry[]): Promise<void> {
-    // What is in them may come from other files, and need these files' Secrets all the same.
+    // Namespaces are emptied first, since objects from other files may need these files' Secrets for their teardown.
     for (const { manifest } of entries) if (manifest.kind === 'Namespace') await this.#empty(manifest.metadata.name);
     for (const stage of [...new Set(entries.map(stageOf))].sort().reverse()) {
       const ours: Found[] = [];
@@ -98,7 +98,7 @@ class Removal {
         }
         const object = await this.kube.get(entry.resource, entry.manifest.metadata);
         const kind = definitionOf(entry.manifest);
-        if (!object) teller(this.flags)(`${describeEntry(entry)} is gone already`);
+        if (!object) progressPrinter(this.flags)(`${describeEntry(entry)} is gone already`);
         else if (kind) ours.push(found(kind, object as Managed));
         else if (entry.manifest.kind === 'Namespace') await this.namespace(object.metadata.name);
         else await this.#request(entry.resource, object, describeEntry(entry));
@@ -114,7 +114,7 @@ class Removal {
   async #request(resource: Resource<unknown>, object: KubeObject, name: string): Promise<void> {
     await this.kube.delete(resource, object.metadata);
     this.receipts.push(receipt(object, 'deleted'));
-    teller(this.flags)(`${name} deleted`);
+    progressPrinter(this.flags)(`${name} deleted`);
   }
 
   /** The guard reads the API server's cache, which may still hold objects that are gone. */

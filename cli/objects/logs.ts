@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import type { Managed } from '../../api/kind.js';
 import { type Job, type Pod, pods, type Resource } from '../../api/objects.js';
-import { jobsOf, keptFailure, mostTelling, podsOf } from '../../inspect/jobs.js';
+import { jobsOf, keptFailure, mostRelevantJob, podsOf } from '../../inspect/jobs.js';
 import { type Found, label } from '../../inspect/target.js';
 import { readVerdict } from '../../inspect/verdict.js';
 import { isOver } from '../../plan/jobs/observe.js';
@@ -70,7 +70,7 @@ export async function logs(words: string[], flags: Flags): Promise<void> {
   const printer = new LogPrinter(kube, flags);
   let object: Managed | undefined = target.object;
   const earlier = await jobsOf(kube, target, flags.step);
-  const first = mostTelling(earlier, object, flags);
+  const first = mostRelevantJob(earlier, object, flags);
   if (first) await printer.job(first);
 
   const past = new Set(earlier.filter((job) => job !== first && isOver(job)).map(({ metadata }) => metadata.uid));

@@ -77,7 +77,7 @@ function parse(value: unknown, locate: Document['locate']): Parsed[] {
   throw new UserError(`${locate(path as FieldPath)}: ${[path.join('.'), message].join(' ').trim()}.`);
 }
 
-/** What `kubectl get` printed can be applied again. */
+/** Drops the fields that the server sets, so that what `kubectl get` printed can be applied again. */
 function withoutServerFields({ status, metadata, ...rest }: Entry['manifest']): Entry['manifest'] {
   const { managedFields, resourceVersion, uid, generation, creationTimestamp, ...own } = metadata as Record<
     string,

@@ -15,7 +15,7 @@ export interface Outcome extends Target {
 
 export const EXIT = { succeeded: 0, failed: 1, timedOut: 2 };
 
-/** The last words of a command that waited, and its exit status. `done` completes "3 of 3 …". */
+/** Prints the result of a command that waited, and sets its exit status. `done` completes "3 of 3 …". */
 export async function conclude(outcomes: Outcome[], done: string, { output }: OutputFlags): Promise<void> {
   const having = (result: Outcome['result']): Outcome[] => outcomes.filter((outcome) => outcome.result === result);
   const [failed, late] = [having('failed'), having('timedOut')];
@@ -34,7 +34,7 @@ export function receipt({ apiVersion, kind, metadata }: KubeObject, result: stri
   return { apiVersion, kind, namespace: metadata.namespace, name: metadata.name, result };
 }
 
-/** The last words of a command that did not wait. */
+/** Prints the result of a command that did not wait. */
 export async function acknowledge(items: object[], { output }: OutputFlags): Promise<void> {
   if (output) await printAs(output, { items });
 }
@@ -44,6 +44,6 @@ function resultOf({ kind, namespace, name, result, summary, object }: Outcome): 
 }
 
 /** Progress goes to standard error when standard output is for a program. */
-export function teller({ output }: OutputFlags): (line: string) => void {
+export function progressPrinter({ output }: OutputFlags): (line: string) => void {
   return output ? warn : say;
 }

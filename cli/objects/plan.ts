@@ -1,6 +1,6 @@
 import { dryRun } from '../../controllers/jobs/preflight.js';
 import { definitionOf, isDriven } from '../../api/kinds.js';
-import { askWorld } from '../../inspect/world.js';
+import { queryAsApplied } from '../../inspect/as-applied.js';
 import type { Action, Planned } from '../../plan/preview.js';
 import { preview } from '../../plan/kinds.js';
 import type { Kube } from '../../platform/kube/client.js';
@@ -26,7 +26,7 @@ export async function plan(flags: ClusterFlags & FileFlags & OutputFlags): Promi
   const { kube } = connection;
   const checked = await check(kube, await readEntries(connection, flags));
   const stored = checked.flatMap(({ after }) => after ?? []);
-  const previewed = await askWorld(kube, stored, (world) => preview(stored.filter(definitionOf), world));
+  const previewed = await queryAsApplied(kube, stored, (reader) => preview(stored.filter(definitionOf), reader));
   const steps: Planned[] = [];
   for (const planned of previewed) steps.push(await tryJobs(kube, planned));
   steps.sort((a, b) => (a.order ?? Infinity) - (b.order ?? Infinity) || 0);

@@ -35,7 +35,7 @@ export class Progress {
     const key = `${outcome.namespace}/${label(outcome)}`;
     if (outcome.summary.reason === 'Unobserved') return;
     const name = this.#nameOf(outcome);
-    // The steps of a kind that runs one at a time say nothing that the object does not, and the others say it all.
+    // Only steps that form a graph get lines of their own. Where they run one at a time, the object's line says enough.
     const parts = steps.length > 1 ? steps.filter(({ after }) => after) : [];
     const widest = Math.max(0, ...parts.map((step) => `${name}/${step.name}`.length));
     this.#width = Math.min(NAME_WIDTH, Math.max(this.#width, widest));

@@ -1,4 +1,4 @@
-// A deletion cannot be taken back, so one that would not finish is refused beforehand.
+// Kubernetes cannot take a deletion back, so the command refuses one that Windlass would never finish.
 import { type App, apps } from '../../api/app.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { isDeleted } from '../../api/requests.js';

@@ -1,6 +1,6 @@
 // retry, suspend, resume and abandon. Each sets an annotation.
 import { isDeleted } from '../../api/requests.js';
-import { askTo } from '../../inspect/requests.js';
+import { annotateRequest } from '../../inspect/requests.js';
 import { type Found, label } from '../../inspect/target.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
@@ -8,7 +8,7 @@ import { connect } from './connect.js';
 import { follow } from './follow.js';
 import { findTargets } from './kinds.js';
 import type { ClusterFlags, OutputFlags, WaitFlags } from './options.js';
-import { acknowledge, conclude, receipt, teller } from './outcomes.js';
+import { acknowledge, conclude, receipt, progressPrinter } from './outcomes.js';
 import { confirm, say } from './terminal.js';
 
 type Flags = ClusterFlags & WaitFlags & OutputFlags;
@@ -35,8 +35,8 @@ async function followAll(kube: Kube, targets: Found[], flags: Flags): Promise<vo
 export async function retry(words: string[], flags: Flags): Promise<void> {
   const { kube, targets } = await open(words, flags);
   for (const target of targets) {
-    await askTo(kube, 'retry', target);
-    teller(flags)(`${label(target)} asked to retry`);
+    await annotateRequest(kube, 'retry', target);
+    progressPrinter(flags)(`${label(target)} asked to retry`);
   }
   const receipts = targets.map(({ object }) => receipt(object, 'retried'));
   await (flags.wait === false ? acknowledge(receipts, flags) : followAll(kube, targets, flags));
@@ -45,7 +45,7 @@ export async function retry(words: string[], flags: Flags): Promise<void> {
 export async function suspend(words: string[], flags: ClusterFlags): Promise<void> {
   const { kube, targets } = await open(words, flags);
   for (const target of targets) {
-    await askTo(kube, 'suspend', target);
+    await annotateRequest(kube, 'suspend', target);
     say(`${label(target)} suspended${target.object.status?.work?.job ? '. Its running Job will finish' : ''}`);
   }
 }
@@ -53,7 +53,7 @@ export async function suspend(words: string[], flags: ClusterFlags): Promise<voi
 export async function resume(words: string[], flags: ClusterFlags): Promise<void> {
   const { kube, targets } = await open(words, flags);
   for (const target of targets) {
-    await askTo(kube, 'resume', target);
+    await annotateRequest(kube, 'resume', target);
     say(`${label(target)} resumed`);
   }
 }
@@ -64,7 +64,7 @@ export async function abandon(words: string[], flags: ClusterFlags & { yes?: boo
   if (!flags.yes)
     await confirm(`Let ${names} go without teardown? Whatever was provisioned stays, and is yours to remove.`);
   for (const target of targets) {
-    const object = await askTo(kube, 'abandon', target);
+    const object = await annotateRequest(kube, 'abandon', target);
     if (isDeleted(object)) await (await import('./let-go.js')).letGo(kube, { ...target, object });
     say(`${label(target)} abandoned${isDeleted(object) ? '' : '. It will go without teardown when it is deleted'}`);
   }

@@ -75,7 +75,7 @@ async function withSpecOf(kube: Kube, { manifest, resource }: Entry, before: Kub
   } as KubeObject;
 }
 
-/** Its namespace is in the files too, and does not exist yet. Another shows at least whether it is well formed. */
+/** The object's namespace is in the files and does not exist yet, so the dry run is made in `default` instead. */
 async function checkElsewhere(kube: Kube, entry: Entry): Promise<Checked | string> {
   const { manifest, resource } = entry;
   try {
@@ -87,7 +87,7 @@ async function checkElsewhere(kube: Kube, entry: Entry): Promise<Checked | strin
   }
 }
 
-/** Throws what is no verdict on the object. */
+/** Describes the API server's refusal of an object, with its file and line. Any other error is thrown again. */
 export function refusal(entry: Entry, error: unknown): string {
   if (!(error instanceof KubeError) || error.code === 401) throw error;
   const message = withoutPreamble(error.message).replace(
@@ -117,7 +117,7 @@ function clientSideEntry({ metadata }: KubeObject): Manager | undefined {
   return metadata.managedFields?.find(({ manager }) => manager === CLIENT_SIDE);
 }
 
-/** Otherwise a field that plain `kubectl apply` set would stay when it is taken out of the file. */
+/** Takes over the fields that a client-side apply owns. Otherwise one would stay when it is taken out of the file. */
 async function takeOverClientSide(kube: Kube, resource: Entry['resource'], at: Metadata): Promise<void> {
   const live = await kube.get(resource, at);
   const theirs = live && clientSideEntry(live);

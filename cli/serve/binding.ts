@@ -66,7 +66,7 @@ export class Binding {
 
   /** Answers challenges, and follows a new ID, until the signal is aborted. */
   async keep(signal: AbortSignal): Promise<void> {
-    // Apart, so that challenges are answered on time while Temporal does not answer at all.
+    // Each check has a loop of its own, so that challenges are answered on time while Temporal does not answer at all.
     const repeat = async (outage: Outage, check: () => Promise<void>): Promise<void> => {
       while (await pause(CHECK_MS, signal)) {
         await check().then(

@@ -43,7 +43,7 @@ interface Process {
   log: Logger;
 }
 
-/** Whatever is cut off after this is carried on by the next worker. */
+/** How long a stopping process waits for its parts. The next worker carries on whatever is cut off. */
 const DRAIN_MS = 10_000;
 
 export function serveCommand(parts: Part[], flags: ServeSettings, signal: AbortSignal): Promise<void> {
@@ -63,7 +63,7 @@ export async function serve(parts: Part[], settings: ServeSettings, log: Logger,
   health.set('Start', () => cluster.trouble ?? 'not done');
   const probes = settings.healthAddress ? await health.listen(settings.healthAddress) : undefined;
   if (probes) log.info(`Serving health and metrics at ${probes.address}`);
-  // From the very start, since a process may be waiting for its certificate to be renewed.
+  // This starts before anything connects, since a process may be waiting for its certificate to be renewed.
   void access.followRenewals(log, health.registry, stop);
   try {
     const clusterId = await untilReached(cluster, stop, () => checkCluster(kube, settings));

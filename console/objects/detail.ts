@@ -5,7 +5,7 @@ import { TreeReader } from '../../inspect/tree.js';
 import { readVerdict } from '../../inspect/verdict.js';
 import { summaryOf, stepsOf } from '../../plan/kinds.js';
 import type { Kube } from '../../platform/kube/client.js';
-import type { Detail, Row, Step } from '../contract.js';
+import type { Detail, Row, StepNode } from '../contract.js';
 import { partly } from '../server/problems.js';
 import { eventsOf } from './evidence.js';
 import { may } from './rights.js';
@@ -43,7 +43,7 @@ export async function detailOf(kube: Kube, target: Found): Promise<Detail> {
 }
 
 /** Steps that do not say what they follow run one after another. */
-function graphOf({ object }: Found): Step[] {
+function graphOf({ object }: Found): StepNode[] {
   const steps = stepsOf(object);
   const isChain = steps.every(({ after }) => after === undefined);
   return steps.map(({ objects, after = [], ...step }, index) => ({
@@ -53,7 +53,7 @@ function graphOf({ object }: Found): Step[] {
   }));
 }
 
-/** While a Job runs, a retry replaces it. The page asks first, so that has a name of its own. */
+/** A retry replaces a Job that is running. That action is called `restart`, since the page asks to confirm it. */
 function actionsFor({ kind, object }: Found, { state, suspended }: Row, hasFailed: boolean): Detail['actions'] {
   if (!kind.status) return [];
   const isRunning = state !== 'failed' && object.status?.work?.job;

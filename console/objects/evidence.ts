@@ -1,11 +1,11 @@
-// What happened to an object: its Events, and the end of its most telling log.
+// What happened to an object: its Events, and the end of its most relevant log.
 import { type Event, events, type Pod, pods } from '../../api/objects.js';
-import { jobsOf, mostTelling, podsOf } from '../../inspect/jobs.js';
+import { jobsOf, mostRelevantJob, podsOf } from '../../inspect/jobs.js';
 import type { Found } from '../../inspect/target.js';
 import { allContainers } from '../../plan/jobs/pods.js';
 import { type Kube, resourcePath } from '../../platform/kube/client.js';
 import { KubeError } from '../../platform/kube/errors.js';
-import type { Happening, Log } from '../contract.js';
+import type { EventRow, Log } from '../contract.js';
 
 const EVENT_LIMIT = 50;
 const POD_LIMIT = 3;
@@ -16,7 +16,7 @@ function timeOf({ lastTimestamp, eventTime, metadata }: Event): string {
 }
 
 /** Newest first. */
-export async function eventsOf(kube: Kube, { namespace = 'default', uid }: Found): Promise<Happening[]> {
+export async function eventsOf(kube: Kube, { namespace = 'default', uid }: Found): Promise<EventRow[]> {
   const all = await kube.list(events, { namespace, fieldSelector: `involvedObject.uid=${uid}` });
   const version = ({ metadata }: Event): number => Number(metadata.resourceVersion);
   return all
@@ -32,7 +32,7 @@ export async function eventsOf(kube: Kube, { namespace = 'default', uid }: Found
 }
 
 export async function logOf(kube: Kube, target: Found): Promise<Log> {
-  const job = mostTelling(await jobsOf(kube, target), target.object);
+  const job = mostRelevantJob(await jobsOf(kube, target), target.object);
   if (!job) return { parts: [] };
   const parts = (await podsOf(kube, job.metadata)).slice(-POD_LIMIT).flatMap((pod) =>
     allContainers(pod)

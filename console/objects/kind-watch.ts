@@ -10,7 +10,7 @@ type Kept = Stored & { row?: Row };
 
 export interface Listener {
   changed(ref: Ref): void;
-  /** `whole` says that other rows than before are visible. */
+  /** `whole` says that the user's access has changed, so that pages need every row again. */
   healthChanged(whole: boolean): void;
 }
 

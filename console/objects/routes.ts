@@ -4,13 +4,13 @@ import type { Managed } from '../../api/kind.js';
 import { DEFINITIONS } from '../../api/kinds.js';
 import type { Resource } from '../../api/objects.js';
 import { describeRef } from '../../api/workflows.js';
-import { askTo } from '../../inspect/requests.js';
+import { annotateRequest } from '../../inspect/requests.js';
 import { found, type Found } from '../../inspect/target.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { Ref, Session } from '../contract.js';
 import { HttpError } from '../server/problems.js';
 import { type Exchange, route, type Route } from '../server/router.js';
-import type { Board } from './board.js';
+import type { OverviewCache } from './overview-cache.js';
 import { detailOf } from './detail.js';
 import { logOf } from './evidence.js';
 import { release } from './versions.js';
@@ -22,10 +22,10 @@ const ref = z.object({ kind: z.string(), namespace: z.string().optional(), name:
 const request = ref.extend({ uid: z.string(), action: z.enum(['retry', 'suspend', 'resume']) });
 const releasing = ref.omit({ kind: true }).extend({ uid: z.string(), version: z.string().min(1) });
 
-export function objectRoutes(kube: Kube, namespace: string, board: Board): Route[] {
+export function objectRoutes(kube: Kube, namespace: string, overview: OverviewCache): Route[] {
   return [
     route('GET /api/session', z.object({}), (): Session => ({ server: kube.transport.server, namespace })),
-    route('GET /api/overview', z.object({}), (_, exchange) => stream(board, exchange)),
+    route('GET /api/overview', z.object({}), (_, exchange) => stream(overview, exchange)),
     route('GET /api/objects/:kind/:name', ref, async (at) => detailOf(kube, await find(kube, at))),
     route('GET /api/objects/:kind/:name/log', ref, async (at) => logOf(kube, await find(kube, at))),
     route('POST /api/objects/System/:name/release', releasing, async (at) =>
@@ -35,11 +35,11 @@ export function objectRoutes(kube: Kube, namespace: string, board: Board): Route
   ];
 }
 
-function stream(board: Board, { response, signal }: Exchange): void {
+function stream(overview: OverviewCache, { response, signal }: Exchange): void {
   response.writeHead(200, { 'content-type': 'application/x-ndjson' });
-  board.follow((news) => {
+  overview.follow((update) => {
     if (response.writableLength > BACKLOG_LIMIT) response.destroy();
-    else response.write(`${JSON.stringify(news)}\n`);
+    else response.write(`${JSON.stringify(update)}\n`);
   }, signal);
 }
 
@@ -54,5 +54,5 @@ async function find(kube: Kube, at: Ref & { uid?: string }): Promise<Found> {
 
 async function ask(kube: Kube, target: Found, action: z.output<typeof request>['action']): Promise<void> {
   if (!target.kind.status) throw new HttpError(400, `A ${target.kind.kind} has no workflow of its own to ${action}.`);
-  await askTo(kube, action, target);
+  await annotateRequest(kube, action, target);
 }

@@ -1,7 +1,7 @@
 import { Problem as SpecProblem } from '../../plan/problem.js';
 import { messageOf, UserError } from '../../platform/errors.js';
 import { KubeError, UnreachableError } from '../../platform/kube/errors.js';
-import type { Partly, Problem } from '../contract.js';
+import type { OrForbidden, Problem } from '../contract.js';
 
 /** A request that the console itself turns down. */
 export class HttpError extends Error {
@@ -33,7 +33,7 @@ function statusOf(error: unknown): number {
 }
 
 /** A missing right costs one part of a page, and not the page. */
-export async function partly<T>(reading: Promise<T>): Promise<Partly<T>> {
+export async function partly<T>(reading: Promise<T>): Promise<OrForbidden<T>> {
   try {
     return { value: await reading };
   } catch (error) {

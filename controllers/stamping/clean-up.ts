@@ -11,10 +11,10 @@ import type { Discovered } from '../../platform/kube/client.js';
 import { ifFound } from '../../platform/kube/errors.js';
 import { remove } from '../children.js';
 import { refusalOf } from './fault.js';
-import type { Site } from './site.js';
+import type { StampClient } from './site.js';
 
 /** Takes what it has deleted out of `status.strays`. Resolves to the first refusal, if there was one. */
-export async function cleanUp(site: Site, outcomes: Outcome[]): Promise<string | undefined> {
+export async function cleanUp(site: StampClient, outcomes: Outcome[]): Promise<string | undefined> {
   const { status } = site.owner;
   const kindOf = ({ step }: Outcome): unknown => {
     const choice = choose(site.stamping, step);
@@ -42,7 +42,7 @@ export async function cleanUp(site: Site, outcomes: Outcome[]): Promise<string |
   return refusal;
 }
 
-async function removeStray(site: Site, stray: Stray): Promise<void> {
+async function removeStray(site: StampClient, stray: Stray): Promise<void> {
   const { kube, owner, stamping, namespace } = site;
   const resource = (await site.discover(stray.ref)) ?? (await inAnyVersion(site, stray.ref));
   if (!resource?.namespaced) return;
@@ -68,7 +68,7 @@ async function removeStray(site: Site, stray: Stray): Promise<void> {
 }
 
 /** The version that it was stamped in may since have been retired. */
-async function inAnyVersion(site: Site, { apiVersion, kind }: Stray['ref']): Promise<Discovered | undefined> {
+async function inAnyVersion(site: StampClient, { apiVersion, kind }: Stray['ref']): Promise<Discovered | undefined> {
   const group = /^([a-z0-9][-a-z0-9.]*)\//.exec(apiVersion)?.[1];
   if (!group) return undefined;
   const request = site.owner.kube.transport.json<{ versions: { groupVersion: string }[] }>({

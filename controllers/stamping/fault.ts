@@ -1,4 +1,4 @@
-// Sorts what can go wrong with one step. The other steps go on.
+// Classifies what can go wrong with one step of a chain. A fault stops only that step, and the others go on.
 import type { Reason } from '../../api/conditions.js';
 import { isDenied, isInvalid, KubeError, withoutPreamble } from '../../platform/kube/errors.js';
 import type { Waits } from '../waits.js';

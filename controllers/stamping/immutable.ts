@@ -2,7 +2,7 @@
 import type { KubeObject } from '../../api/objects.js';
 import type { RunRecord } from '../../api/stamping-status.js';
 import { RUN_ANNOTATION } from '../../api/stamping.js';
-import { read, type Reading, sighting } from '../../plan/stamping/reading.js';
+import { read, type Reading, observedDigest } from '../../plan/stamping/reading.js';
 import { annotationsOf, dueRun, expiredRuns, hasSucceeded, passedOn, runsOf } from '../../plan/stamping/runs.js';
 import { labelsFor, otherOwner, refTo, stampOf } from '../../plan/stamping/stamp.js';
 import { runSelector } from '../../plan/stamping/watch.js';
@@ -10,9 +10,9 @@ import { messageOf } from '../../platform/errors.js';
 import { isAlreadyExists, isForbidden } from '../../platform/kube/errors.js';
 import { remove } from '../children.js';
 import { refusalOf, StepFault } from './fault.js';
-import type { Order, Site, Stamped } from './site.js';
+import type { StampRequest, StampClient, Stamped } from './site.js';
 
-export async function stampImmutable(site: Site, order: Order): Promise<Stamped> {
+export async function stampImmutable(site: StampClient, order: StampRequest): Promise<Stamped> {
   const { template, resource, before } = order;
   const runs = await listRuns(site, order).catch((error: unknown) => {
     const { message, waits } = refusalOf(site.owner.waits, error, 'its runs cannot be listed', false);
@@ -34,7 +34,7 @@ export async function stampImmutable(site: Site, order: Order): Promise<Stamped>
   const stampedRef = refTo(resource, { namespace: site.namespace, name: run.name });
   const isAdopted = live && !live.metadata.annotations?.[RUN_ANNOTATION.input];
   const inherited = isAdopted ? { input: run.input, name: run.name } : before?.inherited;
-  const record = { stampedRef, run, passed, inherited, seen: sighting(template, kept), applied: undefined };
+  const record = { stampedRef, run, passed, inherited, seen: observedDigest(template, kept), applied: undefined };
   const needsNoOutputs = template.kind === 'ClusterTemplate';
   if (outputs || needsNoOutputs)
     return { uid: reading.uid, health: reading.health, outputs: outputs ?? { values: {} }, record, note };
@@ -47,13 +47,20 @@ function whyMissing({ health, missing }: Reading, exists: boolean): string | und
   return missing ?? 'it has not succeeded yet';
 }
 
-export async function listRuns({ kube, namespace, stamping }: Site, { step, resource }: Order): Promise<KubeObject[]> {
+export async function listRuns(
+  { kube, namespace, stamping }: StampClient,
+  { step, resource }: StampRequest,
+): Promise<KubeObject[]> {
   const listed = await kube.list(resource, { namespace, labelSelector: runSelector(stamping, step.name) });
   return runsOf(stamping, step.name, listed);
 }
 
 /** The present run, with its marks put back, if it is there and only lost them, as to `kubectl replace`. */
-async function relabelRun({ kube, stamping }: Site, order: Order, listed: KubeObject[]): Promise<KubeObject[]> {
+async function relabelRun(
+  { kube, stamping }: StampClient,
+  order: StampRequest,
+  listed: KubeObject[],
+): Promise<KubeObject[]> {
   const { step, template, resource, rendered, before: { uid, run, stampedRef, templateRef } = {} } = order;
   const isListed = listed.some(({ metadata }) => metadata.uid === uid);
   if (!uid || !run || !stampedRef || isListed || templateRef?.name !== template.metadata.name) return [];
@@ -73,8 +80,8 @@ async function relabelRun({ kube, stamping }: Site, order: Order, listed: KubeOb
 }
 
 async function createRun(
-  site: Site,
-  { step, template, rendered, resource }: Order,
+  site: StampClient,
+  { step, template, rendered, resource }: StampRequest,
   run: RunRecord,
 ): Promise<KubeObject> {
   const { stamping, kube, owner } = site;
@@ -101,8 +108,8 @@ async function createRun(
 
 /** An account that may not delete keeps its old runs, and is told so. */
 async function retain(
-  { kube, owner }: Site,
-  { step, template, resource }: Order,
+  { kube, owner }: StampClient,
+  { step, template, resource }: StampRequest,
   runs: KubeObject[],
   needed: (string | undefined)[],
 ): Promise<{ kept: KubeObject[]; note?: string }> {

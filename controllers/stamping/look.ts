@@ -8,7 +8,7 @@ import { inOrder, inputsOf } from '../../plan/stamping/steps.js';
 import { straysOf } from '../../plan/stamping/strays.js';
 import type { Owner } from '../owner.js';
 import { cleanUp } from './clean-up.js';
-import { Site } from './site.js';
+import { StampClient } from './site.js';
 import { stampStep } from './step.js';
 
 export interface Look {
@@ -19,7 +19,7 @@ export interface Look {
 
 /** Stamps what can be stamped, deletes what is no longer wanted, and puts both into the owner's draft status. */
 export async function stampSteps(owner: Owner<StampOwner>, stamping: StampingInput): Promise<Look> {
-  const site = new Site(owner, stamping);
+  const site = new StampClient(owner, stamping);
   const outcomes = await runSideBySide(site);
   const { resources: before = [], strays = [] } = owner.status;
   const now = timestamp(Date.now());
@@ -35,7 +35,7 @@ export async function stampSteps(owner: Owner<StampOwner>, stamping: StampingInp
 }
 
 /** Each step starts as soon as those that it needs have ended. The outcomes are in the order of the list. */
-async function runSideBySide(site: Site): Promise<Outcome[]> {
+async function runSideBySide(site: StampClient): Promise<Outcome[]> {
   const { steps } = site.stamping;
   const started = new Map<string, Promise<Outcome>>();
   const outcomesOf = (names: string[]): Promise<Outcome[]> =>

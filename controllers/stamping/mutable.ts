@@ -2,17 +2,17 @@
 import type { KubeObject, Resource } from '../../api/objects.js';
 import { isAutoscaled, reclaimFields } from '../../plan/field-owners.js';
 import { isFields } from '../../plan/fields.js';
-import { contentOf, read, sighting } from '../../plan/stamping/reading.js';
+import { contentOf, read, observedDigest } from '../../plan/stamping/reading.js';
 import { mutableStamp, otherOwner, refTo, saltedDigest, type Stamp } from '../../plan/stamping/stamp.js';
 import { messageOf } from '../../platform/errors.js';
 import { hasCode } from '../../platform/kube/errors.js';
 import { ifUnchanged, type Preconditions } from '../preconditions.js';
-import type { Order, Site, Stamped } from './site.js';
+import type { StampRequest, StampClient, Stamped } from './site.js';
 
 /** `known` is told of the object before it is written, for the case that the write is refused. */
 export async function stampMutable(
-  site: Site,
-  order: Order,
+  site: StampClient,
+  order: StampRequest,
   known: (record: Stamped['record']) => void,
 ): Promise<Stamped> {
   const { stamping, kube, owner } = site;
@@ -32,7 +32,7 @@ export async function stampMutable(
     live = await site.create({ step: step.name, ref: stampedRef }, () => apply(site, resource, stamp, undefined));
     owner.announce('StampedObjectApplied', `Step ${step.name}: created ${stampedRef.kind} ${stampedRef.name}`);
   } else if (!live.metadata.deletionTimestamp && !(isSameStamp && before.applied?.fingerprint === contentOf(live))) {
-    known({ stampedRef, seen: sighting(template, [live]) });
+    known({ stampedRef, seen: observedDigest(template, [live]) });
     const found = await inheritFields(site, resource, live);
     // An autoscaler's count stands until the count that the template asks for changes.
     const body = isAutoscaled(live) && replicas === before?.applied?.replicas ? { ...stamp, spec } : stamp;
@@ -46,13 +46,13 @@ export async function stampMutable(
     }
   }
   const applied = { digest: wanted, fingerprint: contentOf(live), replicas };
-  const record = { stampedRef, applied, seen: sighting(template, [live]), run: undefined, passed: undefined };
+  const record = { stampedRef, applied, seen: observedDigest(template, [live]), run: undefined, passed: undefined };
   return { ...read(template, live), record };
 }
 
 /** Others' fields stay, unless the object is invalid with both theirs and ours, as when the key of a list's item was edited. */
 async function update(
-  site: Site,
+  site: StampClient,
   resource: Resource<KubeObject>,
   stamp: Stamp,
   over: { live: KubeObject; isRepair: boolean },
@@ -70,7 +70,7 @@ async function update(
 }
 
 function apply(
-  site: Site,
+  site: StampClient,
   resource: Resource<KubeObject>,
   stamp: Stamp,
   over: KubeObject | undefined,
@@ -82,7 +82,7 @@ function apply(
 
 /** A create drops a null where a CRD's schema allows none, and an apply refuses it. Only the server knows where that is. */
 async function applyDroppingNulls(
-  { kube }: Site,
+  { kube }: StampClient,
   resource: Resource<KubeObject>,
   stamp: Stamp,
   preconditions: Preconditions,
@@ -111,7 +111,7 @@ function withoutNulls(value: unknown, isRefused: (field: string) => boolean, pat
 }
 
 /** Makes the fields that Cartographer set our own, so that one which a template drops is removed. */
-function inheritFields({ kube }: Site, resource: Resource<KubeObject>, live: KubeObject): Promise<KubeObject> {
+function inheritFields({ kube }: StampClient, resource: Resource<KubeObject>, live: KubeObject): Promise<KubeObject> {
   const { managedFields: entries = [], resourceVersion } = live.metadata;
   const creator = entries.find(({ fieldsV1 }) =>
     JSON.stringify(fieldsV1 ?? {}).includes('"f:carto.run/template-kind"'),

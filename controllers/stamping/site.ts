@@ -21,7 +21,7 @@ import { Recent } from '../../platform/recent.js';
 import type { Owner } from '../owner.js';
 import { StepFault } from './fault.js';
 
-export interface Order extends RenderedStep {
+export interface StampRequest extends RenderedStep {
   resource: Resource<KubeObject>;
 }
 
@@ -34,7 +34,7 @@ export interface Stamped extends Reading {
 
 const watchable = new Recent<true>(5000);
 
-export class Site {
+export class StampClient {
   /** Acts as the owner's service account. */
   readonly kube: Kube;
   readonly namespace: string | undefined;

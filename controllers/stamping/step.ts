@@ -1,13 +1,13 @@
 // One step, from its inputs to its outcome.
-import type { StepStatus, Verdict } from '../../api/stamping-status.js';
+import type { StepStatus, ConditionState } from '../../api/stamping-status.js';
 import { CARTO, type ChainStep, type Template } from '../../api/stamping.js';
 import { Problem } from '../../plan/problem.js';
 import { withBudget } from '../../plan/stamping/budget.js';
 import { type Choice, choose } from '../../plan/stamping/choice.js';
 import { contextFor, type Outputs, saltsOf } from '../../plan/stamping/context.js';
-import { verdict } from '../../plan/stamping/health.js';
+import { conditionState } from '../../plan/stamping/health.js';
 import { type Outcome, SUBMITTED } from '../../plan/stamping/outcome.js';
-import { checkPaths, sighting } from '../../plan/stamping/reading.js';
+import { checkPaths, observedDigest } from '../../plan/stamping/reading.js';
 import { secretsIn, withoutSecrets } from '../../plan/stamping/secrets.js';
 import { asRendered, isSecret } from '../../plan/stamping/stamp.js';
 import { inputsOf } from '../../plan/stamping/steps.js';
@@ -15,7 +15,7 @@ import { expand } from '../../plan/stamping/tags.js';
 import { refusalOf, StepFault } from './fault.js';
 import { listRuns, stampImmutable } from './immutable.js';
 import { stampMutable } from './mutable.js';
-import type { Order, Site, Stamped } from './site.js';
+import type { StampRequest, StampClient, Stamped } from './site.js';
 import { renderYtt } from './ytt.js';
 
 const NO_OBJECT = {
@@ -28,16 +28,16 @@ const NO_OBJECT = {
 };
 
 /** `given` has the outputs of those of its inputs that have any. */
-export async function stampStep(site: Site, step: ChainStep, given: Map<string, Outputs>): Promise<Outcome> {
+export async function stampStep(site: StampClient, step: ChainStep, given: Map<string, Outputs>): Promise<Outcome> {
   const before = site.owner.status.resources?.find(({ name }) => name === step.name);
   const choice: Choice = choose(site.stamping, step);
   if ('problem' in choice) {
-    const submitted = verdict('False', 'TemplateOptionsMatchError', choice.problem);
+    const submitted = conditionState('False', 'TemplateOptionsMatchError', choice.problem);
     return {
       step,
       state: 'failed',
       submitted,
-      health: verdict('Unknown', 'NoResource', 'it has no template'),
+      health: conditionState('Unknown', 'NoResource', 'it has no template'),
       record: {},
     };
   }
@@ -49,30 +49,34 @@ export async function stampStep(site: Site, step: ChainStep, given: Map<string, 
 
   const awaited = [...new Set(inputsOf(step).map(({ from }) => from))].filter((from) => !given.has(from));
   if (awaited.length > 0) {
-    const submitted = verdict('Unknown', 'MissingValueAtPath', `it waits for the outputs of ${awaited.join(', ')}`);
+    const submitted = conditionState(
+      'Unknown',
+      'MissingValueAtPath',
+      `it waits for the outputs of ${awaited.join(', ')}`,
+    );
     return { step, state: 'awaitsInputs', submitted, health: notLookedAt(before), record };
   }
   if ('forwards' in choice) {
-    const submitted = verdict('True', 'PassThrough', `it passes on the outputs of ${choice.forwards}`);
-    const health = verdict('True', 'OutputsAvailable');
+    const submitted = conditionState('True', 'PassThrough', `it passes on the outputs of ${choice.forwards}`);
+    const health = conditionState('True', 'OutputsAvailable');
     return { step, state: 'done', submitted, health, outputs: given.get(choice.forwards), record: NO_OBJECT };
   }
   const outcome = await stampTemplate(site, { step, template: choice.template, before }, given);
   return withoutSecrets({ ...outcome, record: { ...record, ...outcome.record } }, secretsIn(given), before);
 }
 
-function notLookedAt(before: StepStatus | undefined): Verdict {
+function notLookedAt(before: StepStatus | undefined): ConditionState {
   return before?.stampedRef
-    ? verdict(
+    ? conditionState(
         'Unknown',
         'Unknown',
         `${before.stampedRef.kind} ${before.stampedRef.name} stays as it was stamped before`,
       )
-    : verdict('Unknown', 'NoStampedObject', 'nothing is stamped yet');
+    : conditionState('Unknown', 'NoStampedObject', 'nothing is stamped yet');
 }
 
 async function stampTemplate(
-  site: Site,
+  site: StampClient,
   { step, template, before }: { step: ChainStep; template: Template; before: StepStatus | undefined },
   given: Map<string, Outputs>,
 ): Promise<Outcome> {
@@ -105,14 +109,14 @@ async function stampTemplate(
         : error instanceof Problem
           ? new StepFault('TemplateStampFailure', `${kind} ${metadata.name}: ${error.message}`)
           : refusalOf(site.owner.waits, error, `${subject} cannot be stamped`, isConfidential);
-    const submitted = verdict('False', reason, message);
+    const submitted = conditionState('False', reason, message);
     return { step, state: 'failed', submitted, health: notLookedAt(before), record, waits };
   }
 }
 
 /** Only ytt fails in a way that can pass: the program is missing, or was too slow. */
 async function renderOrProbe(
-  { owner, stamping }: Site,
+  { owner, stamping }: StampClient,
   { metadata }: Template,
   render: () => unknown,
 ): Promise<unknown> {
@@ -129,12 +133,12 @@ async function renderOrProbe(
   }
 }
 
-function pollInsteadOfWatch(site: Site, order: Order, { record: { stampedRef, seen } }: Stamped): void {
+function pollInsteadOfWatch(site: StampClient, order: StampRequest, { record: { stampedRef, seen } }: Stamped): void {
   const { template, resource } = order;
   site.owner.waits.probe([stampedRef, seen], seen, async () => {
     const objects =
       template.spec.lifecycle === 'mutable' ? [await site.kube.get(resource, stampedRef)] : await listRuns(site, order);
-    return sighting(
+    return observedDigest(
       template,
       objects.filter((object) => object !== undefined),
     );
@@ -150,8 +154,8 @@ function outcomeOf(
     `${record.stampedRef.kind} ${record.stampedRef.name}${text ? `: ${text}` : ''}`;
   const notes = [note, refusal && `It is polled, because it cannot be watched: ${refusal}`].filter(Boolean);
   const submitted = outputs
-    ? verdict('True', SUBMITTED.reason, notes.join('. '))
-    : verdict('Unknown', 'MissingValueAtPath', [`waiting for ${about(missing)}`, ...notes].join('. '));
+    ? conditionState('True', SUBMITTED.reason, notes.join('. '))
+    : conditionState('Unknown', 'MissingValueAtPath', [`waiting for ${about(missing)}`, ...notes].join('. '));
   return {
     step,
     state: 'done',

@@ -22,7 +22,7 @@ export interface ControlPlane {
 
 type Programs = Record<'etcd' | 'kube-apiserver' | 'kube-controller-manager', string>;
 
-interface Setting {
+interface ServerContext {
   state: StateDirectory;
   programs: Programs;
   credentials: Credentials;
@@ -66,7 +66,7 @@ export async function prepareControlPlane(
   };
 }
 
-function etcd({ state, programs, credentials, ports }: Setting): Server {
+function etcd({ state, programs, credentials, ports }: ServerContext): Server {
   const { ca, server, client } = credentials;
   const settings = flags({
     name: 'local',
@@ -106,7 +106,7 @@ function etcd({ state, programs, credentials, ports }: Setting): Server {
   });
 }
 
-function apiServer({ state, programs, credentials, ports, kube, nodeAddress }: Setting): Server {
+function apiServer({ state, programs, credentials, ports, kube, nodeAddress }: ServerContext): Server {
   const { ca, server, client, serviceAccountKey, tokenFile } = credentials;
   const settings = flags({
     'bind-address': nodeAddress ? '0.0.0.0' : LOOPBACK,
@@ -131,7 +131,7 @@ function apiServer({ state, programs, credentials, ports, kube, nodeAddress }: S
     'kubelet-certificate-authority': ca,
     'kubelet-client-certificate': client.cert,
     'kubelet-client-key': client.key,
-    // It taints a new node as not ready, and the controller that would lift the taint is off.
+    // This plugin taints a new node as not ready, and the controller that would lift the taint is off.
     'disable-admission-plugins': 'TaintNodesByCondition',
     // Otherwise open watches hold up its exit for a minute.
     'shutdown-send-retry-after': true,
@@ -144,7 +144,7 @@ function apiServer({ state, programs, credentials, ports, kube, nodeAddress }: S
   });
 }
 
-function controllerManager({ state, programs, credentials, kubeconfig, kube }: Setting): Server {
+function controllerManager({ state, programs, credentials, kubeconfig, kube }: ServerContext): Server {
   const settings = flags({
     kubeconfig,
     'leader-elect': false,
@@ -155,7 +155,7 @@ function controllerManager({ state, programs, credentials, kubeconfig, kube }: S
     controllers: '*,-nodelifecycle',
     'root-ca-file': credentials.ca,
     'service-account-private-key-file': credentials.serviceAccountKey,
-    // It creates this directory, by default under /usr.
+    // The controller manager creates this directory, by default under /usr, where a user may not write.
     'flex-volume-plugin-dir': `${state.directory('home')}/volume-plugins`,
   });
   // Pods are refused until this account exists.

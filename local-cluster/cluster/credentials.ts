@@ -45,7 +45,7 @@ async function generate(paths: Omit<Credentials, 'adminToken'>, addresses: strin
   }
   const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
   writePrivate(paths.serviceAccountKey, privateKey.export({ type: 'sec1', format: 'pem' }).toString());
-  // Last, because it marks the set as complete.
+  // The token file is written last, because its presence says that all the credentials are there.
   writePrivate(paths.tokenFile, `${randomBytes(32).toString('hex')},admin,admin,system:masters\n`);
 }
 

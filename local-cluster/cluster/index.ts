@@ -90,7 +90,7 @@ export async function startLocalCluster(options: LocalClusterOptions): Promise<L
   });
 }
 
-/** Its makers publish no build that runs on any Linux, and everything but the state store works without it. */
+/** Valkey is optional, since its makers publish no portable build and only the state store of Systems needs it. */
 async function findValkey(options: LocalClusterOptions): Promise<string | undefined> {
   try {
     return (await findPrograms(['valkey-server'], options))['valkey-server'];

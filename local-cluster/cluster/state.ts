@@ -76,7 +76,7 @@ function load(root: string): Saved {
     const entries = readdirSync(root).filter((entry) => !entry.startsWith('cluster.lock'));
     const clash = [...OWN_DIRECTORIES, 'kubeconfig'].find((name) => entries.includes(name));
     if (clash) throw new UserError(`${root} is not a local cluster, and has its own "${clash}". Choose another --dir.`);
-    // It will hold credentials, and usually sits in a checkout.
+    // The folder will hold credentials, and usually sits in a Git checkout.
     if (entries.length === 0) writeFileSync(join(root, '.gitignore'), '*\n');
     return { format: FORMAT, ports: {} };
   }

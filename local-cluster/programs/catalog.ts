@@ -67,7 +67,7 @@ export const CATALOG = {
   temporal: {
     version: '1.7.0',
     versionArgs: ['--version'],
-    // By the server inside it: conda-forge's build calls itself 0.0.0-DEV.
+    // The server's version is checked, because conda-forge's build of the command calls itself 0.0.0-DEV.
     fits: /\(Server 1\.31\./,
     condaPackage: 'temporalio-cli',
     release({ os, arch }, version) {

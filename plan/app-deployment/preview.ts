@@ -9,7 +9,7 @@ import { listSome } from '../problem.js';
 import { acceptRetry } from '../work.js';
 
 /** Plays one namespace forward, as if every provision succeeded. */
-class Rehearsal {
+class Simulation {
   readonly #apps: Map<string, AppDeployment>;
   readonly #planned = new Map<string, Planned | undefined>();
   readonly #lookup = (name: string): AppDeployment | undefined => this.#apps.get(name);
@@ -72,23 +72,23 @@ class Rehearsal {
 }
 
 /** What is applied, and whatever else in the namespace would run because of it. */
-export function rehearse(applied: AppDeployment[], present: AppDeployment[]): Planned[] {
-  const rehearsal = new Rehearsal([...present, ...applied]);
+export function simulate(applied: AppDeployment[], present: AppDeployment[]): Planned[] {
+  const simulation = new Simulation([...present, ...applied]);
   const names = new Set(applied.map(({ metadata }) => metadata.name));
-  const without = new Rehearsal(present.filter(({ metadata }) => !names.has(metadata.name)));
-  const own = [...names].flatMap((name) => rehearsal.plan(name) ?? []);
+  const without = new Simulation(present.filter(({ metadata }) => !names.has(metadata.name)));
+  const own = [...names].flatMap((name) => simulation.plan(name) ?? []);
   const knockOn = present.flatMap(({ metadata: { name } }) => {
-    const planned = names.has(name) ? undefined : rehearsal.plan(name);
+    const planned = names.has(name) ? undefined : simulation.plan(name);
     return planned?.order && !without.plan(name)?.order ? [planned] : [];
   });
   return [...own, ...knockOn];
 }
 
-export function previewAppDeployments(applied: AppDeployment[], world: ObjectReader): Planned[] {
+export function previewAppDeployments(applied: AppDeployment[], reader: ObjectReader): Planned[] {
   return [...new Set(applied.map(({ metadata }) => metadata.namespace))].flatMap((namespace) =>
-    rehearse(
+    simulate(
       applied.filter(({ metadata }) => metadata.namespace === namespace),
-      world.all({ resource: appDeployments, namespace }),
+      reader.all({ resource: appDeployments, namespace }),
     ),
   );
 }

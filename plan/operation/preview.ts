@@ -9,14 +9,14 @@ import { type Planned as Change, planWaves, removalWaves } from './waves.js';
 import type { Planned } from '../preview.js';
 import { Problem } from '../problem.js';
 import { acceptRetry } from '../work.js';
-import { rehearse } from '../app-deployment/preview.js';
+import { simulate } from '../app-deployment/preview.js';
 
-export function previewOperation(applied: Operation, world: ObjectReader): Planned[] {
+export function previewOperation(applied: Operation, reader: ObjectReader): Planned[] {
   const object = structuredClone(applied);
   const isRetried = pendingRetry(object) !== undefined;
   acceptRetry(object, (object.status ??= {}));
-  const present = world.all({ resource: appDeployments, namespace: object.metadata.namespace });
-  const expired = world.hasPassed(expiryOf(object) ?? Infinity);
+  const present = reader.all({ resource: appDeployments, namespace: object.metadata.namespace });
+  const expired = reader.hasPassed(expiryOf(object) ?? Infinity);
   if (expired) {
     const removals = removalsOf(object, removalWaves(childrenOf(object, present)), 0, 'the Operation has expired');
     return [...removals, { object, action: 'stall', what: '-', why: 'It has expired. Move its ttl or expireAt' }];
@@ -38,7 +38,7 @@ function stepsOf(object: Operation, waves: Change[][], isRetried: boolean): Plan
   const staying = waves.flat().filter(({ action }) => action !== 'remove');
   const inTermsOfApplications = (text = ''): string =>
     staying.reduce((said, { appDeployment, name }) => said.replaceAll(appDeployment, name), text);
-  const provisions = rehearse(
+  const provisions = simulate(
     staying.map((change) => asWritten(object, change, isRetried)),
     [],
   ).map((planned, index): Planned => {

@@ -42,10 +42,10 @@ export function survey(waves: Planned[][], children: Children, allAtOnce = false
     } else if (action === 'change' || holdsOn(present).includes('order')) {
       found.writes.push({ name, present, spec: action === 'change' ? spec : undefined, held: false });
     } else {
-      const standing = stateOfChild(present, lookup);
-      if (standing === 'ready') ready.add(name);
-      else found[standing === 'failed' ? 'failed' : 'busy'].push(name);
-      found.failing ||= standing === 'failing';
+      const state = stateOfChild(present, lookup);
+      if (state === 'ready') ready.add(name);
+      else found[state === 'failed' ? 'failed' : 'busy'].push(name);
+      found.failing ||= state === 'failing';
     }
   }
 

@@ -15,7 +15,7 @@ export function budgetForSteps(): Budget {
   return { left: MAX_VISITS_OF_STEPS };
 }
 
-/** That of the evaluation under way. Evaluation is synchronous, so there is never a second one. */
+/** The budget of the evaluation under way. Evaluation is synchronous, so there is never a second one. */
 let current: (Budget & { excess: string }) | undefined;
 
 /**

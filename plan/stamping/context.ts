@@ -12,10 +12,10 @@ import { expand } from './tags.js';
 export interface Outputs {
   values: Partial<Record<OutputName, unknown>>;
   /** Set when the values are a Secret's contents. It changes with them, and stands in for them in status. */
-  veil?: string;
-  /** With a veil: something lasting that only the Secret's readers know. */
+  secretDigest?: string;
+  /** With `secretDigest`: something lasting that only the Secret's readers know. */
   salt?: string;
-  /** With a veil: the texts to keep out of what later steps report. */
+  /** With `secretDigest`: the texts to keep out of what later steps report. */
   secrets?: string[];
 }
 

@@ -18,11 +18,11 @@ import { STAMPED } from './watch.js';
 
 type Forecast = Pick<Planned, 'action' | 'why' | 'order'> & { outputs?: Outputs };
 
-export function forecast(stamping: StampingInput, world: ObjectReader): Omit<Planned, 'object'>[] {
+export function forecast(stamping: StampingInput, reader: ObjectReader): Omit<Planned, 'object'>[] {
   const done = new Map<string, Forecast>();
   for (const step of inOrder(stamping.steps)) {
     const inputs = new Map(inputsOf(step).map(({ from }) => [from, done.get(from)]));
-    const result = attempt(() => forecastStep(stamping, step, inputs, world));
+    const result = attempt(() => forecastStep(stamping, step, inputs, reader));
     const one: Forecast = result instanceof Problem ? { action: 'stall', why: result.message } : result;
     const order = 1 + Math.max(0, ...[...inputs.values()].map((input) => input?.order ?? 0));
     done.set(step.name, { ...one, order: one.action === 'run' || one.action === 'mayRun' ? order : undefined });
@@ -38,7 +38,7 @@ function forecastStep(
   stamping: StampingInput,
   step: ChainStep,
   inputs: Map<string, Forecast | undefined>,
-  world: ObjectReader,
+  reader: ObjectReader,
 ): Forecast {
   const choice = choose(stamping, step);
   if ('problem' in choice) throw new Problem(choice.problem);
@@ -64,7 +64,7 @@ function forecastStep(
     namespace,
   );
   if (!before?.stampedRef?.resource) return { action: 'run', why: `it stamps a new ${rendered.kind}` };
-  const objects = world.all({ resource: resourceOf(before.stampedRef), namespace, labelSelector: STAMPED });
+  const objects = reader.all({ resource: resourceOf(before.stampedRef), namespace, labelSelector: STAMPED });
   return compare(stamping, { step, template, rendered, before, salts: saltsOf(given) }, objects);
 }
 

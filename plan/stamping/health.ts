@@ -1,4 +1,4 @@
-import type { Verdict } from '../../api/stamping-status.js';
+import type { ConditionState } from '../../api/stamping-status.js';
 import type { HealthMatch, Template } from '../../api/stamping.js';
 import { excerpt } from '../../api/text.js';
 import { type Fields, isFields } from '../fields.js';
@@ -8,7 +8,7 @@ import { isSecret } from './stamp.js';
 
 const MESSAGE_LENGTH = 1000;
 
-export function verdict(status: 'True' | 'False' | 'Unknown', reason: string, message = ''): Verdict {
+export function conditionState(status: 'True' | 'False' | 'Unknown', reason: string, message = ''): ConditionState {
   return { status, reason, message: excerpt(message, MESSAGE_LENGTH * 2) };
 }
 
@@ -23,15 +23,15 @@ export function healthyConditions(template: Template): string[] {
 }
 
 /** Undefined for a template without a rule. */
-export function healthByRule(template: Template, object: Fields): Verdict | undefined {
+export function healthByRule(template: Template, object: Fields): ConditionState | undefined {
   const rule = ruleOf(template);
   if (rule?.singleConditionType) return mirror(rule.singleConditionType, object);
-  if (!rule?.multiMatch) return rule && verdict('True', 'AlwaysHealthy');
+  if (!rule?.multiMatch) return rule && conditionState('True', 'AlwaysHealthy');
   const unhealthy = matchesOf(rule.multiMatch.unhealthy, object).find(Boolean);
-  if (unhealthy) return verdict('False', ...unhealthy);
+  if (unhealthy) return conditionState('False', ...unhealthy);
   const healthy = matchesOf(rule.multiMatch.healthy, object);
-  if (healthy[0] && healthy.every(Boolean)) return verdict('True', ...healthy[0]);
-  return verdict('Unknown', 'NoMatchesFulfilled', 'it matches neither the healthy nor the unhealthy rule yet');
+  if (healthy[0] && healthy.every(Boolean)) return conditionState('True', ...healthy[0]);
+  return conditionState('Unknown', 'NoMatchesFulfilled', 'it matches neither the healthy nor the unhealthy rule yet');
 }
 
 export function conditionOf(object: Fields, type: string): Fields | undefined {
@@ -41,12 +41,16 @@ export function conditionOf(object: Fields, type: string): Fields | undefined {
   return conditions.filter(isFields).find((one) => one.type === type);
 }
 
-function mirror(type: string, object: Fields): Verdict {
+function mirror(type: string, object: Fields): ConditionState {
   const condition = conditionOf(object, type);
   const reason = `${type}Condition`;
-  if (!condition) return verdict('Unknown', reason, `it has no condition ${type} yet`);
+  if (!condition) return conditionState('Unknown', reason, `it has no condition ${type} yet`);
   const { status } = condition;
-  return verdict(status === 'True' || status === 'False' ? status : 'Unknown', reason, textOf(condition.message));
+  return conditionState(
+    status === 'True' || status === 'False' ? status : 'Unknown',
+    reason,
+    textOf(condition.message),
+  );
 }
 
 /** For each term, its reason and message if it matches. */

@@ -1,19 +1,19 @@
 // What became of each step in one look, and the status that says so.
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-import type { StepStatus, Verdict } from '../../api/stamping-status.js';
+import type { StepStatus, ConditionState } from '../../api/stamping-status.js';
 import type { ChainStep } from '../../api/stamping.js';
 import type { Outputs } from './context.js';
 import { goYaml } from './go-yaml.js';
-import { verdict } from './health.js';
+import { conditionState } from './health.js';
 import { inputsOf } from './steps.js';
 
 export interface Outcome {
   step: ChainStep;
   /** `done` means that its object is as the template says, or that it needs none. */
   state: 'done' | 'awaitsInputs' | 'failed';
-  submitted: Verdict;
-  health: Verdict;
+  submitted: ConditionState;
+  health: ConditionState;
   outputs?: Outputs;
   /** Laid over the step's earlier status, which so keeps what was stamped before. */
   record: Partial<StepStatus>;
@@ -24,14 +24,14 @@ export interface Outcome {
 const PREVIEW_BYTES = 1024;
 export const SECRET_PREVIEW = '(from a Secret)\n';
 
-export const SUBMITTED = verdict('True', 'ResourceSubmissionComplete');
+export const SUBMITTED = conditionState('True', 'ResourceSubmissionComplete');
 
 /** The last that is False, else the first that is Unknown. */
-export function readiness(conditions: Verdict[]): Verdict {
+export function readiness(conditions: ConditionState[]): ConditionState {
   const { status, reason, message } =
     conditions.findLast((one) => one.status === 'False') ??
     conditions.find((one) => one.status !== 'True') ??
-    verdict('True', 'Ready');
+    conditionState('True', 'Ready');
   return { status, reason, message };
 }
 
@@ -55,15 +55,15 @@ export function stepStatus(outcome: Outcome, before: StepStatus | undefined, now
 }
 
 function describeOutputs(
-  { values, veil }: Outputs,
+  { values, secretDigest }: Outputs,
   before: StepStatus | undefined,
   now: string,
 ): StepStatus['outputs'] {
   const described = Object.entries(values).map(([name, value]) => {
-    const bytes = utf8ToBytes(veil ?? goYaml(value));
+    const bytes = utf8ToBytes(secretDigest ?? goYaml(value));
     const digest = `sha256:${bytesToHex(sha256(bytes))}`;
     // Streaming holds back a character that the limit cuts in two.
-    const preview = veil
+    const preview = secretDigest
       ? SECRET_PREVIEW
       : new TextDecoder().decode(bytes.subarray(0, PREVIEW_BYTES), { stream: true });
     const past = before?.outputs?.find((output) => output.name === name && output.digest === digest);
@@ -73,17 +73,17 @@ function describeOutputs(
 }
 
 /** The owner's two conditions about its steps. Each names the step that is the cause, not one that waits for it. */
-export function summarize(outcomes: Outcome[]): { submitted: Verdict; healthy: Verdict } {
+export function summarize(outcomes: Outcome[]): { submitted: ConditionState; healthy: ConditionState } {
   const causesFirst = outcomes.toSorted(
     (a, b) => Number(a.state === 'awaitsInputs') - Number(b.state === 'awaitsInputs'),
   );
-  const worst = (part: 'submitted' | 'health'): Verdict | undefined => {
+  const worst = (part: 'submitted' | 'health'): ConditionState | undefined => {
     const having = (status: string): Outcome | undefined => causesFirst.find((one) => one[part].status === status);
     const outcome = having('False') ?? having('Unknown');
     return outcome && { ...outcome[part], message: `Step ${outcome.step.name}: ${outcome[part].message}` };
   };
   return {
     submitted: worst('submitted') ?? SUBMITTED,
-    healthy: { ...(worst('health') ?? verdict('True', '')), reason: 'HealthyConditionRule' },
+    healthy: { ...(worst('health') ?? conditionState('True', '')), reason: 'HealthyConditionRule' },
   };
 }

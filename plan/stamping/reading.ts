@@ -1,7 +1,7 @@
 // What a stamped object says: its outputs and its health. The watcher and the activities read it in the same way.
 import { digest } from '../../api/digest.js';
 import type { KubeObject } from '../../api/objects.js';
-import type { Verdict } from '../../api/stamping-status.js';
+import type { ConditionState } from '../../api/stamping-status.js';
 import { type OutputName, OUTPUTS, type Template } from '../../api/stamping.js';
 import { excerpt } from '../../api/text.js';
 import { type Fields, isFields } from '../fields.js';
@@ -9,7 +9,7 @@ import { fingerprint } from '../inventory.js';
 import { attempt, Problem, within } from '../problem.js';
 import { withBudget } from './budget.js';
 import type { Outputs } from './context.js';
-import { conditionOf, healthByRule, healthyConditions, verdict } from './health.js';
+import { conditionOf, healthByRule, healthyConditions, conditionState } from './health.js';
 import { checkSize } from './limits.js';
 import { parsePath } from './path-parser.js';
 import { findOne } from './path.js';
@@ -17,12 +17,12 @@ import { valuesOfSecret } from './secrets.js';
 import { isSecret, unserved } from './stamp.js';
 
 export interface Reading {
-  /** That of the object that was read. */
+  /** The UID of the object that was read. */
   uid?: string;
   outputs?: Outputs;
   /** Why there are no outputs. */
   missing?: string;
-  health: Verdict;
+  health: ConditionState;
 }
 
 function outputPaths({ kind, spec }: Template): [OutputName, string][] {
@@ -38,7 +38,7 @@ export function checkPaths(template: Template): void {
   }
 }
 
-/** Without what the watcher does not keep, or it would never agree with an activity. */
+/** Drops the metadata that the watcher's cache drops, so that the watcher and an activity get the same digests. */
 export function withoutBookkeeping<T extends KubeObject>(object: T): T & Fields {
   const { managedFields, annotations, ...metadata } = object.metadata;
   const { 'kubectl.kubernetes.io/last-applied-configuration': applied, ...kept } = annotations ?? {};
@@ -62,9 +62,9 @@ export function read(template: Template, live: KubeObject): Reading {
 function readWithinBudget(template: Template, object: KubeObject & Fields): Reading {
   const reading = attempt(() => withBudget(() => readAnew(template, object)));
   if (!(reading instanceof Problem)) return reading;
-  // Not False: a run that counts as failed can be deleted or run again.
+  // Its health is Unknown and not False, because a run that counts as failed can be deleted or run again.
   const message = `its outputs and health cannot be read: ${reading.message}`;
-  return { missing: message, health: verdict('Unknown', 'OutputNotAvailable', message) };
+  return { missing: message, health: conditionState('Unknown', 'OutputNotAvailable', message) };
 }
 
 function readAnew(template: Template, object: KubeObject & Fields): Reading {
@@ -74,15 +74,15 @@ function readAnew(template: Template, object: KubeObject & Fields): Reading {
   const reading = found instanceof Problem ? { missing: found.message } : { outputs: found };
 
   const orphaned = unserved(object);
-  if (orphaned) return { ...reading, health: verdict('Unknown', 'Unknown', orphaned) };
+  if (orphaned) return { ...reading, health: conditionState('Unknown', 'Unknown', orphaned) };
   const health = healthByRule(template, object);
   // A failure stands, because many controllers observe a generation only once it has succeeded.
   const outdated = lag && health?.status === 'True' && !template.spec.healthRule?.alwaysHealthy;
-  if (health) return { ...reading, health: outdated ? verdict('Unknown', health.reason, lag) : health };
-  if (!gives) return { ...reading, health: verdict('True', 'AlwaysHealthy') };
+  if (health) return { ...reading, health: outdated ? conditionState('Unknown', health.reason, lag) : health };
+  if (!gives) return { ...reading, health: conditionState('True', 'AlwaysHealthy') };
   const plain = reading.outputs
-    ? verdict('True', 'OutputsAvailable')
-    : verdict('Unknown', 'OutputNotAvailable', reading.missing);
+    ? conditionState('True', 'OutputsAvailable')
+    : conditionState('Unknown', 'OutputNotAvailable', reading.missing);
   return { ...reading, health: plain };
 }
 
@@ -112,11 +112,11 @@ function outputsOf(template: Template, object: KubeObject): Outputs {
   const isHidden = isSecret(object) && !paths.every(([, path]) => staysInMetadata(path));
   return {
     values: Object.fromEntries(values),
-    ...(isHidden && { veil: contentOf(object), salt: object.metadata.uid, secrets: valuesOfSecret(object) }),
+    ...(isHidden && { secretDigest: contentOf(object), salt: object.metadata.uid, secrets: valuesOfSecret(object) }),
   };
 }
 
-/** Changes with any edit, and not with status. A Secret's is no way to guess its contents. */
+/** A digest that changes with any edit, and not with status. A Secret's is of its version, so it reveals no value. */
 export function contentOf(live: KubeObject): string {
   const { uid, resourceVersion, ownerReferences } = live.metadata;
   return digest(isSecret(live) ? [uid, resourceVersion] : [fingerprint(withoutBookkeeping(live)), ownerReferences]);
@@ -126,11 +126,15 @@ export function contentOf(live: KubeObject): string {
  * A digest of all that matters about a step's objects. It leaves out the messages of what is under way or going well,
  * which controllers rewrite often.
  */
-export function sighting(template: Template, objects: KubeObject[]): string {
-  const sightings = objects.map((object) => {
+export function observedDigest(template: Template, objects: KubeObject[]): string {
+  const digests = objects.map((object) => {
     const { outputs, health } = read(template, object);
     const identity = template.spec.lifecycle === 'mutable' ? contentOf(object) : object.metadata.uid;
-    return digest([identity, outputs?.veil ?? outputs?.values, health.status === 'False' ? health : health.status]);
+    return digest([
+      identity,
+      outputs?.secretDigest ?? outputs?.values,
+      health.status === 'False' ? health : health.status,
+    ]);
   });
-  return digest(sightings.sort());
+  return digest(digests.sort());
 }

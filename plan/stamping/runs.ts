@@ -1,10 +1,10 @@
-// The runs of an immutable step: which one answers the input, whose outputs are passed on, and which have to go.
+// The runs of an immutable step: which one is for the current input, whose outputs are passed on, and which have to go.
 import { labelValue } from '../../api/names.js';
 import type { KubeObject } from '../../api/objects.js';
 import type { RunRecord, StepStatus } from '../../api/stamping-status.js';
 import { CARTO_LABEL, RUN_ANNOTATION, type Template } from '../../api/stamping.js';
 import type { StampingInput } from './input.js';
-import { verdict } from './health.js';
+import { conditionState } from './health.js';
 import { findInherited } from './inherited.js';
 import { read, type Reading } from './reading.js';
 import { generatedName, otherOwner, type RenderedStep, saltedDigest } from './stamp.js';
@@ -32,8 +32,8 @@ export function runsOf(stamping: StampingInput, step: string, objects: KubeObjec
     .sort((a, b) => (rank(a) < rank(b) ? 1 : -1));
 }
 
-/** It may well have finished, as a Job with a short time to live does, so it is not made again unasked. */
-const LOST = verdict(
+/** A run that has vanished may well have finished, as a Job with a short TTL does, so only a retry repeats it. */
+const LOST = conditionState(
   'False',
   'NoStampedObject',
   'it was deleted before its result was seen. A new windlass.dev/retry runs it again',
@@ -54,7 +54,7 @@ export function findRun({ rendered, salts, before }: RenderedStep, runs: KubeObj
   return adopted && { input, name: adopted.metadata.name, attempt: 1 };
 }
 
-/** The run that answers the input and the retry annotation. Without a result, it may not exist yet. */
+/** The run for the current input. A retry request counts as a new input. Without a result, it may not exist yet. */
 export function dueRun(stamping: StampingInput, order: RenderedStep, runs: KubeObject[]): RunRecord {
   const retry = stamping.owner.status?.handledRetry;
   const { run: known, passed } = order.before ?? {};
@@ -107,7 +107,7 @@ export function passedOn(
   const run = named(current) ?? named(before?.name) ?? good.find((one) => isOfTemplate(one, template));
   const outputs = run && read(template, run).outputs;
   if (!outputs) return {};
-  const isCopied = !outputs.veil && JSON.stringify(outputs.values).length <= COPIED_SIZE;
+  const isCopied = !outputs.secretDigest && JSON.stringify(outputs.values).length <= COPIED_SIZE;
   return { passed: { name: run.metadata.name, values: isCopied ? outputs.values : undefined }, outputs };
 }
 

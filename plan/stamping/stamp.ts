@@ -29,7 +29,7 @@ export interface RenderedStep {
   template: Template;
   rendered: Rendered;
   before: StepStatus | undefined;
-  /** Those of its inputs. */
+  /** The salts of its inputs that come from Secrets. */
   salts: string[];
 }
 

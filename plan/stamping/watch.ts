@@ -5,7 +5,7 @@ import type { StepStatus } from '../../api/stamping-status.js';
 import { CARTO_LABEL, type TemplateKind } from '../../api/stamping.js';
 import type { Index, ObjectReader } from '../object-reader.js';
 import type { StampingInput } from './input.js';
-import { sighting } from './reading.js';
+import { observedDigest } from './reading.js';
 import { runsOf } from './runs.js';
 import { resourceOf } from './stamp.js';
 
@@ -42,6 +42,6 @@ function changeOf(step: StepStatus, stamping: StampingInput, reader: ObjectReade
     template.spec.lifecycle === 'mutable'
       ? [reader.find(source, stampedRef)].filter((object) => object !== undefined)
       : runsOf(stamping, name, reader.indexed(source, byOwnerLabel, ownerLabel));
-  const present = sighting(template, objects);
+  const present = observedDigest(template, objects);
   return present === seen ? undefined : `${name} ${seen} ${present}`;
 }

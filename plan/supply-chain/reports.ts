@@ -2,15 +2,15 @@
 import type { Reason, Report } from '../../api/conditions.js';
 import type { Managed } from '../../api/kind.js';
 import { isSuspended } from '../../api/requests.js';
-import type { Verdict } from '../../api/stamping-status.js';
-import { verdict } from '../stamping/health.js';
+import type { ConditionState } from '../../api/stamping-status.js';
+import { conditionState } from '../stamping/health.js';
 import { type Outcome, readiness, summarize } from '../stamping/outcome.js';
 import { failureStands } from '../work.js';
 import type { Fault } from './chain.js';
 
-const CHAIN_READY = verdict('True', 'Ready');
+const CHAIN_READY = conditionState('True', 'Ready');
 
-function reportOf(conditions: Record<string, Verdict>, mayPass = false): Report {
+function reportOf(conditions: Record<string, ConditionState>, mayPass = false): Report {
   const ready = readiness(Object.values(conditions));
   const message = ready.message || 'Every step is stamped and healthy';
   const [phase, state] =
@@ -27,7 +27,7 @@ function reportOf(conditions: Record<string, Verdict>, mayPass = false): Report 
 
 /** A failure of the chain or the account leaves out the later conditions. */
 export function faultReport({ reason, message }: Fault): Report {
-  const failed = verdict('False', reason, message);
+  const failed = conditionState('False', reason, message);
   const isAccount = reason === 'ServiceAccountError';
   return reportOf(
     isAccount ? { SupplyChainReady: CHAIN_READY, ResourcesSubmitted: failed } : { SupplyChainReady: failed },

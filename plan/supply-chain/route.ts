@@ -15,7 +15,7 @@ import { type Fault, faultOf, type FindTemplate, selectorOfChain, selectorProble
 import { inputOf, subjectOf } from './subject.js';
 
 /** The rest of the cluster, as far as a Workload depends on it. */
-export interface Library {
+export interface ChainLookup {
   chains: SupplyChain[];
   template: FindTemplate;
   hasAccount: (account: Account) => boolean;
@@ -76,26 +76,28 @@ export function accountOf({ metadata: { namespace = '' }, spec }: Workload, chai
   return { namespace: shared.namespace || namespace, name: shared.name };
 }
 
-export function routeOf(workload: Workload, library: Library): Route {
+export function routeOf(workload: Workload, lookup: ChainLookup): Route {
   const { uid, generation, labels, annotations } = inputOf(workload).metadata;
   const basisOf = (...rest: unknown[]): string => digest([uid, generation, labels, annotations, rest]);
-  const chain = chooseChain(workload, library.chains);
+  const chain = chooseChain(workload, lookup.chains);
   if ('reason' in chain) return { basis: basisOf(chain), fault: chain };
 
   const account = accountOf(workload, chain);
   // Asked first, so that a caller without a cache fetches the account together with the templates.
-  const hasAccount = library.hasAccount(account);
-  const fault = faultOf(chain, library.template) ?? (hasAccount ? undefined : missing(account));
+  const hasAccount = lookup.hasAccount(account);
+  const fault = faultOf(chain, lookup.template) ?? (hasAccount ? undefined : missing(account));
   const version = (object: KubeObject | undefined): unknown => [object?.metadata.uid, object?.metadata.generation];
-  const basis = basisOf(fault, [chain, ...stepsOf(chain).flatMap(templatesOf).map(library.template)].map(version));
-  return fault ? { basis, chain, fault } : { basis, chain, stamping: commissionOf(workload, chain, library.template) };
+  const basis = basisOf(fault, [chain, ...stepsOf(chain).flatMap(templatesOf).map(lookup.template)].map(version));
+  return fault
+    ? { basis, chain, fault }
+    : { basis, chain, stamping: stampingInputOf(workload, chain, lookup.template) };
 }
 
 function missing({ namespace, name }: Account): Fault {
   return { reason: 'ServiceAccountError', message: `The ServiceAccount ${namespace}/${name} does not exist` };
 }
 
-function commissionOf(workload: Workload, chain: SupplyChain, template: FindTemplate): StampingInput {
+function stampingInputOf(workload: Workload, chain: SupplyChain, template: FindTemplate): StampingInput {
   const account = accountOf(workload, chain);
   const chainName = labelValue(chain.metadata.name);
   return {

@@ -47,7 +47,7 @@ function take(situation: Situation, change: Change, order: number): Planned[] {
     : [];
 }
 
-function rehearse(situation: Situation): Planned[] {
+function simulate(situation: Situation): Planned[] {
   const { system: object } = situation;
   const planned: Planned[] = [];
   for (;;) {
@@ -64,17 +64,17 @@ function rehearse(situation: Situation): Planned[] {
   }
 }
 
-function preview(stored: System, applied: Managed[], world: ObjectReader): Planned[] {
+function preview(stored: System, applied: Managed[], reader: ObjectReader): Planned[] {
   if (isSuspended(stored)) return [{ object: stored, action: 'wait', what: '-', why: SUSPENDED.message }];
   const object = structuredClone(stored);
   acceptRetry(object, (object.status ??= {}));
   const { namespace, name } = object.metadata;
-  const versions = world.all({ resource: systemDeployments, namespace }).filter(({ spec }) => spec.system === name);
+  const versions = reader.all({ resource: systemDeployments, namespace }).filter(({ spec }) => spec.system === name);
   const situation = new Situation(object, versions, () => AVAILABLE);
   rebind(situation);
-  const planned = rehearse(situation);
+  const planned = simulate(situation);
 
-  const rivals = object.spec.host === object.status.host ? [] : world.all({ resource: systems });
+  const rivals = object.spec.host === object.status.host ? [] : reader.all({ resource: systems });
   const isApplied = ({ metadata }: Managed): boolean => applied.some((one) => one.metadata.uid === metadata.uid);
   const ends = [
     ...viewsOf(situation).filter(({ version }) => isApplied(version)),
@@ -89,15 +89,15 @@ function preview(stored: System, applied: Managed[], world: ObjectReader): Plann
 }
 
 /** Takes Systems and SystemDeployments. */
-export function previewSystems(applied: (System | SystemDeployment)[], world: ObjectReader): Planned[] {
+export function previewSystems(applied: (System | SystemDeployment)[], reader: ObjectReader): Planned[] {
   const seen = new Set<string>();
   return applied.flatMap((object): Planned[] => {
     const { namespace } = object.metadata;
     const name = 'system' in object.spec ? object.spec.system : object.metadata.name;
-    const system = world.find({ resource: systems, namespace }, { namespace, name });
+    const system = reader.find({ resource: systems, namespace }, { namespace, name });
     if (!system) return [{ object, action: 'wait', what: '-', why: `Waiting for System ${name}` }];
     if (seen.has(`${namespace}/${name}`)) return [];
     seen.add(`${namespace}/${name}`);
-    return preview(system, applied, world);
+    return preview(system, applied, reader);
   });
 }

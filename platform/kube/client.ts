@@ -95,7 +95,7 @@ export class Kube {
     return new Kube(this.transport.with({ fences: [...this.transport.fences, fence] }), this.namespaces);
   }
 
-  /** For the reads that a fence makes, which must not queue behind the writes that wait for them. */
+  /** A client for the reads that a fence makes, which must not queue behind the writes that wait for them. */
   unqueued(): Kube {
     return new Kube(this.transport.with({ unqueued: true }), this.namespaces);
   }
@@ -106,7 +106,7 @@ export class Kube {
   }
 
   /** The namespaces to list or watch in. Undefined stands for the whole cluster. */
-  placesOf({ scope }: Resource<unknown>, namespace?: string): (string | undefined)[] {
+  namespacesOf({ scope }: Resource<unknown>, namespace?: string): (string | undefined)[] {
     return namespace || scope === 'Cluster' || !this.namespaces ? [namespace || undefined] : this.namespaces;
   }
 
@@ -148,7 +148,7 @@ export class Kube {
   }
 
   async list<T>(resource: Resource<T>, options: ListOptions = {}): Promise<T[]> {
-    const places = this.placesOf(resource, options.namespace);
+    const places = this.namespacesOf(resource, options.namespace);
     const lists = await Promise.all(places.map((namespace) => this.snapshot(resource, { ...options, namespace })));
     return lists.flatMap(({ items }) => items);
   }

@@ -100,7 +100,7 @@ export function ifFound<T>(request: Promise<T>): Promise<T | undefined> {
   return ignoring(request, 404);
 }
 
-/** For a creation that can run twice. */
+/** Treats AlreadyExists as success, for a creation that can run twice. */
 export async function unlessExists(request: Promise<unknown>): Promise<void> {
   await request.catch((error: unknown) => {
     if (!isAlreadyExists(error)) throw error;

@@ -14,7 +14,7 @@ export class Reflector<T extends Stored> {
     readonly resource: Resource<T>,
     options: ReflectorOptions<T>,
   ) {
-    const places = kube.placesOf(resource, options.namespace);
+    const places = kube.namespacesOf(resource, options.namespace);
     const unwatched = new Set(places);
     const watchIn = (namespace: string | undefined): Watch<T> =>
       new Watch(kube, resource, {

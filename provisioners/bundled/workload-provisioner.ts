@@ -18,7 +18,7 @@ import {
 const RESERVED_KEYS = ['package', 'name', 'namespace', 'tag-prefix', 'ui', 'deprovision', 'services'];
 const COMMON_KEYS = ['image', 'tag', 'imagePullPolicy', 'resources', 'storageClass', 'wait', ...SITE_KEYS];
 
-export interface Design extends Omit<Workload, 'name' | 'storageClass' | 'revision'> {
+export interface WorkloadSpec extends Omit<Workload, 'name' | 'storageClass' | 'revision'> {
   /** The ConfigMaps and Secrets that the pods read. A change to any restarts them. */
   files: Manifest[];
 }
@@ -37,7 +37,7 @@ export abstract class WorkloadProvisioner extends ProvisionerBase {
   readonly #warned = new Set<string>();
 
   /** `generate` gives a placeholder during validate, which may not write. */
-  protected abstract design(generate: ProvisionerBase['generatedSecret']): Design | Promise<Design>;
+  protected abstract design(generate: ProvisionerBase['generatedSecret']): WorkloadSpec | Promise<WorkloadSpec>;
 
   /** Of the Deployment and its Service. */
   protected get name(): string {
@@ -108,7 +108,7 @@ export abstract class WorkloadProvisioner extends ProvisionerBase {
     }
   }
 
-  async #objects(design: Design, revision: string): Promise<Manifest[]> {
+  async #objects(design: WorkloadSpec, revision: string): Promise<Manifest[]> {
     const { name, fields } = this;
     const container = {
       ...design.container,

@@ -143,7 +143,7 @@ export function deploymentOf(workload: Workload, existing: Existing): Manifest {
   };
   const pod = {
     automountServiceAccountToken: false,
-    // They would set REDIS_PORT=tcp://… in a container that reads REDIS_PORT.
+    // Service links would set REDIS_PORT=tcp://… in a container that reads REDIS_PORT.
     enableServiceLinks: false,
     securityContext: { fsGroup },
     containers: [main],

@@ -70,7 +70,7 @@ async function carryOut({ entry, context, task }: Order): Promise<unknown> {
 }
 
 function fail(error: unknown): void {
-  // For whoever debugs the package. It goes to no log.
+  // The stack is for whoever debugs the package. It goes to no log.
   console.error(error);
   const how = error instanceof Unloadable ? 'unloadable' : error instanceof Refusal ? 'refused' : 'threw';
   send({ failure: { how, message: messageOf(error), of: requestOf.get(error as object) } });

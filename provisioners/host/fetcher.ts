@@ -10,7 +10,7 @@ import { PackageError } from './errors.js';
 import { copyFolder } from './folders.js';
 import { dependenciesOf, findInstalled, hasDependencies, install, readPackageJson } from './installation.js';
 
-export interface FetchOrder {
+export interface FetchRequest {
   cache: string;
   registry: Record<string, unknown>;
   name: string;
@@ -29,7 +29,7 @@ type Options = pacote.Options;
 const NOT_FOUND = ['E404', 'E401', 'E403', 'ETARGET', 'ENOVERSIONS'];
 const INVALID = /^(EINTEGRITY|EALLOW|EJSONPARSE|ERESOLVE|EBADPLATFORM|EUNSUPPORTEDPROTOCOL|EINVALID|TAR_)/;
 
-async function fetchPackage({ cache, registry, name, want }: FetchOrder): Promise<Fetched> {
+async function fetchPackage({ cache, registry, name, want }: FetchRequest): Promise<Fetched> {
   const options = {
     ...registry,
     cache: join(cache, 'npm'),
@@ -100,7 +100,7 @@ function explain(name: string, error: unknown): FetchResult {
 }
 
 process.once('disconnect', () => process.exit());
-process.once('message', (order: FetchOrder) => {
+process.once('message', (order: FetchRequest) => {
   void fetchPackage(order)
     .catch((error: unknown) => explain(order.name, error))
     .then((result) => process.send?.(result, () => process.exit()));

@@ -7,7 +7,7 @@ import { FairQueue } from '../../platform/concurrency.js';
 import { WINDLASS_VERSION } from '../../sdk/own-package.js';
 import { allowedRanges, isAllowed, parseRequest, type Request } from './allow-list.js';
 import { PackageError } from './errors.js';
-import type { Fetched, FetchOrder, FetchResult } from './fetcher.js';
+import type { Fetched, FetchRequest, FetchResult } from './fetcher.js';
 import { copyFolder, findFolder, folderIntegrity } from './folders.js';
 import { type Content, findInstalled, hasDependencies, install, type Installed } from './installation.js';
 import { registryOptions } from './npmrc.js';
@@ -106,8 +106,13 @@ async function fromRegistry(
   return { ...(await justInstalled(cache, { name, ...fetched })), ...fetched, source: 'registry' };
 }
 
-function fetch(name: string, want: FetchOrder['want'], settings: HostSettings, signal?: AbortSignal): Promise<Fetched> {
-  const order: FetchOrder = { name, want, cache: cacheOf(settings), registry: registryOptions(settings) };
+function fetch(
+  name: string,
+  want: FetchRequest['want'],
+  settings: HostSettings,
+  signal?: AbortSignal,
+): Promise<Fetched> {
+  const order: FetchRequest = { name, want, cache: cacheOf(settings), registry: registryOptions(settings) };
   const child = fork(FETCHER, {
     execArgv: [],
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],

@@ -35,7 +35,7 @@ export async function listCatalog(catalog: string): Promise<Listing> {
   return readAll(files);
 }
 
-/** By its appId, or else by the name of its file or folder. */
+/** Finds an app by its appId, or else by the name of its file or folder. */
 export async function findInCatalog(catalog: string, name: string): Promise<AppManifest> {
   const files = await filesOf(catalog);
   const guesses = [`${name}.yaml`, `${name}/c6o.yaml`].map((file) => inside(catalog, file));

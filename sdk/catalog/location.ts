@@ -10,7 +10,7 @@ export function isUrl(location: string): boolean {
   return /^https?:\/\//i.test(location);
 }
 
-/** Without the credentials and the query that a URL may have. */
+/** A location as messages show it: without the credentials and the query that a URL may have. */
 export function shown(location: string): string {
   if (!isUrl(location)) return location;
   const { origin, pathname } = toUrl(location);

@@ -3,7 +3,7 @@ import { messageOf, UserError } from '../../platform/errors.js';
 import { readBoolean } from '../provisioner/questions.js';
 import { compile } from './expression.js';
 import { isScalar, toNumber } from './fields.js';
-import type { Answer, Answers, Question, Step } from './model.js';
+import type { Answer, Answers, Question, QuestionGroup } from './model.js';
 
 export const PARAMETERS = { when: ['answers'], skip: ['answers'], validate: ['value', 'answers'] };
 
@@ -13,7 +13,7 @@ export type Checked = { value: Answer | undefined; problem?: undefined } | { val
 /** For all the conditions of a flow. Each pattern has a limit of its own, but a flow can have thousands. */
 const TIME_LIMIT_MS = 3000;
 
-/** By the answers of one pass through a flow. */
+/** The time that conditions have taken in each pass through a flow, which its answers identify. */
 const timeSpent = new WeakMap<Answers, number>();
 
 function evaluate(
@@ -37,7 +37,7 @@ function evaluate(
   }
 }
 
-export function isSkipped({ skip, name = 'a step' }: Step, answers: Answers): boolean {
+export function isSkipped({ skip, name = 'a step' }: QuestionGroup, answers: Answers): boolean {
   return skip !== undefined && Boolean(evaluate('skip', skip, name, { answers }));
 }
 

@@ -41,13 +41,13 @@ export interface Question {
   errorMessage?: string;
 }
 
-export interface Step {
+export interface QuestionGroup {
   name?: string;
   skip?: string;
   questions: Question[];
 }
 
-export type Flow = Step[];
+export type Flow = QuestionGroup[];
 
 export function questionsOf(flow: Flow): Question[] {
   return flow.flatMap(({ questions }) => questions);

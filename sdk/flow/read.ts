@@ -3,7 +3,15 @@ import { messageOf, UserError } from '../../platform/errors.js';
 import { coerce, PARAMETERS } from './check.js';
 import { compile } from './expression.js';
 import { Fields, isMapping, isScalar, own, type Warn } from './fields.js';
-import { type Answer, type Choice, type Flow, type Question, questionsOf, type Step, type Target } from './model.js';
+import {
+  type Answer,
+  type Choice,
+  type Flow,
+  type Question,
+  questionsOf,
+  type QuestionGroup,
+  type Target,
+} from './model.js';
 import { readPasswordRules } from './passwords.js';
 
 const QUESTION_LIMIT = 500;
@@ -35,7 +43,7 @@ export function readFlow(flow: unknown, warn: Warn): Flow {
   return steps;
 }
 
-function readStep(step: Fields): Step {
+function readStep(step: Fields): QuestionGroup {
   if (step.has('type') || step.has('message')) return { questions: [readQuestion(step)] };
   step.knows(['name', 'skip', 'prompts', 'sections']);
   const inSections = step.mappings('sections').flatMap((section) => {

@@ -1,11 +1,11 @@
 // Goes through a flow in order, for a person, a script or a provisioner alike.
 import { UserError } from '../../platform/errors.js';
 import { checkAnswer, type Checked, isAsked, isSkipped } from './check.js';
-import type { Answer, Answers, Flow, Question, Step } from './model.js';
+import type { Answer, Answers, Flow, Question, QuestionGroup } from './model.js';
 
 export interface Turn {
   question: Question;
-  step: Step;
+  step: QuestionGroup;
   check: (given: unknown) => Checked;
 }
 

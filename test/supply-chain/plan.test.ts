@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { choose } from '../../plan/stamping/choice.js';
 import { contextFor, saltsOf, wholeContext } from '../../plan/stamping/context.js';
 import { stepStatus } from '../../plan/stamping/outcome.js';
-import { read, sighting } from '../../plan/stamping/reading.js';
+import { read, observedDigest } from '../../plan/stamping/reading.js';
 import { dueRun, findRun } from '../../plan/stamping/runs.js';
 import { matchesField } from '../../plan/stamping/selectors.js';
 import { asRendered, generatedName } from '../../plan/stamping/stamp.js';
@@ -201,7 +201,8 @@ describe('a stamped object', () => {
       { imagePath: '.status.url', healthRule: { singleConditionType: 'Ready' } },
       'ClusterImageTemplate',
     );
-    const seen = (status, metadata) => sighting(rule, [live({ url: 'u', ...ready('True'), ...status }, metadata)]);
+    const seen = (status, metadata) =>
+      observedDigest(rule, [live({ url: 'u', ...ready('True'), ...status }, metadata)]);
     const annotations = { 'kubectl.kubernetes.io/last-applied-configuration': '{}' };
     expect(seen({ other: 1 }, { resourceVersion: '2', managedFields: [{}], annotations })).toBe(seen());
     expect(new Set([seen(), seen({ url: 'v' }), seen(ready('False')), seen({}, { labels: { a: 'b' } })]).size).toBe(4);

@@ -23,7 +23,7 @@ export class ComponentFrame extends View {
   #told: string | undefined;
   /** How many pages of its own the component has turned. */
   #depth = 0;
-  /** One at a time, since each starts a process. */
+  /** The component's requests go one at a time, since each starts a process on the server. */
   readonly #requests = new PQueue({ concurrency: 1 });
 
   protected override render(): Content {

@@ -25,7 +25,7 @@ export class FormView extends View {
   /** Shown below the fields, if there are any. */
   @property({ attribute: false }) accessor footer: Content;
   @state() private accessor values: Record<string, Answer> = {};
-  /** Nothing is called wrong before the first attempt. */
+  /** Problems with the answers are shown only after the user has first submitted the form. */
   @state() private accessor isJudged = false;
   readonly #form = new Loader(this, () => this.#ask(false));
   #generation: number | undefined;

@@ -10,15 +10,15 @@ import { crumbs, monogram, pending, warnings } from '../common/parts.js';
 import { type Content, valueOf } from '../common/view.js';
 import { input } from './inputs.js';
 import './progress.js';
-import { Wizard, type WizardStep } from './wizard.js';
+import { Wizard, type WizardPage } from './wizard.js';
 
 type Entry = Catalog['entries'][number];
-type Order = Record<'appId' | 'name' | 'namespace' | 'edition', string>;
+type InstallRequest = Record<'appId' | 'name' | 'namespace' | 'edition', string>;
 
 @customElement('wl-install')
 export class Install extends Wizard {
   @property() accessor appId = '';
-  @state() private accessor chosen: Partial<Order> = {};
+  @state() private accessor chosen: Partial<InstallRequest> = {};
   @state() private accessor pages: Page[] | undefined;
   readonly #cluster = cluster.watch(this);
   readonly #catalog = new Loader(this, () => get<Catalog>('catalog'));
@@ -43,8 +43,8 @@ export class Install extends Wizard {
       ${entry ? this.wizard(this.#steps(entry), to.store) : html`<div class="card">${pending(problem ?? missing)}</div>`}`;
   }
 
-  #steps(entry: Entry): WizardStep[] {
-    const order: Order = {
+  #steps(entry: Entry): WizardPage[] {
+    const order: InstallRequest = {
       appId: entry.appId,
       name: entry.appId.toLowerCase(),
       namespace: this.#cluster.session?.namespace ?? '',
@@ -52,7 +52,7 @@ export class Install extends Wizard {
       ...this.chosen,
     };
     const ref = { kind: 'App', namespace: order.namespace, name: order.name };
-    const unknown: WizardStep = { name: 'Set up', title: '', body: nothing };
+    const unknown: WizardPage = { name: 'Set up', title: '', body: nothing };
     return [
       {
         name: 'Name and place',
@@ -72,8 +72,8 @@ export class Install extends Wizard {
     ];
   }
 
-  #place({ editions, description }: Entry, order: Order): Content {
-    const choose = (field: keyof Order) => (value: unknown) =>
+  #place({ editions, description }: Entry, order: InstallRequest): Content {
+    const choose = (field: keyof InstallRequest) => (value: unknown) =>
       (this.chosen = { ...this.chosen, [field]: String(value) });
     const choices = editions.map(({ name, unlisted }) => ({
       value: name,
@@ -109,7 +109,7 @@ export class Install extends Wizard {
     </div>`;
   }
 
-  async #begin(order: Order): Promise<boolean> {
+  async #begin(order: InstallRequest): Promise<boolean> {
     if (JSON.stringify(order) === this.#drafted) return true;
     const made = await send<{ draft: Draft; pages: Page[]; warnings: string[] }>('drafts', order);
     this.#drafted = JSON.stringify(order);
@@ -123,7 +123,7 @@ export class Install extends Wizard {
     return true;
   }
 
-  #review({ name, namespace, edition }: Order): Content {
+  #review({ name, namespace, edition }: InstallRequest): Content {
     const secrets = Object.keys(this.draft?.secrets ?? {});
     const packages = [...new Set(this.pages?.map((page) => page.package))];
     return html`<div class="fields wide">

@@ -7,7 +7,7 @@ import { to } from '../common/addresses.js';
 import { appPath, send, writes } from '../common/api.js';
 import { cluster } from '../common/cluster.js';
 import { icon } from '../common/icons.js';
-import { Errand } from '../common/loader.js';
+import { Mutation } from '../common/loader.js';
 import { badge, refusal, saved } from '../common/parts.js';
 import { type Content, View } from '../common/view.js';
 import { input } from './inputs.js';
@@ -18,11 +18,11 @@ const MONITORS = { prometheus: 'Prometheus', grafana: 'Grafana' };
 export class Links extends View {
   @property({ attribute: false }) accessor app!: App;
   @property({ type: Boolean }) accessor editable = false;
-  /** By field. Empty unlinks. */
+  /** The target that was chosen for each link field. An empty one removes the link. */
   @state() private accessor chosen: Record<string, string> = {};
   @state() private accessor isSaved = false;
   readonly #cluster = cluster.watch(this);
-  readonly #errand = new Errand(this);
+  readonly #mutation = new Mutation(this);
 
   protected override render(): Content {
     const { links = [], linkedBy = [] } = this.app.status ?? {};
@@ -90,7 +90,7 @@ export class Links extends View {
       // An empty field stays where it is the only sign that the package reads it.
       const none = this.#isEngine ? null : '';
       const provisioner = Object.fromEntries(Object.entries(this.chosen).map(([name, value]) => [name, value || none]));
-      void this.#errand.run(async () => {
+      void this.#mutation.run(async () => {
         this.app = await writes.add(() =>
           send<App>(appPath(metadata), { uid: metadata.uid, spec: { provisioner } }, 'PATCH'),
         );
@@ -98,7 +98,7 @@ export class Links extends View {
         this.isSaved = true;
       });
     };
-    const { busy, problem } = this.#errand;
+    const { busy, problem } = this.#mutation;
     return html`<form class="body fields ruled" @submit=${save} @change=${() => (this.isSaved = false)}>
       ${fields.map((field) => input(field.name, field, (value) => (this.chosen = { ...this.chosen, [field.name]: String(value) })))}
       ${refusal(problem)}

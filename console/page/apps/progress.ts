@@ -6,7 +6,7 @@ import { timeline } from '../detail/panels.js';
 import { to } from '../common/addresses.js';
 import { get, objectPath, send } from '../common/api.js';
 import { icon } from '../common/icons.js';
-import { Errand, Loader } from '../common/loader.js';
+import { Mutation, Loader } from '../common/loader.js';
 import { pending, refusal } from '../common/parts.js';
 import { type Content, View } from '../common/view.js';
 
@@ -20,7 +20,7 @@ export class Progress extends View {
     () => get<Detail>(objectPath(this.ref)),
     () => this.ref,
   );
-  readonly #errand = new Errand(this);
+  readonly #mutation = new Mutation(this);
 
   protected override render(): Content {
     const { value: detail, problem } = this.#detail;
@@ -40,13 +40,13 @@ export class Progress extends View {
     if (result === 'pending') {
       return [outcome('working', `${this.farewell ? 'Removing' : 'Installing'} ${name}`, message, details), history];
     }
-    const retry = (): Promise<void> => this.#errand.run(() => send(objectPath(row, 'retry'), { uid: row.uid }));
+    const retry = (): Promise<void> => this.#mutation.run(() => send(objectPath(row, 'retry'), { uid: row.uid }));
     const again = html`<button type="button" class="button primary" @click=${retry}>${icon('retry')}Retry</button>`;
     const actions = html`${details}
     ${this.farewell ? nothing : html`<a class="button" href=${to.app(row)}>Settings</a>`}
     ${row.state === 'failed' ? again : nothing}`;
     const title = `${name} could not be ${this.farewell ? 'removed' : 'installed'}`;
-    return [outcome('failed', title, message, actions), refusal(this.#errand.problem), history];
+    return [outcome('failed', title, message, actions), refusal(this.#mutation.problem), history];
   }
 }
 

@@ -10,7 +10,7 @@ import { crumbs, notice, pending, warnings } from '../common/parts.js';
 import type { Content } from '../common/view.js';
 import { input } from './inputs.js';
 import './progress.js';
-import { Wizard, type WizardStep } from './wizard.js';
+import { Wizard, type WizardPage } from './wizard.js';
 
 @customElement('wl-removal')
 export class Removal extends Wizard {
@@ -41,7 +41,7 @@ export class Removal extends Wizard {
       }`;
   }
 
-  #steps({ app, pages }: Installed & { pages: Page[] }): WizardStep[] {
+  #steps({ app, pages }: Installed & { pages: Page[] }): WizardPage[] {
     const keeps = this.#option('keep-vol', true);
     const force = this.#option('force', false);
     const claims = (app.status?.inventory ?? []).filter(({ kind }) => kind === 'PersistentVolumeClaim');

@@ -4,7 +4,7 @@ import { customElement, property, state } from 'lit/decorators.js';
 import type { App, Installed, Page } from '../../contract.js';
 import { appPath, get, send, writes } from '../common/api.js';
 import { icon } from '../common/icons.js';
-import { Errand } from '../common/loader.js';
+import { Mutation } from '../common/loader.js';
 import { refusal, saved } from '../common/parts.js';
 import { type Content, View } from '../common/view.js';
 import './provisioner-page.js';
@@ -15,10 +15,10 @@ export class Settings extends View {
   @property({ attribute: false }) accessor app!: App;
   @property({ attribute: false }) accessor page!: Page;
   @state() private accessor isSaved = false;
-  readonly #errand = new Errand(this);
+  readonly #mutation = new Mutation(this);
 
   protected override render(): Content {
-    const { busy, problem } = this.#errand;
+    const { busy, problem } = this.#mutation;
     const footer = html`${refusal(problem)}
       <div class="actions">
         <button class="button primary" aria-busy=${busy}>${busy ? icon('working') : nothing}Save</button>
@@ -36,7 +36,7 @@ export class Settings extends View {
 
   readonly #submitted = (event: Event): void => {
     event.preventDefault();
-    void this.#errand.run(() => writes.add(() => this.#save()));
+    void this.#mutation.run(() => writes.add(() => this.#save()));
   };
 
   /** Only what was typed changes, so it is applied to the App as it is now. */

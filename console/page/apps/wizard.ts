@@ -4,13 +4,13 @@ import { state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import type { Action, Draft, Page } from '../../contract.js';
 import { icon } from '../common/icons.js';
-import { Errand } from '../common/loader.js';
+import { Mutation } from '../common/loader.js';
 import { refusal } from '../common/parts.js';
 import { type Content, View } from '../common/view.js';
 import './provisioner-page.js';
 import type { ProvisionerPage } from './provisioner-page.js';
 
-export interface WizardStep {
+export interface WizardPage {
   name: string;
   title: string;
   note?: Content;
@@ -25,11 +25,11 @@ export interface WizardStep {
 export abstract class Wizard extends View {
   @state() protected accessor at = 0;
   @state() protected accessor draft: Draft | undefined;
-  /** By the step that gave them. */
+  /** The warnings so far, by the page that gave them. */
   protected readonly warnings = new Map<string, string[]>();
-  readonly #errand = new Errand(this);
+  readonly #mutation = new Mutation(this);
 
-  protected provisionerStep(page: Page, action: Action): WizardStep {
+  protected provisionerStep(page: Page, action: Action): WizardPage {
     const title = `${action === 'create' ? 'Set up' : 'Options of'} ${page.service}`;
     return {
       name: title,
@@ -51,13 +51,13 @@ export abstract class Wizard extends View {
     return this.querySelector('wl-provisioner-page');
   }
 
-  protected wizard(steps: WizardStep[], cancel: string): Content {
+  protected wizard(steps: WizardPage[], cancel: string): Content {
     const step = steps[this.at];
     if (!step) return nothing;
     const submitted = (event: Event): void => {
       event.preventDefault();
       const from = this.at;
-      void this.#errand.run(async () => (await step.submit?.()) && this.at === from && this.#go(from + 1));
+      void this.#mutation.run(async () => (await step.submit?.()) && this.at === from && this.#go(from + 1));
     };
     return html`<div class="wizard">
       <ol class="steps" aria-label="Steps">
@@ -74,14 +74,14 @@ export abstract class Wizard extends View {
           <h2 tabindex="-1">${step.title}</h2>
           <small>${step.note}</small>
         </header>
-        <div class="body">${keyed(this.at, step.body)} ${refusal(this.#errand.problem)}</div>
+        <div class="body">${keyed(this.at, step.body)} ${refusal(this.#mutation.problem)}</div>
         ${step.submit ? this.#buttons(step, cancel) : nothing}
       </form>
     </div>`;
   }
 
-  #buttons({ button, skippable }: WizardStep, cancel: string): Content {
-    const { busy, problem } = this.#errand;
+  #buttons({ button, skippable }: WizardPage, cancel: string): Content {
+    const { busy, problem } = this.#mutation;
     const back = (): unknown => this.#page?.back() || this.#go(this.at - 1);
     const skip = html`<button type="button" class="button" @click=${() => this.#go(this.at + 1)}>
       Skip this page
@@ -100,7 +100,7 @@ export abstract class Wizard extends View {
 
   #go(to: number): void {
     this.at = to;
-    this.#errand.clear();
+    this.#mutation.clear();
     void this.focusOn('form h2');
   }
 }

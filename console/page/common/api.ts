@@ -39,7 +39,7 @@ export async function send<T>(path: string, body: object, method = 'POST'): Prom
   return (await (await open(path, { method, body: JSON.stringify(body) })).json()) as T;
 }
 
-/** The page's writes go one at a time. Otherwise an earlier one would pass for someone else's edit. */
+/** The page's writes go one at a time. Otherwise the page's own earlier write would look like someone else's edit. */
 export const writes = new PQueue({ concurrency: 1 });
 
 export function segments(...parts: string[]): string {

@@ -1,6 +1,6 @@
 // The page's copy of the overview, kept up to date by one stream.
 import type { ReactiveControllerHost } from 'lit';
-import type { Health, News, Problem, Ref, Row, Session } from '../../contract.js';
+import type { Health, OverviewUpdate, Problem, Ref, Row, Session } from '../../contract.js';
 import { get, open, problemOf } from './api.js';
 
 const RECONNECT_MS = 1500;
@@ -53,7 +53,8 @@ class Cluster {
     while (!signal.aborted) {
       try {
         this.session = await get<Session>('session');
-        for await (const line of linesOf(await open('overview', { signal }))) this.#hear(JSON.parse(line) as News);
+        for await (const line of linesOf(await open('overview', { signal })))
+          this.#hear(JSON.parse(line) as OverviewUpdate);
       } catch (error) {
         if (signal.aborted) return;
         this.problem = problemOf(error);
@@ -63,7 +64,7 @@ class Cluster {
     }
   }
 
-  #hear({ whole, rows, gone, health }: News): void {
+  #hear({ whole, rows, gone, health }: OverviewUpdate): void {
     if (whole) this.#rows.clear();
     for (const ref of gone) this.#rows.delete(keyOf(ref));
     for (const row of rows) this.#rows.set(keyOf(row), row);

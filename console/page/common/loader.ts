@@ -4,8 +4,8 @@ import { problemOf } from './api.js';
 import { cluster } from './cluster.js';
 
 const RETRY_MS = 2000;
-/** Anything else seldom passes by itself, and may have cost a process. */
-const PASSING: Problem['cause'][] = ['away', 'forbidden', 'missing'];
+/** Only these problems are retried. Others seldom pass by themselves, and a retry may start a provisioner's process. */
+const TRANSIENT: Problem['cause'][] = ['away', 'forbidden', 'missing'];
 const FOLLOW_MS = 3000;
 
 /** Something read from the server. It is tried again through an outage, which the last value outlasts. */
@@ -54,7 +54,7 @@ export class Loader<T> implements ReactiveController {
     if (!document.hidden || this.value === undefined) await this.#read();
     this.#running = false;
     this.host.requestUpdate();
-    const mayPass = this.problem && PASSING.includes(this.problem.cause);
+    const mayPass = this.problem && TRANSIENT.includes(this.problem.cause);
     const delay = this.#again ? 0 : mayPass ? RETRY_MS : this.#everyMs;
     if (delay !== undefined) this.#timer = window.setTimeout(() => void this.refresh(), delay);
   }
@@ -71,7 +71,7 @@ export class Loader<T> implements ReactiveController {
 }
 
 /** Something that the user has asked for, one at a time. */
-export class Errand {
+export class Mutation {
   busy = false;
   problem: Problem | undefined;
 

@@ -8,7 +8,7 @@ export class View extends LitElement {
     return this;
   }
 
-  /** For when what had the focus is about to leave the page. */
+  /** Moves the focus after the next render. Call it when the focused element is about to leave the page. */
   protected async focusOn(selector: string): Promise<void> {
     await this.updateComplete;
     this.querySelector<HTMLElement>(selector)?.focus();

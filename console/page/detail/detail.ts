@@ -1,11 +1,11 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
-import type { Detail, Ref, Row, Step } from '../../contract.js';
+import type { Detail, Ref, Row, StepNode } from '../../contract.js';
 import { to } from '../common/addresses.js';
 import { get, objectPath, send } from '../common/api.js';
 import { confirmed } from '../common/confirm.js';
 import { icon } from '../common/icons.js';
-import { Errand, Loader } from '../common/loader.js';
+import { Mutation, Loader } from '../common/loader.js';
 import { badge, card, crumbs, notice, outLink, pending, refusal, warnings } from '../common/parts.js';
 import { type Content, View } from '../common/view.js';
 import './graph.js';
@@ -25,7 +25,7 @@ export class DetailView extends View {
     () => get<Detail>(objectPath(this.ref)),
     () => this.ref,
   );
-  readonly #errand = new Errand(this);
+  readonly #mutation = new Mutation(this);
 
   protected override render(): Content {
     const { value: detail, problem } = this.#detail;
@@ -55,7 +55,7 @@ export class DetailView extends View {
   #actions({ row, actions, mayChange, workflow }: Detail): Content {
     const consequence = 'The Job that is running is stopped, and a new one starts its step from the beginning.';
     const act = (action: string): Promise<void> =>
-      this.#errand.run(async () => {
+      this.#mutation.run(async () => {
         if (action === 'restart' && !(await confirmed('Restart the Job?', consequence, 'Restart'))) return;
         await send(objectPath(row, action === 'restart' ? 'retry' : action), { uid: row.uid });
         await this.#detail.refresh();
@@ -85,7 +85,7 @@ export class DetailView extends View {
     const isSystem = Boolean(versions.value ?? versions.refusal);
     const readOnly = notice('info', 'Read only.', `You may not change this ${row.kind}.`);
     return html`
-      ${mayChange || actions.length === 0 ? nothing : readOnly} ${refusal(this.#errand.problem)}
+      ${mayChange || actions.length === 0 ? nothing : readOnly} ${refusal(this.#mutation.problem)}
       ${warnings(detail.warnings)} ${failurePanel(detail)} ${isSystem ? card('Versions', matrix) : nothing}
       <div class="columns">
         <div>
@@ -125,7 +125,7 @@ function dependencies(row: Row): Content {
   return card(title, html`<wl-graph label=${title} .nodes=${nodes}></wl-graph>`, rest);
 }
 
-function steps(all: Step[]): Content {
+function steps(all: StepNode[]): Content {
   if (all.length === 0) return nothing;
   const nodes = all.map((step) => ({ ...step, id: step.name, href: step.link && to.object(step.link) }));
   const done = all.filter(({ state }) => state === 'ready').length;

@@ -1,6 +1,6 @@
 // The parts of the detail page that only show.
 import { html, nothing } from 'lit';
-import type { Detail, Happening, Node, Partly, Ref } from '../../contract.js';
+import type { Detail, EventRow, Node, OrForbidden, Ref } from '../../contract.js';
 import { to } from '../common/addresses.js';
 import { cluster } from '../common/cluster.js';
 import { icon } from '../common/icons.js';
@@ -12,7 +12,7 @@ import { objectsIn } from './objects.js';
 const OBJECT_LIMIT = 200;
 const RECENT = 5;
 
-export function permitted<T>(part: Partly<T>, show: (value: T) => Content): Content {
+export function permitted<T>(part: OrForbidden<T>, show: (value: T) => Content): Content {
   if (part.refusal === undefined) return show(part.value);
   return html`<p class="aside">${icon('lock')} <span>You may not see this. ${sentence(part.refusal)}</span></p>`;
 }
@@ -35,7 +35,7 @@ export function failurePanel({ failure, row }: Detail): Content {
   </section>`;
 }
 
-export function history(events: Happening[]): Content {
+export function history(events: EventRow[]): Content {
   if (events.length <= RECENT + 1) return timeline(events);
   return html`${timeline(events.slice(0, RECENT))}
     <details class="earlier">
@@ -44,7 +44,7 @@ export function history(events: Happening[]): Content {
     </details>`;
 }
 
-export function timeline(events: Happening[]): Content {
+export function timeline(events: EventRow[]): Content {
   if (events.length === 0) return html`<p class="aside">None. Kubernetes keeps Events for about an hour.</p>`;
   return html`<ol class="timeline">
     ${events.map(

@@ -6,7 +6,7 @@ import { to } from '../common/addresses.js';
 import { objectPath, send } from '../common/api.js';
 import { confirmed } from '../common/confirm.js';
 import { icon } from '../common/icons.js';
-import { Errand } from '../common/loader.js';
+import { Mutation } from '../common/loader.js';
 import { badge, count, outLink, refusal } from '../common/parts.js';
 import { type Content, View } from '../common/view.js';
 
@@ -16,12 +16,12 @@ type Version = Versions['versions'][number];
 export class VersionsView extends View {
   @property({ attribute: false }) accessor matrix!: Versions;
 
-  readonly #errand = new Errand(this);
+  readonly #mutation = new Mutation(this);
 
   protected override render(): Content {
     const { versions, components, omitted } = this.matrix;
     if (versions.length === 0) return html`<p class="aside">None yet. Each SystemDeployment adds one.</p>`;
-    return html`${refusal(this.#errand.problem)}
+    return html`${refusal(this.#mutation.problem)}
       <div class="scroller" role="group" aria-label="Versions and components" tabindex="0">
         <table class="matrix">
           <thead>
@@ -99,7 +99,7 @@ export class VersionsView extends View {
     const consequence = `All default traffic of ${system.name} ${present ? `moves from ${present}` : 'goes'} to ${version}.`;
     if (!(await confirmed(`Release ${version}?`, consequence, 'Release'))) return;
     void this.focusOn('.scroller');
-    await this.#errand.run(async () => {
+    await this.#mutation.run(async () => {
       await send(objectPath(system, 'release'), { uid: system.uid, version });
       const marked = this.matrix.versions.map((one) => ({ ...one, requested: one.version === version }));
       this.matrix = { ...this.matrix, versions: marked };

@@ -12,7 +12,7 @@ interface Component extends HTMLElement {
   end?(): unknown;
 }
 
-class Stage {
+class ComponentHost {
   readonly #ask;
   readonly #pages: Component[] = [];
   readonly #watchers = new Set<(app: AppDocument) => void>();
@@ -123,4 +123,4 @@ function plain<T>(value: T): T {
   return JSON.parse(JSON.stringify(value)) as T;
 }
 
-addEventListener('message', ({ source, ports: [port] }) => source === parent && port && new Stage(port));
+addEventListener('message', ({ source, ports: [port] }) => source === parent && port && new ComponentHost(port));

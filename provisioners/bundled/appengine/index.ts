@@ -3,7 +3,7 @@ import { isMapping, typedValue } from '../../../sdk/flow/index.js';
 import { type Dashboard, linkMonitoring, type Monitoring } from '../../../sdk/monitoring.js';
 import { objectName } from '../../../sdk/names.js';
 import type { ProvisionerBase } from '../../../sdk/provisioner/index.js';
-import { configMap, type Design, secret, WorkloadProvisioner } from '../workload-provisioner.js';
+import { configMap, type WorkloadSpec, secret, WorkloadProvisioner } from '../workload-provisioner.js';
 import { readImage } from '../workload.js';
 import { readMounts, readPorts, readProbes, readWords } from './container.js';
 import { readEnvironment } from './environment.js';
@@ -39,7 +39,7 @@ export class Provisioner extends WorkloadProvisioner {
     return key === 'secrets' || new Interview(this, this.fields).takes(key);
   }
 
-  protected async design(generate: ProvisionerBase['generatedSecret']): Promise<Design> {
+  protected async design(generate: ProvisionerBase['generatedSecret']): Promise<WorkloadSpec> {
     const { fields, name } = this;
     const image = readImage(fields);
     const flow = await new Interview(this, fields).settled();

@@ -2,7 +2,7 @@
 import { dataSourcesOf, findMonitor, linkMonitoring } from '../../../sdk/monitoring.js';
 import { objectName } from '../../../sdk/names.js';
 import type { Link, ProvisionerBase } from '../../../sdk/provisioner/index.js';
-import { configMap, type Design, secret, WorkloadProvisioner } from '../workload-provisioner.js';
+import { configMap, type WorkloadSpec, secret, WorkloadProvisioner } from '../workload-provisioner.js';
 import { readImage, readSize } from '../workload.js';
 import { DASHBOARD_FOLDER, readContribution, renderProvisioning } from './provisioning.js';
 
@@ -43,7 +43,7 @@ export class Provisioner extends WorkloadProvisioner {
     readContribution(link);
   }
 
-  protected async design(generate: ProvisionerBase['generatedSecret']): Promise<Design> {
+  protected async design(generate: ProvisionerBase['generatedSecret']): Promise<WorkloadSpec> {
     const { fields, name } = this;
     const { dataSources, providers, dashboards } = renderProvisioning(await this.#contributions(), fields.warn);
     const config = configMap(objectName(name, 'config'), {

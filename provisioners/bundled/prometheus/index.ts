@@ -1,7 +1,7 @@
 // @provisioner/prometheus: one Prometheus server, which scrapes the Apps that link to it.
 import { objectName } from '../../../sdk/names.js';
 import type { Link } from '../../../sdk/provisioner/index.js';
-import { configMap, type Design, WorkloadProvisioner } from '../workload-provisioner.js';
+import { configMap, type WorkloadSpec, WorkloadProvisioner } from '../workload-provisioner.js';
 import { readImage, readSize } from '../workload.js';
 import { PORT, readDuration, readJobs, renderConfig } from './config.js';
 
@@ -21,7 +21,7 @@ export class Provisioner extends WorkloadProvisioner {
     readJobs(link);
   }
 
-  protected design(): Design {
+  protected design(): WorkloadSpec {
     const { fields } = this;
     const config = renderConfig(this.links, readDuration(fields, 'scrapeInterval') ?? '30s', fields.warn);
     const file = configMap(objectName(this.name, 'config'), { 'prometheus.yml': config });

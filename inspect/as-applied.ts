@@ -11,7 +11,7 @@ interface Listed {
 }
 
 /** Answers a pure question about the cluster as it would be with these objects stored, listing only what is asked for. */
-export function askWorld<R>(kube: Kube, stored: KubeObject[], question: (world: ObjectReader) => R): Promise<R> {
+export function queryAsApplied<R>(kube: Kube, stored: KubeObject[], question: (reader: ObjectReader) => R): Promise<R> {
   return withFreshReads((read) => {
     const listed = (source: Source): Listed => {
       const { resource, namespace, labelSelector } = source;

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { DEFINITIONS } from '../../api/kinds.js';
 import { describeRef } from '../../api/workflows.js';
 import type { Kube } from '../../platform/kube/client.js';
-import type { Health, News, Ref } from '../contract.js';
+import type { Health, OverviewUpdate, Ref } from '../contract.js';
 import { KindWatch } from './kind-watch.js';
 
 const BATCH_MS = 100;
@@ -10,8 +10,8 @@ const BATCH_MS = 100;
 const LINGER_MS = 5 * 60_000;
 
 /** The overview, for any number of pages. It watches the cluster only while it has readers. */
-export class Board {
-  readonly #readers = new Set<(news: News) => void>();
+export class OverviewCache {
+  readonly #readers = new Set<(update: OverviewUpdate) => void>();
   readonly #changed = new Map<string, Ref>();
   #whole = false;
   #watches: KindWatch[] = [];
@@ -25,7 +25,7 @@ export class Board {
   ) {}
 
   /** Tells everything, and then what changes, until the signal is aborted. */
-  follow(reader: (news: News) => void, signal: AbortSignal): void {
+  follow(reader: (update: OverviewUpdate) => void, signal: AbortSignal): void {
     clearTimeout(this.#linger);
     if (!this.#running) this.#start();
     this.#readers.add(reader);
@@ -62,26 +62,26 @@ export class Board {
   #schedule(): void {
     if (this.#batch) return;
     this.#batch = setTimeout(() => {
-      const news = this.#whole ? this.#everything() : this.#changes();
+      const update = this.#whole ? this.#everything() : this.#changes();
       this.#changed.clear();
       this.#whole = false;
       this.#batch = undefined;
-      for (const reader of this.#readers) reader(news);
+      for (const reader of this.#readers) reader(update);
     }, BATCH_MS).unref();
   }
 
-  #everything(): News {
+  #everything(): OverviewUpdate {
     return { whole: true, rows: this.#watches.flatMap((watch) => watch.rows()), gone: [], health: this.#health() };
   }
 
-  #changes(): News {
-    const news: News = { whole: false, rows: [], gone: [], health: this.#health() };
+  #changes(): OverviewUpdate {
+    const update: OverviewUpdate = { whole: false, rows: [], gone: [], health: this.#health() };
     for (const ref of this.#changed.values()) {
       const row = this.#watches.find(({ kind }) => kind.kind === ref.kind)?.get(ref);
-      if (row) news.rows.push(row);
-      else news.gone.push(ref);
+      if (row) update.rows.push(row);
+      else update.gone.push(ref);
     }
-    return news;
+    return update;
   }
 
   #health(): Health {

@@ -14,7 +14,7 @@ const RENEW_MS = 5000;
 const LEASE_SECONDS = 15;
 const LEAVE_TIMEOUT_MS = 2000;
 
-export class Presence {
+export class GatewayLease {
   readonly #at: Address;
   readonly #outage: Outage;
 
