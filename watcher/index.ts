@@ -10,6 +10,7 @@ import { aborted } from '../platform/time.js';
 import { ClusterView } from './cluster-view.js';
 import type { CacheEvents } from './kind-cache.js';
 import { WatcherMetrics } from './metrics.js';
+import { endOutdatedRuns } from './outdated-runs.js';
 import { Patrol } from './patrol.js';
 import { Runs } from './runs.js';
 import { SchedulePoll } from './schedule-poll.js';
@@ -53,7 +54,7 @@ export class Watcher {
     const view = new ClusterView(kube, reach, events, new SchedulePoll(temporal, events, log));
     health.set('Watches', () => 'not all lists are in');
     const watching = view.run(signal);
-    await Promise.race([view.synced, aborted(signal)]);
+    await Promise.race([Promise.all([view.synced, endOutdatedRuns(temporal, log)]), aborted(signal)]);
     if (!signal.aborted) {
       health.set('Watches', () => describeStale(view));
       this.#metrics.watchState = view;

@@ -1,6 +1,6 @@
 import { type Client, type WorkflowStartOptions } from '@temporalio/client';
 import { defineSearchAttributeKey } from '@temporalio/common';
-import { ALL_KINDS } from '../api/kinds.js';
+import { OBJECT_WORKFLOWS, RUN_FORMAT, RUN_FORMAT_MEMO } from '../api/run-format.js';
 import {
   describeRef,
   fitId,
@@ -14,8 +14,7 @@ import {
 import type { Logger } from '../platform/log.js';
 import { listWorkflowIds, signalIfRunning, temporalMessage, withDeadline } from '../platform/temporal.js';
 
-const TYPES = ALL_KINDS.flatMap(({ workflows }) => Object.values(workflows));
-const RUNNING = `ExecutionStatus = 'Running' AND TaskQueue = '${TASK_QUEUE}' AND WorkflowType IN ('${[...new Set(TYPES)].join("', '")}')`;
+export const RUNNING = `ExecutionStatus = 'Running' AND TaskQueue = '${TASK_QUEUE}' AND WorkflowType IN ('${OBJECT_WORKFLOWS.join("', '")}')`;
 
 const SUMMARY_LENGTH = 200;
 const ATTRIBUTES_RETRY_MS = 10 * 60_000;
@@ -87,6 +86,7 @@ function startOptions(ref: ObjectRef, searchable: boolean): WorkflowStartOptions
     workflowId: workflowId(ref),
     taskQueue: TASK_QUEUE,
     args: [ref],
+    memo: { [RUN_FORMAT_MEMO]: RUN_FORMAT },
     staticSummary: describeRef(ref).slice(0, SUMMARY_LENGTH),
     ...(searchable && { typedSearchAttributes: attributes }),
   };

@@ -1,5 +1,6 @@
 import { type NativeConnection, Runtime, Worker } from '@temporalio/worker';
 import { type ActivitySettings, createActivities } from '../activities/index.js';
+import { OBJECT_WORKFLOWS } from '../api/run-format.js';
 import { TASK_QUEUE } from '../api/workflows.js';
 import { Prober } from '../controllers/prober.js';
 import type { Health } from '../platform/health.js';
@@ -63,6 +64,11 @@ function createWorker(
     identity: settings.identity,
     taskQueue: TASK_QUEUE,
     workflowBundle: { codePath: WORKFLOW_BUNDLE },
+    // A history that another version's worker wrote would hold its object's lock for ever. A failed run is replaced.
+    workflowFailureErrorTypes: {
+      '*': [],
+      ...Object.fromEntries(OBJECT_WORKFLOWS.map((type) => [type, ['NondeterminismError']])),
+    },
     activities: createActivities({ kube, temporal: settings.access.client, settings, log, prober }),
     maxConcurrentActivityTaskPolls: 8,
     // A slot costs next to nothing, and a worker that has none left serves no namespace. So it is what activities use

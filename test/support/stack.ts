@@ -14,13 +14,15 @@ const READY = { watcher: [/Watcher ready/], worker: [/Worker ready/], run: [/Wat
 
 export type Stack = Awaited<ReturnType<typeof startStack>>;
 
-export async function startStack({ installed = true, ...clusterOptions } = {}) {
+const installAccount = (kube: Kube, _kubeconfig: string): Promise<unknown> => install(kube, { rbac: true });
+
+export async function startStack({ installed = true, installer = installAccount, ...clusterOptions } = {}) {
   const dir = mkdtempSync(join(tmpdir(), 'windlass-test-'));
   const searchAttributes = Object.values(SEARCH_ATTRIBUTE);
   const cluster = await startLocalCluster({ dir: join(dir, 'cluster'), searchAttributes, ...clusterOptions });
   const kube = Kube.connect({ kubeconfig: cluster.kubeconfig });
   const temporal = temporalClient({ temporalAddress: cluster.temporal.address, temporalNamespace: 'default' });
-  if (installed) await install(kube, { rbac: true });
+  if (installed) await installer(kube, cluster.kubeconfig);
   const account = installed
     ? await cluster.serviceAccountKubeconfig(ACCOUNT.namespace, ACCOUNT.name)
     : cluster.kubeconfig;

@@ -2,7 +2,6 @@
 import { readFileSync } from 'node:fs';
 import { json } from 'node:stream/consumers';
 import { configMaps, resource } from '../../../api/objects.js';
-import { HOME } from '../../support/provider-box.js';
 import type { Stack } from '../../support/stack.js';
 import { until } from '../../support/until.js';
 import { serveOnLoopback } from './proxy.js';
@@ -16,27 +15,28 @@ function admit({ apiVersion, kind, request }, response, patch) {
   response.setHeader('content-type', 'application/json').end(JSON.stringify({ apiVersion, kind, response: verdict }));
 }
 
-function register({ kube, cluster }: Stack, name: string, namespace: string, url: string, scope: object) {
+function register({ kube, cluster }: Stack, name: string, url: string, scope: object) {
   const webhook = {
     name: 'faults.windlass.dev',
     admissionReviewVersions: ['v1'],
     sideEffects: 'None',
     failurePolicy: 'Fail',
     clientConfig: { url, caBundle: readFileSync(cluster.tls.ca, 'base64') },
-    namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': namespace } },
     ...scope,
   };
   return kube.create(configurations, { metadata: { name }, webhooks: [webhook] });
 }
 
-/** A provider cannot ask for a grace period, and one that is held as it stops may need more than the usual 30 s. */
+/** Providers and components cannot ask for a grace period, and one that is held as it stops may need more than the usual 30 s. */
 export async function prolongStops(stack: Stack) {
   const patch = [{ op: 'add', path: '/spec/terminationGracePeriodSeconds', value: 300 }];
   const server = await serveOnLoopback(stack.cluster.tls, async (incoming, response) =>
     admit(await json(incoming), response, patch),
   );
-  const expression = "object.spec.containers.exists(c, has(c.args) && c.args.exists(a, a.contains(' down began')))";
-  await register(stack, 'prolong-stops', HOME, server.url, {
+  const holds = (field: string) => `has(c.${field}) && c.${field}.exists(a, a.contains(' down began'))`;
+  const isServer = "object.spec.restartPolicy == 'Always'";
+  const expression = `${isServer} && object.spec.containers.exists(c, ${holds('args')} || ${holds('command')})`;
+  await register(stack, 'prolong-stops', server.url, {
     rules: [{ apiGroups: [''], apiVersions: ['v1'], resources: ['pods'], operations: ['CREATE'] }],
     matchConditions: [{ name: 'can-be-held', expression }],
   });
@@ -55,7 +55,8 @@ export async function startWebhook(trial: Trial, resources: string[], operations
     if (webhook.down) return void (webhook.dropped++, response.destroy());
     admit(review, response, isProbe ? [] : patch);
   });
-  const { metadata } = await register(trial.rig.stack, trial.id, trial.id, server.url, {
+  const { metadata } = await register(trial.rig.stack, trial.id, server.url, {
+    namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': trial.id } },
     rules: [
       { apiGroups: ['*'], apiVersions: ['*'], resources, operations },
       { apiGroups: [''], apiVersions: ['v1'], resources: ['configmaps'], operations: ['CREATE'] },
