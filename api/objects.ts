@@ -72,3 +72,13 @@ export const roles = resource(`${RBAC_GROUP}/v1`, 'Role');
 export const roleBindings = resource(`${RBAC_GROUP}/v1`, 'RoleBinding');
 export const clusterRoles = clusterResource(`${RBAC_GROUP}/v1`, 'ClusterRole');
 export const clusterRoleBindings = clusterResource(`${RBAC_GROUP}/v1`, 'ClusterRoleBinding');
+
+type AnyCondition = Pick<Condition, 'type' | 'status'> & Partial<Condition>;
+
+/** The first condition in an object's status that is of one of these types and is true. */
+export function trueCondition(
+  object: { status?: { conditions?: AnyCondition[] | null } } | undefined,
+  ...types: string[]
+): AnyCondition | undefined {
+  return object?.status?.conditions?.find(({ type, status }) => types.includes(type) && status === 'True');
+}

@@ -14,7 +14,8 @@ import type { Owner } from './owner.js';
 import { ifUnchanged, removeIfUnchanged } from './preconditions.js';
 
 /** An Owner, or the same with another identity towards the cluster. */
-export type Keeper = Pick<Owner, 'kube' | 'ref' | 'status' | 'save' | 'announce'> & Partial<Pick<Owner, 'waits'>>;
+export type InventoryOwner = Pick<Owner, 'kube' | 'ref' | 'status' | 'save' | 'announce'> &
+  Partial<Pick<Owner, 'waits'>>;
 
 export function entryFor(
   { apiVersion, kind }: Resource<unknown>,
@@ -28,12 +29,15 @@ function resourceOf({ apiVersion, kind, plural }: InventoryEntry): Resource<Kube
 }
 
 /** Its UID vouches for an object whose labels someone has removed, and for one that was adopted. */
-function isOurs(owner: Keeper, entry: InventoryEntry, live: KubeObject): boolean {
+function isOurs(owner: InventoryOwner, entry: InventoryEntry, live: KubeObject): boolean {
   return live.metadata.uid === entry.uid || isMarkedFor(live, owner.ref);
 }
 
 /** The object of an entry, unless it is gone or someone else's has taken the name. */
-export async function readKept(owner: Keeper, entry: InventoryEntry | undefined): Promise<KubeObject | undefined> {
+export async function readKept(
+  owner: InventoryOwner,
+  entry: InventoryEntry | undefined,
+): Promise<KubeObject | undefined> {
   const live = entry && (await owner.kube.get(resourceOf(entry), entry));
   return live && isOurs(owner, entry, live) ? live : undefined;
 }
@@ -42,7 +46,7 @@ export async function readKept(owner: Keeper, entry: InventoryEntry | undefined)
  * Applies, in order, whatever differs from what was last applied, and resolves to all the objects. Each is in the saved
  * inventory before it is created. Throws a Problem at a name that someone else's object has.
  */
-export async function applySet(owner: Keeper, desired: Desired[]): Promise<KubeObject[]> {
+export async function applySet(owner: InventoryOwner, desired: Desired[]): Promise<KubeObject[]> {
   const wanted = await recordInInventory(owner, desired);
   const found = await Promise.all(wanted.map(({ entry }) => owner.kube.get(resourceOf(entry), entry)));
   const applied: KubeObject[] = [];
@@ -56,7 +60,7 @@ export async function applySet(owner: Keeper, desired: Desired[]): Promise<KubeO
  * be applied holds up no other. Resolves, by name, to each object or to why the cluster would not take it.
  */
 export async function applyEach(
-  owner: Keeper,
+  owner: InventoryOwner,
   desired: Desired[],
   listed: (name: string) => KubeObject | undefined,
 ): Promise<Map<string, KubeObject | string>> {
@@ -75,7 +79,7 @@ export async function applyEach(
 
 /** Pairs each object with its entry in the saved inventory. */
 async function recordInInventory(
-  owner: Keeper,
+  owner: InventoryOwner,
   desired: Desired[],
 ): Promise<{ object: Desired; entry: InventoryEntry }[]> {
   const inventory = (owner.status.inventory ??= []);
@@ -91,7 +95,7 @@ async function recordInInventory(
 }
 
 async function applyOne(
-  owner: Keeper,
+  owner: InventoryOwner,
   desired: Desired,
   entry: InventoryEntry,
   live?: KubeObject,
@@ -117,7 +121,7 @@ async function applyOne(
 
 /** Fields that another tool has added are left alone, unless the object would be invalid with both theirs and ours. */
 async function applyOver(
-  owner: Keeper,
+  owner: InventoryOwner,
   desired: Desired,
   live: KubeObject | undefined,
   fromAll = false,
@@ -140,7 +144,7 @@ async function applyOver(
 
 /** Resolves to the object that will be applied over, if it stays. */
 async function reclaimOrDelete(
-  { kube }: Keeper,
+  { kube }: InventoryOwner,
   desired: Desired,
   live: KubeObject,
   fromAll = false,
@@ -158,7 +162,7 @@ async function reclaimOrDelete(
 }
 
 function manifestOver(
-  owner: Keeper,
+  owner: InventoryOwner,
   { manifest, asksAtLeast }: Desired,
   live: KubeObject | undefined,
 ): Desired['manifest'] {
@@ -177,16 +181,19 @@ function manifestOver(
 }
 
 /** Removes, last made first, what is no longer desired. What was inherited stays until `removeSet`. */
-export function prune(owner: Keeper, desired: Desired[]): Promise<void> {
+export function prune(owner: InventoryOwner, desired: Desired[]): Promise<void> {
   const keys = new Set(desired.map(({ resource: { kind }, manifest }) => entryKey({ kind, ...manifest.metadata })));
   return removeWhere(owner, (entry) => !entry.inherited && !keys.has(entryKey(entry)));
 }
 
-export function removeSet(owner: Keeper): Promise<void> {
+export function removeSet(owner: InventoryOwner): Promise<void> {
   return removeWhere(owner, () => true);
 }
 
-export async function removeWhere(owner: Keeper, isUnwanted: (entry: InventoryEntry) => boolean): Promise<void> {
+export async function removeWhere(
+  owner: InventoryOwner,
+  isUnwanted: (entry: InventoryEntry) => boolean,
+): Promise<void> {
   for (const entry of (owner.status.inventory ?? []).filter(isUnwanted).reverse()) {
     const live = await readKept(owner, entry);
     if (live) await removeIfUnchanged(owner.kube, resourceOf(entry), live);

@@ -7,7 +7,7 @@ import { type Job, jobs, type Pod, pods } from '../api/objects.js';
 import { isOver } from '../plan/jobs/observe.js';
 import { summaryOf } from '../plan/kinds.js';
 import type { Address, Kube } from '../platform/kube/client.js';
-import { isOwnedBy, survey } from './survey.js';
+import { isOwnedBy, listObjects } from './list.js';
 import type { Found } from './target.js';
 
 function byAge(a: Job | Pod, b: Job | Pod): number {
@@ -21,7 +21,7 @@ export async function jobsOf(kube: Kube, target: Found, step?: string): Promise<
   const jobKinds = ALL_KINDS.filter(({ jobName, scope }) => jobName && scope === 'Namespaced');
   const neighbours =
     target.namespace && !jobKinds.some((kind) => kind === target.kind)
-      ? (await survey(kube, jobKinds, target.namespace)).objects
+      ? (await listObjects(kube, jobKinds, target.namespace)).objects
       : [];
   const lists = [target, ...neighbours.filter((one) => isOwnedBy(one, [target]))].map(({ kind, name, object }) =>
     kube.list(jobs, { namespace: homeOf(object), labelSelector: ownerSelector({ kind: kind.kind, name }) }),

@@ -1,7 +1,7 @@
 // An object, its steps and their objects, as they are in the cluster now.
 import type { Managed } from '../api/kind.js';
 import { definitionOf } from '../api/kinds.js';
-import { type Deployment, type Job, type KubeObject, type Pod, type Resource } from '../api/objects.js';
+import { type Deployment, type Job, type KubeObject, type Pod, type Resource, trueCondition } from '../api/objects.js';
 import { isSuspended } from '../api/requests.js';
 import type { CommonStatus } from '../api/schema.js';
 import type { ResourceAddress } from '../api/workflows.js';
@@ -120,17 +120,15 @@ function summaryOfAny(kind: string, object: KubeObject): StatusSummary {
     const phase = `${status?.availableReplicas ?? 0}/${spec?.replicas ?? 1} available`;
     return { state: isRolledOut(object) ? 'ready' : 'working', phase };
   }
-  const conditions = (object as Job).status?.conditions;
-  const find = (type: string): { status: string; message?: string } | undefined =>
-    Array.isArray(conditions) ? conditions.find((condition) => condition.type === type) : undefined;
   if (kind === 'Job') {
-    if (find('Failed')?.status === 'True')
-      return { state: 'failed', phase: 'Failed', message: find('Failed')?.message };
-    return find('Complete')?.status === 'True'
-      ? { state: 'ready', phase: 'Complete' }
-      : { state: 'working', phase: 'Running' };
+    const failed = trueCondition(object as Job, 'Failed');
+    if (failed) return { state: 'failed', phase: 'Failed', message: failed.message };
+    const isComplete = trueCondition(object as Job, 'Complete');
+    return isComplete ? { state: 'ready', phase: 'Complete' } : { state: 'working', phase: 'Running' };
   }
-  const ready = find('Ready');
+  // A stamped object can be of any kind, so its conditions need not be a list.
+  const conditions = (object as Job).status?.conditions;
+  const ready = Array.isArray(conditions) ? conditions.find(({ type }) => type === 'Ready') : undefined;
   if (!ready) return PRESENT;
   return ready.status === 'True'
     ? { state: 'ready', phase: 'Ready' }

@@ -1,5 +1,5 @@
 import { selectorOf } from '../api/names.js';
-import type { Deployment, Pod } from '../api/objects.js';
+import { type Deployment, type Pod, trueCondition } from '../api/objects.js';
 import { type FailedContainer, lastFailedContainer } from './jobs/failure.js';
 import { obstacleOf } from './jobs/pods.js';
 
@@ -25,14 +25,11 @@ export function rolloutObstacle(deployment: Deployment, pods: Pod[]): string | F
 
 /** Why the API server refuses the Deployment's pods, if it does. */
 export function replicaFailure(deployment: Deployment | undefined): string | undefined {
-  return deployment?.status?.conditions?.find(({ type, status }) => type === 'ReplicaFailure' && status === 'True')
-    ?.message;
+  return trueCondition(deployment, 'ReplicaFailure')?.message;
 }
 
 export function podObstacle(pods: Pod[]): string | FailedContainer | undefined {
-  const isReady = ({ status }: Pod): boolean =>
-    status?.conditions?.some(({ type, status: value }) => type === 'Ready' && value === 'True') ?? false;
-  const unready = pods.filter((pod) => !pod.metadata.deletionTimestamp && !isReady(pod));
+  const unready = pods.filter((pod) => !pod.metadata.deletionTimestamp && !trueCondition(pod, 'Ready'));
   const obstacle = unready.map(obstacleOf).find(Boolean);
   return obstacle ? `a pod ${obstacle}` : lastFailedContainer(unready);
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Definition } from '../kind.js';
 import { LABEL, MANAGED_BY_WINDLASS } from '../labels.js';
-import { type KubeObject, resource } from '../objects.js';
+import { type KubeObject, resource, trueCondition } from '../objects.js';
 import { UNOBSERVED } from '../schema.js';
 import { type Manifest, manifest } from './manifest.js';
 
@@ -92,5 +92,5 @@ function structuralSchema(schema: z.ZodType): object {
 }
 
 export function isEstablished(crd: Crd | undefined): boolean {
-  return crd?.status?.conditions?.some(({ type, status }) => type === 'Established' && status === 'True') ?? false;
+  return trueCondition(crd, 'Established') !== undefined;
 }

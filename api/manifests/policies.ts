@@ -19,13 +19,23 @@ export function policiesFor(kind: Definition): Manifest[] {
   return [...authorPolicy(kind), ...(kind.policies ?? [])];
 }
 
-/** Keeps Windlass from being a way to create what the author of a resource may not. */
 function authorPolicy(kind: Definition): Manifest[] {
   if (!kind.authorMustCreate) return [];
-  const { group, resource: plural } = kind.authorMustCreate;
-  const allowed = `authorizer.group('${group}').resource('${plural}').namespace(request.namespace).check('create').allowed()`;
-  const refusal = `' may not create ${plural} in namespace ' + request.namespace`;
-  return policy(`${kind.plural}-author`, {
+  const right = { ...kind.authorMustCreate, verb: 'create' };
+  return requireOfAuthor(`${kind.plural}-author`, kind, [right], `this ${kind.kind}`);
+}
+
+/**
+ * Keeps Windlass from being a way to do what the author of a resource may not: whoever writes the spec must have these
+ * rights in its namespace. `subject` names the object in the refusal.
+ */
+export function requireOfAuthor(
+  title: string,
+  kind: { group: string; plural: string },
+  rights: { group?: string; resource: string; verb: string }[],
+  subject: string,
+): Manifest[] {
+  return policy(title, {
     failurePolicy: 'Fail',
     matchConstraints: {
       resourceRules: [
@@ -33,12 +43,10 @@ function authorPolicy(kind: Definition): Manifest[] {
       ],
     },
     matchConditions: [{ name: 'spec-changes', expression: 'oldObject == null || object.?spec != oldObject.?spec' }],
-    validations: [
-      {
-        expression: allowed,
-        reason: 'Forbidden',
-        messageExpression: `request.userInfo.username + ${refusal} + ', which writing the spec of this ${kind.kind} requires'`,
-      },
-    ],
+    validations: rights.map(({ group, resource: plural, verb }) => ({
+      expression: `authorizer.group('${group}').resource('${plural}').namespace(request.namespace).check('${verb}').allowed()`,
+      reason: 'Forbidden',
+      messageExpression: `request.userInfo.username + ' may not ${verb} ${plural} in namespace ' + request.namespace + ', which writing the spec of ${subject} requires'`,
+    })),
   });
 }

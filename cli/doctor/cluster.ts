@@ -8,7 +8,7 @@ import { GUARDED_KINDS, guardFor } from '../../api/manifests/namespace-guard.js'
 import { policiesFor } from '../../api/manifests/policies.js';
 import { accountUser } from '../../api/names.js';
 import { resource } from '../../api/objects.js';
-import { survey } from '../../inspect/survey.js';
+import { listObjects } from '../../inspect/list.js';
 import { label } from '../../inspect/target.js';
 import { isReleased } from '../../plan/due.js';
 import { listSome } from '../../plan/problem.js';
@@ -114,7 +114,7 @@ async function checkAccount(kube: Kube, { account, needs, remedy }: ProcessAccou
 /** A watcher leaves no trace while all is settled, so it shows only by what it fails to pick up. */
 export async function checkWatcher(kube: Kube, reach: Reach): Promise<CheckResult> {
   const unseen = async (): Promise<Map<string, string>> => {
-    const { objects } = await survey(kube, within(reach, ALL_KINDS));
+    const { objects } = await listObjects(kube, within(reach, ALL_KINDS));
     const waiting = objects.filter(
       ({ kind, object }) => isDriven(kind) && !isObserved(object) && !isReleased(kind, object),
     );

@@ -3,7 +3,7 @@ import type { Managed } from '../../api/kind.js';
 import { definitionOf, ALL_KINDS, isDriven } from '../../api/kinds.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { type KubeObject, namespaces, type Resource } from '../../api/objects.js';
-import { isOwnedBy, survey } from '../../inspect/survey.js';
+import { isOwnedBy, listObjects } from '../../inspect/list.js';
 import { type Found, found, label } from '../../inspect/target.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
@@ -74,7 +74,7 @@ class Removal {
     const kinds = ALL_KINDS.filter(({ scope }) => scope === 'Namespaced');
     // Until none is left, since a GitOps tool or a person may add one meanwhile.
     while (this.isClear) {
-      const { objects, forbidden } = await survey(this.kube, kinds, name);
+      const { objects, forbidden } = await listObjects(this.kube, kinds, name);
       if (forbidden[0]) {
         throw new UserError(`You may not list ${forbidden[0].plural} in ${name}, so it is not known what they owe.`);
       }

@@ -3,7 +3,7 @@ import { carryOn, startStep } from '../../controllers/lifecycle.js';
 import type { Kind, Managed } from '../../api/kind.js';
 import { ALL_KINDS, isDriven } from '../../api/kinds.js';
 import { ANNOTATION, FINALIZER } from '../../api/labels.js';
-import { isOwnedBy, survey } from '../../inspect/survey.js';
+import { isOwnedBy, listObjects } from '../../inspect/list.js';
 import { type Found, label } from '../../inspect/target.js';
 import { systems } from '../../api/system.js';
 import { systemDeployments } from '../../api/system-deployment.js';
@@ -51,7 +51,7 @@ async function letVersionGo(kube: Kube, target: Found): Promise<void> {
 
 async function letChildrenGo(kube: Kube, target: Found): Promise<void> {
   if (!target.namespace) return;
-  const { objects } = await survey(
+  const { objects } = await listObjects(
     kube,
     ALL_KINDS.filter(({ scope }) => scope === 'Namespaced'),
     target.namespace,

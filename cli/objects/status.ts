@@ -2,7 +2,7 @@ import { formatDuration } from '../../api/duration.js';
 import { DEFINITIONS } from '../../api/kinds.js';
 import { namespaces } from '../../api/objects.js';
 import { isSuspended } from '../../api/requests.js';
-import { survey } from '../../inspect/survey.js';
+import { listObjects } from '../../inspect/list.js';
 import { type Found, label } from '../../inspect/target.js';
 import { type Node, TreeReader } from '../../inspect/tree.js';
 import { summaryOf } from '../../plan/kinds.js';
@@ -27,7 +27,7 @@ export async function status(words: string[], flags: Flags): Promise<void> {
 
 async function list({ kube, namespace }: Connection, word: string | undefined, flags: Flags): Promise<void> {
   const kinds = word ? [kindNamed(word)] : DEFINITIONS.filter((kind) => kind.status);
-  const { objects, forbidden } = await survey(kube, kinds, flags.allNamespaces ? undefined : namespace);
+  const { objects, forbidden } = await listObjects(kube, kinds, flags.allNamespaces ? undefined : namespace);
   const where = flags.allNamespaces ? 'the cluster' : `namespace ${namespace}`;
   const missed = forbidden.filter(({ scope }) => word || scope === 'Namespaced').map(({ plural }) => plural);
   if (forbidden.length === kinds.length) throw new UserError(`You may not list ${missed.join(', ')} in ${where}.`);

@@ -5,7 +5,7 @@ import { cannotRunHere, save } from '../../apps/store.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { HostSettings } from '../../provisioners/host/settings.js';
 import type { Action, App, Draft } from '../contract.js';
-import { partly } from '../server/problems.js';
+import { orForbidden } from '../server/problems.js';
 
 /** What it takes to work on an App for one request. */
 export interface RequestContext {
@@ -58,7 +58,7 @@ export async function storedSecrets(
   action: Action,
   { app }: Draft,
 ): Promise<Draft['secrets']> {
-  return action === 'remove' ? ((await partly(readAnswers(kube, app))).value ?? {}) : readAnswers(kube, app);
+  return action === 'remove' ? ((await orForbidden(readAnswers(kube, app))).value ?? {}) : readAnswers(kube, app);
 }
 
 /** Every secret answer that the App is to have. */

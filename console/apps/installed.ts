@@ -9,7 +9,7 @@ import type { Kube } from '../../platform/kube/client.js';
 import type { Draft, Installed } from '../contract.js';
 import { may } from '../objects/rights.js';
 import { rowOf } from '../objects/rows.js';
-import { HttpError, partly, problemOf } from '../server/problems.js';
+import { HttpError, orForbidden, problemOf } from '../server/problems.js';
 import { inquireOver, type RequestContext, saveDraft } from './drafts.js';
 import { mergePatch, withEditedSpec } from './edits.js';
 
@@ -50,7 +50,7 @@ export async function installed(kube: Kube, at: AppAddress): Promise<Installed> 
     may(kube, 'delete', apps, at),
   ]);
   const routed = app.status?.inventory?.filter(({ kind }) => kind === ingresses.kind) ?? [];
-  const found = await Promise.all(routed.map(({ name }) => partly(kube.get(ingresses, { ...at, name }))));
+  const found = await Promise.all(routed.map(({ name }) => orForbidden(kube.get(ingresses, { ...at, name }))));
   return {
     app,
     row: rowOf(apps, app),

@@ -5,7 +5,7 @@ import { requireCreatable } from '../../apps/store.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { editionOf, findInCatalog, listCatalog, offeredEditions, toApp } from '../../sdk/catalog/index.js';
 import type { AppDocument, Catalog } from '../contract.js';
-import { HttpError, partly } from '../server/problems.js';
+import { HttpError, orForbidden } from '../server/problems.js';
 
 export interface Order {
   appId: string;
@@ -28,7 +28,7 @@ export async function catalogOf(location: string): Promise<Catalog> {
 
 /** Suggestions only. One who may not list them types the name. */
 export async function namespacesOf(kube: Kube): Promise<string[]> {
-  const { value = [] } = await partly(kube.list(namespaces));
+  const { value = [] } = await orForbidden(kube.list(namespaces));
   return value.map(({ metadata }) => metadata.name);
 }
 

@@ -6,7 +6,7 @@ import { readVerdict } from '../../inspect/verdict.js';
 import { summaryOf, stepsOf } from '../../plan/kinds.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { Detail, Row, StepNode } from '../contract.js';
-import { partly } from '../server/problems.js';
+import { orForbidden } from '../server/problems.js';
 import { eventsOf } from './evidence.js';
 import { may } from './rights.js';
 import { rowOf } from './rows.js';
@@ -16,11 +16,11 @@ export async function detailOf(kube: Kube, target: Found): Promise<Detail> {
   const { kind, object } = target;
   const row = rowOf(kind, object);
   const [tree, events, versions, mayChange, verdict] = await Promise.all([
-    partly(new TreeReader(kube).read(object)),
-    partly(eventsOf(kube, target)),
-    partly(versionsOf(kube, target)),
+    orForbidden(new TreeReader(kube).read(object)),
+    orForbidden(eventsOf(kube, target)),
+    orForbidden(versionsOf(kube, target)),
     may(kube, 'patch', kind, target),
-    partly(readVerdict(kube, target)),
+    orForbidden(readVerdict(kube, target)),
   ]);
   const { workflow, failure } = object.status ?? {};
   const { warnings = [], url } = (object.status ?? {}) as { warnings?: string[]; url?: string };

@@ -33,7 +33,7 @@ function statusOf(error: unknown): number {
 }
 
 /** A missing right costs one part of a page, and not the page. */
-export async function partly<T>(reading: Promise<T>): Promise<OrForbidden<T>> {
+export async function orForbidden<T>(reading: Promise<T>): Promise<OrForbidden<T>> {
   try {
     return { value: await reading };
   } catch (error) {

@@ -17,7 +17,7 @@ import { Problem } from '../../plan/problem.js';
 import { encodeValue } from '../../platform/kube/secrets.js';
 import { pause } from '../../platform/time.js';
 import * as host from '../../provisioners/host/index.js';
-import { applySet, entryFor, type Keeper } from '../apply-set.js';
+import { applySet, entryFor, type InventoryOwner } from '../apply-set.js';
 import { remove } from '../children.js';
 import { saltOf } from '../secrets.js';
 import type { AppLock } from './lock.js';
@@ -35,7 +35,7 @@ export interface WriterOptions {
 }
 
 /** The App's status, with the App's own account for its objects. */
-export function keeperOf({ owner }: AppLock, account: Session['account']): Keeper {
+export function keeperOf({ owner }: AppLock, account: Session['account']): InventoryOwner {
   const { ref, status } = owner;
   return { kube: account, ref, status, save: () => owner.save(), announce: (...news) => owner.announce(...news) };
 }

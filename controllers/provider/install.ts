@@ -120,7 +120,6 @@ interface RolloutLook {
 
 async function lookAtRollout(owner: ProviderOwner, work: Work): Promise<RolloutLook> {
   const { deployment, obstacle } = await keepUp(owner, false);
-  const elapsed = Date.now() - Date.parse(work.since ?? '');
   const left = timeLeftMs(work.since, owner.object.spec.timeout, Date.now());
   const available = isRolledOut(deployment);
   const final = left <= 0 && work.step === 'rollout';

@@ -19,8 +19,8 @@ export async function claimHost(owner: SystemOwner): Promise<Claim> {
   const host = wantedHost(object);
   delete status.claiming;
   if (host === undefined) return {};
-  const standing = hostConflict(object, await kube.list(systems));
-  if (standing) return { conflict: standing };
+  const taken = hostConflict(object, await kube.list(systems));
+  if (taken) return { conflict: taken };
 
   status.claiming = host;
   await owner.save();

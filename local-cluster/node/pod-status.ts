@@ -1,4 +1,4 @@
-import type { ContainerStatus, Pod } from '../../api/objects.js';
+import { type ContainerStatus, type Pod, trueCondition } from '../../api/objects.js';
 import { timestamp } from '../../api/text.js';
 import { NODE_IP } from './identity.js';
 
@@ -80,9 +80,8 @@ function conditions(pod: Pod, facts: PodFacts, phase: string, serving: Container
   const notReady = unready(serving)
     ? { reason: 'ContainersNotReady', message: `containers with unready status: [${unready(serving)}]` }
     : undefined;
-  const isMet = ({ conditionType }: { conditionType: string }): boolean =>
-    pod.status?.conditions?.some(({ type, status }) => type === conditionType && status === 'True') ?? false;
-  const gated = (pod.spec?.readinessGates ?? []).every(isMet) ? undefined : { reason: 'ReadinessGatesNotReady' };
+  const gatesMet = (pod.spec?.readinessGates ?? []).every(({ conditionType }) => trueCondition(pod, conditionType));
+  const gated = gatesMet ? undefined : { reason: 'ReadinessGatesNotReady' };
   return [
     condition('PodReadyToStartContainers', facts.over ? {} : undefined),
     condition('Initialized', facts.initialized ? undefined : notInitialized),

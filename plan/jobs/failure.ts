@@ -1,8 +1,8 @@
 // Says in one message why a Job failed.
 import { formatDuration } from '../../api/duration.js';
-import type { ContainerStatus, Job, Pod } from '../../api/objects.js';
+import { type ContainerStatus, type Job, type Pod, trueCondition } from '../../api/objects.js';
 import type { Attempt } from '../../api/schema.js';
-import { FAILURE_CONDITIONS, jobCondition, SUCCESS_CONDITIONS } from './conditions.js';
+import { FAILURE_CONDITIONS, SUCCESS_CONDITIONS } from './conditions.js';
 import { hasStarted, isNativeSidecar, mainContainers, NEVER_SEEN } from './containers.js';
 import { describeStop, disruptionOf, wasToldToStop } from './interruption.js';
 import { isOver } from './observe.js';
@@ -63,11 +63,11 @@ export interface FailureEvidence {
 /** `subject` is what to call the Job. */
 export function describeFailure(subject: string, evidence: FailureEvidence): string {
   const { job, attempt } = evidence;
-  const condition = jobCondition(job, ...FAILURE_CONDITIONS);
+  const condition = trueCondition(job, ...FAILURE_CONDITIONS);
   const deadline = formatDuration((job?.spec?.activeDeadlineSeconds ?? 0) * 1000);
   let what = 'failed';
   if (condition?.reason === 'DeadlineExceeded') what = `timed out after ${deadline}`;
-  else if (!condition && jobCondition(job, ...SUCCESS_CONDITIONS)) what = 'was interrupted';
+  else if (!condition && trueCondition(job, ...SUCCESS_CONDITIONS)) what = 'was interrupted';
   else if (!condition && isOver(job)) what = 'was deleted before it finished';
   else if (!condition) what = 'has a pod that failed';
 
@@ -80,7 +80,7 @@ export function describePods({ job, pods, attempt, lastWords }: FailureEvidence)
   const finished = finishedPods(pods, job, attempt);
   const last = inOrder(pods).findLast((pod) => !finished.includes(pod));
   // A Job that fails or is deleted deletes its pods, which is then no news.
-  const isCutShort = isOver(job) && !jobCondition(job, ...SUCCESS_CONDITIONS);
+  const isCutShort = isOver(job) && !trueCondition(job, ...SUCCESS_CONDITIONS);
   const isStoppedByJob = isCutShort && last !== undefined && !last.status?.reason && !disruptionOf(last);
   if (last && exitedWell(last)) {
     return `${isStoppedByJob ? `pod ${last.metadata.name} was stopped` : describeStop(last)} before its work was known to be over, so its exit code 0 does not count`;

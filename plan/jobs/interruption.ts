@@ -1,6 +1,6 @@
 // Whether a pod finished its work by itself. A well-behaved program also exits 0 when it is told to stop.
-import type { Job, Pod } from '../../api/objects.js';
-import { FAILURE_CONDITIONS, jobCondition } from './conditions.js';
+import { type Job, type Pod, trueCondition } from '../../api/objects.js';
+import { FAILURE_CONDITIONS } from './conditions.js';
 import { mainContainers } from './containers.js';
 import { exitedWell } from './pods.js';
 
@@ -36,14 +36,14 @@ function earliestStop(pod: Pod, job: Job | undefined): number {
   const deleted = timeOf(metadata.deletionTimestamp);
   if (metadata.deletionGracePeriodSeconds) return deleted - metadata.deletionGracePeriodSeconds * 1000;
   // When the kubelet confirms a deletion, the time of the request is overwritten. That of its cause is not.
-  const failed = timeOf(jobCondition(job, ...FAILURE_CONDITIONS)?.lastTransitionTime);
+  const failed = timeOf(trueCondition(job, ...FAILURE_CONDITIONS)?.lastTransitionTime);
   const causes = [disrupted, failed, timeOf(job?.metadata.deletionTimestamp)].filter((time) => time <= deleted);
   if (causes.length > 0) return Math.min(...causes);
   return deleted - ((spec?.terminationGracePeriodSeconds ?? DEFAULT_GRACE_SECONDS) + CLEAN_UP_SECONDS) * 1000;
 }
 
-export function disruptionOf({ status }: Pod): { lastTransitionTime?: string; message?: string } | undefined {
-  return status?.conditions?.find(({ type, status: value }) => type === 'DisruptionTarget' && value === 'True');
+export function disruptionOf(pod: Pod): { lastTransitionTime?: string; message?: string } | undefined {
+  return trueCondition(pod, 'DisruptionTarget');
 }
 
 /** NaN when there is none, which fails every comparison. */

@@ -1,8 +1,8 @@
 // From a Job and its pods to one verdict. The watcher and the activities share it, so they cannot disagree.
 import { ANNOTATION } from '../../api/labels.js';
-import type { Event, Job, Pod } from '../../api/objects.js';
+import { type Event, type Job, type Pod, trueCondition } from '../../api/objects.js';
 import type { Attempt, Work } from '../../api/schema.js';
-import { FAILURE_CONDITIONS, jobCondition, SUCCESS_CONDITIONS } from './conditions.js';
+import { FAILURE_CONDITIONS, SUCCESS_CONDITIONS } from './conditions.js';
 import { wasToldToStop } from './interruption.js';
 import { allContainers, exitedWell, isHeld, isKeptAliveBySidecar, isLive, isWorking, obstacleOf } from './pods.js';
 import { hasJobSucceeded } from './success.js';
@@ -41,7 +41,7 @@ export function isOfStep({ metadata }: Job | Pod, work: Work, job?: Job): boolea
 /** Whether a Job will create no more pods. */
 export function isOver(job: Job | undefined): boolean {
   return (
-    !job || Boolean(job.metadata.deletionTimestamp ?? jobCondition(job, ...SUCCESS_CONDITIONS, ...FAILURE_CONDITIONS))
+    !job || Boolean(job.metadata.deletionTimestamp ?? trueCondition(job, ...SUCCESS_CONDITIONS, ...FAILURE_CONDITIONS))
   );
 }
 
@@ -62,7 +62,7 @@ function stageOf(evidence: JobEvidence): Stage {
   const live = pods.filter(isLive);
   if (live.length === 0 && isOver(job)) {
     if (hasJobSucceeded(job, pods, attempt)) return { is: 'succeeded' };
-    const hasTried = pods.length > 0 || attempt?.evicted || jobCondition(job, ...FAILURE_CONDITIONS);
+    const hasTried = pods.length > 0 || attempt?.evicted || trueCondition(job, ...FAILURE_CONDITIONS);
     return { is: hasTried ? 'failed' : 'absent' };
   }
   const lingers = (pod: Pod): boolean => isKeptAliveBySidecar(pod) && !wasToldToStop(pod);

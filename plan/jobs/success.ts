@@ -1,8 +1,8 @@
 // Whether a Job whose pods have all ended has done its work.
 import { ANNOTATION } from '../../api/labels.js';
-import type { Job, Pod } from '../../api/objects.js';
+import { type Job, type Pod, trueCondition } from '../../api/objects.js';
 import type { Attempt } from '../../api/schema.js';
-import { jobCondition, SUCCESS_CONDITIONS } from './conditions.js';
+import { SUCCESS_CONDITIONS } from './conditions.js';
 import { finishedByItself } from './interruption.js';
 import { exitedWell } from './pods.js';
 
@@ -22,7 +22,7 @@ export function finishedPods(pods: Pod[], job: Job | undefined, attempt?: Attemp
 export function hasJobSucceeded(job: Job | undefined, pods: Pod[], attempt?: Attempt): boolean {
   const finished = finishedPods(pods, job, attempt);
   const mayHaveMiscounted = attempt?.evicted?.exitedWell || finished.length < pods.filter(exitedWell).length;
-  return (jobCondition(job, ...SUCCESS_CONDITIONS) !== undefined && !mayHaveMiscounted) || areEnough(finished, job);
+  return (trueCondition(job, ...SUCCESS_CONDITIONS) !== undefined && !mayHaveMiscounted) || areEnough(finished, job);
 }
 
 function areEnough(finished: Pod[], job: Job | undefined): boolean {

@@ -6,7 +6,7 @@ import { messageOf } from '../../platform/errors.js';
 import { ProvisionerBase, type ProvisionerClass } from '../../sdk/provisioner/base.js';
 import { callDeclared, offerLink, withoutUnset } from '../../sdk/provisioner/invoke.js';
 import { Refusal } from '../../sdk/provisioner/refusal.js';
-import { CHANNEL_FD, type Inquired, type Manager, type Message, type Order, type Reply } from './protocol.js';
+import { CHANNEL_FD, type Inquired, type Manager, type Message, type Invocation, type Reply } from './protocol.js';
 
 class Unloadable extends Error {}
 
@@ -45,7 +45,7 @@ async function load(entry: string): Promise<ProvisionerClass> {
   throw new Unloadable('it exports no class Provisioner that extends ProvisionerBase of windlass/provisioner');
 }
 
-async function carryOut({ entry, context, task }: Order): Promise<unknown> {
+async function carryOut({ entry, context, task }: Invocation): Promise<unknown> {
   const Provisioner = await load(entry);
   const instance = new Provisioner(context, manager);
   if (task.to === 'call') return callDeclared(instance, task.method, task.args);
@@ -81,7 +81,7 @@ channel.on('error', () => process.exit(1));
 createInterface({ input: channel })
   .on('close', () => process.exit(1))
   .on('line', (line) => {
-    const message = JSON.parse(line) as Order | Reply;
+    const message = JSON.parse(line) as Invocation | Reply;
     if ('id' in message) return waiting.get(message.id)?.(message);
     carryOut(message)
       .then((value) => send({ result: { value } }))

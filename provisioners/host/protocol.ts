@@ -21,7 +21,7 @@ export interface Manager extends Host {
 }
 
 /** The first line that the process reads. */
-export interface Order {
+export interface Invocation {
   entry: string;
   context: Context;
   task: Task;

@@ -8,7 +8,7 @@ import type { Context, ObjectName } from '../../sdk/provisioner/types.js';
 import { startConfined } from './confine.js';
 import { ProvisionerError } from './errors.js';
 import type { Installed } from './installation.js';
-import { CHANNEL_FD, type Manager, type Message, type Order, type Reply, type Task } from './protocol.js';
+import { CHANNEL_FD, type Manager, type Message, type Invocation, type Reply, type Task } from './protocol.js';
 import { DEFAULT_MEMORY_MIB } from './settings.js';
 import { linesOf, tailOf } from './streams.js';
 
@@ -107,7 +107,7 @@ class Conversation {
   }
 
   /** Undefined if the process went without an answer. */
-  async hold(order: Order): Promise<{ value?: unknown } | undefined> {
+  async hold(order: Invocation): Promise<{ value?: unknown } | undefined> {
     void this.#send(order);
     let count = 0;
     for await (const message of this.#messages()) {
@@ -172,7 +172,7 @@ class Conversation {
   }
 
   /** Resolves once it has left this process, so that one who does not read cannot fill our memory. */
-  #send(message: Order | Reply): Promise<void> {
+  #send(message: Invocation | Reply): Promise<void> {
     return new Promise((resolve) => this.channel.write(`${JSON.stringify(message)}\n`, () => resolve()));
   }
 }

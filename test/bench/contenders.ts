@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { appDeployments } from '../../api/app-deployment.js';
 import { findCondition, isReady } from '../../api/conditions.js';
-import { type Job, jobs } from '../../api/objects.js';
+import { type Job, jobs, trueCondition } from '../../api/objects.js';
 import { findPrograms } from '../../local-cluster/programs/index.js';
-import { jobCondition, SUCCESS_CONDITIONS } from '../../plan/jobs/conditions.js';
+import { SUCCESS_CONDITIONS } from '../../plan/jobs/conditions.js';
 import { Command } from '../support/command.js';
 import type { Stack } from '../support/stack.js';
 import { Arrivals } from './arrivals.js';
@@ -31,7 +31,7 @@ export const floor: Contender = {
   name: 'floor',
   async run({ kube }, namespace, { count, chained }) {
     // The earliest sign of success, which comes a write before Complete.
-    const succeeded = (job: Job) => Boolean(jobCondition(job, ...SUCCESS_CONDITIONS));
+    const succeeded = (job: Job) => Boolean(trueCondition(job, ...SUCCESS_CONDITIONS));
     const done = await new Arrivals(kube, jobs, namespace, succeeded).open();
     return timed(async () => {
       await inParallel(count, chained ? 1 : CREATORS, async (index) => {

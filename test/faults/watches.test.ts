@@ -1,7 +1,6 @@
 // Each fault strikes every watch while all stories are at their midpoint, so each story misses the end of a Job.
 import { expect } from 'vitest';
-import { jobs } from '../../api/objects.js';
-import { jobCondition } from '../../plan/jobs/conditions.js';
+import { jobs, trueCondition } from '../../api/objects.js';
 import { until } from '../support/until.js';
 import { appDeployment } from './kinds/app-deployment.js';
 import { storiesFor } from './kinds/index.js';
@@ -96,7 +95,7 @@ test('a Job that fails while only the watch on pods is stalled is seen to its en
     const { stalled, lift } = stallWatches(rig, '/pods');
     trial.ledger.hold('app', 'up');
     await trial.apply('app', { spec: { timeout: '2s', retry: { attempts: 1 } } });
-    const hasFailed = async () => jobCondition(await trial.box.kube.get(jobs, trial.at('provision-app')), 'Failed');
+    const hasFailed = async () => trueCondition(await trial.box.kube.get(jobs, trial.at('provision-app')), 'Failed');
     await until('the Job to fail', hasFailed).finally(lift);
     for (const watch of stalled) watch.end(errorEvent(410));
     expect(await trial.reason('app', 'ProvisionFailed')).toContain('timed out after 2s');

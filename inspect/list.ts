@@ -11,7 +11,7 @@ export interface ObjectList {
 }
 
 /** The objects of these kinds in a namespace, or in all. */
-export async function survey(kube: Kube, kinds: Definition[], namespace?: string): Promise<ObjectList> {
+export async function listObjects(kube: Kube, kinds: Definition[], namespace?: string): Promise<ObjectList> {
   const forbidden: Definition[] = [];
   const lists = kinds.map(async (kind) => {
     try {
