@@ -7,16 +7,16 @@ import type { Health } from '../platform/health.js';
 import type { Kube } from '../platform/kube/client.js';
 import { type Logger, Outage } from '../platform/log.js';
 import { aborted } from '../platform/time.js';
-import { ClusterView } from './cluster-view.js';
-import type { CacheEvents } from './kind-cache.js';
+import { ClusterCache } from './cluster-cache.js';
+import type { CacheHandlers } from './kind-cache.js';
 import { WatcherMetrics } from './metrics.js';
 import { endOutdatedRuns } from './outdated-runs.js';
-import { Patrol } from './patrol.js';
+import { Resync } from './resync.js';
 import { Runs } from './runs.js';
 import { SchedulePoll } from './schedule-poll.js';
-import { Waker } from './waker.js';
+import { WakeQueue } from './wake-queue.js';
 
-interface WatcherNeeds {
+interface WatcherOptions {
   kube: Kube;
   temporal: Client;
   reach: Reach;
@@ -31,37 +31,37 @@ const STALE_MS = 30_000;
 export class Watcher {
   readonly #metrics: WatcherMetrics;
 
-  constructor(private readonly needs: WatcherNeeds) {
-    const kinds = within(needs.reach, ALL_KINDS).map(({ kind }) => kind);
-    this.#metrics = new WatcherMetrics(needs.health.registry, kinds);
+  constructor(private readonly options: WatcherOptions) {
+    const kinds = within(options.reach, ALL_KINDS).map(({ kind }) => kind);
+    this.#metrics = new WatcherMetrics(options.health.registry, kinds);
   }
 
   /** Until the signal is aborted. It can then be run again. */
   async run(signal: AbortSignal): Promise<void> {
-    const { kube, temporal, reach, health, log } = this.needs;
+    const { kube, temporal, reach, health, log } = this.options;
     // Every watch and every pause listens to it.
     setMaxListeners(0, signal);
     const runs = new Runs(temporal, log);
-    const waker = new Waker(runs, log);
-    const events: CacheEvents = {
-      changed: (ref, urgent) => waker.consider(ref, urgent ? 'signal' : undefined),
+    const queue = new WakeQueue(runs, log);
+    const handlers: CacheHandlers = {
+      changed: (ref, urgent) => queue.enqueue(ref, urgent ? 'signal' : undefined),
       observed: (before, after) => this.#metrics.observe(before, after),
       trouble: (watched) => {
         const outage = new Outage(log, `the API server (watch on ${watched})`);
         return (error) => (error === undefined ? outage.recovered() : outage.failed(error));
       },
     };
-    const view = new ClusterView(kube, reach, events, new SchedulePoll(temporal, events, log));
+    const cache = new ClusterCache(kube, reach, handlers, new SchedulePoll(temporal, handlers, log));
     health.set('Watches', () => 'not all lists are in');
-    const watching = view.run(signal);
-    await Promise.race([Promise.all([view.synced, endOutdatedRuns(temporal, log)]), aborted(signal)]);
+    const watching = cache.run(signal);
+    await Promise.race([Promise.all([cache.synced, endOutdatedRuns(temporal, log)]), aborted(signal)]);
     if (!signal.aborted) {
-      health.set('Watches', () => describeStale(view));
-      this.#metrics.watchState = view;
+      health.set('Watches', () => describeStale(cache));
+      this.#metrics.watchState = cache;
       log.info('Watcher ready');
-      waker.start(view);
-      await new Patrol(waker, runs, log).run(signal);
-      waker.stop();
+      queue.start(cache);
+      await new Resync(queue, runs, log).run(signal);
+      queue.stop();
     }
     this.#metrics.endTerm();
     health.set('Watches', () => undefined);
@@ -69,7 +69,7 @@ export class Watcher {
   }
 }
 
-function describeStale(view: ClusterView): string | undefined {
-  const stale = view.silences().filter(({ ms }) => ms > STALE_MS);
+function describeStale(cache: ClusterCache): string | undefined {
+  const stale = cache.silences().filter(({ ms }) => ms > STALE_MS);
   return stale.length > 0 ? `nothing heard of ${listSome(stale.map(({ resource }) => resource))}` : undefined;
 }

@@ -6,7 +6,7 @@ import { isOfStep, isOver, type JobState, observeJob, OBSTACLE_EVENTS } from '..
 import { allContainers, isHeld } from '../plan/jobs/pods.js';
 import type { Address, Kube } from '../platform/kube/client.js';
 import { Reflector } from '../platform/kube/reflector.js';
-import type { CacheEvents } from './kind-cache.js';
+import type { CacheHandlers } from './kind-cache.js';
 import { MultiMap } from './multi-map.js';
 import { type Orphans, trimManagedFields } from './orphans.js';
 import { ownerOf } from './owners.js';
@@ -21,7 +21,7 @@ export class JobCache {
 
   constructor(
     kube: Kube,
-    private readonly tell: CacheEvents,
+    private readonly handlers: CacheHandlers,
     private readonly orphans: Orphans,
   ) {
     const labelSelector = LABEL.ownerKind;
@@ -29,13 +29,13 @@ export class JobCache {
       labelSelector,
       trim: trimJob,
       onChange: (before, after) => this.#onJob(before, after),
-      onTrouble: tell.trouble('jobs'),
+      onTrouble: handlers.trouble('jobs'),
     });
     this.#pods = new Reflector(kube, pods, {
       labelSelector,
       trim: trimPod,
       onChange: (before, after) => this.#onPod(before, after),
-      onTrouble: tell.trouble('pods'),
+      onTrouble: handlers.trouble('pods'),
     });
     const obstacles = OBSTACLE_EVENTS.map(
       (reason) =>
@@ -43,7 +43,7 @@ export class JobCache {
           fieldSelector: `reason=${reason}`,
           skipsAhead: true,
           onChange: (before, after) => this.#onEvent(before, after),
-          onTrouble: tell.trouble('events'),
+          onTrouble: handlers.trouble('events'),
         }),
     );
     this.reflectors = [this.#jobs, this.#pods, ...obstacles];
@@ -86,7 +86,7 @@ export class JobCache {
 
   #changed(child: Job | Pod | undefined, urgent = false): void {
     const owner = ownerOf(child);
-    if (owner) this.tell.changed(owner, urgent);
+    if (owner) this.handlers.changed(owner, urgent);
   }
 }
 

@@ -6,7 +6,7 @@ import type { Kube } from '../platform/kube/client.js';
 import { keyOf, Reflector } from '../platform/kube/reflector.js';
 import { MultiMap } from './multi-map.js';
 
-export interface CacheEvents {
+export interface CacheHandlers {
   /** Something that matters to this object has changed. `urgent` wakes its workflow whatever else is the case. */
   changed: (ref: ObjectRef, urgent?: boolean) => void;
   /** An object of one of our kinds has changed. */
@@ -23,12 +23,12 @@ export class KindCache {
     kube: Kube,
     readonly kind: Kind,
     readonly predicate: Predicate<Managed>,
-    private readonly events: CacheEvents,
+    private readonly handlers: CacheHandlers,
   ) {
     this.reflector = new Reflector(kube, kind, {
       trim,
       onChange: (before, after, listed) => this.#onChange(before, after, listed),
-      onTrouble: events.trouble(kind.plural),
+      onTrouble: handlers.trouble(kind.plural),
     });
   }
 
@@ -50,7 +50,7 @@ export class KindCache {
   }
 
   #onChange(before: Managed | undefined, after: Managed | undefined, listed: boolean): void {
-    this.events.observed(before, after);
+    this.handlers.observed(before, after);
     const { namespace, name = '' } = (after ?? before)?.metadata ?? {};
     const keys = (object: Managed): string[] =>
       this.predicate.references?.(object).map((to) => keyOf({ namespace, name: to })) ?? [];
@@ -58,7 +58,7 @@ export class KindCache {
     if (after) for (const key of keys(after)) this.#referrers.add(key, after);
     for (const affected of [name, ...(this.predicate.wakes?.(before, after, this.#neighbours(namespace)) ?? [])]) {
       // A restore of etcd may have taken status back, and its workflow would go on waiting for a later step.
-      this.events.changed({ kind: this.kind.kind, namespace, name: affected }, listed && affected === name);
+      this.handlers.changed({ kind: this.kind.kind, namespace, name: affected }, listed && affected === name);
     }
   }
 }

@@ -62,7 +62,7 @@ export class WatcherMetrics {
       name: string,
       help: string,
       labels: string[],
-      fill: (it: Gauge, sight: WatchState) => void,
+      fill: (it: Gauge, watched: WatchState) => void,
     ): void => {
       const collect = (): void => {
         made.reset();
@@ -71,16 +71,16 @@ export class WatcherMetrics {
       const made: Gauge = new Gauge({ ...named(name, help), labelNames: labels, collect });
     };
     gauge('leader', 'Whether this watcher leads.', [], (it) => it.set(1));
-    gauge('objects', 'Objects by kind and state.', ['kind', 'state'], (it, sight) => {
+    gauge('objects', 'Objects by kind and state.', ['kind', 'state'], (it, watched) => {
       for (const kind of kinds) for (const state of STATES) it.set({ kind, state }, 0);
-      for (const object of sight.objects()) it.inc({ kind: object.kind, state: summaryOf(object).state });
+      for (const object of watched.objects()) it.inc({ kind: object.kind, state: summaryOf(object).state });
     });
-    gauge('teardowns_failing', 'Objects whose teardown or compensation has failed.', ['kind'], (it, sight) => {
+    gauge('teardowns_failing', 'Objects whose teardown or compensation has failed.', ['kind'], (it, watched) => {
       for (const kind of kinds) it.set({ kind }, 0);
-      for (const object of sight.objects()) if (isFailingTeardown(object)) it.inc({ kind: object.kind });
+      for (const object of watched.objects()) if (isFailingTeardown(object)) it.inc({ kind: object.kind });
     });
-    gauge('watch_age_seconds', 'Since the API server was last heard from on a watch.', ['resource'], (it, sight) => {
-      for (const { resource, ms } of sight.silences().sort((a, b) => a.ms - b.ms)) it.set({ resource }, ms / 1000);
+    gauge('watch_age_seconds', 'Since the API server was last heard from on a watch.', ['resource'], (it, watched) => {
+      for (const { resource, ms } of watched.silences().sort((a, b) => a.ms - b.ms)) it.set({ resource }, ms / 1000);
     });
   }
 

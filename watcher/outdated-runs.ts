@@ -10,7 +10,7 @@ const CONCURRENCY = 8;
 
 /**
  * Terminates the runs that an earlier Windlass started, before a signal makes a worker replay them. Any that this
- * misses fails in the worker instead, and the patrol replaces it all the same.
+ * misses fails in the worker instead, and the resync replaces it all the same.
  */
 export async function endOutdatedRuns(client: Client, log: Logger): Promise<void> {
   const outdated: { workflowId: string; runId: string }[] = [];

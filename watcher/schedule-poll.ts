@@ -5,7 +5,7 @@ import { keptScheduleIds } from '../plan/system/cron.js';
 import type { Logger } from '../platform/log.js';
 import { isScheduleMissing, temporalMessage, withDeadline } from '../platform/temporal.js';
 import { pause } from '../platform/time.js';
-import type { CacheEvents } from './kind-cache.js';
+import type { CacheHandlers } from './kind-cache.js';
 
 const POLL_MS = 10_000;
 
@@ -16,7 +16,7 @@ export class SchedulePoll {
 
   constructor(
     private readonly temporal: Client,
-    private readonly events: CacheEvents,
+    private readonly handlers: CacheHandlers,
     private readonly log: Logger,
   ) {}
 
@@ -45,7 +45,7 @@ export class SchedulePoll {
       if ((await Promise.all(unlisted.map((id) => isScheduleMissing(temporal, id)))).includes(true))
         this.#lost.add(system);
       else if (!this.#lost.delete(system)) continue;
-      this.events.changed({ kind: systems.kind, namespace: system.metadata.namespace, name: system.metadata.name });
+      this.handlers.changed({ kind: systems.kind, namespace: system.metadata.namespace, name: system.metadata.name });
     }
   }
 }

@@ -3,7 +3,7 @@ import type { ObjectRef } from '../api/workflows.js';
 import type { Address, Kube } from '../platform/kube/client.js';
 import { keyOf } from '../platform/kube/reflector.js';
 import { pause } from '../platform/time.js';
-import type { CacheEvents } from './kind-cache.js';
+import type { CacheHandlers } from './kind-cache.js';
 
 export interface WantedSecret {
   secret: Address;
@@ -20,7 +20,7 @@ export class SecretPoll {
 
   constructor(
     private readonly kube: Kube,
-    private readonly tell: CacheEvents,
+    private readonly handlers: CacheHandlers,
   ) {}
 
   /** An answer from before the owner last changed is not given, since its workflow may have looked later. */
@@ -30,7 +30,7 @@ export class SecretPoll {
   }
 
   async run(wanted: () => WantedSecret[], signal: AbortSignal): Promise<void> {
-    const onTrouble = this.tell.trouble('secrets');
+    const onTrouble = this.handlers.trouble('secrets');
     for (await pause(POLL_MS, signal); !signal.aborted; await pause(POLL_MS, signal)) {
       try {
         const asked = wanted();
@@ -39,7 +39,7 @@ export class SecretPoll {
           seen.set(keyOf(secret), { exists: await this.kube.exists(secrets, secret), askedWith: version });
         }
         this.#seen = seen;
-        for (const { owner } of asked) this.tell.changed(owner);
+        for (const { owner } of asked) this.handlers.changed(owner);
         onTrouble(undefined);
       } catch (error) {
         onTrouble(error);

@@ -6,7 +6,7 @@ import { keyOf, Reflector } from '../platform/kube/reflector.js';
 import { trim } from './kind-cache.js';
 import { MultiMap } from './multi-map.js';
 
-export interface SourceEvents {
+export interface SourceHandlers {
   /** What is read under this topic has changed. */
   changed: (topic: string) => void;
   object?: (before: KubeObject | undefined, after: KubeObject | undefined) => void;
@@ -16,7 +16,7 @@ export interface SourceEvents {
 const REFUSALS: Record<number, ReturnType<ObjectReader['refusal']>> = { 403: 'Forbidden', 404: 'NotServed' };
 
 /** A source that fails this often before its first watch holds up its readers no longer. */
-const PATIENCE = 4;
+const MAX_FAILURES = 4;
 
 /** Topics name what a reader depends on: the source's state, all its objects, one object, or one key of an index. */
 export const TOPIC = {
@@ -37,7 +37,7 @@ export class SourceCache {
   constructor(
     kube: Kube,
     { resource, namespace, labelSelector, metadataOnly, as }: Source,
-    private readonly tell: SourceEvents,
+    private readonly handlers: SourceHandlers,
   ) {
     this.reflector = new Reflector(as ? kube.as(as) : kube, resource, {
       namespace,
@@ -52,7 +52,7 @@ export class SourceCache {
   }
 
   /** Whether the API server has answered, if only with a refusal. */
-  get isKnown(): boolean {
+  get hasSynced(): boolean {
     return this.#watched || this.refusal !== undefined;
   }
 
@@ -68,16 +68,16 @@ export class SourceCache {
   #onTrouble(error: unknown): void {
     const refusal = error instanceof KubeError ? REFUSALS[error.code] : undefined;
     if (refusal) this.#setState(this.#watched, refusal);
-    else if (error instanceof KubeError && !this.#watched && ++this.#failures >= PATIENCE)
+    else if (error instanceof KubeError && !this.#watched && ++this.#failures >= MAX_FAILURES)
       this.#setState(false, 'Failing');
     // A reader reports the refusals of what it asked for. Nobody would report those of a source that is always watched.
-    if (!refusal || this.tell.object) this.tell.trouble(error);
+    if (!refusal || this.handlers.object) this.handlers.trouble(error);
   }
 
   #setState(watched: boolean, refusal: SourceCache['refusal']): void {
     if (watched === this.#watched && refusal === this.refusal) return;
     [this.#watched, this.refusal] = [watched, refusal];
-    this.tell.changed(TOPIC.state);
+    this.handlers.changed(TOPIC.state);
   }
 
   #onChange(before: KubeObject | undefined, after: KubeObject | undefined): void {
@@ -85,11 +85,11 @@ export class SourceCache {
       const [past, present] = [before ? index(before) : [], after ? index(after) : []];
       if (before) for (const key of past) built.delete(key, before);
       if (after) for (const key of present) built.add(key, after);
-      for (const key of [...past, ...present]) this.tell.changed(TOPIC.key(key));
+      for (const key of [...past, ...present]) this.handlers.changed(TOPIC.key(key));
     }
     const { metadata } = after ?? before ?? {};
-    if (metadata) this.tell.changed(TOPIC.object(metadata));
-    this.tell.changed(TOPIC.all);
-    this.tell.object?.(before, after);
+    if (metadata) this.handlers.changed(TOPIC.object(metadata));
+    this.handlers.changed(TOPIC.all);
+    this.handlers.object?.(before, after);
   }
 }

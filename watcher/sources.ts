@@ -4,12 +4,12 @@ import { type ObjectRef, workflowId } from '../api/workflows.js';
 import type { Index, ObjectReader, Source } from '../plan/object-reader.js';
 import type { Address, Kube } from '../platform/kube/client.js';
 import { pause } from '../platform/time.js';
-import type { CacheEvents } from './kind-cache.js';
+import type { CacheHandlers } from './kind-cache.js';
 import { MultiMap } from './multi-map.js';
-import { SourceCache, type SourceEvents, TOPIC } from './source-cache.js';
+import { SourceCache, type SourceHandlers, TOPIC } from './source-cache.js';
 
-/** A source was read before its first list came in. Its subscriber is judged again after that. */
-export class NotSeenYet extends Error {}
+/** A source was read before its first list came in. Its subscriber is evaluated again after that. */
+export class NotSyncedError extends Error {}
 
 interface Subscriber {
   ref: ObjectRef;
@@ -20,16 +20,16 @@ interface Subscriber {
 
 const SWEEP_MS = 60_000;
 
-/** A timer does not follow the wall clock, and overflows after 24 days. A subscriber that is judged early sets it again. */
+/** A timer does not follow the wall clock, and overflows after 24 days. A subscriber that is evaluated early sets it again. */
 const LONGEST_ALARM_MS = 60_000;
 
 function sourceKey({ resource, namespace, labelSelector, metadataOnly, as }: Source): string {
   return JSON.stringify([resource.apiVersion, resource.plural, namespace, labelSelector, metadataOnly, as]);
 }
 
-/** Watches what schedules read, and remembers who read what. Windlass's own data kinds are always watched. */
+/** Watches what predicates read, and remembers who read what. Windlass's own data kinds are always watched. */
 export class Sources {
-  readonly standing: SourceCache['reflector'][];
+  readonly permanent: SourceCache['reflector'][];
   readonly #caches = new Map<string, SourceCache>();
   readonly #onDemand = new Map<string, AbortController>();
   readonly #subscribers = new Map<string, Subscriber>();
@@ -39,11 +39,11 @@ export class Sources {
   constructor(
     private readonly kube: Kube,
     dataKinds: DataKind[],
-    private readonly tell: CacheEvents,
+    private readonly handlers: CacheHandlers,
   ) {
-    this.standing = dataKinds.map((kind) => {
-      const wakeOwners: SourceEvents['object'] = (...versions) => {
-        for (const object of versions) if (object && kind.belongsTo) tell.changed(kind.belongsTo(object));
+    this.permanent = dataKinds.map((kind) => {
+      const wakeOwners: SourceHandlers['object'] = (...versions) => {
+        for (const object of versions) if (object && kind.belongsTo) handlers.changed(kind.belongsTo(object));
       };
       return this.#add({ resource: kind }, wakeOwners).reflector;
     });
@@ -80,7 +80,7 @@ export class Sources {
         this.#subscribersByTopic.add(one, subscriber);
       }
       const cache = this.#caches.get(key) ?? this.#start(source);
-      if (!cache.isKnown) throw new NotSeenYet();
+      if (!cache.hasSynced) throw new NotSyncedError();
       return cache;
     };
     return {
@@ -101,7 +101,10 @@ export class Sources {
   #setAlarm(id: string, subscriber: Subscriber, time: number): void {
     if (!(time < (subscriber.alarm?.time ?? Infinity))) return;
     clearTimeout(subscriber.alarm?.timer);
-    const timer = setTimeout(() => this.tell.changed(subscriber.ref), Math.min(time - Date.now(), LONGEST_ALARM_MS));
+    const timer = setTimeout(
+      () => this.handlers.changed(subscriber.ref),
+      Math.min(time - Date.now(), LONGEST_ALARM_MS),
+    );
     subscriber.alarm = { time, timer: timer.unref() };
     this.#subscribers.set(id, subscriber);
   }
@@ -114,15 +117,15 @@ export class Sources {
     return cache;
   }
 
-  #add(source: Source, object?: SourceEvents['object']): SourceCache {
+  #add(source: Source, object?: SourceHandlers['object']): SourceCache {
     const key = sourceKey(source);
     const changed = (topic: string): void => {
-      for (const { ref } of this.#subscribersByTopic.get(key + topic)) this.tell.changed(ref);
+      for (const { ref } of this.#subscribersByTopic.get(key + topic)) this.handlers.changed(ref);
     };
     const cache = new SourceCache(this.kube, source, {
       changed,
       object,
-      trouble: this.tell.trouble(source.resource.plural),
+      trouble: this.handlers.trouble(source.resource.plural),
     });
     this.#caches.set(key, cache);
     return cache;

@@ -148,3 +148,14 @@ feature('applyResource, while its object waits', async ({ box }) => {
   expect(await run.result()).toMatchObject({ phase: 'Ready' });
   expect(Date.now() - ready).toBeLessThan(15_000);
 });
+
+feature('an Operation is not woken for each write to its AppDeployments', async ({ box }) => {
+  const environment = new Environment(box);
+  await environment.provisioned([environment.app('a'), environment.app('b', ['a']), environment.app('c', ['b'])]);
+  const run = box.stack.temporal.workflow.getHandle(workflowId({ kind: 'Operation', ...environment.at }));
+  const { events } = await run.fetchHistory();
+  const signals = events.filter((event) => event.workflowExecutionSignaledEventAttributes).length;
+  if (WAIT_MS) console.log(`${signals} signals`);
+  // One to start. Then for each application, at most: created, started, and Ready.
+  expect(signals).toBeLessThanOrEqual(1 + 3 * 3);
+});

@@ -3,25 +3,25 @@ import { type ObjectRef, workflowId } from '../api/workflows.js';
 import { type Logger, Outage } from '../platform/log.js';
 import { temporalMessage } from '../platform/temporal.js';
 import { reconnectDelay } from '../platform/time.js';
-import type { ClusterView, Demand } from './cluster-view.js';
+import type { ClusterCache, DesiredRun } from './cluster-cache.js';
 import type { Runs } from './runs.js';
-import { NotSeenYet } from './sources.js';
+import { NotSyncedError } from './sources.js';
 
 /** What the watcher remembers of an object that is, or lately was, unsettled. */
-export interface Entry {
+export interface QueueEntry {
   ref: ObjectRef;
-  demand?: Demand;
-  /** When the demand last had news, or ended. */
+  desired?: DesiredRun;
+  /** When the desired run last had news, or ended. */
   since: number;
   /** What is still to be sent. A signal includes making sure that the workflow runs. */
-  owed?: 'signal' | 'ensure';
+  pending?: 'signal' | 'ensure';
   run?: { runId: string; workflow: string; uid?: string };
   retries: number;
   /** How often in a row the workflow had to be started again without changing its object. */
   restarts: number;
   /** From when it is queued until it has been dealt with. */
   queued?: boolean;
-  /** It has changed since it was last judged. */
+  /** It has changed since it was last evaluated. */
   dirty?: boolean;
   /** What its workflow was last told of its blockers and its report, and when it is to be told again. */
   minorNews: { sent?: string; dueAt?: number; timer?: NodeJS.Timeout; blockerWakes: number; quietUntil: number };
@@ -34,11 +34,11 @@ const SETTLE_MS = 500;
 const BLOCKER_QUIET_MS = 11_000;
 
 /** Turns changes into as few signals as will do: one object at a time, and only when its workflow has news. */
-export class Waker {
-  readonly entries = new Map<string, Entry>();
+export class WakeQueue {
+  readonly entries = new Map<string, QueueEntry>();
   readonly #queue = new PQueue({ concurrency: 8, autoStart: false });
   readonly #outage: Outage;
-  #view: ClusterView | undefined;
+  #cache: ClusterCache | undefined;
 
   constructor(
     private readonly runs: Runs,
@@ -47,9 +47,9 @@ export class Waker {
     this.#outage = new Outage(log, 'Temporal');
   }
 
-  /** Nothing is judged before every list is in, or a dependency not yet listed would seem to be missing. */
-  start(view: ClusterView): void {
-    this.#view = view;
+  /** Nothing is evaluated before every list is in, or a dependency not yet listed would seem to be missing. */
+  start(cache: ClusterCache): void {
+    this.#cache = cache;
     this.#queue.start();
   }
 
@@ -57,7 +57,7 @@ export class Waker {
     this.#queue.pause();
   }
 
-  consider(ref: ObjectRef, owed?: Entry['owed']): void {
+  enqueue(ref: ObjectRef, pending?: QueueEntry['pending']): void {
     const id = workflowId(ref);
     const entry = this.entries.get(id) ?? {
       ref,
@@ -66,63 +66,65 @@ export class Waker {
       restarts: 0,
       minorNews: { blockerWakes: 0, quietUntil: 0 },
     };
-    if (entry.owed !== 'signal') entry.owed = owed ?? entry.owed;
+    if (entry.pending !== 'signal') entry.pending = pending ?? entry.pending;
     this.entries.set(id, entry);
     entry.dirty = true;
     if (entry.queued) return;
     entry.queued = true;
-    // After the events at hand, so that a burst about one object is judged once.
+    // After the events at hand, so that a burst about one object is evaluated once.
     setImmediate(() => {
       void this.#queue
         .add(() => this.#process(entry))
         .then(() => {
           entry.queued = false;
-          if (entry.dirty) this.consider(entry.ref);
+          if (entry.dirty) this.enqueue(entry.ref);
         });
     });
   }
 
   /** Drops what is known of objects that have been settled since before `time`. */
   forgetSettled(time: number): void {
-    for (const [id, { demand, since, queued }] of this.entries) {
-      if (!demand && since < time && !queued) this.entries.delete(id);
+    for (const [id, { desired, since, queued }] of this.entries) {
+      if (!desired && since < time && !queued) this.entries.delete(id);
     }
   }
 
-  async #process(entry: Entry): Promise<void> {
+  async #process(entry: QueueEntry): Promise<void> {
     entry.dirty = false;
     try {
-      update(entry, this.#view?.demand(entry.ref));
+      update(entry, this.#cache?.desiredRun(entry.ref));
       this.#noteMinorNews(entry);
-      if (entry.demand && entry.owed) await this.#send(entry, entry.demand);
+      if (entry.desired && entry.pending) await this.#send(entry, entry.desired);
     } catch (error) {
       // One malformed object must not stop the others.
-      if (!(error instanceof NotSeenYet))
+      if (!(error instanceof NotSyncedError))
         this.log.error({ err: error, workflowId: workflowId(entry.ref) }, 'Cannot tell what this object needs');
     }
   }
 
-  #noteMinorNews(entry: Entry): void {
-    const { demand: { blockerNews = '', outdatedReport = '' } = {}, minorNews: minor } = entry;
+  #noteMinorNews(entry: QueueEntry): void {
+    const { desired: { blockerNews = '', outdatedReport = '' } = {}, minorNews: minor } = entry;
     const [news, now] = [blockerNews + outdatedReport, Date.now()];
     if (!news || news === minor.sent) return void (minor.dueAt = undefined);
     minor.dueAt ??= Math.max(now + SETTLE_MS, blockerNews ? minor.quietUntil : 0);
     clearTimeout(minor.timer);
-    if (entry.owed !== 'signal' && now < minor.dueAt) {
-      minor.timer = setTimeout(() => this.consider(entry.ref), minor.dueAt - now).unref();
+    if (entry.pending !== 'signal' && now < minor.dueAt) {
+      minor.timer = setTimeout(() => this.enqueue(entry.ref), minor.dueAt - now).unref();
       return;
     }
     if (blockerNews) minor.quietUntil = now + Math.min(SETTLE_MS * 2 ** minor.blockerWakes++, BLOCKER_QUIET_MS);
-    [minor.sent, minor.dueAt, entry.owed] = [news, undefined, 'signal'];
+    [minor.sent, minor.dueAt, entry.pending] = [news, undefined, 'signal'];
   }
 
-  async #send(entry: Entry, { workflow, ref, lastRun, hint }: Demand): Promise<void> {
-    const { owed } = entry;
-    entry.owed = undefined;
+  async #send(entry: QueueEntry, { workflow, ref, lastRun, hint }: DesiredRun): Promise<void> {
+    const { pending } = entry;
+    entry.pending = undefined;
     try {
-      const runId = await (owed === 'signal' ? this.runs.wake(workflow, ref, hint) : this.runs.ensure(workflow, ref));
+      const runId = await (pending === 'signal'
+        ? this.runs.wake(workflow, ref, hint)
+        : this.runs.ensure(workflow, ref));
       this.#outage.recovered();
-      this.log.debug({ workflowId: workflowId(ref), runId }, `Sent a ${owed} for ${workflow}`);
+      this.log.debug({ workflowId: workflowId(ref), runId }, `Sent a ${pending} for ${workflow}`);
       if (entry.run?.runId !== runId) {
         entry.run = { runId, workflow: lastRun?.runId === runId ? lastRun.type : workflow, uid: ref.uid };
       }
@@ -132,37 +134,37 @@ export class Waker {
     } catch (error) {
       // A signal that meets a run as it closes is routine.
       if (!/workflow is closing/.test(temporalMessage(error))) this.#outage.failed(temporalMessage(error));
-      this.#retry(entry, owed);
+      this.#retry(entry, pending);
     }
   }
 
-  #retry(entry: Entry, owed: Entry['owed']): void {
-    setTimeout(() => this.consider(entry.ref, owed), reconnectDelay(entry.retries++)).unref();
+  #retry(entry: QueueEntry, pending: QueueEntry['pending']): void {
+    setTimeout(() => this.enqueue(entry.ref, pending), reconnectDelay(entry.retries++)).unref();
   }
 }
 
-function update(entry: Entry, demand: Demand | undefined): void {
-  const before = entry.demand;
-  entry.demand = demand;
-  if (demand?.resourceVersion !== before?.resourceVersion) entry.restarts = 0;
-  if (demand?.awaited === undefined) {
-    if (before?.awaited !== undefined || Boolean(before) !== Boolean(demand)) entry.since = Date.now();
+function update(entry: QueueEntry, desired: DesiredRun | undefined): void {
+  const before = entry.desired;
+  entry.desired = desired;
+  if (desired?.resourceVersion !== before?.resourceVersion) entry.restarts = 0;
+  if (desired?.awaited === undefined) {
+    if (before?.awaited !== undefined || Boolean(before) !== Boolean(desired)) entry.since = Date.now();
     // A run that waits for the Job of an object which has vanished would hear nothing more.
-    if (demand && before?.job && !demand.ref.uid) entry.owed = 'signal';
-    else if (!demand || entry.owed === 'signal') entry.owed = undefined;
-  } else if (hasNews(before, demand)) {
+    if (desired && before?.job && !desired.ref.uid) entry.pending = 'signal';
+    else if (!desired || entry.pending === 'signal') entry.pending = undefined;
+  } else if (hasNews(before, desired)) {
     entry.since = Date.now();
-    entry.owed = 'signal';
+    entry.pending = 'signal';
   }
 }
 
-function hasNews(before: Demand | undefined, after: Demand): boolean {
-  const waitsInVain = after.outdatedWait !== undefined && after.outdatedWait !== before?.outdatedWait;
-  return after.awaited !== before?.awaited || waitsInVain || hasJobNews(before?.job, after.job);
+function hasNews(before: DesiredRun | undefined, after: DesiredRun): boolean {
+  const isOutdated = after.outdatedWait !== undefined && after.outdatedWait !== before?.outdatedWait;
+  return after.awaited !== before?.awaited || isOutdated || hasJobNews(before?.job, after.job);
 }
 
 /** That a Job has appeared and is working is no news to the workflow that started it, unless it was stuck before. */
-function hasJobNews(before: Demand['job'], after: Demand['job']): boolean {
+function hasJobNews(before: DesiredRun['job'], after: DesiredRun['job']): boolean {
   if (!after) return false;
   const past = before?.name === after.name ? before.state : undefined;
   const { state } = after;

@@ -9,8 +9,8 @@ import type { JobState } from '../plan/jobs/observe.js';
 import { PLANS } from '../plan/kinds.js';
 import type { Kube } from '../platform/kube/client.js';
 import { JobCache } from './job-cache.js';
-import { KeptCache } from './kept-cache.js';
-import { type CacheEvents, KindCache } from './kind-cache.js';
+import { InventoryCache } from './inventory-cache.js';
+import { type CacheHandlers, KindCache } from './kind-cache.js';
 import type { WatchState } from './metrics.js';
 import { Orphans } from './orphans.js';
 import type { SchedulePoll } from './schedule-poll.js';
@@ -18,7 +18,7 @@ import { SecretPoll, type WantedSecret } from './secret-poll.js';
 import { Sources } from './sources.js';
 
 /** An object that should have a running workflow. */
-export interface Demand {
+export interface DesiredRun {
   ref: ObjectRef;
   workflow: string;
   /** Undefined when only leftovers are to be cleared, which a run that is about to end usually does itself. */
@@ -34,11 +34,11 @@ export interface Demand {
 }
 
 /** Everything that the watcher has seen, and what follows from it for one object. */
-export class ClusterView implements WatchState {
+export class ClusterCache implements WatchState {
   readonly synced: Promise<unknown>;
   readonly #kinds = new Map<string, KindCache>();
   readonly #jobs: JobCache;
-  readonly #kept: KeptCache;
+  readonly #inventory: InventoryCache;
   readonly #orphans = new Orphans();
   readonly #secrets: SecretPoll;
   readonly #sources: Sources;
@@ -47,32 +47,32 @@ export class ClusterView implements WatchState {
   constructor(
     kube: Kube,
     reach: Reach,
-    events: CacheEvents,
+    handlers: CacheHandlers,
     private readonly schedules: SchedulePoll,
   ) {
     const kinds = within(reach, ALL_KINDS);
-    const observed: CacheEvents['observed'] = (before, after) => {
+    const observed: CacheHandlers['observed'] = (before, after) => {
       const last = after ?? before;
       if (last) this.#orphans.sawOwner(last);
-      events.observed(before, after);
+      handlers.observed(before, after);
     };
     for (const name of kinds.map(({ kind }) => kind).filter(isKindName)) {
-      this.#kinds.set(name, new KindCache(kube, KINDS[name], PLANS[name].predicate, { ...events, observed }));
+      this.#kinds.set(name, new KindCache(kube, KINDS[name], PLANS[name].predicate, { ...handlers, observed }));
     }
-    this.#jobs = new JobCache(kube, events, this.#orphans);
-    this.#kept = new KeptCache(
+    this.#jobs = new JobCache(kube, handlers, this.#orphans);
+    this.#inventory = new InventoryCache(
       kube,
       kinds.flatMap(({ keeps }) => keeps),
-      events,
+      handlers,
       this.#orphans,
     );
-    this.#secrets = new SecretPoll(kube, events);
-    this.#sources = new Sources(kube, within(reach, DATA_KINDS), events);
+    this.#secrets = new SecretPoll(kube, handlers);
+    this.#sources = new Sources(kube, within(reach, DATA_KINDS), handlers);
     this.#reflectors = [
       ...[...this.#kinds.values()].map(({ reflector }) => reflector),
       ...(kinds.some(({ jobName }) => jobName) ? this.#jobs.reflectors : []),
-      ...this.#kept.reflectors.values(),
-      ...this.#sources.standing,
+      ...this.#inventory.reflectors.values(),
+      ...this.#sources.permanent,
     ];
     this.synced = Promise.all(this.#reflectors.map(({ synced }) => synced));
   }
@@ -105,7 +105,7 @@ export class ClusterView implements WatchState {
     );
   }
 
-  demand(address: ObjectRef): Demand | undefined {
+  desiredRun(address: ObjectRef): DesiredRun | undefined {
     const cache = this.#kinds.get(address.kind);
     if (!cache) return undefined;
     const object = cache.get(address);
@@ -117,7 +117,7 @@ export class ClusterView implements WatchState {
       object &&
       cache.due(object, {
         reader,
-        kept: (entry) => this.#kept.get(entry),
+        kept: (entry) => this.#inventory.get(entry),
         secretExists: (secret) => this.#secrets.exists(secret, object.metadata.resourceVersion),
         hasLostSchedule: this.schedules.hasLostOne(object),
       });
@@ -140,7 +140,7 @@ export class ClusterView implements WatchState {
     };
   }
 
-  #leftovers(kind: Kind, ref: ObjectRef, object: Managed | undefined): Demand | undefined {
+  #leftovers(kind: Kind, ref: ObjectRef, object: Managed | undefined): DesiredRun | undefined {
     const { apply, remove } = kind.workflows;
     const workflow = object && !object.metadata.deletionTimestamp ? apply : remove;
     if (this.#orphans.exist(kind, ref, object)) return { ref: { ...ref, sweep: true }, workflow, awaited: undefined };
