@@ -44,6 +44,8 @@ beforeAll(async () => {
         ['look', 'startStep', 'checkStep', 'runStep', 'cancel'].map((name) => [name, activity(name)]),
       ),
       step: (row) => step(undefined, row),
+      writeResource: ({ metadata }) => scripts.get(metadata.name)(),
+      observeResource: async (ref) => ({ state: 'ready', status: ref }),
     },
   });
   running = worker.run();
@@ -198,4 +200,16 @@ test.for([
   await expect(result).rejects.toMatchObject({
     cause: { message: expect.stringContaining('applyResource or deleteResource') },
   });
+});
+
+test('applyResource continues as new while its write keeps failing, and keeps its manifest', async () => {
+  const name = randomUUID();
+  const options = { taskQueue: 'test', workflowId: name, args: [{ metadata: { name } }] };
+  scripts.set(name, () => Promise.reject(new Error('the API server is down')));
+  const handle = await env.client.workflow.start('applyResource', options);
+  // These stand in for the events of a long outage.
+  await Promise.all(Array.from({ length: 100 }, () => handle.signal(WAKE_SIGNAL)));
+  await until('a new run', async () => (await handle.describe()).runId !== handle.firstExecutionRunId);
+  scripts.set(name, async () => ({ kind: 'AppDeployment', name }));
+  expect(await handle.result()).toEqual({ kind: 'AppDeployment', name });
 });
