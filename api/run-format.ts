@@ -12,3 +12,7 @@ export const RUN_FORMAT_MEMO = 'windlassRunFormat';
 
 /** The workflow types that the format applies to. */
 export const OBJECT_WORKFLOWS = [...new Set(ALL_KINDS.flatMap(({ workflows }) => Object.values(workflows)))];
+
+export function isOutdatedRun({ type, memo }: { type: string; memo?: Record<string, unknown> }): boolean {
+  return OBJECT_WORKFLOWS.includes(type) && Number(memo?.[RUN_FORMAT_MEMO] ?? 1) < RUN_FORMAT;
+}

@@ -1,10 +1,11 @@
 // Finds out when a wait is over whose cause no watch can see, such as a missing right or a webhook's refusal.
 import type { Client } from '@temporalio/client';
 import pMap from 'p-map';
+import { isOutdatedRun } from '../api/run-format.js';
 import { TASK_QUEUE, WAKE_SIGNAL } from '../api/workflows.js';
 import { type Logger, Outage } from '../platform/log.js';
 import { untilReached } from '../platform/retry.js';
-import { listWorkflowIds, signalIfRunning } from '../platform/temporal.js';
+import { listRuns, signalIfRunning } from '../platform/temporal.js';
 import { aborted, pause } from '../platform/time.js';
 
 export interface Probe {
@@ -38,7 +39,8 @@ export class Prober {
   async run(): Promise<void> {
     await untilReached(new Outage(this.log, 'Temporal'), this.stop, async () => {
       const query = `ExecutionStatus = 'Running' AND TaskQueue = '${TASK_QUEUE}'`;
-      await pMap(await listWorkflowIds(this.temporal, query), (id) => this.#signal(id), { concurrency: 8 });
+      const runs = (await listRuns(this.temporal, query)).filter((run) => !isOutdatedRun(run));
+      await pMap(runs, ({ workflowId }) => this.#signal(workflowId), { concurrency: 8 });
     }).catch(() => undefined);
     await aborted(this.stop);
     await Promise.allSettled([...this.#waiters.values()].map((waiters) => this.#wake(waiters)));

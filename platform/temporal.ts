@@ -1,4 +1,10 @@
-import { Client, Connection, ScheduleNotFoundError, WorkflowNotFoundError } from '@temporalio/client';
+import {
+  Client,
+  Connection,
+  ScheduleNotFoundError,
+  type WorkflowExecutionInfo,
+  WorkflowNotFoundError,
+} from '@temporalio/client';
 import { messageOf } from './errors.js';
 import type { TemporalSettings } from './settings.js';
 import type { TemporalSecurity } from './temporal-security.js';
@@ -41,11 +47,11 @@ export async function signalIfRunning(client: Client, workflowId: string, signal
   });
 }
 
-export function listWorkflowIds(client: Client, query: string): Promise<Set<string>> {
+export function listRuns(client: Client, query: string): Promise<WorkflowExecutionInfo[]> {
   return withDeadline(client, async () => {
-    const ids = new Set<string>();
-    for await (const { workflowId } of client.workflow.list({ query })) ids.add(workflowId);
-    return ids;
+    const runs: WorkflowExecutionInfo[] = [];
+    for await (const run of client.workflow.list({ query })) runs.push(run);
+    return runs;
   });
 }
 

@@ -1,8 +1,8 @@
 import { type Client, WorkflowNotFoundError } from '@temporalio/client';
 import pMap from 'p-map';
-import { RUN_FORMAT, RUN_FORMAT_MEMO } from '../api/run-format.js';
+import { isOutdatedRun } from '../api/run-format.js';
 import type { Logger } from '../platform/log.js';
-import { temporalMessage, withDeadline } from '../platform/temporal.js';
+import { listRuns, temporalMessage, withDeadline } from '../platform/temporal.js';
 import { RUNNING } from './runs.js';
 
 const REASON = 'Windlass was upgraded. A new run carries on from where this one was, and repeats no finished step.';
@@ -13,17 +13,12 @@ const CONCURRENCY = 8;
  * misses fails in the worker instead, and the resync replaces it all the same.
  */
 export async function endOutdatedRuns(client: Client, log: Logger): Promise<void> {
-  const outdated: { workflowId: string; runId: string }[] = [];
   const terminate = (id: string, runId: string): Promise<unknown> =>
     withDeadline(client, () => client.workflow.getHandle(id, runId).terminate(REASON)).catch((error: unknown) => {
       if (!(error instanceof WorkflowNotFoundError)) throw error;
     });
   try {
-    await withDeadline(client, async () => {
-      for await (const run of client.workflow.list({ query: RUNNING })) {
-        if (Number(run.memo?.[RUN_FORMAT_MEMO] ?? 1) < RUN_FORMAT) outdated.push(run);
-      }
-    });
+    const outdated = (await listRuns(client, RUNNING)).filter(isOutdatedRun);
     if (outdated.length > 0) log.info(`Replacing the runs that an earlier version started: ${outdated.length}`);
     await pMap(outdated, ({ workflowId, runId }) => terminate(workflowId, runId), { concurrency: CONCURRENCY });
   } catch (error) {

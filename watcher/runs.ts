@@ -12,7 +12,7 @@ import {
   workflowId,
 } from '../api/workflows.js';
 import type { Logger } from '../platform/log.js';
-import { listWorkflowIds, signalIfRunning, temporalMessage, withDeadline } from '../platform/temporal.js';
+import { listRuns, signalIfRunning, temporalMessage, withDeadline } from '../platform/temporal.js';
 
 export const RUNNING = `ExecutionStatus = 'Running' AND TaskQueue = '${TASK_QUEUE}' AND WorkflowType IN ('${OBJECT_WORKFLOWS.join("', '")}')`;
 
@@ -56,8 +56,8 @@ export class Runs {
     return (await withDeadline(this.client, () => this.client.workflow.count(RUNNING))).count;
   }
 
-  listRunning(): Promise<Set<string>> {
-    return listWorkflowIds(this.client, RUNNING);
+  async listRunning(): Promise<Set<string>> {
+    return new Set((await listRuns(this.client, RUNNING)).map((run) => run.workflowId));
   }
 
   async #start(ref: ObjectRef, call: (options: WorkflowStartOptions) => Promise<string>): Promise<string> {
