@@ -35,6 +35,22 @@ interface ServerContext {
 /** Where pods find the API server: the first address of the Service range. */
 const API_SERVICE_IP = '10.96.0.1';
 
+/** Windlass watches none of these, so they go without a watch cache. etcd sends each cache a notice every second. */
+const RARELY_READ = Object.entries({
+  '': 'endpoints persistentvolumes podtemplates replicationcontrollers',
+  '.apiregistration.k8s.io': 'apiservices',
+  '.apps': 'daemonsets',
+  '.autoscaling': 'horizontalpodautoscalers',
+  '.certificates.k8s.io': 'certificatesigningrequests',
+  '.discovery.k8s.io': 'endpointslices',
+  '.flowcontrol.apiserver.k8s.io': 'flowschemas prioritylevelconfigurations',
+  '.networking.k8s.io': 'ingressclasses ipaddresses networkpolicies servicecidrs',
+  '.policy': 'poddisruptionbudgets',
+  '.resource.k8s.io': 'deviceclasses resourceclaims resourceclaimtemplates resourceslices',
+  '.storage.k8s.io':
+    'csidrivers csinodes csistoragecapacities storageclasses volumeattachments volumeattributesclasses',
+}).flatMap(([group, names]) => names.split(' ').map((name) => name + group));
+
 /**
  * Chooses ports and writes credentials, and starts nothing. `nodeAddress` is for a real node, whose pods reach the API
  * server there. It then listens on every address, so give it only inside a network namespace of your own.
@@ -88,8 +104,8 @@ function etcd({ state, programs, credentials, ports }: ServerContext): Server {
     'peer-key-file': server.key,
     'enable-grpc-gateway': false,
     // A lone member waits out one election before it serves.
-    'heartbeat-interval': 20,
-    'election-timeout': 200,
+    'heartbeat-interval': 50,
+    'election-timeout': 250,
     // Without it, a watch that names no resourceVersion fails with "Too large resource version". Such a watch waits 3 s,
     // and a notice may take two intervals. The notices are most of what an idle cluster does.
     'experimental-watch-progress-notify-interval': '1s',
@@ -133,6 +149,7 @@ function apiServer({ state, programs, credentials, ports, kube, nodeAddress }: S
     'kubelet-client-key': client.key,
     // This plugin taints a new node as not ready, and the controller that would lift the taint is off.
     'disable-admission-plugins': 'TaintNodesByCondition',
+    'watch-cache-sizes': RARELY_READ.map((resource) => `${resource}#0`),
     // Otherwise open watches hold up its exit for a minute.
     'shutdown-send-retry-after': true,
     'shutdown-watch-termination-grace-period': '1s',

@@ -16,7 +16,7 @@ test('a run under the unshortened ID ends without touching its object', async ({
   box.open('go');
   expect((await box.phase(name, 'Ready')).workflow.id).toHaveLength(255);
   expect((await box.settled(name)).searchAttributes.WindlassName).toEqual([name]);
-  expect(stack.processes[0].output).toContain(`"object":"appdeployment/${box.namespace}/${name}"`);
+  expect(stack.output()).toContain(`"object":"appdeployment/${box.namespace}/${name}"`);
   expect(box.ledger()).toEqual(['up']);
 });
 

@@ -94,7 +94,7 @@ test('secret outputs travel by reference, and appear in no status, history, Even
   const everything = await box.kubectl(['get', 'appdeployments,events,jobs,pods,controllerrevisions', '-o', 'json']);
   const histories = await Promise.all(['db', 'web', 'leaky'].map((name) => box.historyText(name)));
   expect(histories[2]).toContain('cannot log in');
-  for (const text of [everything.stdout, ...histories, stack.processes[0].output]) expect(text).not.toContain(secret);
+  for (const text of [everything.stdout, ...histories, stack.output()]) expect(text).not.toContain(secret);
 
   await box.deleted('leaky');
   await box.edit('db', { provision: provision('-rotated') });

@@ -111,7 +111,10 @@ export class AppBox {
       const { reason, message } = (app && isObserved(app) && leadingCondition(app)) || {};
       return reason && check({ ...app.status, reason, message }) && { ...app.status, reason, message };
     };
-    return until(() => `${name} to be ${what}: ${JSON.stringify(app?.status)}`, look);
+    return until(
+      () => `${name} to be ${what}: ${JSON.stringify(app?.status)}`,
+      this.box.stack.changes.of(apps, this.box.at(name), look),
+    );
   }
 
   reason(name: string, reason: string) {
@@ -130,7 +133,7 @@ export class AppBox {
     let app;
     await until(
       () => `${name} to go: ${JSON.stringify(app?.status)}`,
-      async () => !(app = await this.get(name)),
+      this.box.stack.changes.of(apps, this.box.at(name), async () => !(app = await this.get(name))),
     );
   }
 

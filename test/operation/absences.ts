@@ -98,7 +98,7 @@ export function absences() {
   }) => {
     const arrange = async (story) => story(new Environment(await Sandbox.create(stack)), expect);
     const meanwhile = await Promise.all(Object.values(STORIES).map(arrange));
-    await stack.processes[0].stop();
+    await Promise.all(stack.processes.map((command) => command.stop()));
     const checks = await Promise.all(meanwhile.map((act) => act()));
     await stack.serve();
     await Promise.all(checks.map((check) => check()));

@@ -63,7 +63,10 @@ export class Environment {
       const status = { ...operation.status, reason, message };
       return check(status) && status;
     };
-    return until(() => `${this.name} to be ${what}: ${JSON.stringify([operation?.status, this.box.ledger()])}`, look);
+    return until(
+      () => `${this.name} to be ${what}: ${JSON.stringify([operation?.status, this.box.ledger()])}`,
+      this.box.stack.changes.of(operations, this.at, look),
+    );
   }
 
   phase(phase: string) {
@@ -82,7 +85,7 @@ export class Environment {
     let operation;
     await until(
       () => `${this.name} to go: ${JSON.stringify(operation?.status)}`,
-      async () => !(operation = await this.get()),
+      this.box.stack.changes.of(operations, this.at, async () => !(operation = await this.get())),
     );
   }
 

@@ -1,4 +1,5 @@
-// One cluster for all of these. The groups follow each other, and the tests within one run side by side.
+// These run on the cluster of support/feature.js, and leave Windlass running and its guard on for the next file.
+// The groups follow each other, and the tests within one run side by side.
 import { describe } from 'vitest';
 import { absences } from './absences.js';
 import { deletion } from './deletion.js';

@@ -103,13 +103,13 @@ export class ChainBox {
     let workload;
     return until(
       () => `${name} to be ${what}: ${JSON.stringify(workload?.status)}`,
-      async () => {
+      this.box.stack.changes.of(workloads, this.box.at(name), async () => {
         workload = await this.kube.get(workloads, this.box.at(name));
         if (!isObserved(workload)) return undefined;
         const steps = Object.fromEntries((workload.status.resources ?? []).map((step) => [step.name, step]));
         const status = { ...workload.status, ready: findCondition(workload, 'Ready'), steps };
         return check(status) && status;
-      },
+      }),
     );
   }
 

@@ -96,7 +96,10 @@ export class ProviderBox {
       const status = { ...seen.status, reason, message, is };
       return check(status) && status;
     };
-    return until(() => `${this.name} to be ${what}: ${JSON.stringify(provider?.status)}`, look);
+    return until(
+      () => `${this.name} to be ${what}: ${JSON.stringify(provider?.status)}`,
+      this.box.stack.changes.of(this.resource, { name: this.name }, look),
+    );
   }
 
   ready() {

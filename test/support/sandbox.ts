@@ -119,7 +119,10 @@ export class Sandbox {
       const status = app && isObserved(app) && { ...app.status, ready: findCondition(app, 'Ready') };
       return status && check(status) && status;
     };
-    return until(() => `${name} to be ${what}: ${JSON.stringify(app?.status)}`, look);
+    return until(
+      () => `${name} to be ${what}: ${JSON.stringify(app?.status)}`,
+      this.stack.changes.of(appDeployments, this.at(name), look),
+    );
   }
 
   phase(name: string, phase: string) {
@@ -138,7 +141,7 @@ export class Sandbox {
     let app;
     await until(
       () => `${name} to go: ${JSON.stringify(app?.status)}`,
-      async () => !(app = await this.get(name)),
+      this.stack.changes.of(appDeployments, this.at(name), async () => !(app = await this.get(name))),
     );
   }
 

@@ -8,6 +8,7 @@ import { startLocalCluster } from '../../local-cluster/cluster/index.js';
 import { install } from '../../cli/install.js';
 import { Kube } from '../../platform/kube/client.js';
 import { temporalClient } from '../../platform/temporal.js';
+import { Changes } from './changes.js';
 import { Command, windlass } from './command.js';
 
 const READY = { watcher: [/Watcher ready/], worker: [/Worker ready/], run: [/Watcher ready/, /Worker ready/] };
@@ -26,6 +27,7 @@ export async function startStack({ installed = true, installer = installAccount,
   const account = installed
     ? await cluster.serviceAccountKubeconfig(ACCOUNT.namespace, ACCOUNT.name)
     : cluster.kubeconfig;
+  const changes = new Changes(kube);
   const processes: Command[] = [];
 
   /** Starts `windlass <args>`, to be stopped with the stack. */
@@ -47,10 +49,13 @@ export async function startStack({ installed = true, installer = installAccount,
     dir,
     cluster,
     kube,
+    changes,
     temporal,
     account,
     processes,
     launch,
+    /** What every process that it has launched has printed. */
+    output: () => processes.map(({ output }) => output).join(''),
     async serve(part: keyof typeof READY = 'run', env = {}) {
       const command = launch([part], env);
       for (const line of READY[part]) await command.says(line);
@@ -62,6 +67,7 @@ export async function startStack({ installed = true, installer = installAccount,
     },
     async stop() {
       await Promise.all(processes.map((command) => command.stop('SIGKILL')));
+      changes.stop();
       kube.close();
       await temporal.connection.close();
       await cluster.stop();

@@ -122,10 +122,17 @@ export class SystemBox {
   /** Resolves to the status, with the condition's `message`. */
   async version(version: string | undefined, ...reasons: string[]) {
     let object;
+    const [kind, at] = version ? [systemDeployments, this.#at(version)] : [systems, this.box.at(this.name)];
     await until(
       () => `${version ?? this.name} to be ${reasons}: ${JSON.stringify(object?.status)}`,
-      async () =>
-        (object = await this.get(version)) && isObserved(object) && reasons.includes(leadingCondition(object)?.reason),
+      this.box.stack.changes.of(
+        kind,
+        at,
+        async () =>
+          (object = await this.get(version)) &&
+          isObserved(object) &&
+          reasons.includes(leadingCondition(object)?.reason),
+      ),
     );
     return { ...object.status, message: leadingCondition(object).message };
   }

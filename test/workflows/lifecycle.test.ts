@@ -5,8 +5,11 @@ import { TestWorkflowEnvironment } from '@temporalio/testing';
 import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { step } from '../../activities/steps.js';
-import { WAKE_SIGNAL, workflowId } from '../../api/workflows.js';
+import { RUN_FORMAT, RUN_FORMAT_MEMO } from '../../api/run-format.js';
+import { TASK_QUEUE, WAKE_SIGNAL, workflowId } from '../../api/workflows.js';
 import { findPrograms } from '../../local-cluster/programs/index.js';
+import { createLogger } from '../../platform/log.js';
+import { endOutdatedRuns } from '../../watcher/outdated-runs.js';
 import { ROOT } from '../support/command.js';
 import { detailsOf, timelineOf } from '../support/timeline.js';
 import { until } from '../support/until.js';
@@ -167,11 +170,13 @@ test('a cancellation that stops nothing ends the run, and the next can be cancel
   await handle.terminate();
 });
 
-test('a loop that never waits continues as new', async () => {
+test('a loop that never waits continues as new, and keeps its format', async () => {
+  const memo = { [RUN_FORMAT_MEMO]: RUN_FORMAT };
   // The history's length is known only from one workflow task to the next.
-  const { handle } = await start('provision', [again], { workflowTaskTimeout: '2s' });
+  const { handle } = await start('provision', [again], { workflowTaskTimeout: '2s', memo });
   const { runId } = await handle.describe();
   await until('a new run', async () => (await handle.describe()).runId !== runId);
+  expect((await handle.describe()).memo).toEqual(memo);
   await handle.terminate();
   expect((await env.client.workflow.getHandle(handle.workflowId, runId).describe()).status.name).toBe(
     'CONTINUED_AS_NEW',
@@ -189,6 +194,28 @@ test('a long wait continues as new', async () => {
     'CONTINUED_AS_NEW',
   );
   await handle.terminate();
+});
+
+test("only an object's run of an earlier format is outdated", async () => {
+  const { workflow } = env.client;
+  const begin = (type, format?, taskQueue = TASK_QUEUE) =>
+    workflow.start(type, { taskQueue, workflowId: randomUUID(), memo: format && { [RUN_FORMAT_MEMO]: format } });
+  const outdated = await Promise.all([begin('provision'), begin('removeApp', RUN_FORMAT - 1)]);
+  const kept = await Promise.all([
+    begin('provision', RUN_FORMAT),
+    begin('provision', RUN_FORMAT + 1),
+    begin('provision', undefined, 'someone-elses'),
+    ...['applyResource', 'deleteResource', 'callCron'].map((type) => begin(type)),
+  ]);
+  const ids = [...outdated, ...kept].map((run) => `'${run.workflowId}'`);
+  await until(
+    'Temporal to list them',
+    async () => (await workflow.count(`WorkflowId IN (${ids})`)).count === ids.length,
+  );
+
+  await endOutdatedRuns(env.client, createLogger({ logLevel: 'error' }));
+  for (const run of outdated) expect((await run.describe()).status.name).toBe('TERMINATED');
+  for (const run of kept) expect((await run.describe()).status.name).toBe('RUNNING');
 });
 
 test.for([

@@ -1,7 +1,7 @@
 import { test } from 'vitest';
 import { type Rig, startRig } from './rig.js';
 
-/** Tests that share one rig per file, with a worker and a watcher running. */
+/** Tests that share a rig, with a worker and a watcher running. The next file gets it too, so leave both running. */
 export const faultTest = test.extend<{ rig: Rig }>({
   rig: [
     // eslint-disable-next-line no-empty-pattern -- vitest reads a fixture's needs from this pattern
@@ -14,6 +14,6 @@ export const faultTest = test.extend<{ rig: Rig }>({
         await rig.stop();
       }
     },
-    { scope: 'file' },
+    { scope: 'worker' },
   ],
 });

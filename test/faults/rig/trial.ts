@@ -78,7 +78,7 @@ export class Trial {
     let object;
     await until(
       () => `${name} to be ${what}: ${JSON.stringify(object?.status)}`,
-      async () => check((object = await this.get(name))),
+      this.rig.stack.changes.of(this.scenario.kind, this.at(name), async () => check((object = await this.get(name)))),
     );
     return object;
   }
