@@ -24,6 +24,13 @@ export function listChildren<T>({ kube, ref, home }: Holder, resource: Resource<
   return kube.list(resource, { namespace: home, labelSelector: ownerSelector(ref), cached: true });
 }
 
+/** Those that still have Windlass's finalizer. Each is read again, since the cache may not know that it was just let go. */
+export async function listHeldPods(holder: Holder): Promise<Pod[]> {
+  const listed = (await listChildren(holder, pods)).filter(isHeld);
+  const read = await Promise.all(listed.map(({ metadata }) => holder.kube.get(pods, metadata)));
+  return read.filter((pod) => pod !== undefined).filter(isHeld);
+}
+
 /** Deletes exactly this object. A namesake that has taken its place stays. */
 export async function remove(kube: Kube, resource: Resource<unknown>, { metadata }: KubeObject): Promise<void> {
   await kube.delete(resource, metadata).catch((error: unknown) => {

@@ -2,19 +2,17 @@
 import type { Reach } from '../api/families.js';
 import type { Kind } from '../api/kind.js';
 import { isKindName, KINDS, within } from '../api/kinds.js';
-import { pods } from '../api/objects.js';
 import type { DueStep, Progress } from '../api/progress.js';
 import { isAbandoned, isDeleted } from '../api/requests.js';
 import { isUndo } from '../api/steps/step.js';
 import { type ObjectRef, workflowId } from '../api/workflows.js';
 import { isReleased, workflowFor } from '../plan/due.js';
-import { isHeld } from '../plan/jobs/pods.js';
 import { attemptRows } from '../plan/rows.js';
 import { acceptRetry } from '../plan/work.js';
 import { isConflict } from '../platform/kube/errors.js';
 import { StaleWriteError } from '../platform/kube/fence.js';
 import { stopwatch } from '../platform/time.js';
-import { listChildren, releasePods, removeChildren, tidy } from './children.js';
+import { listHeldPods, releasePods, removeChildren, tidy } from './children.js';
 import { type Driver, runsJobs, type WithJobs } from './driver.js';
 import { EffectDue, NO_EFFECTS } from './effects.js';
 import { readFenced } from './fenced-read.js';
@@ -61,8 +59,8 @@ export function carryOn(context: ControllerContext, ref: ObjectRef): Promise<Pro
     if (ref.sweep && progress.state === 'ended') await sweep(owner, owner.kind, ref, owner.object);
     const resting = progress.state === 'ended' || (progress.state === 'waiting' && owner.status.jobCounts);
     if (resting && runsJobs(driver) && !owner.status.work?.job) {
-      const left = await listChildren(owner, pods);
-      if (left.some(isHeld)) await tidy(owner, driver.secretKeys(owner.object as WithJobs), left);
+      const held = await listHeldPods(owner);
+      if (held.length > 0) await tidy(owner, driver.secretKeys(owner.object as WithJobs), held);
     }
     return progress;
   });
@@ -72,8 +70,9 @@ export function carryOn(context: ControllerContext, ref: ObjectRef): Promise<Pro
 export function startStep(context: ControllerContext, ref: ObjectRef, due: DueStep): Promise<Progress> {
   if (due.step === 'upkeep') return carryOn(context, ref).then(withRefusal);
   return withOwner(context, ref, async (owner, driver) => {
-    // The ticket is out of date if the object has changed since it was checked.
     const isCurrent = owner.object.metadata.resourceVersion === due.ticket.resourceVersion;
+    if (!isCurrent && due.runner !== 'requests') return lookAgain();
+    // This activity is already the step's row, so it checks the changed object itself.
     const next = isCurrent ? due : await advance(owner, driver);
     if (next.state !== 'due' || next.step !== due.step) return next;
     if (next.runner === 'job' && runsJobs(driver)) return startJob(owner as Owner<WithJobs>, driver, next);
@@ -171,7 +170,7 @@ async function clearAway(context: ControllerContext, kind: Kind, driver: Driver,
   const kube = context.isLook ? context.kube.behind(NO_EFFECTS) : context.kube;
   // With a UID, the watcher saw the object still there, and so does not know how it went.
   if (ref.sweep && !ref.uid) await sweep({ ...context, kube }, kind, ref);
-  if (runsJobs(driver)) await releasePods(kube, await listChildren({ kube, ref, home: ref.namespace }, pods));
+  if (runsJobs(driver)) await releasePods(kube, await listHeldPods({ kube, ref, home: ref.namespace }));
   await driver.absent?.(context, ref);
   return ended('Gone', 'The object is gone');
 }

@@ -12,6 +12,7 @@ import { STORIES } from './stories.js';
 let rig: Rig;
 /** As `workflow type for a first provision/step`, which is the same for the three kinds of provider. */
 const seen = new Set<string>();
+const runs = new Map();
 let lateSignals = 0;
 
 beforeAll(async () => {
@@ -29,7 +30,14 @@ beforeAll(async () => {
   await rig.startWindlass();
 });
 
-afterAll(() => rig?.stop());
+afterAll(async () => {
+  const folder = process.env.TIMELINE_PICTURES;
+  try {
+    if (folder) await (await import('./pictures.js')).savePictures(folder, rig.stack.cluster.temporal.uiUrl, runs);
+  } finally {
+    await rig?.stop();
+  }
+});
 
 test.concurrent.for(Object.entries(STORIES))('%s', async ([, story], { expect }) => {
   const read = async (handle, name: string) => {
@@ -37,6 +45,7 @@ test.concurrent.for(Object.entries(STORIES))('%s', async ([, story], { expect })
     const { workflows } = ALL_KINDS.find((kind) => Object.values(kind.workflows).includes(timeline.type));
     for (const { step } of timeline.rows) seen.add(`${workflows.apply}/${step}`);
     if (process.env.RECORD_HISTORIES) saveHistory(`${timeline.type}.${name}`, handle.workflowId, timeline.history);
+    runs.set(`${timeline.type}.${name}`, { workflowId: handle.workflowId, runId: timeline.runId });
     return timeline;
   };
   await story({ rig, box: await Sandbox.create(rig.stack), read, expect });
