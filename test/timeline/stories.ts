@@ -1,7 +1,7 @@
 // Each takes an object through some steps, and says what its runs must then show. `read` waits for a run to end.
 import { appDeployments } from '../../api/app-deployment.js';
 import { operations } from '../../api/operation.js';
-import { jobs, secrets } from '../../api/objects.js';
+import { jobs } from '../../api/objects.js';
 import { ownerMarks } from '../../api/names.js';
 import { saveAnswers } from '../../apps/answers.js';
 import { app } from '../faults/kinds/app.js';
@@ -248,7 +248,7 @@ export const STORIES = {
     expect([shown.slice(0, 2), status]).toEqual([['✗ Stamp what has changed', '✗ Step deploy'], 'FAILED']);
   },
 
-  async 'an App is undone, installed, repaired, rolled back and removed'({ rig, read, expect }) {
+  async 'an App is undone, installed, refreshed, rolled back and removed'({ rig, read, expect }) {
     const trial = await Trial.create(rig, app);
     const { kube } = trial.box;
     const shown = async (name: string) => (await read(trial.workflow('app'), name)).shown;
@@ -265,9 +265,11 @@ export const STORIES = {
     await trial.provision('app', { spec: { retry } });
     expect(await shown('ready')).toEqual(['Update, attempt 1 of 1', 'Delete answers that are no longer used']);
 
-    await kube.delete(secrets, trial.at('app'));
-    await until('the repair', () => kube.get(secrets, trial.at('app')));
-    expect(await shown('repaired')).toEqual(['Apply changed links and put objects back']);
+    // As if an App that linked to it had gone.
+    const linkedBy = [{ ...trial.at('gone'), revision: 'gone' }];
+    await kube.merge(app.kind, trial.at('app'), { status: { linkedBy } }, 'status');
+    await trial.sees('app', 'refreshed', ({ status }) => !status.linkedBy?.length);
+    expect(await shown('refreshed')).toEqual(['Apply changed links and put objects back']);
 
     await trial.apply('app', { step: 'bad', fails: true, spec: { retry } });
     await trial.reason('app', 'UpdateFailed');
