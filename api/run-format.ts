@@ -10,6 +10,10 @@ export const RUN_FORMAT = 2;
 /** The memo field in which the watcher notes the format of a run that it starts. Runs of format 1 have none. */
 export const RUN_FORMAT_MEMO = 'windlassRunFormat';
 
+/** The reason with which such a run is terminated. */
+export const UPGRADED =
+  'Windlass was upgraded. A new run carries on from where this one was, and repeats no finished step.';
+
 /** The workflow types that the format applies to. */
 export const OBJECT_WORKFLOWS = [...new Set(ALL_KINDS.flatMap(({ workflows }) => Object.values(workflows)))];
 

@@ -42,9 +42,16 @@ export function withDeadline<R>(client: Client, call: () => Promise<R>): Promise
 }
 
 export async function signalIfRunning(client: Client, workflowId: string, signal: string): Promise<void> {
-  await withDeadline(client, () => client.workflow.getHandle(workflowId).signal(signal)).catch((error: unknown) => {
-    if (!(error instanceof WorkflowNotFoundError)) throw error;
-  });
+  await withDeadline(client, () => client.workflow.getHandle(workflowId).signal(signal)).catch(ignoreClosed);
+}
+
+export async function terminateIfRunning(client: Client, run: WorkflowExecutionInfo, reason: string): Promise<void> {
+  const handle = client.workflow.getHandle(run.workflowId, run.runId);
+  await withDeadline(client, () => handle.terminate(reason)).catch(ignoreClosed);
+}
+
+function ignoreClosed(error: unknown): void {
+  if (!(error instanceof WorkflowNotFoundError)) throw error;
 }
 
 export function listRuns(client: Client, query: string): Promise<WorkflowExecutionInfo[]> {

@@ -1,6 +1,5 @@
 import { type NativeConnection, Runtime, Worker } from '@temporalio/worker';
 import { type ActivitySettings, createActivities } from '../activities/index.js';
-import { OBJECT_WORKFLOWS } from '../api/run-format.js';
 import { TASK_QUEUE } from '../api/workflows.js';
 import { Prober } from '../controllers/prober.js';
 import type { Health } from '../platform/health.js';
@@ -11,6 +10,7 @@ import type { TemporalSettings } from '../platform/settings.js';
 import type { TemporalAccess } from '../platform/temporal-access.js';
 import { WORKFLOW_BUNDLE } from './bundle.js';
 import { WorkerConnection } from './connection.js';
+import { endForeignHistories } from './foreign-histories.js';
 import { sdkLogger } from './sdk-logger.js';
 import { sdkMetrics } from './sdk-metrics.js';
 
@@ -42,6 +42,7 @@ export async function runWorker(kube: Kube, settings: WorkerSettings, log: Logge
     try {
       const worker = await createWorker(connection.native, { kube, settings, log, prober });
       connection.followRenewals(worker);
+      endForeignHistories(worker, settings.access.client, log);
       health.set('Worker', () =>
         ['INITIALIZED', 'RUNNING'].includes(worker.getState()) ? undefined : 'it is not polling',
       );
@@ -64,11 +65,6 @@ function createWorker(
     identity: settings.identity,
     taskQueue: TASK_QUEUE,
     workflowBundle: { codePath: WORKFLOW_BUNDLE },
-    // A history that another version's worker wrote would hold its object's lock for ever. A failed run is replaced.
-    workflowFailureErrorTypes: {
-      '*': [],
-      ...Object.fromEntries(OBJECT_WORKFLOWS.map((type) => [type, ['NondeterminismError']])),
-    },
     activities: createActivities({ kube, temporal: settings.access.client, settings, log, prober }),
     maxConcurrentActivityTaskPolls: 8,
     // A slot costs next to nothing, and a worker that has none left serves no namespace. So it is what activities use

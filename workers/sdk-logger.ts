@@ -1,7 +1,8 @@
 import type { Logger as SdkLogger, LogLevel, LogMetadata } from '@temporalio/worker';
 import type { Logger } from '../platform/log.js';
+import { NONDETERMINISM } from './foreign-histories.js';
 
-// The SDK warns of each failed activity and run, which Windlass reports in its own words, and of each failed poll.
+// The SDK warns of each failed activity, run and replay, which Windlass reports in its own words, and of each failed poll.
 const ALREADY_REPORTED =
   /^(Activity failed|Workflow failed)$|gRPC call .* retried|Network error while sending worker heartbeat/;
 
@@ -11,7 +12,8 @@ const LEVELS = { TRACE: 'trace', DEBUG: 'trace', INFO: 'debug', WARN: 'warn', ER
 /** Routes the Temporal SDK's log to pino. */
 export function sdkLogger(log: Logger): SdkLogger {
   const write = (level: LogLevel, message: string, metadata: LogMetadata = {}): void => {
-    const target = ALREADY_REPORTED.test(message) ? 'debug' : LEVELS[level];
+    const isReplayFault = level === 'WARN' && NONDETERMINISM.test(String(metadata.failure ?? metadata.error));
+    const target = ALREADY_REPORTED.test(message) || isReplayFault ? 'debug' : LEVELS[level];
     if (!log.isLevelEnabled(target)) return;
     const { error, taskToken, ...rest } = metadata as Record<string, unknown>;
     log[target]({ ...rest, err: error }, message);

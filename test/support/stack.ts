@@ -15,7 +15,10 @@ const READY = { watcher: [/Watcher ready/], worker: [/Worker ready/], run: [/Wat
 
 export type Stack = Awaited<ReturnType<typeof startStack>>;
 
-const installAccount = (kube: Kube, _kubeconfig: string): Promise<unknown> => install(kube, { rbac: true });
+/** Given an administrator's client and kubeconfig. */
+export type Installer = (kube: Kube, kubeconfig: string) => Promise<unknown>;
+
+const installAccount: Installer = (kube) => install(kube, { rbac: true });
 
 export async function startStack({ installed = true, installer = installAccount, ...clusterOptions } = {}) {
   const dir = mkdtempSync(join(tmpdir(), 'windlass-test-'));

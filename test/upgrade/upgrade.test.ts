@@ -38,8 +38,18 @@ const ALL_STOPPED = [
 ];
 const POD_BY_POD = ['AppDeployment provision', 'App install', 'Operation provision', 'System release'];
 
+async function expectReplaced(run: WorkflowHandle) {
+  const { events } = await run.fetchHistory();
+  expect(events.at(-1).workflowExecutionTerminatedEventAttributes?.reason).toMatch(/^Windlass was upgraded/);
+}
+
+function expectNoAlarm(processes: Command[]) {
+  const lines = processes.flatMap(({ output }) => output.split('\n'));
+  expect(lines.filter((line) => /determinis|"level":[56]0/i.test(line))).toEqual([]);
+}
+
 /** The stories, each upgraded at its midpoint. The run that the release had going there must be terminated. */
-function stories(titles: string[], atMidpoint = (_trial: Trial, _name: string) => {}): Work[] {
+function stories(titles: string[], atMidpoint?: (trial: Trial, name: string) => void): Work[] {
   expect(STORIES.map(({ title }) => title)).toEqual(expect.arrayContaining(titles));
   return STORIES.filter(({ title }) => LONG || titles.includes(title)).map(({ title, scenario, story }) => ({
     title,
@@ -48,10 +58,9 @@ function stories(titles: string[], atMidpoint = (_trial: Trial, _name: string) =
       playInterrupted(trial, story, async () => {
         const [name] = story.midpoint;
         const { workflowId, runId } = await trial.workflow(name).describe();
-        atMidpoint(trial, name);
+        atMidpoint?.(trial, name);
         await upgrade();
-        const { events } = await trial.rig.stack.temporal.workflow.getHandle(workflowId, runId).fetchHistory();
-        expect(events.at(-1).workflowExecutionTerminatedEventAttributes?.reason).toMatch(/^Windlass was upgraded/);
+        await expectReplaced(trial.rig.stack.temporal.workflow.getHandle(workflowId, runId));
       }),
   }));
 }
@@ -82,26 +91,30 @@ describe('an installation', () => {
       today.push(...(await Promise.all([windlass.start('gateway', MAIN), windlass.start('watcher', MAIN)])));
       today.push(await windlass.start('worker', MAIN));
     });
-    const lines = today.flatMap(({ output }) => output.split('\n'));
-    expect(lines.filter((line) => /determinis|"level":[56]0/i.test(line))).toEqual([]);
+    expectNoAlarm(today);
   });
 
   test('is upgraded pod by pod, so that an old worker takes up the runs that the new watcher starts', async () => {
     const runs: WorkflowHandle[] = [];
     const work = stories(POD_BY_POD, (trial, name) => void runs.push(trial.workflow(name)));
+    const mixed: WorkflowHandle[] = [];
+    const today: Command[] = [];
     await upgradeDuring(work, async () => {
       await windlass.stop('watcher');
-      await windlass.start('watcher', MAIN);
+      today.push(await windlass.start('watcher', MAIN));
       for (const run of runs) {
         await until(`the old worker to take up ${run.workflowId}`, async () => {
           const { events } = await run.fetchHistory();
           const isNew = events[0].workflowExecutionStartedEventAttributes.memo?.fields?.[RUN_FORMAT_MEMO];
           return isNew && events.some((event) => event.workflowTaskCompletedEventAttributes);
         });
+        mixed.push(windlass.rig.stack.temporal.workflow.getHandle(run.workflowId, (await run.describe()).runId));
       }
-      await windlass.start('worker', MAIN);
+      today.push(await windlass.start('worker', MAIN));
       await windlass.stop('worker');
     });
+    for (const run of mixed) await expectReplaced(run);
+    expectNoAlarm(today);
   });
 });
 

@@ -2,9 +2,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { install } from '../../../cli/install.js';
-import type { Kube } from '../../../platform/kube/client.js';
 import { Command, MAIN, ROOT } from '../../support/command.js';
-import { startStack } from '../../support/stack.js';
+import { type Installer, startStack } from '../../support/stack.js';
 import { startProxy } from './proxy.js';
 import { ROUNDS, SEED } from './seed.js';
 import { prolongStops } from './webhook.js';
@@ -20,8 +19,7 @@ export const RESUME_MS = 15_000;
 /** Given to every provider, so that there are bindings to lose or to leak. */
 export const PROVIDER_ROLE = 'view';
 
-const installToday = (kube: Kube, _kubeconfig: string): Promise<unknown> =>
-  install(kube, { rbac: true, providerClusterRole: PROVIDER_ROLE });
+const installToday: Installer = (kube) => install(kube, { rbac: true, providerClusterRole: PROVIDER_ROLE });
 
 /** Windlass is not started yet. */
 export async function startRig(installer = installToday) {
