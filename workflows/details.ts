@@ -29,7 +29,10 @@ function pathOf(id: string): string {
   return `/namespaces/${encodeURIComponent(workflowInfo().namespace)}/workflows/${encodeURIComponent(id)}`;
 }
 
-/** A message can quote a Job's log, which must not become a link or an image. */
+/**
+ * A message can quote a Job's log, which must not become a link or an image. These are the characters that the UI's
+ * renderer lets a backslash escape. Before any other it would show the backslash.
+ */
 function asText(text: string): string {
-  return text.replace(/\s+/g, ' ').replace(/[!-/:-@[-`{-~]/g, '\\$&');
+  return text.replace(/\s+/g, ' ').replace(/[\\`*_{}[\]()#+.!:|&<>~^$-]/g, '\\$&');
 }

@@ -5,11 +5,12 @@ import { launchChromium } from '../console/browser.js';
 export async function savePictures(folder: string, uiUrl: string, runs: Map<string, { workflowId; runId }>) {
   const browser = await launchChromium();
   try {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+    // The timeline scrolls inside the page, so only a tall window shows all of it.
+    const page = await browser.newPage({ viewport: { width: 1280, height: 2400 } });
     for (const [name, { workflowId, runId }] of runs) {
-      await page.goto(`${uiUrl}/namespaces/default/workflows/${encodeURIComponent(workflowId)}/${runId}/timeline`);
-      await page.locator('#event-history-timeline-graph').waitFor();
-      await page.screenshot({ path: join(folder, `${name}.png`), fullPage: true });
+      const run = `${uiUrl}/namespaces/default/workflows/${encodeURIComponent(workflowId)}/${runId}`;
+      await page.goto(`${run}/timeline?sort=ascending&category=activity,timer`, { waitUntil: 'networkidle' });
+      await page.locator('#event-history-timeline-graph').screenshot({ path: join(folder, `${name}.png`) });
     }
   } finally {
     await browser.close();

@@ -33,7 +33,7 @@ export const STORIES = {
       .toMatch(/^Waiting for network.*Related runs.*%2Fnetwork\)$/s);
     await box.create('network');
     await isShown(box.workflow('queue'), 'Provision, attempt 1 of 2');
-    expect(await detailsOf(box.workflow('queue'))).toMatch(/Under way\*\*\s+- Provision\\, attempt 1 of 2/);
+    expect(await detailsOf(box.workflow('queue'))).toMatch(/Under way\*\*\s+- Provision, attempt 1 of 2/);
     const opened = Date.now();
     box.open('go');
 

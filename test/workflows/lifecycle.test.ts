@@ -122,7 +122,7 @@ test('a run in which something failed for good ends as Failed, although the obje
 test("a message stays text in the run's details", async () => {
   const { handle } = await start('provision', [{ ...asleep, on: '![x](//example.com) <b>\n# y' }]);
   await until('the timer', () => isAsleep(handle));
-  expect(await detailsOf(handle)).toBe(String.raw`\!\[x\]\(\/\/example\.com\) \<b\> \# y`);
+  expect(await detailsOf(handle)).toBe(String.raw`\!\[x\]\(//example\.com\) \<b\> \# y`);
   await handle.terminate();
 });
 
