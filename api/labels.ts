@@ -28,6 +28,10 @@ export const ANNOTATION = {
   stepId: 'windlass.dev/step-id',
   /** On a Job: the user's `ttlSecondsAfterFinished`, withheld until the result is in status. */
   ttl: 'windlass.dev/ttl-seconds',
+  /** On a Job that has been queued: its timeout, what is left of that while it waits, and when it was last prompted. */
+  timeout: 'windlass.dev/timeout-seconds',
+  secondsLeft: 'windlass.dev/seconds-left',
+  nudged: 'windlass.dev/nudged-at',
   /** On a pod, so that it can be judged without its Job: its declared containers, and how many pods must succeed. */
   containers: 'windlass.dev/containers',
   initContainers: 'windlass.dev/init-containers',

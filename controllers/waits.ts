@@ -36,15 +36,20 @@ export class Waits {
     if (!(error instanceof KubeError) || !error.request) return;
     const { message, request } = error;
     const namespace = /\/namespaces\/([^/]+)\//.exec(request.path)?.[1];
+    const isBackup = this.watchLack(message, namespace);
+    const cause = CLUSTER_WIDE.exec(message)?.slice(0, 1) ?? [namespace, message.replace(/^\S+ "[^"]*" is /, '')];
+    const read = (): Promise<string> => request.dryRun().then(() => 'allowed', gistOf);
+    this.probe(cause, gistOf(error), read, { isBackup });
+  }
+
+  /** Watches the service account or the quota that a refusal names. Returns whether it names one. */
+  watchLack(message: string, namespace: string | undefined): boolean {
     const account = /error looking up service account [^/]+\/([^:]+)/.exec(message)?.[1];
     if (account) this.watch('Created', serviceAccounts, { namespace, name: account });
     const [, quota, requested] = /exceeded quota: ([^,]+), requested: (\S+),/.exec(message) ?? [];
     const resources = requested?.split(',').map((amount) => amount.replace(/=.*/, ''));
     if (quota) this.watch('HasRoom', resourceQuotas, { namespace, name: quota, resources });
-
-    const cause = CLUSTER_WIDE.exec(message)?.slice(0, 1) ?? [namespace, message.replace(/^\S+ "[^"]*" is /, '')];
-    const read = (): Promise<string> => request.dryRun().then(() => 'allowed', gistOf);
-    this.probe(cause, gistOf(error), read, { isBackup: Boolean(account ?? quota) });
+    return Boolean(account ?? quota);
   }
 
   clear(): void {

@@ -2,6 +2,7 @@ import { selectorOf } from '../api/names.js';
 import { type Deployment, type Pod, trueCondition } from '../api/objects.js';
 import { type FailedContainer, lastFailedContainer } from './jobs/failure.js';
 import { obstacleOf } from './jobs/pods.js';
+import { lackOf } from './jobs/refusal.js';
 
 /** Every pod is of the current template and available, and there are no others. */
 export function isRolledOut(deployment: Deployment | undefined): boolean {
@@ -26,6 +27,11 @@ export function rolloutObstacle(deployment: Deployment, pods: Pod[]): string | F
 /** Why the API server refuses the Deployment's pods, if it does. */
 export function replicaFailure(deployment: Deployment | undefined): string | undefined {
   return trueCondition(deployment, 'ReplicaFailure')?.message;
+}
+
+/** Its pods wait for a quota or the like, so its deadline does not run. */
+export function isQueued(deployment: Deployment | undefined): boolean {
+  return lackOf(replicaFailure(deployment)) !== undefined;
 }
 
 export function podObstacle(pods: Pod[]): string | FailedContainer | undefined {

@@ -169,6 +169,8 @@ function hasJobNews(before: DesiredRun['job'], after: DesiredRun['job']): boolea
   const past = before?.name === after.name ? before.state : undefined;
   const { state } = after;
   if (state.evicted && state.evicted !== past?.evicted) return true;
+  if (state.lacksDeadline && !past?.lacksDeadline) return true;
   if (state.is === 'retrying' && past?.is === 'retrying') return state.failures !== past.failures;
-  return state.is !== past?.is && (past?.is === 'blocked' || !['absent', 'working'].includes(state.is));
+  const wasStuck = past?.is === 'blocked' || past?.is === 'queued';
+  return state.is !== past?.is && (wasStuck || !['absent', 'working'].includes(state.is));
 }

@@ -5,6 +5,7 @@ import type { Work } from '../../api/schema.js';
 import type { FailedContainer } from '../../plan/jobs/failure.js';
 import { isOfStep, isOver, type JobEvidence, OBSTACLE_EVENTS } from '../../plan/jobs/observe.js';
 import { isLive, isWorking } from '../../plan/jobs/pods.js';
+import { hasTimedOut } from '../../plan/jobs/queue.js';
 import { secretUses } from '../../plan/jobs/secrets.js';
 import { redact, redactAssignments } from '../../plan/redaction.js';
 import { resourcePath } from '../../platform/kube/client.js';
@@ -22,7 +23,8 @@ export async function readEvidence(owner: Owner, work: Work, name: string): Prom
   const isOurs = (pod: Pod): boolean => isOfStep(pod, work, job);
 
   const ours = (canRelyOn(job, cached.filter(isOurs)) ? cached : await listPods(false)).filter(isOurs);
-  const obstacles = isOver(job) || ours.some(isWorking) ? [] : await readObstacles(owner, job, ours);
+  const mayBeHeldUp = isOver(job) ? hasTimedOut(job) && ours.length === 0 : !ours.some(isWorking);
+  const obstacles = mayBeHeldUp ? await readObstacles(owner, job, ours) : [];
   return {
     job,
     stranger: job ? undefined : found,

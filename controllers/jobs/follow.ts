@@ -4,15 +4,23 @@ import { isMarkedFor } from '../../api/names.js';
 import { type Job, jobs, namespaces, type Pod, pods } from '../../api/objects.js';
 import type { Attempt, Work } from '../../api/schema.js';
 import type { Progress } from '../../api/progress.js';
-import { describeFailure, describePods, type FailureEvidence, lastFailedContainer } from '../../plan/jobs/failure.js';
+import {
+  describeFailure,
+  describePods,
+  type FailureEvidence,
+  forbidsRetry,
+  lastFailedContainer,
+} from '../../plan/jobs/failure.js';
 import { evictedPods, isOver, type JobEvidence, type JobState, observeJob } from '../../plan/jobs/observe.js';
 import { exitedWell, isLive, isWorking } from '../../plan/jobs/pods.js';
+import { expiredInQueue } from '../../plan/jobs/queue.js';
 import { finishedPods } from '../../plan/jobs/success.js';
 import { attemptLimit, describeBackoff, endAttempt, failAttempt, finishStep } from '../../plan/work.js';
 import { releasePods, remove } from '../children.js';
 import type { JobDriver, WithJobs } from '../driver.js';
 import type { Owner } from '../owner.js';
 import { readEvidence, readLastWords } from './evidence.js';
+import { tendQueuedJob } from './queue.js';
 import { findMissingSecret } from './secrets.js';
 import { describeJob, describeRunning, takeBackAttempt } from './start.js';
 
@@ -75,6 +83,7 @@ export class Follower<T extends WithJobs> {
       // The watcher sees no change when a Job without pods goes.
       return evidence.pods.some(isLive) ? this.#untilChanged(evidence) : this.#running(0);
     }
+    await tendQueuedJob(owner, evidence);
     await owner.report(await this.#describeState(evidence, state));
     // Only its pods are left. A watcher whose view of pods lags has taken the Job for ended, and will not say so twice.
     return isOver(evidence.job) || holdsEvicted ? this.#untilChanged(evidence) : this.#running();
@@ -104,6 +113,8 @@ export class Follower<T extends WithJobs> {
 
   async #describeState(evidence: JobEvidence, state: JobState): Promise<Report> {
     const { owner, driver, work, attempt } = this;
+    if (state.is === 'queued')
+      return driver.working(owner.object, `Job ${attempt.name} is waiting: ${state.by}`, 'WaitingForCluster');
     if (state.is === 'blocked')
       return driver.working(owner.object, `Job ${attempt.name} is stuck: ${state.by}`, 'PodBlocked');
     if (state.is !== 'retrying') return driver.working(owner.object, describeRunning(owner, work));
@@ -120,7 +131,8 @@ export class Follower<T extends WithJobs> {
     }
     // Deletion raises the generation too. A Job that is working is left to finish.
     const changed = this.owner.object.metadata.generation !== this.attempt.generation;
-    const idle = state.is === 'retrying' || (state.is === 'blocked' && !evidence.pods.some(isWorking));
+    const isHeldUp = state.is === 'blocked' || state.is === 'queued';
+    const idle = state.is === 'retrying' || (isHeldUp && !evidence.pods.some(isWorking));
     const needs = idle && this.attempt.role === 'teardown' ? evidence.job?.spec : undefined;
     const missing = needs && (await findMissingSecret(this.owner, needs));
     if (missing) return { reason: 'Superseded', message: `it needs ${missing}, which is gone` };
@@ -133,15 +145,18 @@ export class Follower<T extends WithJobs> {
     const { owner, driver, work, attempt } = this;
     const { object } = owner;
     const stoppedByUser = attempt.stopped && attempt.stopped.reason !== 'Sidecar';
-    const counts = !stoppedByUser && !(await this.#isNamespaceTerminating());
+    const queue = attempt.evicted ? undefined : expiredInQueue(evidence);
+    const counts = !stoppedByUser && !queue && !(await this.#isNamespaceTerminating());
     const message = counts ? (attempt.stopped?.message ?? (await this.#describe(evidence))) : undefined;
     await driver.jobFellShort(owner, work, evidence.pods);
-    const why = attempt.stopped?.message ?? 'its namespace is being deleted';
+    const why = attempt.stopped?.message ?? queue ?? 'its namespace is being deleted';
     endAttempt(owner.status, work, counts ? 'failed' : 'stopped', message ?? `Job ${attempt.name} was stopped: ${why}`);
     delete work.job;
     if (message === undefined) return;
 
-    const limit = attemptLimit(owner.kind.steps[work.step], object.spec);
+    const usual = attemptLimit(owner.kind.steps[work.step], object.spec);
+    // An undo has no limit, since giving it up would leak what it is to remove.
+    const limit = usual && forbidsRetry(evidence.job) ? 1 : usual;
     // An edit that came while the Job ran may be the correction, so it ends this backoff too.
     const terms = { policy: object.spec, limit, generation: attempt.generation, now: Date.now() };
     if (!failAttempt(work, message, terms)) driver.exhausted(owner, work, message);

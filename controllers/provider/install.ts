@@ -1,4 +1,5 @@
 // The steps that bring a provider up: init, then a rollout, which is rolled back if it misses its deadline.
+import { leadingCondition } from '../../api/conditions.js';
 import { contentName } from '../../api/names.js';
 import { deployments } from '../../api/objects.js';
 import type { Provider } from '../../api/provider.js';
@@ -8,7 +9,8 @@ import type { Refusal } from '../../plan/jobs/refusal.js';
 import { failedInput } from '../../plan/provider/next-move.js';
 import { working } from '../../plan/provider/reports.js';
 import { digestsOf, initOrder, inTermsOfSpec, type Version, versionOf } from '../../plan/provider/workloads.js';
-import { isRolledOut } from '../../plan/rollout.js';
+import { lackOf } from '../../plan/jobs/refusal.js';
+import { isQueued, isRolledOut } from '../../plan/rollout.js';
 import { finishStep, finishUndo, resume, timeLeftMs } from '../../plan/work.js';
 import { whyUnavailable } from '../deployments.js';
 import type { JobDriver } from '../driver.js';
@@ -75,7 +77,7 @@ export async function rollOut(owner: ProviderOwner, driver: JobDriver<Provider>)
     return undefined;
   }
   if (!look.late) {
-    const report = working(object, `Rolling out ${object.spec.image}${look.why}`, look.why ? 'PodBlocked' : undefined);
+    const report = working(object, `Rolling out ${object.spec.image}${look.why}`, look.reason);
     return waiting(owner, report, look.lookAgainMs);
   }
   const message = `The rollout of ${object.spec.image} was not available after ${object.spec.timeout}${look.why}`;
@@ -101,7 +103,7 @@ export async function rollBack(owner: ProviderOwner): Moved {
     const report = working(
       object,
       `Rolling back to ${status.serving?.image}${look.why}`,
-      look.late ? 'UndoFailed' : undefined,
+      look.late ? 'UndoFailed' : look.reason,
     );
     return waiting(owner, report, look.lookAgainMs);
   }
@@ -114,19 +116,24 @@ interface RolloutLook {
   late: boolean;
   /** Empty, or a colon and the cause. */
   why: string;
+  reason?: 'WaitingForCluster' | 'PodBlocked';
   /** Until its deadline. */
   lookAgainMs?: number;
 }
 
 async function lookAtRollout(owner: ProviderOwner, work: Work): Promise<RolloutLook> {
   const { deployment, obstacle } = await keepUp(owner, false);
-  const left = timeLeftMs(work.since, owner.object.spec.timeout, Date.now());
+  const queued = isQueued(deployment) || lackOf(obstacle?.message) !== undefined;
+  // The deadline starts over when a wait for the cluster ends.
+  if (!queued && leadingCondition(owner.object)?.reason === 'WaitingForCluster') work.since = new Date().toISOString();
+  const left = queued ? Infinity : timeLeftMs(work.since, owner.object.spec.timeout, Date.now());
   const available = isRolledOut(deployment);
   const final = left <= 0 && work.step === 'rollout';
   const why =
     obstacle?.message ?? (deployment && !available ? await whyUnavailable(owner, deployment, final) : undefined);
-  const lookAgainMs = left > 0 ? left : undefined;
-  return { available, late: left <= 0, why: why ? `: ${why}` : '', lookAgainMs };
+  const lookAgainMs = left > 0 && !queued ? left : undefined;
+  const reason = queued ? 'WaitingForCluster' : why ? 'PodBlocked' : undefined;
+  return { available, late: left <= 0, why: why ? `: ${why}` : '', reason, lookAgainMs };
 }
 
 /** Records which version is to run. The next look applies it. */

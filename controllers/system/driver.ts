@@ -70,7 +70,10 @@ async function follow(survey: Survey, claim: Claim): Promise<Progress> {
   if (unaware) return waiting(owner, reports.working(owner.object, unaware, 'WaitingForGateways'));
   const obstacles = await keepComponents(survey);
   // Only now, so that no version fails for time in which Windlass was down and had applied nothing.
-  for (const record of situation.records) if (record.state === 'Deploying') record.since ??= new Date().toISOString();
+  for (const version of situation.inState('Deploying')) {
+    const record = situation.recordOf(version);
+    if (record) record.since = situation.isQueued(version) ? undefined : (record.since ?? new Date().toISOString());
+  }
   const hasOldTokens = await retireTokens(owner);
   writeSummary(situation);
   const lag = awaitsGateways(situation) ? await hearFromGateways(survey) : undefined;
@@ -119,7 +122,11 @@ async function awaitComponents(survey: Survey, obstacles: Obstacles, causes: Map
     if (cause) causes.set(record.version, cause);
     const message = `Deploying version ${record.version}${cause ? `: ${cause}` : ''}`;
     waits.push({
-      report: reports.working(owner.object, message, cause ? 'PodBlocked' : undefined),
+      report: reports.working(
+        owner.object,
+        message,
+        cause ? (record.since ? 'PodBlocked' : 'WaitingForCluster') : undefined,
+      ),
       ms: timeLeft(owner.object, record, Date.now()),
     });
   }

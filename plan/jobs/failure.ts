@@ -7,6 +7,7 @@ import { hasStarted, isNativeSidecar, mainContainers, NEVER_SEEN } from './conta
 import { describeStop, disruptionOf, wasToldToStop } from './interruption.js';
 import { isOver } from './observe.js';
 import { allContainers, exitedWell, inOrder, isLive } from './pods.js';
+import { timeoutSeconds } from './queue.js';
 import { finishedPods } from './success.js';
 
 export interface FailedContainer {
@@ -60,13 +61,19 @@ export interface FailureEvidence {
   lastWords?: string;
 }
 
+/** A `FailJob` rule marks a failure that trying again will not mend. */
+export function forbidsRetry(job: Job | undefined): boolean {
+  return trueCondition(job, ...FAILURE_CONDITIONS)?.reason === 'PodFailurePolicy';
+}
+
 /** `subject` is what to call the Job. */
 export function describeFailure(subject: string, evidence: FailureEvidence): string {
   const { job, attempt } = evidence;
   const condition = trueCondition(job, ...FAILURE_CONDITIONS);
-  const deadline = formatDuration((job?.spec?.activeDeadlineSeconds ?? 0) * 1000);
+  const deadline = formatDuration(timeoutSeconds(job) * 1000);
   let what = 'failed';
   if (condition?.reason === 'DeadlineExceeded') what = `timed out after ${deadline}`;
+  else if (forbidsRetry(job)) what = 'failed by a FailJob rule of its podFailurePolicy';
   else if (!condition && trueCondition(job, ...SUCCESS_CONDITIONS)) what = 'was interrupted';
   else if (!condition && isOver(job)) what = 'was deleted before it finished';
   else if (!condition) what = 'has a pod that failed';

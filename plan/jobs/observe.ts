@@ -5,6 +5,7 @@ import type { Attempt, Work } from '../../api/schema.js';
 import { FAILURE_CONDITIONS, SUCCESS_CONDITIONS } from './conditions.js';
 import { wasToldToStop } from './interruption.js';
 import { allContainers, exitedWell, isHeld, isKeptAliveBySidecar, isLive, isWorking, obstacleOf } from './pods.js';
+import { isDeadlineOff, podRefusal, queuedFor } from './queue.js';
 import { hasJobSucceeded } from './success.js';
 
 /** The Events that are the only sign of why a Job gets no pod, or a pod no volume. */
@@ -22,6 +23,8 @@ export interface JobEvidence {
 export type JobState = Stage & {
   /** The names of its `evictedPods`, if it has any. */
   evicted?: string;
+  /** It has left its queue, and must be given its deadline back. */
+  lacksDeadline?: true;
 };
 
 type Stage =
@@ -30,6 +33,8 @@ type Stage =
   | { is: 'lingering' }
   /** A pod has failed, and Kubernetes is backing off before it tries again within `backoffLimit`. */
   | { is: 'retrying'; failures: number }
+  /** It waits for a quota or in a queue, which takes none of its time. */
+  | { is: 'queued'; by: string }
   | { is: 'blocked'; by: string };
 
 /** Job names are reused, by an object's successor too. The pods of an adopted Job carry no step ID, only their owner. */
@@ -49,7 +54,11 @@ export function isOver(job: Job | undefined): boolean {
 export function observeJob(evidence: JobEvidence): JobState {
   const stage = stageOf(evidence);
   const evicted = evictedPods(evidence).map(({ metadata }) => metadata.name);
-  return evicted.length > 0 ? { ...stage, evicted: evicted.sort().join() } : stage;
+  return {
+    ...stage,
+    ...(evicted.length > 0 && { evicted: evicted.sort().join() }),
+    ...(stage.is !== 'queued' && !isOver(evidence.job) && isDeadlineOff(evidence.job) && { lacksDeadline: true }),
+  };
 }
 
 /** Pods that were deleted and have ended while the Job goes on. A node drain waits until our finalizer is off them. */
@@ -68,6 +77,8 @@ function stageOf(evidence: JobEvidence): Stage {
   const lingers = (pod: Pod): boolean => isKeptAliveBySidecar(pod) && !wasToldToStop(pod);
   if (live.length > 0 && live.every(lingers)) return { is: 'lingering' };
   if (isOver(job)) return { is: 'working' };
+  const queue = queuedFor(evidence);
+  if (queue) return { is: 'queued', by: queue };
   const obstacle = findObstacle(evidence, live);
   if (obstacle) return { is: 'blocked', by: obstacle };
   const failures = pods.reduce((sum, pod) => sum + failuresOf(pod), 0);
@@ -84,12 +95,10 @@ function failuresOf(pod: Pod): number {
   return isCrashLooping(pod) ? 1 + Math.max(...allContainers(pod).map(({ restartCount }) => restartCount)) : 0;
 }
 
-function findObstacle({ job, events }: JobEvidence, live: Pod[]): string | undefined {
-  if (job?.spec?.suspend) return 'the Job is suspended';
-  if (job && live.length === 0) {
-    const refusal = events(job.metadata.uid).at(-1);
-    return refusal && `its pod cannot be created: ${refusal.message}`;
-  }
+function findObstacle(evidence: JobEvidence, live: Pod[]): string | undefined {
+  const { events } = evidence;
+  const refusal = podRefusal(evidence);
+  if (refusal) return `its pod cannot be created: ${refusal}`;
   for (const pod of live) {
     const mount = pod.status?.phase === 'Pending' && !isWorking(pod) ? events(pod.metadata.uid).at(-1) : undefined;
     const obstacle = obstacleOf(pod) ?? (mount && `cannot mount a volume: ${mount.message}`);

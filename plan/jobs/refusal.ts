@@ -17,6 +17,12 @@ export const NAMESPACE_TERMINATING =
   'the namespace is being deleted, so no Job can run in it. Remove by hand whatever was provisioned, ' +
   'then annotate this object with windlass.dev/abandon=true';
 
+/** What a controller's message about a refused pod says is lacking, if that may come. It is the same for each pod. */
+export function lackOf(message: string | undefined): string | undefined {
+  const isWait = message && (MAY_COME.test(message) || message.includes('failed calling webhook'));
+  return isWait ? message.replace(/^.*?(is forbidden|error occurred): /s, '') : undefined;
+}
+
 /** `field` is where the JobSpec is in the user's resource. The message is rewritten to point there. */
 export function classifyRefusal(error: { code: number; message: string }, kind: string, field: string): Refusal {
   if (TERMINATING.test(error.message)) return { verdict: 'blocked', message: NAMESPACE_TERMINATING };

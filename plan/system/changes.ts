@@ -101,7 +101,7 @@ function wayIn(situation: Situation, version: SystemDeployment, record: VersionR
   switch (record.state) {
     case 'Deploying':
       if (situation.unavailable(version).length === 0) return { step: 'publish', to: 'Publishing' };
-      return wasCancelled(system) || timeLeft(system, record, now) <= 0
+      return wasCancelled(system) || (timeLeft(system, record, now) <= 0 && !situation.isQueued(version))
         ? { step: 'compensate', to: 'Failed' }
         : undefined;
     case 'Drained':

@@ -3,6 +3,7 @@ import { ANNOTATION } from '../../api/labels.js';
 import type { Deployment } from '../../api/objects.js';
 import type { System, VersionRecord, VersionState } from '../../api/system.js';
 import type { SystemDeployment } from '../../api/system-deployment.js';
+import { isQueued } from '../rollout.js';
 import { usesOf } from './components.js';
 
 const LIVE: VersionState[] = ['Deploying', 'Publishing', 'Ready', 'Draining', 'Drained'];
@@ -94,5 +95,10 @@ export class Situation {
       return metadata?.deletionTimestamp !== undefined || (status?.availableReplicas ?? 0) < Math.max(wanted, 1);
     });
     return [...new Map(short.map((use) => [use.deployment, use])).values()];
+  }
+
+  /** Whether pods that the version needs wait for a quota or the like. */
+  isQueued(version: SystemDeployment): boolean {
+    return this.unavailable(version).some(({ deployment }) => isQueued(this.deployment(deployment)));
   }
 }

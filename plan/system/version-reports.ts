@@ -86,7 +86,8 @@ function reportOf(
   switch (record.state) {
     case 'Deploying': {
       const cause = causes.get(record.version);
-      return underWay('Deploying', cause ? 'PodBlocked' : 'Deploying', cause ?? 'Waiting for its components');
+      const blocked = situation.isQueued(version) ? 'WaitingForCluster' : 'PodBlocked';
+      return underWay('Deploying', cause ? blocked : 'Deploying', cause ?? 'Waiting for its components');
     }
     case 'Publishing':
       return underWay('Deploying', 'WaitingForGateways', 'Waiting for the gateways to take up its routes');

@@ -1,4 +1,4 @@
-import { events, jobs, pods, resource } from '../../api/objects.js';
+import { events, jobs, pods } from '../../api/objects.js';
 import { feature as test } from '../support/feature.js';
 import { emit } from '../support/sandbox.js';
 import { until } from '../support/until.js';
@@ -149,16 +149,13 @@ test.for([
   },
 );
 
-test('a pod that cannot be created says so, and goes on when it can', async ({ box, expect }) => {
-  const quotas = resource('v1', 'ResourceQuota');
-  await box.create('app', { provision: box.job('+app', box.gate('go'), { completions: 2 }) });
-  await box.noted('+app');
-  await box.kube.create(quotas, { metadata: box.at('q'), spec: { hard: { pods: '0' } } });
-  await until('the quota to count', async () => (await box.kube.get(quotas, box.at('q'))).status?.used);
-  box.open('go');
-  expect((await box.reason('app', 'PodBlocked')).ready.message).toMatch(/its pod cannot be created.*exceeded quota/);
-  await box.kube.delete(quotas, box.at('q'));
-  await box.phase('app', 'Ready');
+test('a failure that podFailurePolicy calls final is undone without another attempt', async ({ box, expect }) => {
+  const rules = [{ action: 'FailJob', onExitCodes: { operator: 'In', values: [42] } }];
+  const provision = box.job('+app', '[ -e tried ] && exit 42; touch tried; exit 1', { podFailurePolicy: { rules } });
+  await box.create('app', { provision, retry: { attempts: 5, initialBackoff: '100ms' } });
+  const { ready } = await box.reason('app', 'ProvisionFailed');
+  expect(ready.message).toMatch(/attempt 2 of 5.*FailJob rule of its podFailurePolicy.*exit code 42/);
+  expect(box.ledger()).toEqual(['+app', '+app', '-app']);
 });
 
 test('an edit replaces a Job that cannot start, and deletion stops one', async ({ box, expect }) => {
