@@ -109,6 +109,7 @@ const work = z.object({
   since: z.string().optional().describe('When a step that runs no Job began.'),
   failures: z.int(),
   lastFailure: z.string().optional(),
+  failedGeneration: z.int().optional().describe('The generation at which the last failed attempt started.'),
   job: attempt.optional().describe('The Job of the current attempt. It is recorded before it is created.'),
   backoff: z.object({ until: z.string(), generation: z.int() }).optional(),
 });

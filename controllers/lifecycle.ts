@@ -69,18 +69,23 @@ export function carryOn(context: ControllerContext, ref: ObjectRef): Promise<Pro
 /** Records a step in status, and only then has its first effect. A repeat is harmless, as the first changed the version. */
 export function startStep(context: ControllerContext, ref: ObjectRef, due: DueStep): Promise<Progress> {
   if (due.step === 'upkeep') return carryOn(context, ref).then(withRefusal);
-  return withOwner(context, ref, async (owner, driver) => {
-    const isCurrent = owner.object.metadata.resourceVersion === due.ticket.resourceVersion;
-    if (!isCurrent && due.runner !== 'requests') return lookAgain();
-    // This activity is already the step's row, so it checks the changed object itself.
-    const next = isCurrent ? due : await advance(owner, driver);
-    if (next.state !== 'due' || next.step !== due.step) return next;
-    if (next.runner === 'job' && runsJobs(driver)) return startJob(owner as Owner<WithJobs>, driver, next);
-    if (next.step === 'release') return release(owner, driver);
-    const progress = await driver.beginStep?.(owner, next.step);
-    await owner.save();
-    return progress ?? advance(owner, driver);
-  });
+  return withOwner(
+    context,
+    ref,
+    async (owner, driver) => {
+      const isCurrent = owner.object.metadata.resourceVersion === due.ticket.resourceVersion;
+      if (!isCurrent && due.runner !== 'requests') return lookAgain();
+      // This activity is already the step's row, so it checks the changed object itself.
+      const next = isCurrent ? due : await advance(owner, driver);
+      if (next.state !== 'due' || next.step !== due.step) return next;
+      if (next.runner === 'job' && runsJobs(driver)) return startJob(owner as Owner<WithJobs>, driver, next);
+      if (next.step === 'release') return release(owner, driver);
+      const progress = await driver.beginStep?.(owner, next.step);
+      await owner.save();
+      return progress ?? advance(owner, driver);
+    },
+    due,
+  );
 }
 
 /** Stops the Job, and counts as a failure until an edit or a retry. An undo cannot be cancelled. */
@@ -138,7 +143,12 @@ function kindOf(ref: ObjectRef): { kind: Kind; driver: Driver } {
 }
 
 /** Reads the object and acts on it, anew after a conflict. */
-export async function withOwner(context: ControllerContext, ref: ObjectRef, act: Act): Promise<Progress> {
+export async function withOwner(
+  context: ControllerContext,
+  ref: ObjectRef,
+  act: Act,
+  due?: DueStep,
+): Promise<Progress> {
   const { kind, driver } = kindOf(ref);
   const { journal } = context;
   // A run can outlast the settings that it was started under. A watcher that serves the object starts another.
@@ -158,7 +168,7 @@ export async function withOwner(context: ControllerContext, ref: ObjectRef, act:
     try {
       await driver.adopt?.(owner);
       acceptRetry(object, owner.status);
-      return await act(owner, driver).catch((error: unknown) => waitOutRefusal(context, owner, driver, error));
+      return await act(owner, driver).catch((error: unknown) => waitOutRefusal(context, owner, driver, { error, due }));
     } catch (error) {
       const hasChanged = isConflict(error) || error instanceof StaleWriteError;
       if (!hasChanged || conflicts >= CONFLICT_RETRIES || age() > WORKFLOW_TASK_TIMEOUT_MS) throw error;

@@ -2,6 +2,8 @@
 import type { Managed } from '../api/kind.js';
 import { ANNOTATION } from '../api/labels.js';
 import type { Resource } from '../api/objects.js';
+import { isSuspended } from '../api/requests.js';
+import { stepsOf, summaryOf } from '../plan/kinds.js';
 import type { Kube } from '../platform/kube/client.js';
 import type { Target } from './target.js';
 
@@ -11,6 +13,19 @@ const ANNOTATIONS = {
   resume: () => ({ [ANNOTATION.suspend]: null }),
   abandon: () => ({ [ANNOTATION.abandon]: 'true' }),
 };
+
+/** Why the request will change nothing, if it will not. */
+export function whyNeedless(request: keyof typeof ANNOTATIONS, object: Managed): string | undefined {
+  if (request === 'suspend' && isSuspended(object)) return 'is suspended already';
+  if (request === 'resume' && !isSuspended(object)) return 'was not suspended';
+  const isWell = summaryOf(object).state === 'ready' && !stepsOf(object).some(({ state }) => state === 'failed');
+  if (request !== 'retry' || !isWell) return undefined;
+  const { spec } = object as Managed & { spec: HasSecretOutputs & { applications?: HasSecretOutputs[] } };
+  const keepsSecret = [spec, ...(spec.applications ?? [])].some(({ secretOutputs }) => secretOutputs?.length);
+  return `is Ready, so a retry runs nothing${keepsSecret ? ', unless a Secret of its outputs has been lost' : ''}`;
+}
+
+type HasSecretOutputs = { secretOutputs?: string[] };
 
 /** The patch names the UID, so it fails if another object has taken the name. */
 export function annotateRequest(kube: Kube, request: keyof typeof ANNOTATIONS, target: Target): Promise<Managed> {

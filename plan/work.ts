@@ -48,9 +48,16 @@ export function failAttempt(
   const { policy, limit = Infinity, generation, now } = terms;
   work.failures += 1;
   work.lastFailure = message;
+  work.failedGeneration = generation;
   if (work.failures >= limit) return false;
   work.backoff = { until: new Date(now + backoffMs(policy, work.failures)).toISOString(), generation };
   return true;
+}
+
+/** Whether the step under way has failed since the last edit or retry. Until it has, either may have mended it. */
+export function isFailing({ metadata, status }: Managed): boolean {
+  const { failures = 0, failedGeneration = metadata.generation } = status?.work ?? {};
+  return failures > 0 && failedGeneration === metadata.generation;
 }
 
 export function attemptId({ id, job }: Work): string {

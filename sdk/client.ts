@@ -92,10 +92,14 @@ export class Windlass {
     signal: AbortSignal,
   ): Promise<void> {
     let last = '';
+    // The SDK never takes its listener off a signal, so each query gets a signal of its own.
+    let pending: AbortController | undefined;
+    signal.addEventListener('abort', () => pending?.abort());
     while (!signal.aborted) {
+      pending = new AbortController();
       // A query fails while no worker is up, and the result will come all the same.
       const query = (): Promise<ResourceProgress> => handle.query(PROGRESS_QUERY);
-      const progress = await this.temporal.withAbortSignal(signal, query).catch(() => undefined);
+      const progress = await this.temporal.withAbortSignal(pending.signal, query).catch(() => undefined);
       if (progress && JSON.stringify(progress) !== last) {
         last = JSON.stringify(progress);
         tell(progress);

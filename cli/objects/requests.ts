@@ -1,6 +1,6 @@
 // retry, suspend, resume and abandon. Each sets an annotation.
 import { isDeleted } from '../../api/requests.js';
-import { annotateRequest } from '../../inspect/requests.js';
+import { annotateRequest, whyNeedless } from '../../inspect/requests.js';
 import { type Found, label } from '../../inspect/target.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
@@ -36,7 +36,7 @@ export async function retry(words: string[], flags: Flags): Promise<void> {
   const { kube, targets } = await open(words, flags);
   for (const target of targets) {
     await annotateRequest(kube, 'retry', target);
-    progressPrinter(flags)(`${label(target)} asked to retry`);
+    progressPrinter(flags)(`${label(target)} ${whyNeedless('retry', target.object) ?? 'asked to retry'}`);
   }
   const receipts = targets.map(({ object }) => receipt(object, 'retried'));
   await (flags.wait === false ? acknowledge(receipts, flags) : followAll(kube, targets, flags));
@@ -46,7 +46,8 @@ export async function suspend(words: string[], flags: ClusterFlags): Promise<voi
   const { kube, targets } = await open(words, flags);
   for (const target of targets) {
     await annotateRequest(kube, 'suspend', target);
-    say(`${label(target)} suspended${target.object.status?.work?.job ? '. Its running Job will finish' : ''}`);
+    const outcome = whyNeedless('suspend', target.object) ?? 'suspended';
+    say(`${label(target)} ${outcome}${target.object.status?.work?.job ? '. Its running Job will finish' : ''}`);
   }
 }
 
@@ -54,7 +55,7 @@ export async function resume(words: string[], flags: ClusterFlags): Promise<void
   const { kube, targets } = await open(words, flags);
   for (const target of targets) {
     await annotateRequest(kube, 'resume', target);
-    say(`${label(target)} resumed`);
+    say(`${label(target)} ${whyNeedless('resume', target.object) ?? 'resumed'}`);
   }
 }
 

@@ -6,6 +6,7 @@ import { isAbandoned, isDeleted } from '../../api/requests.js';
 import type { Failure } from '../../api/schema.js';
 import { STEPS } from '../../api/steps/app-deployment.js';
 import { IS_SUSPENDED, undoing } from '../phrases.js';
+import { isFailing } from '../work.js';
 import { type Hold, operationOf } from './holds.js';
 
 export function ready(): Report {
@@ -83,7 +84,7 @@ export function working(app: AppDeployment, message: string, reason?: Reason): R
   const { work, failure } = app.status ?? {};
   const usual = reason ?? STEPS[work?.step ?? 'provision'].reason ?? 'Provisioning';
   if (isDeleted(app)) {
-    const failing = work?.step === 'teardown' && reason === 'AttemptFailed';
+    const failing = work?.step === 'teardown' && reason === 'AttemptFailed' && isFailing(app);
     const state = NEEDS_A_PERSON.includes(reason) ? 'stalled' : 'reconciling';
     return { phase: 'Deleting', state, reason: failing ? 'TeardownFailed' : usual, message };
   }
@@ -91,7 +92,7 @@ export function working(app: AppDeployment, message: string, reason?: Reason): R
   if (work.step === 'provision') return { phase: 'Deploying', state: 'reconciling', reason: usual, message };
   // Failed is shown once the undo is over, or has itself failed, so whoever sees it need not wonder what still runs.
   const withCause = undoing(message, failure);
-  return work.lastFailure || NEEDS_A_PERSON.includes(reason)
+  return isFailing(app) || NEEDS_A_PERSON.includes(reason)
     ? { phase: 'Failed', state: 'stalled', reason: 'UndoFailed', message: withCause }
     : { phase: 'Deploying', state: 'reconciling', reason: usual, message: withCause };
 }

@@ -8,7 +8,7 @@ import { type StepName, STEPS } from '../../api/steps/app.js';
 import { IS_SUSPENDED } from '../phrases.js';
 import { listSome } from '../problem.js';
 import { isUndo } from '../../api/steps/step.js';
-import { describeBackoff } from '../work.js';
+import { describeBackoff, isFailing } from '../work.js';
 import type { OpenLink } from './links.js';
 
 /** The reasons of a stalled App whose spec was refused before it had any effect. */
@@ -78,7 +78,7 @@ export function working(app: App, message?: string, reason?: Reason): Report {
   const text = isUndo(work?.step)
     ? `${message ?? says}. This undoes a failure: ${failure?.message}`
     : (message ?? says);
-  if (stuck && work && work.failures >= app.spec.retry.attempts) {
+  if (stuck && work && work.failures >= app.spec.retry.attempts && isFailing(app)) {
     const cause = message && reason ? text : `${text}. The last failure: ${work.lastFailure}`;
     const wayOut =
       work.step === 'remove' ? '. The annotation windlass.dev/abandon lets it go, leaving its objects' : '';

@@ -6,11 +6,12 @@ import { ANNOTATION } from '../../api/labels.js';
 import type { Operation } from '../../api/operation.js';
 import { type Reason, REASONS } from '../../api/kinds.js';
 import { isDeleted } from '../../api/requests.js';
+import { isUndo } from '../../api/steps/step.js';
 import { type Lookup, namesFor } from '../app-deployment/dependencies.js';
 import { operationOf } from '../app-deployment/holds.js';
 import { nextMove } from '../app-deployment/next-move.js';
 import { isReleased } from '../due.js';
-import { isUndo } from '../../api/steps/step.js';
+import { isFailing } from '../work.js';
 import { isFromOriginal, isRelated, operationIdOf, recordOf } from './identity.js';
 
 /** By the name of their application. */
@@ -88,7 +89,6 @@ export function stateOfChild(child: AppDeployment, lookup: Lookup): 'ready' | 'f
 export function troubleOf(child: AppDeployment): Reason | undefined {
   if (!isDeleted(child) || !isObserved(child)) return undefined;
   const reason = leadingCondition(child)?.reason as Reason;
-  if (REASONS[reason] === 'Warning') return reason;
-  const work = child.status?.work;
-  return work?.step === 'teardown' && work.lastFailure ? 'TeardownFailed' : undefined;
+  if (REASONS[reason] === 'Warning' && (reason !== 'AttemptFailed' || isFailing(child))) return reason;
+  return child.status?.work?.step === 'teardown' && isFailing(child) ? 'TeardownFailed' : undefined;
 }

@@ -9,6 +9,7 @@ import * as single from '../app-deployment/reports.js';
 import { undoing } from '../phrases.js';
 import { listSome, NAMED_AT_MOST } from '../problem.js';
 import { isUndo } from '../../api/steps/step.js';
+import { isFailing } from '../work.js';
 import { type Children, troubleOf } from './children.js';
 import { describeExpiry } from './expiry.js';
 import { countReady, messageOf } from './overview.js';
@@ -93,7 +94,7 @@ export function working(operation: Operation, message: string, reason?: Reason):
   if (!isUndo(work?.step)) return { ...usual, phase: 'Reconciling', message };
   // Failed is shown once the undo is over, or has itself failed.
   const withCause = undoing(message, failure);
-  return work.lastFailure || reason === 'UndoFailed'
+  return isFailing(operation) || reason === 'UndoFailed'
     ? { phase: 'Failed', state: 'stalled', reason: 'UndoFailed', message: withCause }
     : { ...usual, phase: 'Reconciling', message: withCause };
 }

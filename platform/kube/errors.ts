@@ -85,6 +85,11 @@ export function isHeldUp(error: unknown): boolean {
   return says(error, /exceeded quota|failed calling webhook/);
 }
 
+/** The cluster will not have this request, and may go on refusing it until someone acts. */
+export function isWithheld(error: unknown): boolean {
+  return isHeldUp(error) || isDenied(error) || isForbidden(error) || isInvalid(error);
+}
+
 /** Resolves to undefined where the API server refuses with one of these codes. */
 export async function ignoring<T>(request: Promise<T>, ...codes: number[]): Promise<T | undefined> {
   try {

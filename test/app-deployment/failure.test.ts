@@ -179,7 +179,9 @@ test('a failed compensation is reported and retried until a corrected teardown w
     'Failed',
     expect.stringMatching(/^Undoing.*exit code 4: denied.*The failure: .*exit code 1/),
   ]);
-  await box.edit('app', { teardown: box.job('-app') });
+  await box.edit('app', { teardown: box.job('-app', box.gate('go')) });
+  expect((await box.status('app', 'answered', () => true)).ready.reason).toBe('Compensating');
+  box.open('go');
   await box.says('app', /It was undone by the teardown Job/);
   expect(box.ledger()).toEqual(['+app', 'broken', '-app']);
 });

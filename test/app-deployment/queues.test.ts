@@ -1,6 +1,7 @@
 // Time in a queue is not the step's time. These tests play the part of Kueue.
 import { jobs, pods, resourceQuotas } from '../../api/objects.js';
 import { feature as test } from '../support/feature.js';
+import { fillQuota } from '../support/quota.js';
 import { until } from '../support/until.js';
 
 const TERMS = { timeout: '10s', retry: { attempts: 1 } };
@@ -18,8 +19,7 @@ async function outwait(box, why: RegExp) {
 test('a Job waits in a queue and then for a quota, for longer than its timeout', async ({ box, expect }) => {
   await box.create('app', { provision: box.job('+app', '', { suspend: true }), ...TERMS });
   await box.says('app', /is waiting: it is suspended/);
-  await box.kube.create(resourceQuotas, { metadata: box.at('q'), spec: { hard: { pods: '0' } } });
-  await until('the quota to count', async () => (await box.kube.get(resourceQuotas, box.at('q'))).status?.used);
+  await fillQuota(box.kube, box.at('q'), 'pods');
   await suspend(box, false);
   await outwait(box, /its pod cannot be created: exceeded quota/);
   expect((await box.get('app')).status.blockedBy).toMatchObject([{ kind: 'ResourceQuota', name: 'q' }]);

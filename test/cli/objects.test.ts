@@ -98,6 +98,7 @@ test('a failure is the exit status, its log is kept, and retry runs it again', a
   box.open('mended');
   expect((await cli(box, 'retry appdeployment/db').result()).code).toBe(0);
   expect((await box.get('db')).status.phase).toBe('Ready');
+  expect((await cli(box, 'retry appdeployment/db').result()).output).toContain('is Ready, so a retry runs nothing');
 });
 
 test('logs -f follows from one attempt to the next, and --timeout leaves the work running', async ({ box, expect }) => {

@@ -1,6 +1,7 @@
 // An API server that is overloaded or failing, or whose admission refuses for now.
 import { describe, expect } from 'vitest';
 import { resource } from '../../api/objects.js';
+import { fillQuota } from '../support/quota.js';
 import { until } from '../support/until.js';
 import { appDeployment } from './kinds/app-deployment.js';
 import { STORIES, storiesFor } from './kinds/index.js';
@@ -11,16 +12,8 @@ import type { Trial } from './rig/trial.js';
 import { startWebhook } from './rig/webhook.js';
 import { quiet } from './rig/writes.js';
 
-const quotas = resource('v1', 'ResourceQuota');
 const ERRORS = [{ code: 500 }, { code: 502 }, { code: 503 }, { code: 504 }, { code: 429 }, { lost: true }];
 const ROUNDS_OF_STORIES = storiesFor('errors').flatMap((one) => EACH_ROUND.map((round) => ({ ...one, round })));
-
-/** Gives a function that lifts the quota. */
-async function fillQuota({ box }: Trial, counted: string) {
-  await box.kube.create(quotas, { metadata: box.at('full'), spec: { hard: { [counted]: '0' } } });
-  await until('the quota to count', async () => (await box.kube.get(quotas, box.at('full'))).status?.used);
-  return () => box.kube.delete(quotas, box.at('full'));
-}
 
 describe.concurrent('errors', () => {
   test.for(ROUNDS_OF_STORIES)('$title survives 5xx at random (round $round)', ({ title, round, ...one }, { rig }) =>
@@ -98,7 +91,7 @@ describe.concurrent('admission', () => {
   const COUNTED = ['pods', 'count/jobs.batch', 'count/controllerrevisions.apps', 'count/secrets'];
   test.for(COUNTED)('a provision waits for a full quota of %s, and says so', (counted, { rig }) =>
     runTrial(rig, appDeployment, async (trial) => {
-      const lift = await fillQuota(trial, counted);
+      const lift = await fillQuota(trial.box.kube, trial.box.at('full'), counted);
       await trial.apply('app', { spec: { retry: { attempts: 1 } } });
       expect(await trial.reason('app', 'WaitingForCluster')).toContain('exceeded quota');
       await lift();
@@ -110,7 +103,7 @@ describe.concurrent('admission', () => {
   test('a teardown waits for a full quota', ({ rig }) =>
     runTrial(rig, appDeployment, async (trial) => {
       await trial.provision('app');
-      const lift = await fillQuota(trial, 'pods');
+      const lift = await fillQuota(trial.box.kube, trial.box.at('full'), 'pods');
       await trial.delete('app');
       expect(await trial.reason('app', 'WaitingForCluster')).toContain('exceeded quota');
       await lift();

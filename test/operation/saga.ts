@@ -49,7 +49,12 @@ export function saga() {
     const retry = { attempts: 1, initialBackoff: '1h', maxBackoff: '1h' };
     await env.create([env.app('db', [], { teardown: box.job('-stuck', 'echo locked; exit 1'), retry }), bad]);
     await env.status('UndoFailed', ({ reason, message }) => reason === 'UndoFailed' && /db: .*locked/.test(message));
-    await env.edit({ applications: [env.app('db', [], { retry }), env.app('bad', ['db'])] });
+    const teardown = box.job('-db', box.gate('go'));
+    await env.edit({ applications: [env.app('db', [], { retry, teardown }), env.app('bad', ['db'])] });
+    // Whoever waits for the edit must not be given the old failure as its outcome.
+    expect((await env.status('answered', () => true)).reason).toBe('Compensating');
+    expect((await env.says(/db: Running Job/)).reason).toBe('Compensating');
+    box.open('go');
     await env.phase('Reconciled');
     expect(box.ledger()).toEqual(['+db', '+bad', '-stuck', '-db', '+db', '+bad']);
   });

@@ -1,6 +1,8 @@
 import { controllerRevisions, namespaces, pods, secrets } from '../../api/objects.js';
 import { feature as test } from '../support/feature.js';
 import { ProviderBox, version } from '../support/provider-box.js';
+import { fillQuota } from '../support/quota.js';
+import { until } from '../support/until.js';
 
 const inits = (box) => box.ledger().filter((entry) => entry.startsWith('init'));
 const podNames = async (provider) =>
@@ -115,6 +117,24 @@ test('a first rollout that fails is removed, with its rights', async ({ box, exp
   box.open('go');
   expect((await provider.reason('RolloutFailed')).message).toMatch(/Its Deployment was removed\. Nothing is serving$/);
   expect((await provider.objects()).filter((object) => !/-init\b|^ControllerRevision/.test(object))).toEqual([]);
+});
+
+test('a rollout that waits for a quota does not run into its deadline', async ({ box, expect }) => {
+  const provider = new ProviderBox(box);
+  // No other pod asks for this, so the quota holds up no other test.
+  const resources = { requests: { 'ephemeral-storage': '1Mi' } };
+  await provider.create({ initCommand: provider.init(box.gate('go')), resources });
+  await box.noted('init 1');
+  const lift = await fillQuota(box.kube, provider.at(box.namespace), 'requests.ephemeral-storage');
+  box.open('go');
+  await provider.reason('WaitingForCluster');
+  const { since } = (await provider.get()).status.work;
+  await until('a second to pass', async () => Date.now() > Date.parse(since) + 1000);
+  await provider.edit({ timeout: '1s' });
+  expect((await provider.reason('WaitingForCluster')).message).toMatch(/^Rolling out.*exceeded quota/);
+  await provider.edit({ timeout: '1h' });
+  await lift();
+  await provider.ready();
 });
 
 test('cancelling a rollout rolls it back', async ({ box, expect }) => {

@@ -4,6 +4,7 @@ import { systems } from '../../api/system.js';
 import { systemDeployments } from '../../api/system-deployment.js';
 import { resourcePath } from '../../platform/kube/client.js';
 import { cli, file } from '../support/cli.js';
+import { fillQuota } from '../support/quota.js';
 import { replace, replaceAndRecover } from '../support/replace.js';
 import { grant } from '../support/rights.js';
 import { until } from '../support/until.js';
@@ -143,6 +144,21 @@ export function versionTests() {
     await system.workflow().cancel();
     await system.version('b', 'Cancelled');
     expect(await generations(system)).toEqual(before);
+  });
+
+  test('a version that waits for a quota does not run into its deadline', async ({ system }) => {
+    const { box } = system;
+    await system.create({ release: 'a' });
+    const lift = await fillQuota(box.kube, box.at('full'), 'pods');
+    await system.add('a', oneApp({ ui: idle() }));
+    expect((await system.version('a', 'WaitingForCluster')).message).toContain('exceeded quota');
+    const queued = Date.now();
+    await until('a second to pass', async () => Date.now() > queued + 1000);
+    await system.edit({ timeout: '1s' });
+    await system.reason('WaitingForCluster');
+    await system.edit({ timeout: '10m' });
+    await lift();
+    await system.reason('SystemReady');
   });
 
   test('bad input is refused or Stalled with its field named, and changes nothing', async ({ system }) => {

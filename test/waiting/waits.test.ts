@@ -7,6 +7,7 @@ import { TASK_QUEUE, workflowId } from '../../api/workflows.js';
 import { Environment } from '../operation/environment.js';
 import { ChainBox, configMap, installCrd } from '../supply-chain/chain-box.js';
 import { feature } from '../support/feature.js';
+import { fillQuota } from '../support/quota.js';
 import type { Sandbox } from '../support/sandbox.js';
 import { until } from '../support/until.js';
 import { oneApp } from '../system/manifests.js';
@@ -14,6 +15,12 @@ import { idle, SystemBox } from '../system/support.js';
 
 const WAIT_MS = Number(process.env.WAIT_SECONDS ?? 0) * 1000;
 const priorityClasses = clusterResource('scheduling.k8s.io/v1', 'PriorityClass', 'priorityclasses');
+const policies = clusterResource(
+  'admissionregistration.k8s.io/v1',
+  'ValidatingAdmissionPolicy',
+  'validatingadmissionpolicies',
+);
+const bindings = clusterResource('admissionregistration.k8s.io/v1', 'ValidatingAdmissionPolicyBinding');
 const webhooks = clusterResource('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration');
 
 /** Waits until the run has slept for a few seconds on one timer of some minutes, which rules out any polling. */
@@ -55,8 +62,7 @@ feature('a missing service account', async ({ box }) => {
 });
 
 feature('a full quota', async ({ box }) => {
-  await box.kube.create(resourceQuotas, { metadata: box.at('full'), spec: { hard: { pods: '0' } } });
-  await until('the quota to count', async () => (await box.kube.get(resourceQuotas, box.at('full'))).status?.used);
+  await fillQuota(box.kube, box.at('full'), 'pods');
   const raise = () => box.kube.merge(resourceQuotas, box.at('full'), { spec: { hard: { pods: '5' } } });
   const blockedBy = await expectJobToWait(box, {}, /exceeded quota/, raise);
   expect(blockedBy).toMatchObject([{ kind: 'ResourceQuota', name: 'full', resources: ['pods'] }]);
@@ -80,6 +86,24 @@ feature.for(['jobs', 'controllerrevisions'])('a webhook for %s that is down', as
   const tryOne = () => box.kube.create(configMaps, { metadata: box.at('probe') }, { dryRun: true });
   await until('the webhook to be called', () => tryOne().then(() => false, Boolean));
   await expectJobToWait(box, {}, /failed calling webhook/, () => box.kube.delete(webhooks, metadata));
+});
+
+feature('a policy that forbids deleting an Operation that has expired', async ({ box }) => {
+  const environment = new Environment(box);
+  await environment.provisioned([environment.app('db')], { ttl: '1h' });
+  const metadata = { name: box.namespace };
+  const matchConstraints = {
+    namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': box.namespace } },
+    resourceRules: [{ apiGroups: ['*'], apiVersions: ['*'], resources: ['operations'], operations: ['DELETE'] }],
+  };
+  const validations = [{ expression: 'false', message: 'frozen' }];
+  await box.kube.create(policies, { metadata, spec: { matchConstraints, validations } });
+  await box.kube.create(bindings, { metadata, spec: { policyName: metadata.name, validationActions: ['Deny'] } });
+  await until('the policy to apply', () => environment.delete({ dryRun: ['All'] }).then(() => false, Boolean));
+  await environment.edit({ ttl: '1s' });
+  expect((await environment.reason('WaitingForCluster')).message).toMatch(/Expired: delete the Operation.*frozen/);
+  const allow = () => box.kube.delete(bindings, metadata);
+  await expectCheapWait(box, 'Operation', 'env', allow, () => box.noted('-db'));
 });
 
 feature('a Secret that a teardown needs', async ({ box }) => {

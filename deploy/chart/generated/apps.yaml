@@ -246,6 +246,9 @@ kept:
                           type: integer
                         lastFailure:
                           type: string
+                        failedGeneration:
+                          description: The generation at which the last failed attempt started.
+                          type: integer
                         job:
                           description: The Job of the current attempt. It is recorded before it is created.
                           type: object

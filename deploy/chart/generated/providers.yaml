@@ -314,6 +314,9 @@ kept:
                           type: integer
                         lastFailure:
                           type: string
+                        failedGeneration:
+                          description: The generation at which the last failed attempt started.
+                          type: integer
                         job:
                           description: The Job of the current attempt. It is recorded before it is created.
                           type: object
@@ -903,6 +906,9 @@ kept:
                           type: integer
                         lastFailure:
                           type: string
+                        failedGeneration:
+                          description: The generation at which the last failed attempt started.
+                          type: integer
                         job:
                           description: The Job of the current attempt. It is recorded before it is created.
                           type: object
@@ -1492,6 +1498,9 @@ kept:
                           type: integer
                         lastFailure:
                           type: string
+                        failedGeneration:
+                          description: The generation at which the last failed attempt started.
+                          type: integer
                         job:
                           description: The Job of the current attempt. It is recorded before it is created.
                           type: object
