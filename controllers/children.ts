@@ -24,11 +24,11 @@ export function listChildren<T>({ kube, ref, home }: Holder, resource: Resource<
   return kube.list(resource, { namespace: home, labelSelector: ownerSelector(ref), cached: true });
 }
 
-/** Those that still have Windlass's finalizer. Each is read again, since the cache may not know that it was just let go. */
+/** Those that still have Windlass's finalizer. If the cache has any they are read again, as they may just have been let go. */
 export async function listHeldPods(holder: Holder): Promise<Pod[]> {
-  const listed = (await listChildren(holder, pods)).filter(isHeld);
-  const read = await Promise.all(listed.map(({ metadata }) => holder.kube.get(pods, metadata)));
-  return read.filter((pod) => pod !== undefined).filter(isHeld);
+  const { kube, ref, home } = holder;
+  if (!(await listChildren(holder, pods)).some(isHeld)) return [];
+  return (await kube.list(pods, { namespace: home, labelSelector: ownerSelector(ref) })).filter(isHeld);
 }
 
 /** Deletes exactly this object. A namesake that has taken its place stays. */

@@ -5,7 +5,7 @@ import { isKindName, KINDS, within } from '../api/kinds.js';
 import type { DueStep, Progress } from '../api/progress.js';
 import { isAbandoned, isDeleted } from '../api/requests.js';
 import { isUndo } from '../api/steps/step.js';
-import { type ObjectRef, workflowId } from '../api/workflows.js';
+import type { ObjectRef } from '../api/workflows.js';
 import { isReleased, workflowFor } from '../plan/due.js';
 import { attemptRows } from '../plan/rows.js';
 import { acceptRetry } from '../plan/work.js';
@@ -153,7 +153,6 @@ export async function withOwner(
   const { journal } = context;
   // A run can outlast the settings that it was started under. A watcher that serves the object starts another.
   if (!isServed(context.settings, kind, ref)) return ended('HandedOver', 'This worker does not serve it');
-  if (context.run.id !== workflowId(ref)) return ended('HandedOver', `A run with the ID ${workflowId(ref)} takes over`);
   context.prober?.forget(context.run.id);
   const age = stopwatch();
   for (let conflicts = 0; ; conflicts++) {

@@ -1,6 +1,6 @@
 // Runs and Schedules that release 0.1.0 started under IDs of more than 255 characters.
 import { expect } from 'vitest';
-import { TASK_QUEUE, unshortenedId, workflowId } from '../../api/workflows.js';
+import { TASK_QUEUE, unshortenedId } from '../../api/workflows.js';
 import { unshortenedScheduleId } from '../../plan/system/cron.js';
 import { feature as test } from '../support/feature.js';
 import { until } from '../support/until.js';
@@ -12,7 +12,8 @@ test('a run under the unshortened ID ends without touching its object', async ({
   await box.noted('up');
   const ref = { kind: 'AppDeployment', ...box.at(name), uid: metadata.uid };
   const options = { taskQueue: TASK_QUEUE, workflowId: unshortenedId(ref), args: [ref] };
-  expect(await stack.temporal.workflow.execute('provision', options)).toContain(`${workflowId(ref)} takes over`);
+  const refusal = { cause: { type: 'PrivateWorkflow' } };
+  await expect(stack.temporal.workflow.execute('provision', options)).rejects.toMatchObject(refusal);
   box.open('go');
   expect((await box.phase(name, 'Ready')).workflow.id).toHaveLength(255);
   expect((await box.settled(name)).searchAttributes.WindlassName).toEqual([name]);

@@ -70,8 +70,9 @@ function failing(status, spec = {}) {
 test('only a first create by this very object is compensated', () => {
   expect(failing({})).toEqual({ to: 'run', step: 'compensate' });
   expect(failing({ lastGoodRevision: 'old' })).toEqual({ to: 'run', step: 'rollback' });
-  expect(failing({ inherited: true })).toEqual({ to: 'giveUp' });
-  expect(failing({}, { onFailure: 'Keep' })).toEqual({ to: 'giveUp' });
+  const givingUp = (why) => ({ to: 'giveUp', undo: { because: expect.stringContaining(why) } });
+  expect(failing({ inherited: true })).toEqual(givingUp('restored'));
+  expect(failing({}, { onFailure: 'Keep' })).toEqual(givingUp('Keep'));
 });
 
 test('a consumer that is being deleted too does not hold its target up', () => {
