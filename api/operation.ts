@@ -37,7 +37,8 @@ const spec = z.object({
 const applicationStatus = z.object({
   name: z.string(),
   appDeployment: z.string().optional().describe('Absent while there is none.'),
-  phase: z.string().describe("Its AppDeployment's. Without one, Pending, Absent or Failed."),
+  phase: z.string().describe("Its AppDeployment's. Without one, Pending, NotStarted, TornDown or Failed."),
+  reason: z.string().optional().describe('Why its teardown has failed, or cannot start.'),
   message: z.string().optional().describe('Why it is not Ready.'),
   held: z.boolean().optional().describe('Its AppDeployment is held back until the applications before it are done.'),
   accepted: z.string().optional().describe("A copy of its AppDeployment's annotation windlass.dev/accepted."),

@@ -133,6 +133,10 @@ const failure = z.object({
   step: z.string(),
   reason: z.string(),
   message: z.string(),
+  parts: z
+    .array(z.string())
+    .optional()
+    .describe("Which of an Operation's applications or an App's provisioners failed."),
   undo: z.string().optional().describe('What was done about it.'),
   input: z.string().optional().describe('If set, another input ends the failure.'),
   generation: z.int().optional().describe('If set, any edit ends the failure.'),

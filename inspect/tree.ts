@@ -81,9 +81,9 @@ export class TreeReader {
     try {
       const resource = await this.#resourceOf(pointer);
       if (resource && pointer.kind === 'Secret')
-        return leaf((await this.kube.exists(resource, pointer)) ? PRESENT : ABSENT);
+        return leaf((await this.kube.exists(resource, pointer)) ? PRESENT : NOT_FOUND);
       const object = resource && (await this.kube.get(resource, pointer));
-      if (!object) return leaf(pointer.kind === 'Job' ? REMOVED : ABSENT);
+      if (!object) return leaf(pointer.kind === 'Job' ? REMOVED : NOT_FOUND);
       if (definitionOf(pointer)?.status && depth < DEPTH) return await this.read(object as Managed, depth + 1);
       return leaf(summaryOfAny(pointer.kind, object), pointer.kind === 'Job' ? await this.#podsOf(pointer) : []);
     } catch (error) {
@@ -111,28 +111,37 @@ const REMOVED: StatusSummary = {
   phase: 'Removed',
   message: 'A Job goes after its TTL, or at once if it reported secrets',
 };
-const ABSENT: StatusSummary = { state: 'idle', phase: 'Absent' };
+const NOT_FOUND: StatusSummary = { state: 'idle', phase: 'NotFound' };
 
 function summaryOfAny(kind: string, object: KubeObject): StatusSummary {
   if (object.metadata.deletionTimestamp) return { state: 'working', phase: 'Terminating' };
-  if (kind === 'Deployment') {
-    const { spec, status } = object as Deployment;
-    const phase = `${status?.availableReplicas ?? 0}/${spec?.replicas ?? 1} available`;
-    return { state: isRolledOut(object) ? 'ready' : 'working', phase };
-  }
-  if (kind === 'Job') {
-    const failed = trueCondition(object as Job, 'Failed');
-    if (failed) return { state: 'failed', phase: 'Failed', message: failed.message };
-    const isComplete = trueCondition(object as Job, 'Complete');
-    return isComplete ? { state: 'ready', phase: 'Complete' } : { state: 'working', phase: 'Running' };
-  }
+  if (kind === 'Deployment') return deploymentSummary(object);
+  if (kind === 'Job') return jobSummary(object);
   // A stamped object can be of any kind, so its conditions need not be a list.
   const conditions = (object as Job).status?.conditions;
   const ready = Array.isArray(conditions) ? conditions.find(({ type }) => type === 'Ready') : undefined;
   if (!ready) return PRESENT;
-  return ready.status === 'True'
-    ? { state: 'ready', phase: 'Ready' }
-    : { state: 'working', phase: 'NotReady', message: ready.message };
+  if (ready.status === 'True') return { state: 'ready', phase: 'Ready' };
+  return {
+    state: trueCondition(object as Job, 'Stalled') ? 'failed' : 'working',
+    phase: 'NotReady',
+    message: ready.message,
+  };
+}
+
+function deploymentSummary(deployment: Deployment): StatusSummary {
+  const { spec, status } = deployment;
+  const phase = `${status?.availableReplicas ?? 0}/${spec?.replicas ?? 1} available`;
+  if (isRolledOut(deployment)) return { state: 'ready', phase };
+  const late = status?.conditions?.find(({ reason }) => reason === 'ProgressDeadlineExceeded');
+  return { state: late ? 'failed' : 'working', phase, message: late?.message };
+}
+
+function jobSummary(job: Job): StatusSummary {
+  const failed = trueCondition(job, 'Failed');
+  if (failed) return { state: 'failed', phase: 'Failed', message: failed.message };
+  if (trueCondition(job, 'Complete')) return { state: 'ready', phase: 'Complete' };
+  return job.spec?.suspend ? { state: 'waiting', phase: 'Suspended' } : { state: 'working', phase: 'Running' };
 }
 
 function podSummary(pod: Pod): StatusSummary {

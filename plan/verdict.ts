@@ -34,8 +34,8 @@ export function verdictOn(object: Managed | undefined, goal: Goal, lookup: Looku
   return { result: isStuck(summary) || isBlocked ? 'failed' : 'pending', summary };
 }
 
-function isStuck({ state }: StatusSummary): boolean {
-  return state === 'failed' || state === 'idle';
+function isStuck({ state, mayRecover }: StatusSummary): boolean {
+  return (state === 'failed' && !mayRecover) || state === 'idle';
 }
 
 /** It searches upstream as far as objects are not Ready. A missing dependency is not stuck: it may yet be applied. */

@@ -55,9 +55,13 @@ function row(one: Found): Cell[] {
   const { state, phase, message = '' } = summaryOf(one.object);
   const age = formatDuration(Math.max(1000, Date.now() - Date.parse(one.object.metadata.creationTimestamp ?? '')));
   const hours = Number(/^(\d+)h/.exec(age)?.[1] ?? 0);
-  const text = isSuspended(one.object) ? `${phase} (suspended)` : phase;
+  const text = describePhase(phase, isSuspended(one.object));
   const short = hours >= 48 ? `${Math.floor(hours / 24)}d` : (/^\d+\D/.exec(age)?.[0] ?? '');
   return [one.namespace ?? '', label(one), { text, colour: COLOURS[state] }, short, message.split('\n')[0] ?? ''];
+}
+
+function describePhase(phase: string, suspended?: boolean): string {
+  return suspended && phase !== 'Suspended' ? `${phase} (suspended)` : phase;
 }
 
 function draw(node: Node, branch: string, stem: string): string[] {
@@ -68,7 +72,7 @@ function draw(node: Node, branch: string, stem: string): string[] {
   const [first = '', ...more] = safe(message).trimEnd().split('\n');
   const values = Object.entries(outputs ?? {}).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
   const notes = [...more, ...(values.length > 0 ? [safeLine(`outputs: ${values.join(' ')}`)] : [])];
-  const word = paint(COLOURS[state], safeLine(suspended ? `${phase} (suspended)` : phase));
+  const word = paint(COLOURS[state], safeLine(describePhase(phase, suspended)));
   return [
     `${branch}${safeLine(title)}  ${word}  ${first}`.trimEnd(),
     ...notes.map((note) => `${stem}${children.length > 0 ? '│' : ' '}   ${note}`),

@@ -49,7 +49,7 @@ async function attempt(run: Provisioning, step: string): Promise<string | undefi
     });
   } catch (error) {
     lock.signal.throwIfAborted();
-    const cause = (setback = setbackOf(run, error));
+    const cause = (setback = { ...setbackOf(run, error), service: run.service });
     await lock.finish(() => status.work && recordSetback(object, status.work, cause, Date.now()));
   }
   for (const warning of run.warnings) if (!before.includes(warning)) owner.announce('ProvisionerWarning', warning);

@@ -41,6 +41,8 @@ export class Provisioning {
   readonly account: Kube;
   /** The method that is running, for the message of a failure. */
   current: { title: string; phase: 'Validate' | 'Apply'; progress?: string } | undefined;
+  /** Whose package was last fetched or run. */
+  service: string | undefined;
   #hasAccount = false;
 
   constructor(
@@ -58,6 +60,7 @@ export class Provisioning {
   }
 
   obtain(wanted: host.Wanted): Promise<host.Package> {
+    this.service = wanted.service;
     this.#say(`Getting ${wanted.requested}`);
     return host.obtainPackage(
       { ...wanted, namespace: this.address.namespace },
@@ -71,6 +74,7 @@ export class Provisioning {
   }
 
   async run(invocation: Invocation): Promise<void> {
+    this.service = invocation.service.service;
     await this.ensureAccount();
     const secrets = await this.#answers(invocation.app, invocation.action);
     const prepare = (): Promise<host.RunOptions> => this.#prepare(invocation, secrets);

@@ -531,6 +531,11 @@ spec:
                       type: string
                     message:
                       type: string
+                    parts:
+                      description: Which of an Operation's applications or an App's provisioners failed.
+                      type: array
+                      items:
+                        type: string
                     undo:
                       description: What was done about it.
                       type: string
@@ -620,7 +625,10 @@ spec:
                         type: string
                       phase:
                         type: string
-                        description: Its AppDeployment's. Without one, Pending, Absent or Failed.
+                        description: Its AppDeployment's. Without one, Pending, NotStarted, TornDown or Failed.
+                      reason:
+                        description: Why its teardown has failed, or cannot start.
+                        type: string
                       message:
                         description: Why it is not Ready.
                         type: string

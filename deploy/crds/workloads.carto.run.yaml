@@ -229,6 +229,11 @@ spec:
                       type: string
                     message:
                       type: string
+                    parts:
+                      description: Which of an Operation's applications or an App's provisioners failed.
+                      type: array
+                      items:
+                        type: string
                     undo:
                       description: What was done about it.
                       type: string

@@ -1,9 +1,18 @@
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
 import { secrets } from '../../api/objects.js';
-import { isSuspended } from '../../api/requests.js';
+import { isDeleted, isSuspended } from '../../api/requests.js';
 import { isAboutToRunAgain, namesFor, possibleDependencies } from './dependencies.js';
 import { holdsOn, operationOf } from './holds.js';
-import { type Outliner, pointerTo, type StatusSummary, type StepSummary, usualSummary } from '../outline.js';
+import {
+  FAILED,
+  NOT_STARTED,
+  type Outliner,
+  pointerTo,
+  TORN_DOWN,
+  type StatusSummary,
+  type StepSummary,
+  usualSummary,
+} from '../outline.js';
 import { jobStep } from '../jobs/outline.js';
 
 function summary(app: AppDeployment): StatusSummary {
@@ -11,23 +20,38 @@ function summary(app: AppDeployment): StatusSummary {
   const usual = usualSummary(app, holds.length > 0);
   // An Operation lifts a hold for order by itself, once the applications before this one are updated.
   const awaitsTurn = usual.reason === 'Suspended' && !isSuspended(app) && !holds.includes('suspended');
-  return awaitsTurn ? { ...usual, state: 'waiting' } : usual;
+  return awaitsTurn ? { ...usual, state: 'waiting', phase: 'Pending' } : usual;
 }
 
-function provisionSummary({ status }: AppDeployment): StatusSummary {
-  if (status?.appliedInput) return { state: 'ready', phase: status.failure ? 'InEffect' : 'Done' };
-  if (status?.failure || status?.work?.failures) return { state: 'failed', phase: 'Failed' };
-  return { state: 'waiting', phase: 'NotStarted' };
+function hasFailedAt({ status }: AppDeployment, ...steps: string[]): boolean {
+  const { failure, work } = status ?? {};
+  return steps.includes(failure?.step ?? '') || Boolean(work?.failures && steps.includes(work.step));
+}
+
+function provisionSummary(app: AppDeployment): StatusSummary {
+  const { appliedInput, jobCounts, owesTeardown } = app.status ?? {};
+  if (hasFailedAt(app, 'provision', 'rollback'))
+    return appliedInput ? { ...FAILED, message: 'The last good provision is in effect' } : FAILED;
+  if (appliedInput) return { state: 'ready', phase: 'Done' };
+  if (owesTeardown) return { state: 'idle', phase: 'Unfinished' };
+  return jobCounts?.teardown ? TORN_DOWN : NOT_STARTED;
+}
+
+/** Undefined if there has been none since the last provision. */
+function teardownSummary(app: AppDeployment): StatusSummary | undefined {
+  const { jobCounts, owesTeardown, work } = app.status ?? {};
+  if (!jobCounts?.teardown) return undefined;
+  if (!owesTeardown) return { state: 'ready', phase: 'Done' };
+  if (hasFailedAt(app, 'teardown', 'compensate')) return FAILED;
+  return isDeleted(app) || work?.step === 'compensate' ? { state: 'waiting', phase: 'Waiting' } : undefined;
 }
 
 function steps(app: AppDeployment): StepSummary[] {
-  const { jobCounts, secretOutputs, owesTeardown, work } = app.status ?? {};
+  const secretName = app.status?.secretOutputs?.secretName;
   const provision = jobStep(appDeployments, app, 'provision', provisionSummary(app));
-  if (secretOutputs) provision.objects.push(pointerTo(secrets, { ...app.metadata, name: secretOutputs.secretName }));
-  if (!jobCounts?.teardown) return [provision];
-  const failing = owesTeardown && work?.failures && ['teardown', 'compensate'].includes(work.step);
-  const settled: StatusSummary = failing ? { state: 'failed', phase: 'Failed' } : { state: 'ready', phase: 'Done' };
-  return [provision, jobStep(appDeployments, app, 'teardown', settled)];
+  if (secretName) provision.objects.push(pointerTo(secrets, { ...app.metadata, name: secretName }));
+  const teardown = teardownSummary(app);
+  return teardown ? [provision, jobStep(appDeployments, app, 'teardown', teardown)] : [provision];
 }
 
 export const appDeploymentOutliner: Outliner<AppDeployment> = {

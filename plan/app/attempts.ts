@@ -8,6 +8,8 @@ import { attemptOf } from './spec.js';
 
 export interface Setback {
   message: string;
+  /** Whose package was being fetched or run. */
+  service?: string;
   /** The attempt could not be made, and so does not count. */
   waitsFor?: Reason;
   waitsOn?: AppAddress;
@@ -40,5 +42,6 @@ export function recordSetback(app: App, work: AppWork, setback: Setback, now: nu
   const message = clipMessage(setback.message.replace(/\.$/, '') + attempt);
   if (failAttempt(work, message, { policy: app.spec, limit: isLast ? 0 : attempts, generation, now })) return;
   const reason = (!isHalfDone(app) && refusal) || (work.step === 'create' ? 'InstallFailed' : 'UpdateFailed');
-  (app.status ??= {}).failure = { step: work.step, reason, message, input: attemptOf(app) };
+  const parts = setback.service ? [setback.service] : undefined;
+  (app.status ??= {}).failure = { step: work.step, reason, message, parts, input: attemptOf(app) };
 }

@@ -1,7 +1,16 @@
 import { type App, apps } from '../../api/app.js';
 import { isDeleted } from '../../api/requests.js';
 import { documentOf, isUnmanaged, servicesOf } from './spec.js';
-import { type Outliner, pointerTo, type StatusSummary, type StepSummary, usualSummary } from '../outline.js';
+import {
+  FAILED,
+  NOT_STARTED,
+  type Outliner,
+  pointerTo,
+  TORN_DOWN,
+  type StatusSummary,
+  type StepSummary,
+  usualSummary,
+} from '../outline.js';
 import { attempt, Problem } from '../problem.js';
 
 /** In the order in which they run, followed by those that are still to be removed. */
@@ -20,14 +29,18 @@ function steps(app: App): StepSummary[] {
   const isRemoving = work?.step === 'remove' || work?.step === 'compensate';
   const current = isRemoving
     ? packages.at(-1)?.service
-    : names.find((name) => (work ? installed(name)?.finished !== work.id : failure && !installed(name)?.finished));
+    : work && names.find((name) => installed(name)?.finished !== work.id);
+  // A failure that names no provisioner, such as a cancellation, is of the first unfinished one, or else the App's own.
+  const failed = failure && (failure.parts?.[0] ?? names.find((name) => !installed(name)?.finished) ?? names.at(-1));
 
   const summaryOf = (name: string): StatusSummary => {
     if (name === current) return usualSummary(app);
+    if (name === failed) return work ? FAILED : { ...usualSummary(app), ...FAILED };
     const pin = installed(name);
     if (pin?.created) return { state: 'ready', phase: 'Installed', message: `${pin.name}@${pin.version}` };
+    if (failure?.undo && !lastGoodRevision && names.indexOf(name) < names.indexOf(failed ?? '')) return TORN_DOWN;
     const isTakenOver = lastGoodRevision && packages.length === 0;
-    return isTakenOver ? { state: 'ready', phase: 'TakenOver' } : { state: 'waiting', phase: 'NotStarted' };
+    return isTakenOver ? { state: 'ready', phase: 'TakenOver' } : NOT_STARTED;
   };
   return names.map((name, index) => ({
     name,

@@ -9,5 +9,12 @@ export function jobStep({ jobName }: Kind, object: Managed, role: string, settle
   const running = work?.job?.role === role ? work.job.name : undefined;
   const name = running ?? (count && jobName?.(role, object.metadata.name, count, false));
   const objects = name ? [pointerTo(jobs, { namespace: homeOf(object), name })] : [];
-  return { name: role, objects, ...(running ? { ...usualSummary(object), phase: 'Running' } : settled) };
+  return { name: role, objects, ...(running ? whileRunning(object) : settled) };
+}
+
+/** That a Job runs says least, so any other news comes first. */
+function whileRunning(object: Managed): StatusSummary {
+  const summary = usualSummary(object);
+  if (summary.reason === 'Unobserved') return { state: 'working', phase: 'Running' };
+  return summary.state === 'working' && summary.phase !== 'RollingBack' ? { ...summary, phase: 'Running' } : summary;
 }

@@ -1,26 +1,44 @@
 import { appDeployments } from '../../api/app-deployment.js';
-import type { Operation } from '../../api/operation.js';
-import { type Outliner, pointerTo, type State, type StepSummary } from '../outline.js';
+import type { ApplicationStatus, Operation } from '../../api/operation.js';
+import { type Outliner, pointerTo, type State, type StatusSummary, type StepSummary } from '../outline.js';
+import { failedApplications } from './overview.js';
 
 const STATES: Record<string, State> = {
   Ready: 'ready',
   Failed: 'failed',
   Pending: 'waiting',
+  NotStarted: 'idle',
+  TornDown: 'idle',
   Absent: 'idle',
   Deleted: 'idle',
 };
 
-function steps({ metadata: { namespace }, spec, status }: Operation): StepSummary[] {
-  const unseen = spec.applications.map(({ name }) => ({ name, phase: 'Pending' }));
-  const applications: NonNullable<Operation['status']>['applications'] = status?.applications ?? unseen;
-  return applications.map(({ name, phase, message, appDeployment }) => ({
-    name,
-    phase,
-    message,
-    state: STATES[phase] ?? 'working',
-    after: spec.applications.find((application) => application.name === name)?.dependencies ?? [],
-    objects: appDeployment ? [pointerTo(appDeployments, { namespace, name: appDeployment })] : [],
-  }));
+function summaryOf({ phase, reason, message }: ApplicationStatus, hasFailed: boolean): StatusSummary {
+  if (reason === 'PodBlocked' || reason === 'WaitingForCluster')
+    return { state: 'waiting', phase: 'Blocked', reason, message };
+  if (reason) return { state: 'failed', phase: 'TeardownFailed', reason, message };
+  if (hasFailed && phase === 'Ready')
+    return {
+      state: 'failed',
+      phase: 'RolledBack',
+      message: 'Its update failed, and the last good version is in effect',
+    };
+  return { state: STATES[phase] ?? 'working', phase, message };
+}
+
+function steps(operation: Operation): StepSummary[] {
+  const { metadata, spec, status } = operation;
+  const unseen = spec.applications.map(({ name }): ApplicationStatus => ({ name, phase: 'Pending' }));
+  const failed = failedApplications(operation);
+  return (status?.applications ?? unseen).map((application) => {
+    const { name, appDeployment } = application;
+    return {
+      name,
+      ...summaryOf(application, failed.includes(name)),
+      after: spec.applications.find((one) => one.name === name)?.dependencies ?? [],
+      objects: appDeployment ? [pointerTo(appDeployments, { ...metadata, name: appDeployment })] : [],
+    };
+  });
 }
 
 export const operationOutliner: Outliner<Operation> = { steps };

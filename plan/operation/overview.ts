@@ -7,7 +7,7 @@ import { isDeleted } from '../../api/requests.js';
 import { holdsOn } from '../app-deployment/holds.js';
 import { needsAdoption } from '../app-deployment/takeover.js';
 import { isRestored, provisionerOf } from '../restore.js';
-import type { Children } from './children.js';
+import { type Children, troubleOf } from './children.js';
 import { describeExpiry } from './expiry.js';
 
 export type Overview = Pick<OperationStatus, 'ready' | 'applications' | 'expiresAt' | 'owesTeardown' | 'provisionedBy'>;
@@ -16,14 +16,11 @@ export type Overview = Pick<OperationStatus, 'ready' | 'applications' | 'expires
 const OUTPUT_BYTES = 256 * 1024;
 
 export function overviewOf(operation: Operation, children: Children): Overview {
-  const { spec, status } = operation;
-  const provisioning = status?.work?.step === 'provision';
-  const failed = /^Application (\S+) failed/.exec(status?.failure?.message ?? '')?.[1];
+  const { spec } = operation;
   let room = OUTPUT_BYTES;
   const describe = (name: string): ApplicationStatus => {
     const child = children.get(name);
-    if (!child && failed === name) return { name, phase: 'Failed', message: 'It failed, and was torn down' };
-    if (!child) return { name, phase: provisioning ? 'Pending' : 'Absent' };
+    if (!child) return withoutChild(operation, name);
     const { outputs, secretOutputs: secret } = child.status ?? {};
     const published = { outputs, secretOutputs: secret && { secretName: secret.secretName, keys: secret.keys } };
     room -= new TextEncoder().encode(JSON.stringify(published)).length;
@@ -36,6 +33,7 @@ export function overviewOf(operation: Operation, children: Children): Overview {
       name,
       appDeployment: child.metadata.name,
       phase: phaseOf(child),
+      reason: troubleOf(child),
       message,
       ...marks,
       ...(room >= 0 && published),
@@ -50,6 +48,24 @@ export function overviewOf(operation: Operation, children: Children): Overview {
     owesTeardown: [...children.values()].some(mayOweTeardown),
     provisionedBy: isRestored(operation) ? provisionerOf(operation) : undefined,
   };
+}
+
+/** The applications whose failure the Operation reports. A failure that release 0.1 recorded has only its message. */
+export function failedApplications({ status }: Operation): string[] {
+  const { parts, message = '' } = status?.failure ?? {};
+  return parts ?? /^Application (\S+) failed/.exec(message)?.slice(1) ?? [];
+}
+
+/** Only its last entry in status tells whether the application has had an AppDeployment. */
+function withoutChild(operation: Operation, name: string): ApplicationStatus {
+  const { work, applications } = operation.status ?? {};
+  if (failedApplications(operation).includes(name))
+    return { name, phase: 'Failed', message: 'It failed, and was torn down' };
+  if (work?.step === 'provision') return { name, phase: 'Pending' };
+  const { phase = 'NotStarted', appDeployment } = applications?.find((last) => last.name === name) ?? {};
+  if (appDeployment || phase === 'Failed') return { name, phase: 'TornDown' };
+  // That keeps the Absent of release 0.1, which can mean either.
+  return { name, phase: phase === 'Pending' ? 'NotStarted' : phase };
 }
 
 export function countReady({ spec }: Operation, children: Children): string {

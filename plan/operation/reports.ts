@@ -32,7 +32,7 @@ const ROUTINE_UNDO =
 export function failureOf(children: Children, [name = '', ...others]: string[], input: string): Failure {
   const also = others.length > 0 ? ` (as did ${listSome(others)})` : '';
   const message = `Application ${name} failed${also}: ${messageOf(children.get(name), 2000).replace(ROUTINE_UNDO, '')}`;
-  return { step: 'provision', reason: 'ProvisionFailed', message, input };
+  return { step: 'provision', reason: 'ProvisionFailed', message, parts: [name, ...others], input };
 }
 
 export function undone(how: string, spared: Children): string {

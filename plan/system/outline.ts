@@ -18,8 +18,11 @@ function versionSteps({ metadata: { namespace }, status }: System): StepSummary[
       .filter((component) => component.version === version)
       .map(({ deployment }) => pointerTo(deployments, { namespace, name: deployment }));
   const steps = (status?.versions ?? []).map(({ version, state, failure }): StepSummary => {
-    const phase = version === status?.release ? 'Released' : state;
-    return { name: version, phase, state: STATES[state] ?? 'working', ...failure, objects: broughtBy(version) };
+    const step = { name: version, objects: broughtBy(version) };
+    if (version !== status?.release) return { ...step, phase: state, state: STATES[state] ?? 'working', ...failure };
+    return status.phase === 'Degraded'
+      ? { ...step, phase: 'Degraded', state: 'failed' }
+      : { ...step, phase: 'Released', state: 'ready' };
   });
   const deleted = new Set(status?.components?.map(({ version }) => version));
   for (const { name } of steps) deleted.delete(name);
@@ -32,7 +35,7 @@ function versionSteps({ metadata: { namespace }, status }: System): StepSummary[
 function appSteps(version: SystemDeployment): StepSummary[] {
   const { metadata, spec, status } = version;
   const { state, phase } = usualSummary(version);
-  const runs = ['Deploying', 'Ready', 'Degraded', 'Draining'].includes(phase);
+  const runs = ['Deploying', 'Ready', 'Degraded', 'Draining'].includes(status?.phase ?? '');
   return Object.keys(spec.apps).map((name) => ({
     name,
     state,

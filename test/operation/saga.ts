@@ -19,7 +19,9 @@ export function saga() {
     box.open('fail');
     await env.reason('Compensating');
     box.open('finish');
-    expect(await env.reason('ProvisionFailed')).toMatchObject({ phase: 'Failed', ready: '0/4', owesTeardown: false });
+    const undone = await env.reason('ProvisionFailed');
+    expect(undone).toMatchObject({ phase: 'Failed', ready: '0/4', owesTeardown: false, failure: { parts: ['bad'] } });
+    expect(undone.applications.map(({ phase }) => phase)).toEqual(['NotStarted', 'Failed', 'TornDown', 'TornDown']);
     expect(box.ledger().slice(3)).toEqual(['-bad', 'slow-done', '-slow', '-db']);
     expect((await env.settled()).status.name).toBe('FAILED');
 

@@ -490,6 +490,11 @@ kept:
                           type: string
                         message:
                           type: string
+                        parts:
+                          description: Which of an Operation's applications or an App's provisioners failed.
+                          type: array
+                          items:
+                            type: string
                         undo:
                           description: What was done about it.
                           type: string
@@ -1138,6 +1143,11 @@ kept:
                           type: string
                         message:
                           type: string
+                        parts:
+                          description: Which of an Operation's applications or an App's provisioners failed.
+                          type: array
+                          items:
+                            type: string
                         undo:
                           description: What was done about it.
                           type: string
@@ -1227,7 +1237,10 @@ kept:
                             type: string
                           phase:
                             type: string
-                            description: Its AppDeployment's. Without one, Pending, Absent or Failed.
+                            description: Its AppDeployment's. Without one, Pending, NotStarted, TornDown or Failed.
+                          reason:
+                            description: Why its teardown has failed, or cannot start.
+                            type: string
                           message:
                             description: Why it is not Ready.
                             type: string

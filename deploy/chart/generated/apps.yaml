@@ -362,6 +362,11 @@ kept:
                           type: string
                         message:
                           type: string
+                        parts:
+                          description: Which of an Operation's applications or an App's provisioners failed.
+                          type: array
+                          items:
+                            type: string
                         undo:
                           description: What was done about it.
                           type: string

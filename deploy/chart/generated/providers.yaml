@@ -414,6 +414,11 @@ kept:
                           type: string
                         message:
                           type: string
+                        parts:
+                          description: Which of an Operation's applications or an App's provisioners failed.
+                          type: array
+                          items:
+                            type: string
                         undo:
                           description: What was done about it.
                           type: string
@@ -1006,6 +1011,11 @@ kept:
                           type: string
                         message:
                           type: string
+                        parts:
+                          description: Which of an Operation's applications or an App's provisioners failed.
+                          type: array
+                          items:
+                            type: string
                         undo:
                           description: What was done about it.
                           type: string
@@ -1598,6 +1608,11 @@ kept:
                           type: string
                         message:
                           type: string
+                        parts:
+                          description: Which of an Operation's applications or an App's provisioners failed.
+                          type: array
+                          items:
+                            type: string
                         undo:
                           description: What was done about it.
                           type: string
