@@ -5,7 +5,6 @@ import type { KubeObject } from '../api/objects.js';
 import type { ResourceAddress } from '../api/workflows.js';
 import { appDeploymentOutliner } from './app-deployment/outline.js';
 import { appDeploymentPredicate } from './app-deployment/predicate.js';
-import { previewAppDeployments } from './app-deployment/preview.js';
 import { appOutliner } from './app/outline.js';
 import { appPredicate } from './app/predicate.js';
 import { previewApp } from './app/preview.js';
@@ -13,7 +12,7 @@ import type { Predicate } from './due.js';
 import type { ObjectReader } from './object-reader.js';
 import { operationOutliner } from './operation/outline.js';
 import { operationPredicate } from './operation/predicate.js';
-import { previewOperation } from './operation/preview.js';
+import { previewJobKinds } from './operation/preview.js';
 import { type Outliner, type StatusSummary, type StepSummary, unobserved, usualSummary } from './outline.js';
 import type { Planned, Previewer } from './preview.js';
 import { providerOutliner } from './provider/outline.js';
@@ -44,8 +43,8 @@ const provider = { predicate: providerPredicate, outliner: providerOutliner, pre
 const template = { preview: previewSupplyChains };
 
 export const PLANS: Record<KindName, KindPlan> & Record<DataKindName, Partial<KindPlan>> = {
-  AppDeployment: { predicate: appDeploymentPredicate, outliner: appDeploymentOutliner, preview: previewAppDeployments },
-  Operation: { predicate: operationPredicate, outliner: operationOutliner, preview: each(previewOperation) },
+  AppDeployment: { predicate: appDeploymentPredicate, outliner: appDeploymentOutliner, preview: previewJobKinds },
+  Operation: { predicate: operationPredicate, outliner: operationOutliner, preview: previewJobKinds },
   ClusterProvider: provider,
   ServiceProvider: provider,
   PlatformService: provider,

@@ -1,9 +1,8 @@
-import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
+import type { AppDeployment } from '../../api/app-deployment.js';
 import { dependenciesOf, inputDigest, inputsFrom, sameProvision } from './dependencies.js';
 import { type Move, nextMove } from './next-move.js';
 import { provisionOrder, revisionOf, teardownOrder } from './orders.js';
 import type { JobOrder } from '../jobs/manifest.js';
-import type { ObjectReader } from '../object-reader.js';
 import { asReady, type Planned } from '../preview.js';
 import { listSome } from '../problem.js';
 import { acceptRetry } from '../work.js';
@@ -82,13 +81,4 @@ export function simulate(applied: AppDeployment[], present: AppDeployment[]): Pl
     return planned?.order && !without.plan(name)?.order ? [planned] : [];
   });
   return [...own, ...knockOn];
-}
-
-export function previewAppDeployments(applied: AppDeployment[], reader: ObjectReader): Planned[] {
-  return [...new Set(applied.map(({ metadata }) => metadata.namespace))].flatMap((namespace) =>
-    simulate(
-      applied.filter(({ metadata }) => metadata.namespace === namespace),
-      reader.all({ resource: appDeployments, namespace }),
-    ),
-  );
 }

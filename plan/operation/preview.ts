@@ -1,54 +1,100 @@
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
-import type { Operation } from '../../api/operation.js';
+import { digest } from '../../api/digest.js';
+import { type Operation, operations } from '../../api/operation.js';
 import { pendingRetry } from '../../api/requests.js';
 import type { ObjectReader } from '../object-reader.js';
 import { childrenOf } from './children.js';
 import { expiryOf } from './expiry.js';
 import { nextMove } from './next-move.js';
 import { type Planned as Change, planWaves, removalWaves } from './waves.js';
-import type { Planned } from '../preview.js';
+import type { Action, Planned } from '../preview.js';
 import { Problem } from '../problem.js';
 import { acceptRetry } from '../work.js';
 import { simulate } from '../app-deployment/preview.js';
 
-export function previewOperation(applied: Operation, reader: ObjectReader): Planned[] {
+/** What an Operation would do with its AppDeployments. */
+interface Intent {
+  object: Operation;
+  waves: Change[][];
+  /** Those that it would keep, change or add, as they would be written. */
+  written: AppDeployment[];
+  /** What there is to say in place of its steps, if it would take none. */
+  instead?: Planned[];
+}
+
+/** A namespace's Operations and AppDeployments are played forward together, since one can depend on an application. */
+export function previewJobKinds(applied: (Operation | AppDeployment)[], reader: ObjectReader): Planned[] {
+  return [...new Set(applied.map(({ metadata }) => metadata.namespace))].flatMap((namespace) => {
+    const here = applied.filter(({ metadata }) => metadata.namespace === namespace);
+    const present = reader.all({ resource: appDeployments, namespace });
+    const intents = here.filter(isOperation).map((operation) => intentOf(operation, present, reader));
+    const plain = here.filter((object): object is AppDeployment => !isOperation(object));
+    const planned = simulate([...plain, ...intents.flatMap(({ written }) => written)], present);
+    const theirs = new Set(intents.flatMap(({ waves }) => waves.flat().map(({ appDeployment }) => appDeployment)));
+    const others = planned.filter(({ object }) => !theirs.has(object.metadata.name));
+    return [
+      ...intents.flatMap((intent) => intent.instead ?? stepsOf(intent, planned)),
+      ...others.map((one) => ({ ...one, why: intents.reduce(withFullNames, one.why) })),
+    ];
+  });
+}
+
+function isOperation(object: Operation | AppDeployment): object is Operation {
+  return object.kind === operations.kind;
+}
+
+function intentOf(applied: Operation, present: AppDeployment[], reader: ObjectReader): Intent {
   const object = structuredClone(applied);
+  // In a namespace that is still to be created, no dry run has given it the UID that names its AppDeployments.
+  object.metadata.uid ||= digest(object.metadata.name, 32);
   const isRetried = pendingRetry(object) !== undefined;
   acceptRetry(object, (object.status ??= {}));
-  const present = reader.all({ resource: appDeployments, namespace: object.metadata.namespace });
+  const halt = (action: Action, why: string, before: Planned[] = []): Intent => ({
+    object,
+    waves: [],
+    written: [],
+    instead: [...before, { object, action, what: '-', why }],
+  });
   const expired = reader.hasPassed(expiryOf(object) ?? Infinity);
   if (expired) {
     const removals = removalsOf(object, removalWaves(childrenOf(object, present)), 0, 'the Operation has expired');
-    return [...removals, { object, action: 'stall', what: '-', why: 'It has expired. Move its ttl or expireAt' }];
+    return halt('stall', 'It has expired. Move its ttl or expireAt', removals);
   }
   try {
     const waves = planWaves(object, present);
     const move = nextMove(object, { appDeployments: present, expired });
-    if (move.to !== 'rest' || move.report.state === 'ready') return stepsOf(object, waves, isRetried);
-    return [
-      { object, action: move.report.state === 'stalled' ? 'stall' : 'wait', what: '-', why: move.report.message },
-    ];
+    if (move.to === 'rest' && move.report.state !== 'ready')
+      return halt(move.report.state === 'stalled' ? 'stall' : 'wait', move.report.message);
+    return { object, waves, written: staying(waves).map((change) => asWritten(object, change, isRetried)) };
   } catch (error) {
-    if (error instanceof Problem) return [{ object, action: 'stall', what: '-', why: error.message }];
+    if (error instanceof Problem) return halt('stall', error.message);
     throw error;
   }
 }
 
-function stepsOf(object: Operation, waves: Change[][], isRetried: boolean): Planned[] {
-  const staying = waves.flat().filter(({ action }) => action !== 'remove');
-  const inTermsOfApplications = (text = ''): string =>
-    staying.reduce((said, { appDeployment, name }) => said.replaceAll(appDeployment, name), text);
-  const provisions = simulate(
-    staying.map((change) => asWritten(object, change, isRetried)),
-    [],
-  ).map((planned, index): Planned => {
-    const what = staying[index]?.name ?? '';
+function staying(waves: Change[][]): Change[] {
+  return waves.flat().filter(({ action }) => action !== 'remove');
+}
+
+/** Calls applications by their names, in place of their AppDeployments'. */
+function withNames(text: string | undefined, waves: Change[][], prefix = ''): string | undefined {
+  return waves.flat().reduce((said, { appDeployment, name }) => said?.replaceAll(appDeployment, prefix + name), text);
+}
+
+function withFullNames(text: string | undefined, { object, waves }: Intent): string | undefined {
+  return withNames(text, waves, `operation/${object.metadata.name}/`);
+}
+
+function stepsOf({ object, waves }: Intent, all: Planned[]): Planned[] {
+  const provisions = staying(waves).flatMap(({ name: what, appDeployment }): Planned[] => {
+    const planned = all.find((one) => one.object.metadata.name === appDeployment);
+    if (!planned) return [];
     const jobs = (): ReturnType<NonNullable<Planned['jobs']>> =>
       (planned.jobs?.() ?? []).map((order) => ({
         ...order,
         field: order.field.replace('spec.', `spec.applications[${what}].`),
       }));
-    return { ...planned, object, what, why: inTermsOfApplications(planned.why), jobs };
+    return [{ ...planned, object, what, why: withNames(planned.why, waves), jobs }];
   });
   const last = Math.max(0, ...provisions.map(({ order = 0 }) => order));
   return [...provisions, ...removalsOf(object, waves, last, 'it is no longer listed')];

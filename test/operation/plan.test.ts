@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { GUARDED_KINDS } from '../../api/manifests/namespace-guard.js';
+import { inputDigest } from '../../plan/app-deployment/dependencies.js';
+import { preview } from '../../plan/kinds.js';
 import { findFault, inputOf } from '../../plan/operation/applications.js';
 import { childrenOf } from '../../plan/operation/children.js';
 import { describeExpiry } from '../../plan/operation/expiry.js';
@@ -8,6 +10,7 @@ import { overviewOf } from '../../plan/operation/overview.js';
 import { undoFor, withoutSpared } from '../../plan/operation/undo.js';
 import { planWaves } from '../../plan/operation/waves.js';
 import { lastWrite, teardownDigests, written } from '../../plan/operation/writes.js';
+import { asReady } from '../../plan/preview.js';
 import { seeded } from '../properties/seed.js';
 
 const ID = 'a'.repeat(32);
@@ -22,6 +25,12 @@ const operation = (applications, spec = {}, status = {}) => ({
 
 /** The AppDeployments that carrying it out leaves. */
 const carriedOut = (op) => planWaves(op, []).flatMap((wave) => wave.map((planned) => written(op, planned)));
+
+/** As they are once each has been provisioned, with no outputs. */
+const provisioned = (all) =>
+  all.map((one) =>
+    asReady({ ...one, metadata: { ...one.metadata, generation: 1 } }, { appliedInput: inputDigest(one, []) }),
+  );
 
 const summary = (waves) => waves.map((wave) => wave.map(({ action, name }) => `${action} ${name}`));
 
@@ -41,6 +50,27 @@ test("an Operation that is yet to be created can be planned, and takes no other'
   const fresh = { metadata: { namespace: 'shop', name: 'other' }, spec: operation([app('db')]).spec };
   const waves = planWaves(fresh, carriedOut(operation([app('db'), app('api')])));
   expect(waves).toMatchObject([[{ action: 'add', appDeployment: '<operationId>-db' }]]);
+});
+
+test.for([
+  ['is in the files', true],
+  ['is only in the cluster', false],
+])('an AppDeployment that depends on an application, and %s, is planned after it', ([, isApplied]) => {
+  const withDb = (provision) => ({ ...operation([app('db', [], { provision }), app('db2')]), kind: 'Operation' });
+  const metadata = { namespace: 'shop', name: 'report', generation: 1 };
+  const report = { kind: 'AppDeployment', metadata, spec: { provision: {}, dependencies: [`${ID}-db`] } };
+  const stepsOf = (applied, present) =>
+    preview(applied, { all: () => present, hasPassed: () => false }).map(
+      ({ order = '-', action, object, what, why }) => `${order} ${action} ${object.metadata.name} ${what}: ${why}`,
+    );
+  expect(stepsOf([withDb('v1'), report], [report]).at(-1)).toBe('2 run report provision: it is new');
+
+  const present = provisioned([...carriedOut(withDb('v1')), report]);
+  expect(stepsOf([withDb('v2'), ...(isApplied ? present.slice(-1) : [])], present)).toEqual([
+    '1 run env db: spec.provision has changed',
+    '- reuse env db2: its input is the same',
+    '2 mayRun report provision: only if the outputs of operation/env/db change',
+  ]);
 });
 
 const graphs = fc.array(fc.uniqueArray(fc.nat(9), { maxLength: 2 }), { minLength: 1, maxLength: 10 }).map((all) =>
