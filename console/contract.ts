@@ -65,6 +65,15 @@ export interface StepNode extends StatusSummary {
   link?: Ref;
 }
 
+export interface Output {
+  /** For an Operation: whose it is. */
+  application?: string;
+  name: string;
+  value?: string;
+  /** In place of a value: the Secret that holds it. */
+  secret?: string;
+}
+
 export interface EventRow {
   warning: boolean;
   reason: string;
@@ -84,6 +93,7 @@ export interface Detail {
   failure?: { message: string; undo?: string };
   warnings: string[];
   steps: StepNode[];
+  outputs: Output[];
   tree: OrForbidden<Node>;
   events: OrForbidden<EventRow[]>;
   versions: OrForbidden<Versions | undefined>;
@@ -101,6 +111,9 @@ export interface Log {
 export interface Versions {
   system: Ref & { uid: string };
   mayRelease: boolean;
+  suspended: boolean;
+  /** What `spec.release` asks for, while that has not happened. Without a version, it asks that none be released. */
+  request?: { version?: string };
   /** Oldest first. */
   versions: (StatusSummary & { version: string; ref: Ref; url?: string; released: boolean; requested: boolean })[];
   /** How many older versions are left out. */

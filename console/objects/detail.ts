@@ -8,6 +8,7 @@ import type { Kube } from '../../platform/kube/client.js';
 import type { Detail, Row, StepNode } from '../contract.js';
 import { orForbidden } from '../server/problems.js';
 import { eventsOf } from './evidence.js';
+import { outputsOf } from './outputs.js';
 import { may } from './rights.js';
 import { rowOf } from './rows.js';
 import { versionsOf } from './versions.js';
@@ -32,6 +33,7 @@ export async function detailOf(kube: Kube, target: Found): Promise<Detail> {
     failure: cause ? { message: cause, undo: failure?.undo } : undefined,
     warnings,
     steps: graphOf(target),
+    outputs: outputsOf(target),
     tree,
     events,
     versions,
@@ -54,9 +56,15 @@ function graphOf({ object }: Found): StepNode[] {
 }
 
 /** A retry replaces a Job that is running. That action is called `restart`, since the page asks to confirm it. */
-function actionsFor({ kind, object }: Found, { state, suspended }: Row, hasFailed: boolean): Detail['actions'] {
+function actionsFor(
+  { kind, object }: Found,
+  { state, mayRecover, reason, suspended }: Row,
+  hasFailed: boolean,
+): Detail['actions'] {
   if (!kind.status) return [];
-  const isRunning = state !== 'failed' && object.status?.work?.job;
-  const retry: Detail['actions'] = isRunning ? ['restart'] : hasFailed ? ['retry'] : [];
+  const isRunning = (state !== 'failed' || mayRecover) && object.status?.work?.job;
+  // Lost pods are for Kubernetes to bring back, so a retry would do nothing.
+  const mayRetry = hasFailed && reason !== 'ComponentsUnavailable' && reason !== 'ProviderNotReady';
+  const retry: Detail['actions'] = isRunning ? ['restart'] : mayRetry ? ['retry'] : [];
   return [...retry, suspended ? 'resume' : 'suspend'];
 }

@@ -13,7 +13,7 @@ import { type Exchange, route, type Route } from '../server/router.js';
 import type { OverviewCache } from './overview-cache.js';
 import { detailOf } from './detail.js';
 import { logOf } from './evidence.js';
-import { release } from './versions.js';
+import { release, withdrawRelease } from './versions.js';
 
 /** A page that has stopped reading is dropped. It starts afresh when it comes back. */
 const BACKLOG_LIMIT = 32 * 2 ** 20;
@@ -30,6 +30,9 @@ export function objectRoutes(kube: Kube, namespace: string, overview: OverviewCa
     route('GET /api/objects/:kind/:name/log', ref, async (at) => logOf(kube, await find(kube, at))),
     route('POST /api/objects/System/:name/release', releasing, async (at) =>
       release(kube, await find(kube, { ...at, kind: 'System' }), at.version),
+    ),
+    route('POST /api/objects/System/:name/withdraw', releasing.partial({ version: true }), async (at) =>
+      withdrawRelease(kube, await find(kube, { ...at, kind: 'System' }), at.version),
     ),
     route('POST /api/objects/:kind/:name/:action', request, async (at) => ask(kube, await find(kube, at), at.action)),
   ];

@@ -12,7 +12,7 @@ const MESSAGE_LIMIT = 300;
 
 export function rowOf(kind: Definition, object: Managed): Row {
   const { namespace, name, uid, resourceVersion, creationTimestamp } = object.metadata;
-  const { state, phase, reason, message } = summaryOf(object);
+  const { state, phase, mayRecover, reason, message } = summaryOf(object);
   const needs = needsOf(object).map((names) => names.map((name) => ({ kind: kind.kind, namespace, name })));
   return {
     kind: kind.kind,
@@ -22,6 +22,7 @@ export function rowOf(kind: Definition, object: Managed): Row {
     resourceVersion,
     state,
     phase,
+    mayRecover,
     reason,
     message: message?.trimStart().split('\n')[0]?.slice(0, MESSAGE_LIMIT),
     created: creationTimestamp,

@@ -1,4 +1,5 @@
 // A System's versions against its components.
+import { isDeleted, isSuspended } from '../../api/requests.js';
 import { type System, systems } from '../../api/system.js';
 import { type SystemDeployment, systemDeployments } from '../../api/system-deployment.js';
 import type { Found } from '../../inspect/target.js';
@@ -7,6 +8,7 @@ import { usesOf } from '../../plan/system/components.js';
 import { Situation } from '../../plan/system/situation.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { Cell, Versions } from '../contract.js';
+import { HttpError } from '../server/problems.js';
 import { may } from './rights.js';
 
 /** Besides these, every version that runs or is released is shown. */
@@ -47,6 +49,8 @@ function matrixOf(situation: Situation): Omit<Versions, 'mayRelease'> {
   }
   return {
     system: { kind: systems.kind, namespace, name, uid },
+    suspended: isSuspended(system),
+    request: requestOf(system),
     omitted: versions.length - shown.length,
     versions: shown.map((one) => ({
       ...summaryOf(one),
@@ -54,10 +58,15 @@ function matrixOf(situation: Situation): Omit<Versions, 'mayRelease'> {
       ref: { kind: systemDeployments.kind, namespace, name: one.metadata.name },
       url: one.status?.url,
       released: one.spec.version === system.status?.release,
-      requested: one.spec.version === system.spec.release,
+      requested: one.spec.version === situation.asked,
     })),
     components: merged([...components.values()]).sort((a, b) => a.name.localeCompare(b.name)),
   };
+}
+
+function requestOf(system: System): Versions['request'] {
+  const { asked } = new Situation(system, [], () => undefined);
+  return asked === system.status?.release || isDeleted(system) ? undefined : { version: asked };
 }
 
 /** Apps that use a component alike in every version get one row for it. */
@@ -73,4 +82,18 @@ function merged(rows: Versions['components']): Versions['components'] {
 /** The System's workflow moves the traffic, once the version is Ready and every gateway knows it. */
 export async function release(kube: Kube, { namespace, name, uid }: Found, version: string): Promise<void> {
   await kube.merge(systems, { namespace, name }, { metadata: { uid }, spec: { release: version } });
+}
+
+/** Puts `spec.release` back to the version that has the traffic. `version` is the request that the user has seen. */
+export async function withdrawRelease(kube: Kube, target: Found, version: string | undefined): Promise<void> {
+  const system = target.object as System;
+  const request = requestOf(system);
+  if (!request || request.version !== version)
+    throw new HttpError(409, 'That request has been carried out or changed in the meantime.');
+  // Only the System as it was read, or a switch that came first would be switched back.
+  const { resourceVersion } = system.metadata;
+  await kube.merge(systems, target, {
+    metadata: { resourceVersion },
+    spec: { release: system.status?.release ?? null },
+  });
 }

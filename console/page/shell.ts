@@ -12,6 +12,7 @@ import './overview/overview.js';
 import { here, NO_NAMESPACE, to } from './common/addresses.js';
 import { cluster } from './common/cluster.js';
 import { blank, notice, sentence } from './common/parts.js';
+import { ignoreRepeatedPresses } from './common/repeats.js';
 import { type Content, View } from './common/view.js';
 
 const SECTIONS = [
@@ -27,6 +28,7 @@ export class Shell extends View {
 
   override connectedCallback(): void {
     super.connectedCallback();
+    ignoreRepeatedPresses();
     addEventListener('hashchange', () => {
       this.#visit++;
       this.requestUpdate();

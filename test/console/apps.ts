@@ -70,6 +70,8 @@ scenario.concurrent('an App is installed from its flow, configured, linked and r
   );
   expect(await link(page, 'Open').getAttribute('href')).toBe('http://mailer.post.localhost');
 
+  await createMonitor(await world.box('elsewhere'), 'grafana');
+  await sees(page, /To link to .*elsewhere\/grafana.*, add\s+post\s+to that App's\s+spec\.allowCallsFrom/);
   await page.getByLabel('Prometheus').selectOption('post/prometheus');
   await button(page, 'Save links').click();
   await link(page.locator('.links'), 'prometheus').waitFor();

@@ -10,7 +10,7 @@ const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-s
 const SCREENSHOTS = process.env.CONSOLE_SCREENSHOTS;
 
 export const WIDE = { width: 1280, height: 760 };
-const NARROW = { width: 375, height: 720 };
+export const NARROW = { width: 375, height: 720 };
 
 export function launchChromium() {
   const [executablePath] = process.env.CHROMIUM

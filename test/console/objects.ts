@@ -4,7 +4,7 @@ import { systems } from '../../api/system.js';
 import { ROOT } from '../support/command.js';
 import { emit } from '../support/sandbox.js';
 import { until } from '../support/until.js';
-import { button, byKeyboard, inspect, link, sees } from './browser.js';
+import { button, byKeyboard, inspect, link, NARROW, sees } from './browser.js';
 import { scenario } from './fixture.js';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -18,7 +18,11 @@ scenario.concurrent('a graph turns Ready while it is watched', async ({ world, v
     teardown: box.job(name),
   });
   const applications = [
-    application('database', [], `echo Created the database; ${emit({ host: 'db.previews.svc' })}`),
+    application(
+      'database',
+      [],
+      `echo Created the database; ${emit({ host: 'db.previews.svc', url: 'https://db.example/', trap: 'javascript:alert(1)' })}`,
+    ),
     application('queue', []),
     application('orders', ['database', 'queue'], box.gate('orders')),
     application('web', ['orders', 'database']),
@@ -42,6 +46,10 @@ scenario.concurrent('a graph turns Ready while it is watched', async ({ world, v
   expect(await graph.locator('.node.ready').count()).toBe(4);
   expect(box.ledger().filter((entry) => entry === 'orders')).toHaveLength(1);
   expect(await link(page, 'Workflow').getAttribute('href')).toContain(world.stack.cluster.temporal.uiUrl);
+  const outputs = page.locator('.card', { has: page.getByRole('heading', { name: 'Outputs' }) });
+  expect(await outputs.innerText()).toMatch(/database[^]*db\.previews\.svc[^]*javascript:alert/);
+  expect(await outputs.locator('a').evaluateAll((all) => all.map(({ href }) => href))).toEqual(['https://db.example/']);
+  await inspect(page, 'detail-outputs');
 
   await link(graph, 'database').click();
   const dependencies = page.getByRole('group', { name: 'Dependencies' });
@@ -88,11 +96,23 @@ scenario.concurrent(
     await byKeyboard(page, button(page, 'Suspend'));
     await button(page, 'Resume').waitFor();
     expect((await box.get('migrations')).metadata.annotations['windlass.dev/suspend']).toBe('true');
-    await byKeyboard(page, button(page, 'Resume'));
-    await button(page, 'Suspend').waitFor();
+    await page.goBack();
+    await page.getByLabel('Search').fill('billing suspended provision failed');
+    await page.locator('footer', { hasText: '1 resource' }).waitFor();
+    await page.getByLabel('Search').fill('billing migrations');
+    await link(page, 'migrations').click();
+
+    // The second half of a double click lands on what the button has become.
+    const asked = [];
+    page.on('request', (request) => request.method() === 'POST' && asked.push(/\w+(?=\?)/.exec(request.url())[0]));
+    await button(page, 'Resume').click();
+    await button(page, 'Suspend').hover();
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
     box.open('mended');
     await byKeyboard(page, button(page, 'Retry'));
     await page.locator('.title .badge.ready').waitFor();
+    expect(asked).toEqual(['resume', 'retry']);
     await box.phase('reports', 'Ready');
     await page.goBack();
     expect(await page.getByLabel('Search').inputValue()).toBe('billing migrations');
@@ -123,4 +143,64 @@ scenario.concurrent("a System's versions show what they share, and one is releas
   expect(await bars('worker')).toEqual(['3 serving From a, shared by 3 versions']);
   expect(await bars('order-ui')).toEqual(['1 running From a', '2 serving From b, shared by 2 versions']);
   await inspect(page, 'system');
+
+  const spec = async () => (await box.kube.get(systems, box.at('order'))).spec;
+  const withdraw = async () => {
+    await button(page, 'Withdraw').click();
+    await until('the withdrawal', async () => (await spec()).release === 'b');
+    await button(page, 'Withdraw').waitFor({ state: 'detached' });
+  };
+  await box.kube.merge(systems, box.at('order'), { spec: { release: 'unknown' } });
+  await sees(page, 'The release of unknown is requested');
+  await withdraw();
+  await button(page, 'Suspend').click();
+  await page.locator('.title .badge', { hasText: 'Suspended' }).waitFor();
+  await button(page, 'Release c').click();
+  await button(page.getByRole('dialog'), 'Release').click();
+  await sees(page, 'It waits until the System is resumed');
+  await inspect(page, 'system-request');
+  await withdraw();
+
+  await page.setViewportSize(NARROW);
+  await until('the release to be in view', () =>
+    page.locator('.version.chosen').evaluate((released) => {
+      const { left, right } = released.getBoundingClientRect();
+      return left >= document.querySelector('.matrix th').getBoundingClientRect().right && right <= innerWidth;
+    }),
+  );
+});
+
+scenario.concurrent('after an undo, the graph shows what failed and what never started', async ({ world, visit }) => {
+  const box = await world.box('staging');
+  const application = (name, dependencies, script = '') => ({
+    name,
+    dependencies,
+    provision: box.job(name, script),
+    teardown: box.job(name),
+    retry: { attempts: 1 },
+  });
+  const withSchema = (script) => ({
+    applications: [
+      application('database'),
+      application('schema', ['database'], script),
+      application('web', ['schema']),
+    ],
+  });
+  await box.kube.create(operations, { metadata: box.at('env'), spec: withSchema('exit 3') });
+  const page = await visit('objects/Operation/staging/env');
+  const graph = page.getByRole('group', { name: 'Steps' });
+  const after = async (badge) => {
+    await page.locator('.title .badge', { hasText: badge }).waitFor();
+    return graph.locator('.node small').allTextContents();
+  };
+  expect(await after('Failed')).toEqual(['Torn down', 'Failed', 'Not started']);
+  expect(await link(graph, 'schema').getAttribute('href')).toContain(world.stack.cluster.temporal.uiUrl);
+  await inspect(page, 'detail-undone');
+
+  await box.kube.merge(operations, box.at('env'), { spec: withSchema('') });
+  await after('Reconciled');
+  await box.kube.merge(operations, box.at('env'), { spec: withSchema('exit 4') });
+  await sees(page, 'the last good applications are back');
+  expect(await after('Failed')).toEqual(['Ready', 'Rolled back', 'Ready']);
+  await inspect(page, 'detail-rolled-back');
 });

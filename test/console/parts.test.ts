@@ -4,6 +4,7 @@ import { mergePatch, withEditedSpec } from '../../console/apps/edits.js';
 import { flowForm, storeAnswers } from '../../console/apps/flow-form.js';
 import { removeApp } from '../../console/apps/removal.js';
 import { objectRoutes } from '../../console/objects/routes.js';
+import { withdrawRelease } from '../../console/objects/versions.js';
 import { layOut } from '../../console/page/detail/layout.js';
 import { objectsIn } from '../../console/page/detail/objects.js';
 import { seeded } from '../properties/seed.js';
@@ -74,6 +75,20 @@ test('a SystemDeployment can be suspended and resumed, and a template cannot', a
   await ask('SystemDeployment', 'resume');
   await expect(ask('ClusterTemplate', 'suspend')).rejects.toThrow('has no workflow of its own');
   expect(written).toEqual([{ 'windlass.dev/suspend': 'true' }, { 'windlass.dev/suspend': null }]);
+});
+
+test.for([
+  ['was refused', 'c', 'b', 'c', { release: 'b' }],
+  ['would be the first', 'c', undefined, 'c', { release: null }],
+  ['asks for no release', undefined, 'b', undefined, { release: 'b' }],
+  ['has been carried out', 'c', 'c', 'c', undefined],
+  ['has been changed', 'd', 'b', 'c', undefined],
+])('withdrawing a request that %s', async ([, asked, released, seen, spec]) => {
+  const object = { metadata: { resourceVersion: '7' }, spec: { release: asked }, status: { release: released } };
+  const written = [];
+  const withdrawal = withdrawRelease({ merge: async (_kind, _at, patch) => written.push(patch) }, { object }, seen);
+  await (spec ? withdrawal : expect(withdrawal).rejects.toThrow('in the meantime'));
+  expect(written).toEqual(spec ? [{ metadata: { resourceVersion: '7' }, spec }] : []);
 });
 
 test('the default of a plain question does not replace a secret of its name', async () => {

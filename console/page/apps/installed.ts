@@ -7,6 +7,7 @@ import { gaps } from '../overview/rights.js';
 import { here, remember, to } from '../common/addresses.js';
 import { cluster, keyOf } from '../common/cluster.js';
 import { badge, blank, count, matches, monogram, pendingRows, searchBox } from '../common/parts.js';
+import { textsOf } from '../common/search.js';
 import { type Content, valueOf, View } from '../common/view.js';
 
 const LIMIT = 120;
@@ -18,13 +19,13 @@ export class InstalledApps extends View {
 
   protected override render(): Content {
     const all = this.#cluster.rows.filter(({ app }) => app);
-    const found = all.filter((row) => matches(this.search, row.name, row.namespace, row.app?.title, row.phase));
+    const found = all.filter((row) => matches(this.search, ...textsOf(row)));
     const typed = (event: Event): void => remember({ search: (this.search = valueOf(event)) });
     const store = html`<a class="button primary" href=${to.store}>Open the Store</a>`;
     const none =
       all.length === 0
         ? blank('box', 'No Apps to show', 'What you install appears here, with its settings and links.', store)
-        : blank('search', 'Nothing matches', 'Search looks at names, namespaces and phases.');
+        : blank('search', 'Nothing matches', 'Search looks at names, namespaces, states and messages.');
     const instead = pendingRows() ?? (found.length === 0 ? none : undefined);
     return html`
       <div class="heading">

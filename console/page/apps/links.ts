@@ -2,7 +2,7 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import type { ProvisionerSpec } from '../../../api/app.js';
-import type { App, Field, Ref } from '../../contract.js';
+import type { App, Field, Ref, Row } from '../../contract.js';
 import { to } from '../common/addresses.js';
 import { appPath, send, writes } from '../common/api.js';
 import { cluster } from '../common/cluster.js';
@@ -13,6 +13,7 @@ import { type Content, View } from '../common/view.js';
 import { input } from './inputs.js';
 
 const MONITORS = { prometheus: 'Prometheus', grafana: 'Grafana' };
+const CLOSED_SHOWN = 3;
 
 @customElement('wl-links')
 export class Links extends View {
@@ -35,7 +36,33 @@ export class Links extends View {
           </ul>`
         : html`<p class="aside">It links to no App, and none links to it.</p>`
     }
+    ${this.editable ? Object.keys(MONITORS).map((monitor) => this.#closedHint(monitor)) : nothing}
     ${fields.length > 0 ? this.#form(fields) : nothing}`;
+  }
+
+  /** The other Apps that offer this interface, by whether they are open to this App's namespace. */
+  #monitors(monitor: string): { open: Row[]; closed: Row[] } {
+    const { uid, namespace } = this.app.metadata;
+    const all = this.#cluster.rows.filter(
+      (row) => row.app?.interfaces.includes(monitor) && row.uid !== uid && !row.deleting,
+    );
+    const isOpen = (row: Row): boolean =>
+      [row.namespace, ...(row.app?.allowCallsFrom ?? [])].some((one) => one === '*' || one === namespace);
+    return { open: all.filter(isOpen), closed: all.filter((row) => !isOpen(row)) };
+  }
+
+  #closedHint(monitor: string): Content {
+    const { metadata, spec } = this.app;
+    const { open, closed } = this.#monitors(monitor);
+    const isRead = this.#isEngine || (typeof spec.provisioner === 'object' && `${monitor}-link` in spec.provisioner);
+    if (!isRead || open.length > 0 || closed.length === 0) return nothing;
+    const names = closed.slice(0, CLOSED_SHOWN).map(({ namespace, name }) => `${namespace}/${name}`);
+    return html`<p class="aside">
+      <span>
+        To link to ${names.join(' or ')}, add <code>${metadata.namespace}</code> to that App's
+        <code>spec.allowCallsFrom</code>.
+      </span>
+    </p>`;
   }
 
   #line(direction: string, { namespace, name }: Omit<Ref, 'kind'>): Content {
@@ -52,18 +79,12 @@ export class Links extends View {
 
   /** The bundled appengine reads both. Another package is taken to read those that its spec has. */
   #fields(): Field[] {
-    const { metadata, spec } = this.app;
+    const { spec } = this.app;
     const own = (typeof spec.provisioner === 'object' ? spec.provisioner : {}) satisfies ProvisionerSpec;
 
     return Object.entries(MONITORS).flatMap(([monitor, message]): Field[] => {
       const name = `${monitor}-link`;
-      const targets = this.#cluster.rows.filter(
-        ({ app, namespace, uid, deleting }) =>
-          app?.interfaces.includes(monitor) &&
-          uid !== metadata.uid &&
-          !deleting &&
-          [namespace, ...app.allowCallsFrom].some((open) => open === '*' || open === metadata.namespace),
-      );
+      const targets = this.#monitors(monitor).open;
       const written = typeof own[name] === 'string' ? own[name] : '';
       if (!written && !(targets.length > 0 && (this.#isEngine || name in own))) return [];
       const choices = targets

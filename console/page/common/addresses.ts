@@ -34,5 +34,5 @@ export function remember(filters: Record<string, string>): void {
 
 /** An address from the cluster becomes a link only if it is a web address. */
 export function webAddress(text: string | undefined): string | undefined {
-  return text && /^https?:\/\//i.test(text) ? text : undefined;
+  return text && /^https?:\/\/\S+$/i.test(text) && URL.canParse(text) ? text : undefined;
 }

@@ -1,6 +1,6 @@
 // The small pieces that every view is made of. Lit puts each value in as text, never as markup.
 import { html, nothing } from 'lit';
-import type { Problem, StatusSummary } from '../../contract.js';
+import type { Problem, Row, StatusSummary } from '../../contract.js';
 import { webAddress } from './addresses.js';
 import { cluster } from './cluster.js';
 import { icon, type IconName } from './icons.js';
@@ -23,6 +23,11 @@ function withCommands(body: Content): Content {
 
 export function badge({ state, phase }: StatusSummary): Content {
   return html`<span class="badge ${state}">${icon(state)}<span>${words(phase)}</span></span>`;
+}
+
+/** Whether it is suspended, and its badge does not say so. */
+export function isAlsoSuspended({ suspended, phase }: Row): boolean {
+  return Boolean(suspended) && phase !== 'Suspended';
 }
 
 const UNITS = [

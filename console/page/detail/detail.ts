@@ -1,17 +1,17 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import type { Detail, Ref, Row, StepNode } from '../../contract.js';
-import { to } from '../common/addresses.js';
+import { to, webAddress } from '../common/addresses.js';
 import { get, objectPath, send } from '../common/api.js';
 import { confirmed } from '../common/confirm.js';
 import { icon } from '../common/icons.js';
 import { Mutation, Loader } from '../common/loader.js';
-import { badge, card, crumbs, notice, outLink, pending, refusal, warnings } from '../common/parts.js';
+import { badge, card, crumbs, isAlsoSuspended, notice, outLink, pending, refusal, warnings } from '../common/parts.js';
 import { type Content, View } from '../common/view.js';
 import './graph.js';
 import './log.js';
 import { neighboursOf } from './neighbours.js';
-import { aboutPanel, failurePanel, history, objectsPanel, permitted } from './panels.js';
+import { aboutPanel, failurePanel, history, objectsPanel, outputsPanel, permitted } from './panels.js';
 import './versions.js';
 
 const ACTIONS = { retry: 'Retry', restart: 'Restart the Job', suspend: 'Suspend', resume: 'Resume' };
@@ -42,7 +42,7 @@ export class DetailView extends View {
           <div class="title">
             <h1>${detail?.row.alias ?? name}</h1>
             <span role="status">${detail && badge(detail.row)}</span>
-            ${detail?.row.suspended ? html`<span class="tag">Suspended</span>` : nothing}
+            ${detail && isAlsoSuspended(detail.row) ? html`<span class="tag">Suspended</span>` : nothing}
           </div>
           ${detail && lead(detail)}
         </div>
@@ -89,11 +89,11 @@ export class DetailView extends View {
       ${warnings(detail.warnings)} ${failurePanel(detail)} ${isSystem ? card('Versions', matrix) : nothing}
       <div class="columns">
         <div>
-          ${graph} ${isSystem || (graph !== nothing && detail.steps.length === 1) ? nothing : steps(detail.steps)}
+          ${graph} ${isSystem || (graph !== nothing && detail.steps.length === 1) ? nothing : steps(detail)}
           ${objectsPanel(detail)} ${failure ? nothing : this.#log(detail)}
           ${card('Events', permitted(detail.events, history))}
         </div>
-        <div>${aboutPanel(detail)}</div>
+        <div>${outputsPanel(detail)} ${aboutPanel(detail)}</div>
       </div>
     `;
   }
@@ -125,9 +125,16 @@ function dependencies(row: Row): Content {
   return card(title, html`<wl-graph label=${title} .nodes=${nodes}></wl-graph>`, rest);
 }
 
-function steps(all: StepNode[]): Content {
+/** A step leads to its object. One that has none, or none any more, leads to the timeline of the run. */
+function steps({ steps: all, workflow }: Detail): Content {
   if (all.length === 0) return nothing;
-  const nodes = all.map((step) => ({ ...step, id: step.name, href: step.link && to.object(step.link) }));
+  const timelineOf = ({ phase }: StepNode): string | undefined =>
+    ['Pending', 'NotStarted'].includes(phase) ? undefined : webAddress(workflow?.url);
+  const nodes = all.map((step) => ({
+    ...step,
+    id: step.name,
+    href: step.link ? to.object(step.link) : timelineOf(step),
+  }));
   const done = all.filter(({ state }) => state === 'ready').length;
   // An undo that has finished is a step too, and no progress.
   const progress = all.some(({ state }) => state === 'failed')

@@ -2,8 +2,9 @@ import { html, nothing, svg } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { StatusSummary } from '../../contract.js';
+import { webAddress } from '../common/addresses.js';
 import { icon } from '../common/icons.js';
-import { words } from '../common/parts.js';
+import { outLink, words } from '../common/parts.js';
 import { type Content, View } from '../common/view.js';
 import { layOut, type Size, type Vertex } from './layout.js';
 
@@ -89,9 +90,10 @@ interface Drawing {
 }
 
 function nodeBody({ name, href, state, phase, message }: GraphNode, before: string[]): Content {
+  const inside = href ? html`<a href=${href}>${name}</a>` : html`<b>${name}</b>`;
   return html`${icon(state)}
     <div title=${message ? `${name}: ${message}` : name}>
-      ${href ? html`<a href=${href}>${name}</a>` : html`<b>${name}</b>`} <small>${words(phase)}</small>
+      ${webAddress(href) ? outLink(href, name) : inside} <small>${words(phase)}</small>
       ${before.length > 0 ? html`<span class="unseen">after ${before.join(', ')}</span>` : nothing}
     </div>`;
 }

@@ -1,7 +1,7 @@
 // The parts of the detail page that only show.
 import { html, nothing } from 'lit';
-import type { Detail, EventRow, Node, OrForbidden, Ref } from '../../contract.js';
-import { to } from '../common/addresses.js';
+import type { Detail, EventRow, Node, OrForbidden, Output, Ref } from '../../contract.js';
+import { to, webAddress } from '../common/addresses.js';
 import { cluster } from '../common/cluster.js';
 import { icon } from '../common/icons.js';
 import { age, badge, card, outLink, sentence, words } from '../common/parts.js';
@@ -88,12 +88,8 @@ export function facts(entries: [term: string, value: Content][]): Content {
   </dl>`;
 }
 
-export function aboutPanel({ row, workflow, url, tree }: Detail): Content {
+export function aboutPanel({ row, workflow, url }: Detail): Content {
   const { owner } = row;
-  const outputs = Object.entries(tree.value?.outputs ?? {}).map(([name, value]): [string, Content] => [
-    name,
-    html`<code>${typeof value === 'string' ? value : JSON.stringify(value)}</code>`,
-  ]);
   const about = facts([
     ['Name', row.alias && row.name],
     ['Kind', row.kind],
@@ -104,5 +100,18 @@ export function aboutPanel({ row, workflow, url, tree }: Detail): Content {
     ['Workflow', workflow?.type],
     ['Workflow ID', workflow && html`<code>${workflow.id.split(/(?<=\/)/).map((part) => html`${part}<wbr />`)}</code>`],
   ]);
-  return [card('About', about), outputs.length > 0 ? card('Outputs', facts(outputs)) : nothing];
+  return card('About', about);
+}
+
+export function outputsPanel({ outputs }: Detail): Content {
+  if (outputs.length === 0) return nothing;
+  const shown = ({ value, secret }: Output): Content => {
+    if (secret) return html`<span class="soft">In the Secret ${secret}</span>`;
+    return webAddress(value) ? outLink(value) : html`<code>${value}</code>`;
+  };
+  const groups = [...new Set(outputs.map(({ application }) => application))].map((application): Content => [
+    application ? html`<h3 class="group">${application}</h3>` : nothing,
+    facts(outputs.filter((one) => one.application === application).map((one) => [one.name, shown(one)])),
+  ]);
+  return card('Outputs', groups);
 }

@@ -7,21 +7,38 @@ import { objectPath, send } from '../common/api.js';
 import { confirmed } from '../common/confirm.js';
 import { icon } from '../common/icons.js';
 import { Mutation } from '../common/loader.js';
-import { badge, count, outLink, refusal } from '../common/parts.js';
+import { badge, count, notice, outLink, refusal } from '../common/parts.js';
 import { type Content, View } from '../common/view.js';
 
 type Version = Versions['versions'][number];
+
+/** Between two columns, as in versions.css. */
+const GAP = 6;
 
 @customElement('wl-versions')
 export class VersionsView extends View {
   @property({ attribute: false }) accessor matrix!: Versions;
 
   readonly #mutation = new Mutation(this);
+  readonly #observer = new ResizeObserver(() => this.#scrollToRelease());
+  /** The width and the release at the last scroll. Until one changes, the user's own scrolling is left alone. */
+  #scrolledFor = '';
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#observer.observe(this);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#observer.disconnect();
+  }
 
   protected override render(): Content {
     const { versions, components, omitted } = this.matrix;
-    if (versions.length === 0) return html`<p class="aside">None yet. Each SystemDeployment adds one.</p>`;
-    return html`${refusal(this.#mutation.problem)}
+    const notices: Content = [refusal(this.#mutation.problem), this.#request()];
+    if (versions.length === 0) return [notices, html`<p class="aside">None yet. Each SystemDeployment adds one.</p>`];
+    return html`${notices}
       <div class="scroller" role="group" aria-label="Versions and components" tabindex="0">
         <table class="matrix">
           <thead>
@@ -50,9 +67,34 @@ export class VersionsView extends View {
       </footer>`;
   }
 
-  /** Where they do not all fit, the newest are the ones to see. */
-  protected override firstUpdated(): void {
-    this.querySelector('.scroller')?.scrollTo({ left: 2 ** 24 });
+  protected override updated(): void {
+    this.#scrollToRelease();
+  }
+
+  /** Where the versions do not all fit, it shows the released one, and then as many newer ones as there is room for. */
+  #scrollToRelease(): void {
+    const scroller = this.querySelector('.scroller');
+    const released = this.querySelector('.version.chosen');
+    const layout = `${scroller?.clientWidth} ${released?.querySelector('a')?.href}`;
+    if (layout === this.#scrolledFor) return;
+    this.#scrolledFor = layout;
+    scroller?.scrollTo({ left: scroller.scrollWidth });
+    const names = this.querySelector('thead th')?.getBoundingClientRect();
+    if (released && names) scroller?.scrollBy({ left: released.getBoundingClientRect().left - names.right - GAP });
+  }
+
+  /** It is above the table, since the version that is asked for may have no column. */
+  #request(): Content {
+    const { request, versions, suspended, mayRelease } = this.matrix;
+    if (!request) return nothing;
+    const { version } = request;
+    const present = versions.find(({ released }) => released)?.version;
+    const title = version ? `The release of ${version} is requested.` : 'The end of the release is requested.';
+    const meanwhile = present ? `Version ${present} still has the traffic.` : '';
+    const withdraw = html`<button class="button small" @click=${() => this.#withdraw(version)}>Withdraw</button>`;
+    const body = html`${suspended ? 'It waits until the System is resumed.' : ''} ${meanwhile}
+    ${mayRelease ? withdraw : nothing}`;
+    return notice('warning', title, body);
   }
 
   #head(one: Version): Content {
@@ -62,7 +104,7 @@ export class VersionsView extends View {
     const mark = released
       ? html`<span class="released">${icon('check')}Released</span>`
       : requested
-        ? html`<span class="released asked">To be released</span>`
+        ? html`<span class="released asked">Requested</span>`
         : state === 'ready' && this.matrix.mayRelease && button;
     return html`<th scope="col">
       <div class="version ${released ? 'chosen' : ''}">
@@ -94,15 +136,25 @@ export class VersionsView extends View {
   }
 
   async #release(version: string): Promise<void> {
-    const { system, versions } = this.matrix;
+    const { system, versions, suspended } = this.matrix;
     const present = versions.find(({ released }) => released)?.version;
-    const consequence = `All default traffic of ${system.name} ${present ? `moves from ${present}` : 'goes'} to ${version}.`;
+    const consequence = `All default traffic of ${system.name} ${present ? `moves from ${present}` : 'goes'} to ${version}${suspended ? ', once it is resumed' : ''}.`;
     if (!(await confirmed(`Release ${version}?`, consequence, 'Release'))) return;
     void this.focusOn('.scroller');
     await this.#mutation.run(async () => {
       await send(objectPath(system, 'release'), { uid: system.uid, version });
       const marked = this.matrix.versions.map((one) => ({ ...one, requested: one.version === version }));
-      this.matrix = { ...this.matrix, versions: marked };
+      this.matrix = { ...this.matrix, versions: marked, request: { version } };
+    });
+  }
+
+  async #withdraw(version: string | undefined): Promise<void> {
+    const { system } = this.matrix;
+    await this.#mutation.run(async () => {
+      await send(objectPath(system, 'withdraw'), { uid: system.uid, version });
+      const versions = this.matrix.versions.map((one) => ({ ...one, requested: one.released }));
+      this.matrix = { ...this.matrix, versions, request: undefined };
+      void this.focusOn('.scroller');
     });
   }
 }

@@ -5,7 +5,8 @@ import type { Row, State } from '../../contract.js';
 import { here, remember, to } from '../common/addresses.js';
 import { cluster, keyOf } from '../common/cluster.js';
 import { icon } from '../common/icons.js';
-import { age, badge, blank, count, matches, pendingRows, searchBox } from '../common/parts.js';
+import { age, badge, blank, count, isAlsoSuspended, matches, pendingRows, searchBox } from '../common/parts.js';
+import { textsOf } from '../common/search.js';
 import { type Content, valueOf, View } from '../common/view.js';
 import { gaps } from './rights.js';
 
@@ -66,7 +67,7 @@ export class Overview extends View {
       (row) =>
         (!namespace || row.namespace === namespace) &&
         (!kind || row.kind === kind) &&
-        matches(search, row.name, row.owner?.name, row.kind, row.namespace, row.phase, row.message),
+        (!search || matches(search, ...textsOf(row))),
     );
     const shown = found.filter((row) => !state || row.state === state).sort(failuresFirst);
     const body = pendingRows() ?? (all.length === 0 ? nothingYet() : undefined);
@@ -150,7 +151,12 @@ export class Overview extends View {
       void this.focusOn('input[type=search]');
     };
     const action = html`<button class="button" @click=${clear}>Clear the filters</button>`;
-    return blank('search', 'Nothing matches', 'Search looks at names, kinds, namespaces, phases and messages.', action);
+    return blank(
+      'search',
+      'Nothing matches',
+      'Search looks at names, kinds, namespaces, states, reasons and messages.',
+      action,
+    );
   }
 }
 
@@ -160,7 +166,7 @@ function tableRow(row: Row): Content {
       <a href=${to.object(row)} title=${row.name}>${row.alias ?? row.name}</a>
       <small>${row.kind}${row.owner ? ` of ${row.owner.name}` : ''}</small>
     </td>
-    <td class="state">${badge(row)} ${row.suspended ? html`<small>Suspended</small>` : nothing}</td>
+    <td class="state">${badge(row)} ${isAlsoSuspended(row) ? html`<small>Suspended</small>` : nothing}</td>
     <td class="namespace">${row.namespace ?? html`<small>Cluster-wide</small>`}</td>
     <td class="message"><span>${row.message}</span></td>
     <td class="age">${age(row.created)}</td>

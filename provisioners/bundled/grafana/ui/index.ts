@@ -32,7 +32,7 @@ export class GrafanaSettings extends LitElement {
     }));
     const hint =
       targets?.length === 0
-        ? 'No Prometheus is open to this namespace. Install one from the Store.'
+        ? `No Prometheus is open to this namespace. Install one here, or add ${this.api.manifest.metadata.namespace} to spec.allowCallsFrom of one in another namespace.`
         : 'It becomes a data source, and scrapes Grafana itself.';
     return html`<c6o-form-layout>
       <c6o-combo-box
