@@ -159,7 +159,7 @@ test('the teardown of an update that was rolled back is not used on what it neve
 test('a stuck teardown is replaced by that of another provision only if that was edited meanwhile', () => {
   const [child] = carriedOut(operation([app('db', [], { teardown: 'v1' })]));
   Object.assign(child.metadata, { deletionTimestamp: 'now', generation: 2 });
-  child.status = { observedGeneration: 2, work: { step: 'teardown', lastFailure: 'it failed' } };
+  child.status = { observedGeneration: 2, work: { step: 'teardown', failures: 1 } };
   const withTeardown = (teardown, status) => operation([app('db', [], { provision: 'v2', teardown })], {}, status);
   const sent = (atFirst, now) => {
     const status = { work: { step: 'teardown' }, teardowns: teardownDigests(withTeardown(atFirst)) };
