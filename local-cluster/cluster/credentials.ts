@@ -1,7 +1,6 @@
 import { generateKeyPairSync, randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { stringify } from 'yaml';
 import { writePrivate } from '../programs/files.js';
 import type { KeyPair } from './certificates.js';
 
@@ -47,19 +46,4 @@ async function generate(paths: Omit<Credentials, 'adminToken'>, addresses: strin
   writePrivate(paths.serviceAccountKey, privateKey.export({ type: 'sec1', format: 'pem' }).toString());
   // The token file is written last, because its presence says that all the credentials are there.
   writePrivate(paths.tokenFile, `${randomBytes(32).toString('hex')},admin,admin,system:masters\n`);
-}
-
-export function writeKubeconfig(path: string, access: { server: string; ca: string; token: string }): string {
-  const name = 'windlass-local';
-  const cluster = { server: access.server, 'certificate-authority-data': readFileSync(access.ca, 'base64') };
-  const config = {
-    apiVersion: 'v1',
-    kind: 'Config',
-    clusters: [{ name, cluster }],
-    users: [{ name, user: { token: access.token } }],
-    contexts: [{ name, context: { cluster: name, user: name } }],
-    'current-context': name,
-  };
-  writePrivate(path, stringify(config, { lineWidth: 0 }));
-  return path;
 }

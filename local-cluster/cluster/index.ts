@@ -1,11 +1,10 @@
 import { join } from 'node:path';
-import { serviceAccounts } from '../../api/objects.js';
 import { messageOf, UserError } from '../../platform/errors.js';
-import { type Address, Kube, resourcePath } from '../../platform/kube/client.js';
+import { type Address, Kube } from '../../platform/kube/client.js';
+import { requestToken, writeKubeconfig } from '../access.js';
 import { startLocalNode } from '../node/index.js';
 import { findPrograms } from '../programs/index.js';
 import { type ControlPlane, prepareControlPlane } from './control-plane.js';
-import { writeKubeconfig } from './credentials.js';
 import type { Server, Service } from './service.js';
 import { StateDirectory } from './state.js';
 import { type LocalTemporal, prepareTemporal } from './temporal.js';
@@ -49,7 +48,6 @@ export interface LocalCluster {
 }
 
 const PROGRAMS = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kubectl', 'temporal'] as const;
-const TOKEN_LIFETIME_SECONDS = 365 * 24 * 3600;
 
 /** Installs what is missing and starts Kubernetes and Temporal. Resolves once pods can be created. */
 export async function startLocalCluster(options: LocalClusterOptions): Promise<LocalCluster> {
@@ -70,7 +68,7 @@ export async function startLocalCluster(options: LocalClusterOptions): Promise<L
     cleanup.add(() => Promise.all([apiServer, controllerManager, temporal, ...extras].map((part) => part.stop())));
     cleanup.add(() => plane.kube.close());
     await startSideBySide([[temporal], extras, [etcd, apiServer, controllerManager]], options.signal);
-    if (options.node !== 'none') cleanup.add(await startNode(state, plane));
+    if (options.node !== 'none') cleanup.add(await startNode(state, plane, programs.kubectl));
     options.signal?.throwIfAborted();
     return {
       kubeconfig,
@@ -128,10 +126,13 @@ async function startSideBySide(chains: Server[][], cancelled?: AbortSignal): Pro
 
 async function startNode(
   state: StateDirectory,
-  { kubeconfig, credentials }: ControlPlane,
+  { server, kubeconfig, credentials }: ControlPlane,
+  kubectl: string,
 ): Promise<() => Promise<void>> {
   return startLocalNode({
     kube: Kube.connect({ kubeconfig }),
+    api: { server, ca: credentials.ca },
+    kubectl,
     dir: state.directory('node'),
     logFile: join(state.directory('logs'), 'node.log'),
     port: await state.port('node'),
@@ -140,13 +141,9 @@ async function startNode(
 }
 
 async function writeAccountKubeconfig(state: StateDirectory, plane: ControlPlane, account: Address): Promise<string> {
-  const { status } = await plane.kube.transport.json<{ status: { token: string } }>({
-    method: 'POST',
-    path: resourcePath(serviceAccounts, account, 'token'),
-    body: { spec: { expirationSeconds: TOKEN_LIFETIME_SECONDS } },
-  });
+  const token = await requestToken(plane.kube, account);
   const path = join(state.directory('accounts'), `${account.namespace}.${account.name}.kubeconfig`);
-  return writeKubeconfig(path, { server: plane.server, ca: plane.credentials.ca, token: status.token });
+  return writeKubeconfig(path, { server: plane.server, ca: plane.credentials.ca, token });
 }
 
 /** Steps that undo a start, run once and last to first. */

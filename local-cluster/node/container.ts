@@ -97,7 +97,7 @@ export class ContainerRunner {
       const launch = await this.#prepare();
       if (!launch) return;
       const began = Date.now();
-      await this.#runOnce(launch);
+      await this.#runOnce(launch).finally(() => launch.close());
       if (Date.now() - began > BACKOFF.resetAfterMs) backoffMs = 0;
     }
   }
@@ -131,7 +131,7 @@ export class ContainerRunner {
   async #runOnce(launch: ContainerLaunch): Promise<void> {
     const containerID = `windlass://${randomBytes(16).toString('hex')}`;
     const log = await captureLog(this.#logFile(containerID));
-    if (this.host.ending.aborted) return log.finish().finally(() => launch.termination.close());
+    if (this.host.ending.aborted) return log.finish();
     const startedAt = this.#announce(containerID);
     this.#process = OwnedProcess.start({ ...launch, output: log.descriptor });
     const outcome = await this.#process.then(
@@ -141,7 +141,6 @@ export class ContainerRunner {
     await log.finish();
     this.#process = undefined;
     if (outcome instanceof Error) {
-      launch.termination.close();
       const never = '1970-01-01T00:00:00Z';
       this.#set(this.#terminated({ exitCode: 128, reason: 'StartError', message: outcome.message, startedAt: never }));
     } else {

@@ -1,12 +1,21 @@
 import { configMaps, type Container, type EnvVar, type Pod, secrets } from '../../api/objects.js';
 import type { Kube } from '../../platform/kube/client.js';
+import type { ApiEndpoint } from '../access.js';
 import { CannotStart } from './cannot-start.js';
 import { NODE_IP } from './identity.js';
 
 export type Variables = Map<string, string>;
 
-export interface PodPlacement {
+/** What is the same for every pod of the node. */
+export interface NodeFacilities {
+  /** An administrator's client. */
   kube: Kube;
+  api: ApiEndpoint;
+  /** For pods on a machine that has none on its PATH. */
+  kubectl: string;
+}
+
+export interface PodPlacement extends NodeFacilities {
   pod: Pod;
   podIP: string;
 }
@@ -21,10 +30,14 @@ export function expand(text: string, variables: Variables): string {
   );
 }
 
-/** The variables that a container declares: `envFrom`, then `env`, each able to refer to those before it. */
+/** The API server's address, then the container's `envFrom` and `env`, each able to refer to those before it. */
 export async function resolveVariables(container: Container, placement: PodPlacement): Promise<Variables> {
   const sources = new Sources(placement);
-  const variables: Variables = new Map();
+  const { hostname, port } = new URL(placement.api.server);
+  const variables: Variables = new Map([
+    ['KUBERNETES_SERVICE_HOST', hostname],
+    ['KUBERNETES_SERVICE_PORT', port],
+  ]);
   for (const { prefix = '', secretRef, configMapRef } of container.envFrom ?? []) {
     const data = await (secretRef ? sources.all('secret', secretRef) : sources.all('configmap', configMapRef ?? {}));
     for (const [key, value] of data) variables.set(prefix + key, value);

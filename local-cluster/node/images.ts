@@ -1,5 +1,5 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { searchPath } from '../programs/files.js';
 import { CannotStart } from './cannot-start.js';
 
@@ -38,7 +38,7 @@ export class HostImage {
           `${Object.keys(IMAGES).join(', ')}. Use one of those, or a real cluster with \`windlass dev --context NAME\``,
       );
     }
-    // The user's PATH comes last, because version managers' shims there need the user's HOME.
+    // For the image's own commands the user's PATH comes last, because version managers' shims there need the user's HOME.
     const path = [dirname(process.execPath), SYSTEM_PATH, process.env.PATH].join(':');
     this.#image = image;
     this.#programs = new Map(Object.entries(image.commands).map(([name, host]) => [name, searchPath(host, path)[0]]));
@@ -48,11 +48,13 @@ export class HostImage {
     }
   }
 
-  /** Links the image's commands into a new directory, and gives a PATH that starts with it. */
+  /** Links the image's commands into a new directory, and gives a PATH that starts with it and goes on as the user's. */
   link(directory: string): string {
     mkdirSync(directory);
     for (const [name, program] of this.#programs) if (program) symlinkSync(program, join(directory, name));
-    return `${directory}:${SYSTEM_PATH}`;
+    // A container has another working directory, where a relative entry would mean something else.
+    const users = (process.env.PATH ?? '').split(':').flatMap((entry) => (entry ? [resolve(entry)] : []));
+    return [...new Set([directory, ...users, ...SYSTEM_PATH.split(':')])].join(':');
   }
 
   argv(command: string[], args: string[], path: string): string[] {

@@ -4,17 +4,16 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pino } from 'pino';
 import { type KubeObject, type Pod, pods } from '../../api/objects.js';
-import type { Kube } from '../../platform/kube/client.js';
 import { Reflector } from '../../platform/kube/reflector.js';
+import type { NodeFacilities } from './environment.js';
 import { NODE_NAME, nodes, registerNode, unusedPodAddress } from './identity.js';
 import { type LogServerOptions, serveLogs } from './log-server.js';
 import { type NodeContext, PodRunner } from './pod.js';
 import { writeUntilSettled } from './retry.js';
 import { awaitsScheduling, schedule } from './scheduler.js';
 
-export interface LocalNodeOptions extends Omit<LogServerOptions, 'find'> {
-  /** An administrator's client, which the node closes when it stops. */
-  kube: Kube;
+/** The node closes `kube` when it stops. */
+export interface LocalNodeOptions extends NodeFacilities, Omit<LogServerOptions, 'find'> {
   dir: string;
   logFile: string;
 }
@@ -40,7 +39,7 @@ class LocalNode {
   /** By UID. A removed pod stays here until its processes have gone. */
   readonly #runners = new Map<string, PodRunner>();
 
-  constructor({ kube, dir, logFile }: LocalNodeOptions) {
+  constructor({ kube, api, kubectl, dir, logFile }: LocalNodeOptions) {
     const { signal } = this.#stopped;
     setMaxListeners(0, signal);
     writeFileSync(logFile, '');
@@ -48,7 +47,7 @@ class LocalNode {
     const podsDir = join(dir, 'pods');
     mkdirSync(podsDir, { recursive: true });
     const newAddress = (): string => unusedPodAddress(new Set([...this.#runners.values()].map(({ podIP }) => podIP)));
-    this.#context = { kube, log, podsDir, signal, newAddress };
+    this.#context = { kube, api, kubectl, log, podsDir, signal, newAddress };
     this.#pods = new Reflector(kube, pods, {
       trim: (pod) => ({ ...pod, metadata: { ...pod.metadata, managedFields: undefined } }),
       onChange: (before, after) => (after ? this.#changed(after) : void this.#removed(before)),

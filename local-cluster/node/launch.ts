@@ -1,16 +1,18 @@
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Container } from '../../api/objects.js';
 import type { Launch } from '../programs/process.js';
 import { CannotStart } from './cannot-start.js';
 import { expand, type PodPlacement, resolveVariables } from './environment.js';
 import { HostImage } from './images.js';
+import { Redirect } from './redirect.js';
+import { provideServiceAccount, TOKEN_MOUNT } from './service-account.js';
 import { TerminationFile } from './termination.js';
-
-const TOKEN_MOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
 
 export interface ContainerLaunch extends Launch {
   termination: TerminationFile;
+  /** Lets go of the files that its redirected paths lead to. */
+  close(): void;
 }
 
 /** Turns a container into a host command, in an emptied scratch directory. Throws CannotStart if it has to wait. */
@@ -26,11 +28,16 @@ export async function prepareLaunch(
   const home = join(scratch, 'home');
   rmSync(scratch, { recursive: true, force: true });
   mkdirSync(home, { recursive: true });
-  const path = image.link(join(scratch, 'bin'));
+  const { pod, podIP, kubectl } = placement;
+  const path = `${image.link(join(scratch, 'bin'))}:${linkKubectl(kubectl, join(scratch, 'kubectl'))}`;
   const cwd = workingDirectory(container, home);
+  const account = join(scratch, 'serviceaccount');
+  const kubeconfig = await provideServiceAccount(container, placement, account);
+
   const termination = new TerminationFile(join(scratch, 'termination-log'), container);
-  const words = (list: string[] = []): string[] => list.map((word) => termination.redirect(expand(word, variables)));
-  const { pod, podIP } = placement;
+  const redirects = [termination, ...(kubeconfig ? [new Redirect(TOKEN_MOUNT, account)] : [])];
+  const redirect = (text: string): string => redirects.reduce((result, one) => one.apply(result), text);
+  const words = (list: string[] = []): string[] => list.map((word) => redirect(expand(word, variables)));
   return {
     argv: image.argv(words(container.command), words(container.args), path),
     env: {
@@ -38,11 +45,21 @@ export async function prepareLaunch(
       HOME: home,
       HOSTNAME: pod.spec?.hostname ?? pod.metadata.name,
       POD_IP: podIP,
-      ...Object.fromEntries([...variables].map(([name, value]) => [name, termination.redirect(value)])),
+      // Clients have TOKEN_MOUNT compiled in, where it cannot be redirected. They look here first.
+      ...(kubeconfig && { KUBECONFIG: kubeconfig }),
+      ...Object.fromEntries([...variables].map(([name, value]) => [name, redirect(value)])),
     },
     cwd,
     termination,
+    close: () => redirects.forEach((one) => one.close()),
   };
+}
+
+/** Gives a new directory with only kubectl in it. */
+function linkKubectl(kubectl: string, directory: string): string {
+  mkdirSync(directory);
+  symlinkSync(kubectl, join(directory, 'kubectl'));
+  return directory;
 }
 
 function refuseUnsupported(container: Container): void {

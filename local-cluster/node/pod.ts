@@ -5,17 +5,16 @@ import { join } from 'node:path';
 import { type Container, type Pod, pods } from '../../api/objects.js';
 import { timestamp } from '../../api/text.js';
 import { messageOf } from '../../platform/errors.js';
-import type { Kube } from '../../platform/kube/client.js';
 import type { Logger } from '../../platform/log.js';
 import { readJson, writePrivate } from '../programs/files.js';
 import { type ContainerHost, ContainerRunner } from './container.js';
+import type { NodeFacilities } from './environment.js';
 import type { LogSource } from './log-server.js';
 import { isFinished, isSidecar, type PodFacts, podStatus, type PodStatus } from './pod-status.js';
 import { writeUntilSettled } from './retry.js';
 import { StatusWriter } from './status-writer.js';
 
-export interface NodeContext {
-  kube: Kube;
+export interface NodeContext extends NodeFacilities {
   log: Logger;
   /** Holds a directory for each pod, named by its UID. */
   podsDir: string;
@@ -56,7 +55,7 @@ export class PodRunner {
     // The node's own record is ahead of the API server's if the node died before it could report.
     const before = (this.#status = isFinished(pod.status) ? pod.status : (readJson(recordIn(dir)) ?? pod.status));
     const { podIP = node.newAddress(), startTime = timestamp(), reason, message = '' } = before ?? {};
-    this.#host = { kube: node.kube, pod, podIP, dir, ending: this.#ending.signal, changed: () => void this.#report() };
+    this.#host = { ...node, pod, podIP, dir, ending: this.#ending.signal, changed: () => void this.#report() };
     setMaxListeners(0, this.#ending.signal);
     this.#writer = new StatusWriter(node.kube, pod.metadata, this.#node);
 

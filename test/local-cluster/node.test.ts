@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { get } from 'node:https';
-import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { configMaps, type Container, jobs, pods, secrets } from '../../api/objects.js';
+import { join, relative } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { configMaps, type Container, jobs, pods, secrets, serviceAccounts } from '../../api/objects.js';
 import { type LocalCluster, startLocalCluster } from '../../local-cluster/cluster/index.js';
+import { ROOT } from '../support/command.js';
 import { at, eventually, isRunning, linesOf, mainOf, scratchDirectory, shell, User } from './support.js';
 
 const ledger = scratchDirectory();
@@ -20,10 +21,16 @@ let cluster: LocalCluster;
 let user: User;
 
 beforeAll(async () => {
+  const tools = join(ledger, 'tools');
+  mkdirSync(tools);
+  for (const name of ['tofu', 'whoami', 'ash'])
+    writeFileSync(join(tools, name), `#!/bin/sh\necho my ${name}`, { mode: 0o755 });
+  vi.stubEnv('PATH', `${relative('.', tools)}:${process.env.PATH}`);
   cluster = await startLocalCluster({ dir });
   user = new User(cluster);
 });
 afterAll(async () => {
+  vi.unstubAllEnvs();
   user?.kube.close();
   await cluster?.stop();
   rmSync(ledger, { recursive: true });
@@ -53,7 +60,7 @@ describe.concurrent('running', () => {
     expect(await user.kubectl('logs', 'job/job')).toBe('done\n');
   });
 
-  test('a container gets what it declares, and nothing of the host', async () => {
+  test('a container gets what it declares, and none of the host’s variables', async () => {
     await user.kube.create(secrets, { metadata: at('env'), stringData: { password: 'p$(A)é' } });
     await user.kube.create(configMaps, { metadata: at('env'), data: { A: 'from-map' } });
     const { message } = await outcome('env', {
@@ -85,8 +92,64 @@ describe.concurrent('running', () => {
       HOSTNAME: 'env',
       HOME: expect.stringContaining(dir),
       PATH: expect.any(String),
+      KUBECONFIG: expect.stringContaining(join(dir, 'node/pods')),
+      KUBERNETES_SERVICE_HOST: '127.0.0.1',
+      KUBERNETES_SERVICE_PORT: new URL(cluster.server).port,
       arg: 'from-map/$(NAME) $(B)',
     });
+  });
+
+  test('programs are found as in the user’s shell, after the commands of the image', async () => {
+    const { message } = await outcome('path', shell('(tofu; whoami; ash -c "echo its ash") >/dev/termination-log'));
+    expect(message).toBe('my tofu\nmy whoami\nits ash\n');
+    await outcome('tofu', shell('', { command: ['tofu'] }));
+  });
+
+  test('kubectl, a client library and a script act as the pod’s account, for as long as the pod exists', async () => {
+    await user.kubectl('create', 'namespace', 'team');
+    await user.kubectl('-n', 'team', 'create', 'serviceaccount', 'deployer');
+    const library = `
+      const { KubeConfig, AuthenticationV1Api } = require(${JSON.stringify(`${ROOT}node_modules/@kubernetes/client-node`)});
+      const config = new KubeConfig();
+      config.loadFromDefault();
+      config.makeApiClient(AuthenticationV1Api).createSelfSubjectReview({ body: {} })
+        .then(({ status }) => console.log(status.userInfo.username));`;
+    const byHand = `
+      const read = (name) => fs.readFileSync('/var/run/secrets/kubernetes.io/serviceaccount/' + name, 'utf8');
+      const url = 'https://$(KUBERNETES_SERVICE_HOST):$(KUBERNETES_SERVICE_PORT)/api';
+      https.get(url, { ca: read('ca.crt'), headers: { authorization: 'Bearer ' + read('token') } },
+        (response) => console.log(read('namespace'), response.resume().statusCode));`;
+    const containers = [
+      shell(
+        `kubectl auth whoami -o jsonpath={.status.userInfo.username}; kubectl get secrets; cp "$KUBECONFIG" ${ledger}`,
+      ),
+      { name: 'library', image: 'node', args: ['-e', library] },
+      { name: 'by-hand', image: 'node', args: ['-e', byHand] },
+    ];
+    const spec = { restartPolicy: 'Never', serviceAccountName: 'deployer', containers };
+    const { metadata } = await user.kube.create(pods, { metadata: { namespace: 'team', name: 'who' }, spec });
+    await eventually(async () => expect((await user.kube.get(pods, metadata))?.status?.phase).toBe('Succeeded'));
+    const logOf = (container: string) => user.kubectl('-n', 'team', 'logs', 'who', '-c', container);
+    expect(await logOf('main')).toMatch(/^system:serviceaccount:team:deployer.*Forbidden.* in the namespace "team"/s);
+    expect(await logOf('library')).toMatch(/^system:serviceaccount:team:deployer$/m);
+    expect(await logOf('by-hand')).toBe('team 200\n');
+
+    await user.kube.delete(pods, metadata);
+    const afterwards = () => user.kubectl('--kubeconfig', join(ledger, 'kubeconfig'), 'auth', 'whoami');
+    await eventually(() => expect(afterwards()).rejects.toThrow('Unauthorized'));
+  });
+
+  test.for([
+    { account: true, pod: false, gets: 'nothing' },
+    { account: false, pod: undefined, gets: 'nothing' },
+    { account: false, pod: true, gets: 'token' },
+  ])('with automountServiceAccountToken $account on the account and $pod on the pod, it gets $gets', async (given) => {
+    const name = `automount-${given.account}-${given.pod}`;
+    await user.kube.create(serviceAccounts, { metadata: at(name), automountServiceAccountToken: given.account });
+    const script = 'find .. -name token -o -name kubeconfig; printenv KUBECONFIG; true';
+    await user.createPod(name, shell(script), { serviceAccountName: name, automountServiceAccountToken: given.pod });
+    await user.inPhase(name, 'Succeeded');
+    expect(await user.kubectl('logs', name)).toMatch(given.gets === 'token' ? /serviceaccount\/token$/m : /^$/);
   });
 
   test('exit codes are those of a container runtime', async () => {
