@@ -1,5 +1,7 @@
+import { realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { EXAMPLES } from '../../sdk/own-package.js';
+import { searchPath } from '../../local-cluster/programs/files.js';
+import { DIST, EXAMPLES } from '../../sdk/own-package.js';
 import type { Target } from './target.js';
 
 export interface WelcomeLinks {
@@ -30,6 +32,7 @@ export function welcome(
     'Windlass is running. In another terminal:',
     '',
     ...exports.map((assignment) => `  export ${assignment}`),
+    ...commandAlias(join(DIST, 'cli/main.js'), process.env.PATH).map((line) => `  ${line}`),
     '',
     `Console:     ${consoleUrl}`,
     `Temporal UI: ${temporal.uiUrl}`,
@@ -42,6 +45,14 @@ export function welcome(
       ? ['Things to try:', ...suggestions.flatMap(([what, how]) => ['', `  # ${what}`, `  ${how}`]), '']
       : []),
   ].join('\n');
+}
+
+/** The line that makes `windlass` mean this program, unless it does already. */
+export function commandAlias(program: string, path: string | undefined): string[] {
+  // npm and npx put those folders on PATH for us, and another terminal has none of them.
+  const found = searchPath('windlass', path).find((one) => !one.endsWith('/node_modules/.bin/windlass'));
+  // The shell reads an alias twice: when it is defined, and when it is used.
+  return found && realpathSync(found) === realpathSync(program) ? [] : [`alias windlass=${quote(quote(program))}`];
 }
 
 function isOnPath(program: string): boolean {

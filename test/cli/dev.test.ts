@@ -34,6 +34,7 @@ test('dev brings the quick start up, stops on Ctrl-C, and with --once finds it a
 
   expect(order(dev.output, /(\w+) +Ready /g)).toEqual(['network', 'database', 'web']);
   expect(dev.output.match(/^ {2}kubectl /gm)).toHaveLength(3);
+  expect(dev.output).toMatch(/^ {2}alias windlass=.*dist\/cli\/main\.js/m);
   expect((await fetch((await dev.says(/Temporal UI: (\S+)/))[1])).status).toBe(200);
   const kube = Kube.connect({ kubeconfig: (await dev.says(/KUBECONFIG=(\S+)/))[1] });
   const web = await kube.get(appDeployments, { namespace: 'default', name: 'web' });
