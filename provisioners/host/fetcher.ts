@@ -9,6 +9,7 @@ import { isAllowed } from './allow-list.js';
 import { PackageError } from './errors.js';
 import { copyFolder } from './folders.js';
 import { dependenciesOf, findInstalled, hasDependencies, install, readPackageJson } from './installation.js';
+import { downloadsOf } from './prune.js';
 
 export interface FetchRequest {
   cache: string;
@@ -32,7 +33,7 @@ const INVALID = /^(EINTEGRITY|EALLOW|EJSONPARSE|ERESOLVE|EBADPLATFORM|EUNSUPPORT
 async function fetchPackage({ cache, registry, name, want }: FetchRequest): Promise<Fetched> {
   const options = {
     ...registry,
-    cache: join(cache, 'npm'),
+    cache: downloadsOf(cache),
     ignoreScripts: true,
     preferOnline: true,
     audit: false,
@@ -83,10 +84,10 @@ async function installDependencies(folder: string, options: Options): Promise<vo
   const path = join(folder, 'package.json');
   const original = await readFile(path);
   await writeFile(path, JSON.stringify({ name: manifest.name, version: manifest.version, ...wanted }));
-  const { default: Arborist } = await import('@npmcli/arborist');
+  const { RegistryArborist } = await import('./arborist.js');
   // Peers are left to the package, or one that names the SDK as its peer would fetch all of Windlass.
   const settings = { ...options, path: folder, legacyPeerDeps: true, binLinks: false, save: false };
-  await new Arborist(settings).reify(settings);
+  await new RegistryArborist(settings).reify(settings);
   await writeFile(path, original);
 }
 

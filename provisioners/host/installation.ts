@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { digest } from '../../api/digest.js';
 import { SDK_ENTRY } from './paths.js';
+import { markUsed } from './prune.js';
 
 export interface Installed {
   /** The package's own files. */
@@ -59,8 +60,10 @@ function within(root: string, name: string): Installed {
   return { root, folder: join(root, 'node_modules', name), entry: join(root, 'entry.mjs') };
 }
 
+/** Finding a package counts as using it, which keeps it in the cache. */
 export async function findInstalled(cache: string, content: Content): Promise<Installed | undefined> {
   const root = rootOf(cache, content);
+  await markUsed(root);
   // The permission model judges real paths.
   return existsSync(root) ? within(await realpath(root), content.name) : undefined;
 }

@@ -12,6 +12,7 @@ import { copyFolder, findFolder, folderIntegrity } from './folders.js';
 import { type Content, findInstalled, hasDependencies, install, type Installed } from './installation.js';
 import { registryOptions } from './npmrc.js';
 import { BUNDLED, cacheOf, FETCHER } from './paths.js';
+import { pruneCache } from './prune.js';
 import type { HostSettings } from './settings.js';
 
 export interface Package extends Installed {
@@ -32,10 +33,12 @@ const downloads = new FairQueue({ total: 16, perNamespace: 4 });
 /** Throws a PackageError. A package that is pinned and cached needs no registry. */
 export async function obtainPackage(wanted: Wanted, settings: HostSettings, signal?: AbortSignal): Promise<Package> {
   const request = parseRequest(wanted.requested);
-  const { version, source, integrity, folder, entry, root } =
+  const find = async (): Promise<Found> =>
     (await fromFolder(request, wanted, settings, signal)) ??
     fromBundle(request, wanted) ??
-    (await fromRegistry(request, wanted, settings, signal));
+    fromRegistry(request, wanted, settings, signal);
+  // Afterwards, so that a package that is wanted after a long time is found and kept.
+  const { version, source, integrity, folder, entry, root } = await find().finally(() => pruneCache(cacheOf(settings)));
   const { service, requested } = wanted;
   return { folder, entry, root, pin: { service, requested, name: request.name, version, source, integrity } };
 }

@@ -1,13 +1,24 @@
 // The manager without a cluster: real processes, and a real registry.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { obtainPackage, runPackage } from '../../provisioners/host/index.js';
 import { Command, ROOT } from '../support/command.js';
 import { until } from '../support/until.js';
+import { startGitLab } from './gitlab.js';
 import { type Registry, startRegistry } from './registry.js';
 
 const dir = mkdtempSync(join(tmpdir(), 'windlass-test-'));
@@ -86,6 +97,59 @@ describe.concurrent('packages', () => {
       expect(await refusal(text, { allowProvisioner: ['*'] })).toMatch(/^PackageNotFound: .* is not a package's name/);
     await registry.publish({ name: '@acme/linked', dependencies: { near: 'file:../near' } });
     expect(await refusal('@acme/linked')).toMatch(/^PackageInvalid: .* near from outside a registry/);
+  });
+
+  test('dependencies come from wherever the registry keeps its tarballs, and only its host gets the token', async (t) => {
+    const gitlab = await startGitLab(registry, dir, { onOtherHost: ['far', 'pinned'] });
+    t.onTestFinished(gitlab.stop);
+    const exporting = (name, from) => ({ 'index.js': `import got from '${from}'; export default '${name} ' + got` });
+    for (const name of ['far', 'pinned']) await registry.publish({ name }, { 'index.js': `export default '${name}'` });
+    await registry.publish({ name: 'pinned', version: '1.1.0' });
+    await registry.publish({ name: '@acme/near', dependencies: { far: '1' } }, exporting('near', 'far'));
+    // Its author installed from a registry of their own.
+    const dependencies = { pinned: '1' };
+    const pinned = { version: '1.0.0', resolved: `${gitlab.otherHost}/authors/pinned.tgz` };
+    const shrinkwrap = { lockfileVersion: 3, packages: { '': { dependencies }, 'node_modules/pinned': pinned } };
+    await registry.publish(
+      { name: 'wrapped', dependencies, _hasShrinkwrap: true },
+      { ...exporting('wrapped', 'pinned'), 'npm-shrinkwrap.json': JSON.stringify(shrinkwrap) },
+    );
+    await registry.publish(
+      { name: '@acme/hosted', dependencies: { alias: 'npm:@acme/near@1', wrapped: '1' } },
+      { 'index.js': answering('[a, b]', "import a from 'alias'; import b from 'wrapped';") },
+    );
+    expect(await call(await obtain('@acme/hosted', gitlab.settings))).toEqual(['near far', 'wrapped pinned']);
+
+    // A URL that a package names is still no registry's, however deep it is.
+    await registry.publish({ name: 'by-url', dependencies: { far: `${gitlab.otherHost}/far.tgz` } });
+    await registry.publish({ name: '@acme/deep', dependencies: { 'by-url': '1' } });
+    expect(await refusal('@acme/deep', gitlab.settings)).toMatch(/^PackageInvalid: .*"remote"/);
+    expect(gitlab.seenByOtherHost.toSorted((a, b) => a.url.localeCompare(b.url))).toEqual([
+      { url: '/api/v4/projects/7/packages/npm/far/-/far-1.0.0.tgz', authorization: undefined },
+      { url: '/api/v4/projects/7/packages/npm/pinned/-/pinned-1.0.0.tgz', authorization: undefined },
+    ]);
+  });
+
+  test('the cache loses what has not been used for long, and nothing else', async () => {
+    const cache = join(dir, 'pruned');
+    const own = { provisionerCache: cache };
+    const names = ['@acme/unused', '@acme/recent', '@acme/wanted'];
+    for (const name of names) await registry.publish({ name }, { 'index.js': answering('1') });
+    const [unused, recent, wanted] = await Promise.all(names.map((name) => obtain(name, own)));
+    const today = readdirSync(join(cache, 'npm'));
+    const aged = (path, days) => {
+      const then = new Date(Date.now() - days * 86_400_000);
+      mkdirSync(resolve(cache, path, 'inside'), { recursive: true });
+      utimesSync(resolve(cache, path), then, then);
+      return basename(path);
+    };
+    for (const path of [unused.root, 'installed/.draft-killed', 'npm/2020-01-01', 'npm/content-v2']) aged(path, 31);
+    const kept = [aged(recent.root, 29), aged(wanted.root, 31), aged('installed/.draft-at-work', 0.01)];
+    kept.push(aged('installed/notes', 99), aged('npm/notes', 99), ...today);
+
+    await obtain('@acme/wanted', { ...own, provisionerNpmrc: join(dir, 'absent') }, wanted.pin);
+    expect(['installed', 'npm'].flatMap((folder) => readdirSync(join(cache, folder))).sort()).toEqual(kept.sort());
+    expect(await call(await obtain('@acme/unused', own, unused.pin))).toBe(1);
   });
 
   test('one without a Provisioner cannot be loaded', async () => {

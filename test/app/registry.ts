@@ -66,5 +66,5 @@ export async function startRegistry(dir: string) {
     return join(storage, name, file);
   }
 
-  return { url, npmrc, publish, stop: () => void server.close().closeAllConnections() };
+  return { url, token, npmrc, publish, stop: () => void server.close().closeAllConnections() };
 }
