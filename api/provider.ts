@@ -134,7 +134,11 @@ function providerKind(kind: string, description: string): Kind<Provider> {
     status,
     crd: {
       labels: { 'openmcp.cloud/cluster': 'platform' },
-      columns: [{ name: 'Serving', type: 'string', jsonPath: '.status.serving.image' }],
+      columns: [
+        { name: 'Serving', type: 'string', jsonPath: '.status.serving.image' },
+        // The format has no phase for a failure.
+        { name: 'Stalled', type: 'string', jsonPath: '.status.conditions[?(@.type=="Stalled")].reason' },
+      ],
       selectableFields: [{ jsonPath: '.status.phase' }],
     },
     workflows: { apply: 'deployProvider', remove: 'removeProvider' },

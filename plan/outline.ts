@@ -5,6 +5,7 @@ import { definitionOf, isDriven } from '../api/kinds.js';
 import { isDeleted, isSuspended } from '../api/requests.js';
 import { isUndo } from '../api/steps/step.js';
 import type { ResourceAddress } from '../api/workflows.js';
+import { isFailing } from './work.js';
 
 /** `idle` is not ready, with nothing under way and nothing wrong, as when suspended. */
 export type State = 'ready' | 'working' | 'waiting' | 'failed' | 'idle';
@@ -89,11 +90,11 @@ const TROUBLES: Record<string, string | undefined> = {
   ObjectConflict: 'Blocked',
 };
 
-/** A step that is tried without limit never stalls. It counts as failed also while its next attempt runs. */
+/** A step that is tried without limit never stalls. It counts as failed also while its next attempt runs, until an edit. */
 function troubleOf(object: Managed, reason: string): string | undefined {
   const kind = definitionOf(object);
-  const { step = '', failures = 0 } = object.status?.work ?? {};
-  const isFailingForEver = failures > 0 && isDriven(kind) && !kind.steps[step]?.undo;
+  const step = object.status?.work?.step ?? '';
+  const isFailingForEver = isFailing(object) && isDriven(kind) && !kind.steps[step]?.undo;
   if (!isFailingForEver) return TROUBLES[reason];
   return isDeleted(object) ? 'TeardownFailed' : isUndo(step) ? 'UndoFailed' : 'Degraded';
 }

@@ -33,6 +33,9 @@ spec:
         - name: Serving
           type: string
           jsonPath: .status.serving.image
+        - name: Stalled
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Stalled")].reason
         - name: Age
           type: date
           jsonPath: .metadata.creationTimestamp

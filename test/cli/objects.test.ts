@@ -157,6 +157,7 @@ test("apply lets an Operation pass its edit on before it writes a dependant of t
   const { apiVersion } = appDeployments;
   const operation = { apiVersion, kind: 'Operation', metadata: env.at, spec: { applications: db(2) } };
   const path = file(box, 'all.yaml', box.manifest('report', report('new')), operation);
+  expect(steps(await cli(box, `plan -f ${path} -o json`).result())).toEqual([`1 run ${env.at.name}`, '2 run report']);
   expect((await cli(box, `apply -f ${path}`).result()).code).toBe(0);
   expect(box.ledger()).toEqual(['db1', 'old1', 'db2', 'new2']);
 });

@@ -68,6 +68,12 @@ test.for([
     'pending',
   ],
   [
+    'a teardown that was corrected after it failed',
+    job(working(jobs), at('teardown', 1, { failedGeneration: 0 }), DELETED),
+    'working Deleting',
+    'pending',
+  ],
+  [
     'a deleted object whose provision is ending',
     job(working(jobs, 'Stopping'), at('provision', 1), DELETED),
     'working Deleting',

@@ -1,4 +1,5 @@
 import { controllerRevisions, namespaces, pods, secrets } from '../../api/objects.js';
+import { cli } from '../support/cli.js';
 import { feature as test } from '../support/feature.js';
 import { ProviderBox, version } from '../support/provider-box.js';
 import { fillQuota } from '../support/quota.js';
@@ -86,6 +87,8 @@ test('a rollout that crashes is rolled back, and status says which version is se
     /busybox:2 was not available after 10s: .*exit code 3: bad config\. It was rolled back\. Serving busybox:1 \(generation 1\)$/,
   );
   expect([status.serving.image, (await provider.container()).image]).toEqual(['busybox:1', 'busybox:1']);
+  const shown = await cli(box, `status ${provider.kind}/${provider.name}`).result();
+  expect(shown.stdout).toMatch(/^\S+ {2}Failed[^]*init {2}Done[^]*run {2}Failed {2}The last good version is busybox:1/);
   await expect.poll(() => podNames(provider), { timeout: 20_000 }).toEqual(running);
 
   await provider.edit({ runCommand: provider.run(), minReadySeconds: 0, timeout: '1h' });

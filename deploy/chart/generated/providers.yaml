@@ -34,6 +34,9 @@ kept:
             - name: Serving
               type: string
               jsonPath: .status.serving.image
+            - name: Stalled
+              type: string
+              jsonPath: .status.conditions[?(@.type=="Stalled")].reason
             - name: Age
               type: date
               jsonPath: .metadata.creationTimestamp
@@ -631,6 +634,9 @@ kept:
             - name: Serving
               type: string
               jsonPath: .status.serving.image
+            - name: Stalled
+              type: string
+              jsonPath: .status.conditions[?(@.type=="Stalled")].reason
             - name: Age
               type: date
               jsonPath: .metadata.creationTimestamp
@@ -1228,6 +1234,9 @@ kept:
             - name: Serving
               type: string
               jsonPath: .status.serving.image
+            - name: Stalled
+              type: string
+              jsonPath: .status.conditions[?(@.type=="Stalled")].reason
             - name: Age
               type: date
               jsonPath: .metadata.creationTimestamp
