@@ -33,6 +33,8 @@ export interface ProvisionerSpec {
   package?: string;
   /** Further provisioners, each `{name: spec}`. They run in order before this one, and are removed in reverse. */
   services?: Record<string, ProvisionerSpec | null>[];
+  /** `false` makes the App Running although this provisioner's pods are not ready. */
+  wait?: unknown;
   /** Removal options. Windlass itself reads `keep-vol` (by default true) and `force` (false). */
   deprovision?: Record<string, unknown>;
   [key: string]: unknown;

@@ -29,7 +29,7 @@ export interface DirectResult {
   message: string;
 }
 
-const LINK_POLL_MS = 500;
+const POLL_MS = 500;
 
 /** Does whatever is due for an App, and for the direct Apps that it links to. It can be stopped and run again. */
 export async function runDirect(options: DirectOptions): Promise<DirectResult> {
@@ -41,9 +41,11 @@ export async function runDirect(options: DirectOptions): Promise<DirectResult> {
     const target = await kube.get(apps, link);
     if (target && isDirect(target)) await settle({ ...options, app: link });
   }
-  if (links.length > 0 && !result.failed) result = await settle(options);
-  while (result.reason === 'WaitingForLink') {
-    await pause(LINK_POLL_MS, signal);
+  if (links.length > 0 && (!result.failed || result.reason === 'LinkBroken')) result = await settle(options);
+  let said: string | undefined;
+  while (result.reason === 'WaitingForLink' || result.reason === 'WaitingForPods') {
+    if (result.message !== said) options.onProgress?.((said = result.message));
+    await pause(POLL_MS, signal);
     result = await settle(options);
   }
   return result;

@@ -4,6 +4,7 @@ export const APP_REASONS = {
   Running: 'Normal',
   Unmanaged: 'Normal',
   WaitingForLink: 'Normal',
+  WaitingForPods: 'Warning',
   WaitingForSecret: 'Warning',
   ProvisionerWarning: 'Warning',
   PackageForbidden: 'Warning',
@@ -14,5 +15,7 @@ export const APP_REASONS = {
   InstallFailed: 'Warning',
   UpdateFailed: 'Warning',
   RefreshFailed: 'Warning',
+  RolloutStuck: 'Warning',
+  LinkBroken: 'Warning',
   StillLinked: 'Warning',
 } as const;

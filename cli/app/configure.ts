@@ -1,8 +1,8 @@
 import { APP_ANNOTATION } from '../../api/app.js';
-import { isReady } from '../../api/conditions.js';
 import { canonicalJson } from '../../api/digest.js';
 import { readAnswers } from '../../apps/answers.js';
 import { asDocument, requireApp, requireNotRemoving, save } from '../../apps/store.js';
+import { isInstalled } from '../../plan/app/reports.js';
 import { UserError } from '../../platform/errors.js';
 import { setAt } from '../../sdk/flow/settings.js';
 import { connect } from '../objects/connect.js';
@@ -33,7 +33,7 @@ export async function configure(name: string, flags: ConfigureFlags): Promise<vo
   const draft = await inquiry.run('update', { app, secrets }, isScripted ? 'defaults' : 'terminal');
   inquiry.requireAllUsed();
   const isSame = canonicalJson([draft.app.spec, draft.secrets]) === canonicalJson([live.spec, secrets]);
-  if (isSame && isReady(live) && live.spec.provisioner !== 'ignore') {
+  if (isSame && isInstalled(live) && live.spec.provisioner !== 'ignore') {
     setAt(draft.app.metadata, ['annotations', APP_ANNOTATION.updateSignal], 'true');
   }
   await untilRunning({ kube, flags, inquiry }, await save(kube, draft, live), live);

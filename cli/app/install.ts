@@ -2,6 +2,7 @@ import { type App, APP_ANNOTATION, type AppDocument, apps } from '../../api/app.
 import { isReady } from '../../api/conditions.js';
 import { readAnswers } from '../../apps/answers.js';
 import { type Draft, requireCreatable, requireNotRemoving, save } from '../../apps/store.js';
+import { isInstalled } from '../../plan/app/reports.js';
 import { UserError } from '../../platform/errors.js';
 import { type AppManifest, type Edition, editionOf, offeredEditions, toApp } from '../../sdk/catalog/index.js';
 import { connect } from '../objects/connect.js';
@@ -43,8 +44,8 @@ export async function install(source: string, given: InstallFlags): Promise<void
     context.inquiry.warn(warnings);
     const live = await kube.get(apps, app.metadata);
     // So that a file whose later App failed can be installed again.
-    if (live && isReady(live) && manifests.length > 1) {
-      warn(`${app.metadata.name} is Running already, and is left as it is.`);
+    if (live && isInstalled(live) && manifests.length > 1) {
+      warn(`${app.metadata.name} is installed already, and is left as it is.`);
       context.inquiry.tolerateUnusedKeys();
     } else prepared.set(key, await prepare(context, context.inquiry.withFields(app), live));
   }

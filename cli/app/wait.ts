@@ -1,9 +1,8 @@
 // Waits until an App that has been written is Running or gone. With --direct, the command does that work itself.
 import { type App, APP_ANNOTATION, apps } from '../../api/app.js';
-import { isReady } from '../../api/conditions.js';
 import { asDocument, rewrite } from '../../apps/store.js';
 import { addressOf } from '../../plan/app/links.js';
-import { REFUSALS } from '../../plan/app/reports.js';
+import { isInstalled, REFUSALS } from '../../plan/app/reports.js';
 import { isDirect } from '../../plan/app/spec.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
@@ -93,9 +92,11 @@ export async function untilRunning(context: CommandContext, app: App, before: Ap
     say(`${name} is Running in namespace ${namespace}.`);
     return true;
   }
+  const now = await kube.get(apps, addressOf(app));
+  if (now && isInstalled(now)) throw new UserError(`${name} is installed as you asked, but Degraded: ${message}`);
   if (![...REFUSALS].some((refusal) => refusal === reason)) throw new UserError(`${name} failed: ${message}`);
   // There is no going back to a spec that had failed: it would only run and fail again.
-  if (before && !isReady(before)) throw new UserError(`The cluster refused ${name}: ${message}`);
+  if (before && !isInstalled(before)) throw new UserError(`The cluster refused ${name}: ${message}`);
   await withdraw(context, app, before);
   throw new UserError(`The cluster refused ${name}, and nothing was changed: ${message}`);
 }

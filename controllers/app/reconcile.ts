@@ -1,20 +1,21 @@
 // Works out what an App needs next, and keeps its status. A workflow and `--direct` both drive an App through this.
-import { type App, APP_ANNOTATION, type AppRevision, apps } from '../../api/app.js';
+import { type App, APP_ANNOTATION, type AppEntry, type AppRevision, apps } from '../../api/app.js';
 import { accountName } from '../../api/app-names.js';
 import type { Report } from '../../api/conditions.js';
 import { hasInheritedFinalizer } from '../../api/finalizers.js';
-import { namespaces, roleBindings, serviceAccounts } from '../../api/objects.js';
+import { type KubeObject, namespaces, roleBindings, serviceAccounts } from '../../api/objects.js';
 import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
 import { UNOBSERVED } from '../../api/schema.js';
 import { type StepName, STEPS } from '../../api/steps/app.js';
 import { isUndo } from '../../api/steps/step.js';
 import { listConsumers } from '../../apps/links.js';
+import { unreadyWorkloads } from '../../plan/app/health.js';
 import { addressOf, isSameApp, linksTo } from '../../plan/app/links.js';
 import { type Around, hasFailed, type Move, nextMove } from '../../plan/app/next-move.js';
 import { watchedEntries } from '../../plan/app/objects.js';
 import * as reports from '../../plan/app/reports.js';
 import { DIRECT_RUN, documentOf, inputOf, isDirect, isSignalled, isUnmanaged } from '../../plan/app/spec.js';
-import { drift } from '../../plan/inventory.js';
+import { drift, entryKey } from '../../plan/inventory.js';
 import { isRestored, provisionMarks } from '../../plan/restore.js';
 import { beginUndo, remainingBackoffMs, resume } from '../../plan/work.js';
 import type { Kube } from '../../platform/kube/client.js';
@@ -76,9 +77,12 @@ export async function lookAround(kube: Kube, app: App): Promise<Around> {
     Promise.all(links.map((link) => kube.get(apps, link))),
     Promise.all(watched.map((entry) => kube.get(apps.keeps.find(({ kind }) => kind === entry.kind) ?? apps, entry))),
   ]);
+  const live = (entry: Pick<AppEntry, 'kind' | 'name'>): KubeObject | undefined =>
+    kept[watched.findIndex((one) => entryKey(one) === entryKey(entry))];
   return {
     incoming: linksTo(app, consumers),
-    drifted: drift(watched, (entry) => kept[watched.indexOf(entry)]),
+    drifted: drift(watched, live),
+    unready: unreadyWorkloads(app, live),
     find: (address) => [...targets, ...consumers].find((other) => other && isSameApp(addressOf(other), address)),
   };
 }

@@ -1,6 +1,7 @@
 // A link is in its consumer's status and nowhere else. The target works out from that what it has to apply.
 import type { App, AppAddress, LinkState } from '../../api/app.js';
 import { describeAddress } from '../../api/app-names.js';
+import { isStalled } from '../../api/conditions.js';
 import { isDeleted, isSuspended } from '../../api/requests.js';
 import { isDirect, isUnmanaged } from './spec.js';
 
@@ -59,7 +60,9 @@ export function openLinks(consumer: App, find: (address: AppAddress) => App | un
 function whyHeldUp(target: App): string | undefined {
   const { work, failure, revision, lastGoodRevision } = target.status ?? {};
   if (isDeleted(target)) return 'is being removed';
-  if (isSuspended(target) || isDirect(target) || isUnmanaged(target)) return 'is not being attended to';
+  if (isSuspended(target) || isDirect(target) || isUnmanaged(target))
+    return 'is suspended, or is not run by the watcher';
   const isStuck = failure && !work && (!lastGoodRevision || revision !== lastGoodRevision);
-  return work?.lastFailure || isStuck ? 'is failing' : undefined;
+  // One failed attempt is not enough, since the next may apply the link.
+  return (work && isStalled(target)) || isStuck ? 'is failing' : undefined;
 }

@@ -7,6 +7,7 @@ import { type StepName, STEPS } from '../../api/steps/app.js';
 import { isUndo } from '../../api/steps/step.js';
 import { chooseUndo, type Undo } from '../undo.js';
 import { failureStands } from '../work.js';
+import type { UnreadyWorkload } from './health.js';
 import { openLinks } from './links.js';
 import * as reports from './reports.js';
 import { attemptOf, inputOf, isUnmanaged, removalOptions } from './spec.js';
@@ -23,10 +24,11 @@ export interface Around {
   /** The links that it should have applied. */
   incoming: LinkState[];
   drifted: string[];
+  unready: UnreadyWorkload[];
   find: (target: AppAddress) => App | undefined;
 }
 
-export const NOTHING_AROUND: Around = { incoming: [], drifted: [], find: () => undefined };
+export const NOTHING_AROUND: Around = { incoming: [], drifted: [], unready: [], find: () => undefined };
 
 export function hasFailed(app: App): boolean {
   return failureStands(app, (input) => input === attemptOf(app));
@@ -64,7 +66,7 @@ function dueMove(app: App, around: Around): Move {
   }
   if (needsRefresh(app, around)) return { to: 'run', step: 'refresh', input: digest(around.incoming) };
   if (failed) return { to: 'rest', report: reports.failed(app, failed) };
-  return { to: 'rest', report: reports.running(app, openLinks(app, around.find)) };
+  return { to: 'rest', report: reports.installed(app, openLinks(app, around.find), around.unready) };
 }
 
 function needsRefresh(app: App, { drifted, incoming }: Around): boolean {

@@ -1,7 +1,7 @@
 // What an App's status says, in each situation. Its phases are the original's words.
 import type { App, LinkState } from '../../api/app.js';
 import { describeAddress } from '../../api/app-names.js';
-import type { Reason, Report } from '../../api/conditions.js';
+import { isObserved, isReady, leadingCondition, type Reason, type Report } from '../../api/conditions.js';
 import { isDeleted } from '../../api/requests.js';
 import type { Failure } from '../../api/schema.js';
 import { type StepName, STEPS } from '../../api/steps/app.js';
@@ -9,6 +9,7 @@ import { IS_SUSPENDED } from '../phrases.js';
 import { listSome } from '../problem.js';
 import { isUndo } from '../../api/steps/step.js';
 import { describeBackoff, isFailing } from '../work.js';
+import type { UnreadyWorkload } from './health.js';
 import type { OpenLink } from './links.js';
 
 /** The reasons of a stalled App whose spec was refused before it had any effect. */
@@ -27,15 +28,43 @@ function report(app: App, state: Report['state'], reason: Reason, message: strin
   return { phase, state, reason, message };
 }
 
-export function running(app: App, open: OpenLink[]): Report {
-  const awaited = open.filter(({ because }) => !because).map(({ to }) => to);
-  if (awaited.length > 0) {
-    return report(app, 'reconciling', 'WaitingForLink', `Waiting for ${listSome(awaited)} to apply the link`);
+/** The reasons of an App whose spec is in effect, and whose links or pods keep it from being Ready. */
+const UNHEALTHY: string[] = ['LinkBroken', 'RolloutStuck', 'WaitingForPods'] satisfies Reason[];
+
+/** Its provisioners have carried out the present spec, whether or not it is healthy. */
+export function isInstalled(app: App): boolean {
+  return (
+    isReady(app) || (isObserved(app) && !isDeleted(app) && UNHEALTHY.includes(leadingCondition(app)?.reason ?? ''))
+  );
+}
+
+/** No provisioner has anything to do. What is left to report is the state of its links and its pods. */
+export function installed(app: App, open: OpenLink[], unready: UnreadyWorkload[]): Report {
+  const broken = open
+    .filter(({ because }) => because)
+    .map(({ to, because }) => `The link to ${to} is not in effect, because that App ${because}`);
+  const needed = unready.filter(({ isTolerated }) => !isTolerated);
+  const lacking = needed.map(({ message }) => message);
+  if (broken.length > 0) {
+    const advice = 'Restore the target, or remove the link';
+    return report(app, 'stalled', 'LinkBroken', [...broken, advice, ...lacking].join('. '));
+  }
+  if (needed.some(({ isStuck }) => isStuck)) {
+    return report(app, 'stalled', 'RolloutStuck', [...lacking, 'The rollout has passed its deadline'].join('. '));
+  }
+  if (needed.length > 0) {
+    // Pods that the last step has started are still part of it. Pods that were ready before are a loss.
+    const phase = ['Installing', 'Configuring'].find((one) => one === app.status?.phase) ?? 'Degraded';
+    return { phase, state: 'reconciling', reason: 'WaitingForPods', message: lacking.join('. ') };
+  }
+  if (open.length > 0) {
+    const targets = listSome(open.map(({ to }) => to));
+    return report(app, 'reconciling', 'WaitingForLink', `Waiting for ${targets} to apply the link`);
   }
   const packages = (app.status?.packages ?? []).map(({ name, version }) => `${name}@${version}`);
-  const installed = packages.length > 0 ? `Installed by ${listSome(packages)}` : 'Taken over as it was';
-  const notes = open.map(({ to, because }) => `The link to ${to} is not in effect, because that App ${because}`);
-  return report(app, 'ready', 'Running', [installed, ...notes].join('. '));
+  const origin = packages.length > 0 ? `Installed by ${listSome(packages)}` : 'Taken over as it was';
+  const notes = unready.map(({ message }) => `${message}, which wait: false allows`);
+  return report(app, 'ready', 'Running', [origin, ...notes].join('. '));
 }
 
 export function unmanaged(app: App): Report {

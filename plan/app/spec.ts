@@ -112,12 +112,23 @@ export function withRemovalOptions(past: AppDocument, present: App | undefined):
   return mapSpecs(past, (spec, service) => (spec.deprovision = options.get(service)));
 }
 
+function isNo(value: unknown): boolean {
+  return /^"?(false|no|n|off|0)"?$/i.test(JSON.stringify(value ?? true));
+}
+
+/** False if this provisioner's spec has `wait: false`, with which the App is Running whatever its pods do. */
+export function waitsForPods(app: App, service = app.metadata.name): boolean {
+  let waits = true;
+  mapSpecs(documentOf(app), (spec, name) => (waits &&= name !== service || !isNo(spec.wait)));
+  return waits;
+}
+
 /** The options that Windlass itself acts on. A value that is not understood leaves the safe default. */
 export function removalOptions({ spec }: App): { keepVolumes: boolean; force: boolean } {
   const options =
     isFields(spec.provisioner) && isFields(spec.provisioner.deprovision) ? spec.provisioner.deprovision : {};
   return {
-    keepVolumes: !/^"?(false|no|n|off|0)"?$/i.test(JSON.stringify(options['keep-vol'] ?? true)),
+    keepVolumes: !isNo(options['keep-vol']),
     force: /^"?(true|yes|y|on|1)"?$/i.test(JSON.stringify(options.force ?? false)),
   };
 }

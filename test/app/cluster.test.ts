@@ -3,6 +3,7 @@ import './cluster/tenants.js';
 import './cluster/example.js';
 import './cluster/links.js';
 import './cluster/failure.js';
+import './cluster/health.js';
 import './cluster/lifecycle.js';
 import './cluster/replacement.js';
 import './cluster/identity.js';

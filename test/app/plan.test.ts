@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { recordSetback } from '../../plan/app/attempts.js';
+import { unreadyWorkloads } from '../../plan/app/health.js';
 import { isStillDue, nextMove, NOTHING_AROUND } from '../../plan/app/next-move.js';
 import { inputOf, interfacesOf, removalOptions, servicesOf } from '../../plan/app/spec.js';
 import { newWork } from '../../plan/work.js';
@@ -79,7 +80,58 @@ test('a consumer that is being deleted too does not hold its target up', () => {
   const deletionTimestamp = '2026-01-01T00:00:00Z';
   const target = { ...app({}, {}, { deletionTimestamp }), status: { revision: 'good' } };
   const incoming = [{ namespace: 'here', name: 'other', revision: '1' }];
-  const move = (metadata) => nextMove(target, { incoming, drifted: [], find: () => app({}, {}, metadata) });
+  const move = (metadata) => nextMove(target, { ...NOTHING_AROUND, incoming, find: () => app({}, {}, metadata) });
   expect(move({})).toMatchObject({ report: { reason: 'StillLinked' } });
   expect(move({ deletionTimestamp })).toEqual({ to: 'run', step: 'remove' });
+});
+
+function installed(provisioner, status = {}) {
+  const made = app(provisioner);
+  made.status = {
+    phase: 'Running',
+    revision: 'good',
+    lastGoodRevision: 'good',
+    appliedInput: inputOf(made),
+    ...status,
+  };
+  return made;
+}
+
+function reportWith(status, { provisioner = {}, kind = 'Deployment', replicas = 2, phase = 'Running' } = {}) {
+  const inventory = [{ apiVersion: 'apps/v1', kind, name: 'db', service: 'db', fingerprint: 'same' }];
+  const owner = installed(provisioner, { inventory, phase });
+  const live = { metadata: { generation: 2 }, spec: { replicas }, status: { observedGeneration: 2, ...status } };
+  return nextMove(owner, { ...NOTHING_AROUND, unready: unreadyWorkloads(owner, () => live) }).report;
+}
+
+const overdue = { conditions: [{ type: 'Progressing', status: 'False', reason: 'ProgressDeadlineExceeded' }] };
+const refused = { conditions: [{ type: 'ReplicaFailure', status: 'True', message: 'exceeded quota' }] };
+
+test.for([
+  [{ readyReplicas: 2 }, {}, 'Running ready Running', /^Taken over as it was$/],
+  [{ readyReplicas: 3, ...overdue }, {}, 'Running ready Running', /^Taken over as it was$/],
+  [{}, { replicas: 0 }, 'Running ready Running', /^Taken over as it was$/],
+  [{ readyReplicas: 1 }, {}, 'Degraded reconciling WaitingForPods', /^Not all pods of the Deployment db are ready$/],
+  [{}, { kind: 'StatefulSet' }, 'Degraded reconciling WaitingForPods', /^No pod of the StatefulSet db is ready$/],
+  [{}, { phase: 'Installing' }, 'Installing reconciling WaitingForPods', /^No pod/],
+  [refused, {}, 'Degraded reconciling WaitingForPods', /is ready: exceeded quota$/],
+  [overdue, {}, 'Degraded stalled RolloutStuck', /passed its deadline/],
+  [{ ...overdue, observedGeneration: 1 }, {}, 'Degraded reconciling WaitingForPods', /^No pod/],
+  [overdue, { provisioner: { services: [{ db: { wait: 'no' } }] } }, 'Running ready Running', /wait: false allows$/],
+  [{}, { provisioner: { wait: false, services: [{ db: {} }] } }, 'Degraded reconciling WaitingForPods', /^No pod/],
+])('a workload with the status %j and %j makes its App %s', ([status, options, expected, words]) => {
+  const { phase, state, reason, message } = reportWith(status, options);
+  expect([`${phase} ${state} ${reason}`, message]).toEqual([expected, expect.stringMatching(words)]);
+});
+
+test('a link that will not be applied degrades its consumer, and one that may yet be is waited for', () => {
+  const link = { namespace: 'here', name: 'hub', revision: '1' };
+  const reason = (target) =>
+    nextMove(installed({}, { links: [link] }), { ...NOTHING_AROUND, find: () => target }).report.reason;
+  const failing = { work: { step: 'refresh', lastFailure: 'no' }, observedGeneration: 1 };
+  expect(reason(undefined)).toBe('LinkBroken');
+  expect(reason(app({}, {}, { namespace: 'closed' }))).toBe('LinkBroken');
+  expect(reason(installed({}, { ...failing, conditions: [{ type: 'Stalled', status: 'True' }] }))).toBe('LinkBroken');
+  expect(reason(installed({}, failing))).toBe('WaitingForLink');
+  expect(reason(installed({}, { linkedBy: [{ ...link, name: 'app' }] }))).toBe('Running');
 });

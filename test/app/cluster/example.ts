@@ -39,12 +39,16 @@ test('the example from a registry is installed, reconfigured, linked, removed an
   await apps.delete('hall');
   expect((await apps.reason('hall', 'StillLinked')).message).toContain(`${apps.namespace}/club`);
   await apps.remove('hall', { force: 'yes' });
-  await apps.says('club', /link to .*hall is not in effect/);
+  expect(await apps.says('club', /link to .*hall is not in effect, because that App is gone/)).toMatchObject({
+    phase: 'Degraded',
+    reason: 'LinkBroken',
+  });
   const left = (await apps.objects()).filter((object) => /\/(windlass-app-)?hall/.test(object));
   expect(left).toEqual(['PersistentVolumeClaim/hall', 'Secret/hall-generated']);
 
   await apps.install('hall', { ...board, title: 'New hall' });
   expect(await data()).toEqual(before);
+  await apps.reason('club', 'Running');
   expect(await read('hall')).toContain('New hall\nClub is at');
 
   await apps.remove('club', { 'keep-vol': false });
