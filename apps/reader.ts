@@ -4,9 +4,11 @@ import { isReady } from '../api/conditions.js';
 import { selectorOf } from '../api/names.js';
 import { type KubeObject, pods, secrets } from '../api/objects.js';
 import { addressOf, admits, isSameApp } from '../plan/app/links.js';
+import { willNeverStart } from '../plan/app/local-node.js';
 import { isObjectReady } from '../plan/app/objects.js';
 import { interfacesOf } from '../plan/app/spec.js';
 import { describeExit } from '../plan/jobs/failure.js';
+import { obstacleOf as podObstacle } from '../plan/jobs/pods.js';
 import { podsOf, rolloutObstacle } from '../plan/rollout.js';
 import { messageOf } from '../platform/errors.js';
 import { isInvalid, isNotFound } from '../platform/kube/errors.js';
@@ -101,9 +103,14 @@ async function waitUntilReady(session: Session, object: ObjectName): Promise<Kub
   }
 }
 
+/** Throws a Refusal for an obstacle that waiting cannot remove. */
 async function obstacleOf({ account }: Session, live: KubeObject): Promise<string | undefined> {
   if (!['Deployment', 'StatefulSet', 'Job'].includes(live.kind ?? '')) return undefined;
-  const obstacle = rolloutObstacle(live, await account.list(pods, podsOf(live)));
+  const all = await account.list(pods, podsOf(live));
+  const hopeless = all.find((pod) => willNeverStart(pod, live));
+  if (hopeless)
+    throw new Refusal(`${live.kind} ${live.metadata.name} will never be ready: a pod ${podObstacle(hopeless)}`);
+  const obstacle = rolloutObstacle(live, all);
   return typeof obstacle === 'object' ? describeExit(obstacle) : obstacle;
 }
 

@@ -40,6 +40,8 @@ export function requireNotRemoving(app: App): void {
   if (isDeleted(app)) throw new UserError(`${app.metadata.name} is being removed. Try again when it has gone.`);
 }
 
+export class MissingNamespaceError extends UserError {}
+
 /** Before any question, so that nobody answers in vain. */
 export async function requireCreatable(kube: Kube, app: AppDocument): Promise<void> {
   try {
@@ -48,7 +50,7 @@ export async function requireCreatable(kube: Kube, app: AppDocument): Promise<vo
     if (!isNotFound(error)) throw error;
     await requireServed(kube);
     const { namespace } = app.metadata;
-    throw new UserError(
+    throw new MissingNamespaceError(
       `There is no namespace ${namespace}. Create it with \`kubectl create namespace ${namespace}\`.`,
     );
   }

@@ -2,8 +2,10 @@
 import type { App, AppDocument } from '../api/app.js';
 import type { ObjectRef } from '../api/workflows.js';
 import type { Node } from '../inspect/tree.js';
+import type { RemovalEffects } from '../plan/app/data.js';
 import type { StatusSummary, State } from '../plan/outline.js';
 import type { Verdict } from '../plan/verdict.js';
+import type { EditionChoice } from '../sdk/catalog/choices.js';
 import type { Answer, Choice, Question } from '../sdk/flow/model.js';
 import type { Action } from '../sdk/provisioner/types.js';
 
@@ -140,7 +142,7 @@ export interface Catalog {
     category?: string;
     keywords: string[];
     /** The first is the default. */
-    editions: { name: string; unlisted: boolean }[];
+    editions: EditionChoice[];
   }[];
   problems: string[];
 }
@@ -152,6 +154,14 @@ export interface Draft {
   /** The secret answers in the cluster that no question asks for any more. */
   dropped?: string[];
 }
+
+/** The first page of an install. */
+export type Order = Record<'appId' | 'name' | 'namespace' | 'edition', string>;
+
+/** How an install begins, or what is wrong with the fields of its order. */
+export type NewDraft =
+  | { draft: Draft; pages: Page[]; warnings: string[]; keptData?: string; problems?: undefined }
+  | { problems: Partial<Order> };
 
 /** One provisioner's part of a wizard, or of the settings. */
 export interface Page {
@@ -178,6 +188,14 @@ export interface Form {
   /** With the answers in it, once they were submitted and accepted. */
   draft?: Draft;
   warnings: string[];
+}
+
+export interface InstalledData {
+  /** Each generated password, with the command that prints it. The values never reach the browser. */
+  passwords: { key: string; command: string }[];
+  /** What a removal does with "Keep the data", and without. */
+  keeping: RemovalEffects;
+  deleting: RemovalEffects;
 }
 
 export interface Installed {

@@ -11,3 +11,5 @@ export function objectName(...parts: string[]): string {
     .replace(/^[-.]+|[-.]+$/g, '');
   return dnsLabel(/^[a-z]/.test(joined) ? joined : `app-${joined || 'unnamed'}`);
 }
+
+export { generatedSecretName } from '../api/app-names.js';

@@ -8,6 +8,7 @@ import { setAt } from '../../sdk/flow/settings.js';
 import { connect } from '../objects/connect.js';
 import type { ActionFlags } from './flags.js';
 import { Inquiry } from './inquiry.js';
+import { showPasswords } from './passwords.js';
 import { hasTerminal } from './prompts.js';
 import { requireSameManager, requireWaitable, untilRunning } from './wait.js';
 
@@ -36,5 +37,7 @@ export async function configure(name: string, flags: ConfigureFlags): Promise<vo
   if (isSame && isInstalled(live) && live.spec.provisioner !== 'ignore') {
     setAt(draft.app.metadata, ['annotations', APP_ANNOTATION.updateSignal], 'true');
   }
-  await untilRunning({ kube, flags, inquiry }, await save(kube, draft, live), live);
+  const context = { kube, flags, inquiry };
+  if (await untilRunning(context, await save(kube, draft, live), live))
+    await showPasswords(context, draft.app.metadata);
 }

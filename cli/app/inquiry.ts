@@ -125,7 +125,9 @@ class UnaskedQuestions {
 
   refuse(): void {
     if (this.#lines.size === 0) return;
-    const advice = 'There is no terminal to ask on. Answer with --set key=value, and pass --yes to take the defaults:';
+    const advice =
+      'There is no terminal to ask on. Answer with --set key=value, or --set-file key=file for a password, ' +
+      'and pass --yes to take the defaults:';
     throw new UserError([advice, ...this.#lines.values()].join('\n'));
   }
 }

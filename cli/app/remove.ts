@@ -1,6 +1,8 @@
 import { type App, type AppDocument } from '../../api/app.js';
 import { readAnswers } from '../../apps/answers.js';
+import { findData } from '../../apps/data.js';
 import { asDocument, cannotRunHere, deleteAs, requireApp } from '../../apps/store.js';
+import { type RemovalEffects, removalEffects } from '../../plan/app/data.js';
 import { consumersOf } from '../../plan/app/links.js';
 import { removalOptions } from '../../plan/app/spec.js';
 import { messageOf, UserError } from '../../platform/errors.js';
@@ -34,14 +36,19 @@ export async function remove(name: string, flags: RemoveFlags): Promise<void> {
   // The cluster would refuse too, but by then the deletion could not be taken back.
   const consumers = consumersOf(live);
   if (consumers && !force) throw new UserError(`${name} is linked to by ${consumers}. Unlink first, or pass --force.`);
-  if (!keepVolumes && !flags.yes) await confirm(`Remove ${name} and delete its volumes and passwords for good?`);
+  const effects = removalEffects(live, await findData(kube, { namespace, name }, live), keepVolumes);
+  if (!keepVolumes && !flags.yes) {
+    warn(describe(effects, 'Will be deleted for good', 'Will stay').join('\n'));
+    await confirm(`Remove ${name} and delete its data?`);
+  }
 
   await deleteAs(kube, live, app, warn);
-  const claims = live.status?.inventory?.filter(({ kind }) => kind === 'PersistentVolumeClaim') ?? [];
-  const kept =
-    keepVolumes && claims.length > 0 ? ` Its data stays in ${claims.map(({ name }) => name).join(', ')}.` : '';
-  const typed = kept && live.spec.answersSecret ? ' Give a reinstall the same secret answers: they are not kept.' : '';
-  await untilGone(context, live, `${name} is removed from namespace ${namespace}.${kept}${typed}`);
+  const farewell = [`${name} is removed from namespace ${namespace}.`, ...describe(effects, 'Deleted', 'Kept')];
+  await untilGone(context, live, farewell.join('\n'));
+}
+
+function describe({ deleted, kept, notes }: RemovalEffects, goes: string, stays: string): string[] {
+  return [...deleted.map((what) => `${goes}: ${what}.`), ...kept.map((what) => `${stays}: ${what}.`), ...notes];
 }
 
 /** Removal needs no package on this machine: the cluster has the one that installed. */

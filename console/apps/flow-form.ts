@@ -23,10 +23,17 @@ export interface FlowForm {
   answers: Record<string, string>;
 }
 
+/** The App's Secret of generated passwords, and the keys that it has so far. */
+interface Generated {
+  secret: string;
+  keys: string[];
+}
+
 export async function flowForm(
   spec: ProvisionerSpec,
   secrets: Draft['secrets'],
   values: Record<string, Answer>,
+  generated: Generated,
 ): Promise<FlowForm> {
   const form: FlowForm = { fields: [], answers: {} };
   await runFlow(flowOf(spec), (turn) => {
@@ -38,7 +45,7 @@ export async function flowForm(
     if (!keeps && given !== undefined) form.answers[question.name] = answerText(given);
     const value = keeps || given === undefined ? undefined : (coerce(question, given) ?? given);
     form.fields.push({
-      ...fieldOf(question, question.secret && Boolean(stored)),
+      ...fieldOf(question, hintOf(question, stored, generated)),
       value,
       problem: turn.check(given).problem,
     });
@@ -62,11 +69,22 @@ function flowOf(spec: ProvisionerSpec): Flow {
   return readFlow(spec.flow, () => {}).map((step) => ({ ...step, questions: step.questions.map(marked) }));
 }
 
-function fieldOf(question: Question, isSet: boolean): Field {
-  const { name, type, message, section, choices, min, max, maxLength, generate, secret } = question;
-  const hint = isSet
-    ? 'Leave it empty to keep the present value.'
-    : generate && 'Leave it empty to have one generated.';
+/** What an empty answer does. A password is generated only once, so one that exists is kept. */
+function hintOf(
+  { name, secret, generate }: Question,
+  stored: string | undefined,
+  generated: Generated,
+): string | undefined {
+  if (secret && stored) return 'Leave it empty to keep the present value.';
+  if (!generate) return undefined;
+  const where = `the Secret ${generated.secret}`;
+  return generated.keys.includes(name)
+    ? `Leave it empty to keep the generated one, which is in ${where}.`
+    : `Leave it empty to have one generated. It will be in ${where}.`;
+}
+
+function fieldOf(question: Question, hint: string | undefined): Field {
+  const { name, type, message, section, choices, min, max, maxLength, secret } = question;
   const shown = secret && type === 'input' ? 'password' : type;
   return {
     name,

@@ -1,10 +1,12 @@
 // The page of a provisioner that brings no component: its manifest's flow, or else the questions that its code asks.
+import { generatedSecretName } from '../../api/app-names.js';
+import { generatedKeys } from '../../apps/data.js';
 import { pinnedServices, type Service } from '../../plan/app/spec.js';
 import { UserError } from '../../platform/errors.js';
 import type { Prompt } from '../../provisioners/host/index.js';
 import { isSet, own } from '../../sdk/flow/index.js';
 import type { Action, Answer, Draft, Field, Form } from '../contract.js';
-import { HttpError } from '../server/problems.js';
+import { HttpError, orForbidden } from '../server/problems.js';
 import { inquireOver, type RequestContext, secretsOf, storedSecrets } from './drafts.js';
 import { flowForm, storeAnswers } from './flow-form.js';
 import { specOf } from './pages.js';
@@ -31,7 +33,13 @@ async function fromFlow(
   { action, draft, values, submit }: FormRequest,
   service: Service,
 ): Promise<Form> {
-  const { fields, answers } = await flowForm(specOf(draft.app, service), await secretsOf(context, draft), values);
+  const { metadata } = draft.app;
+  const [secrets, keys] = await Promise.all([
+    secretsOf(context, draft),
+    orForbidden(generatedKeys(context.kube, metadata)),
+  ]);
+  const generated = { secret: generatedSecretName(metadata.name), keys: keys.value ?? [] };
+  const { fields, answers } = await flowForm(specOf(draft.app, service), secrets, values, generated);
   if (!submit || fields.some(({ problem }) => problem)) return { fields, reactive: true, warnings: [] };
   const { unusedAnswers, ...result } = await inquireOver(context, action, draft, { only: service.service, answers });
   const unused = Object.entries(answers).filter(([name]) => unusedAnswers.includes(name));

@@ -2,11 +2,13 @@
 import { type App, APP_ANNOTATION, type AppAddress, apps, type AppSpec } from '../../api/app.js';
 import { resource } from '../../api/objects.js';
 import { callApp } from '../../apps/calls.js';
+import { findData } from '../../apps/data.js';
 import { asDocument, requireNotRemoving, rewrite } from '../../apps/store.js';
+import { passwordCommands, removalEffects } from '../../plan/app/data.js';
 import { documentOf, isDirect } from '../../plan/app/spec.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
-import type { Draft, Installed } from '../contract.js';
+import type { Draft, Installed, InstalledData } from '../contract.js';
 import { may } from '../objects/rights.js';
 import { rowOf } from '../objects/rows.js';
 import { HttpError, orForbidden, problemOf } from '../server/problems.js';
@@ -60,6 +62,16 @@ export async function installed(kube: Kube, at: AppAddress): Promise<Installed> 
     mayChange,
     mayRemove,
     unwatched: whyUnwatched(app),
+  };
+}
+
+export async function dataOf(kube: Kube, at: AppAddress): Promise<InstalledData> {
+  const app = await findApp(kube, at);
+  const data = await findData(kube, at, app);
+  return {
+    passwords: passwordCommands(data),
+    keeping: removalEffects(app, data, true),
+    deleting: removalEffects(app, data, false),
   };
 }
 

@@ -12,10 +12,10 @@ import type { Site } from '../server/site.js';
 import { inquireOver, type RequestContext, saveDraft } from './drafts.js';
 import { withEditedSpec } from './edits.js';
 import { formOf } from './forms.js';
-import { basisOf, callMethod, findApp, installed, patchApp, replaceApp } from './installed.js';
+import { basisOf, callMethod, dataOf, findApp, installed, patchApp, replaceApp } from './installed.js';
 import { pagesOf } from './pages.js';
 import { removeApp } from './removal.js';
-import { catalogOf, namespacesOf, newApp } from './store.js';
+import { catalogOf, namespacesOf, newDraft } from './store.js';
 
 const mapping = z.looseObject({});
 const secrets = z.record(z.string(), z.string());
@@ -42,7 +42,7 @@ const onPage = z.object({ action, draft, service: z.string() });
 
 const INPUT = {
   none: z.object({}),
-  order: address.extend({ appId: z.string().min(1), edition: z.string() }),
+  order: z.object({ appId: z.string().min(1), edition: z.string(), namespace: z.string(), name: z.string() }),
   form: onPage.extend({ values: z.record(z.string(), answer), submit: z.boolean() }),
   edit: onPage.extend({ spec: mapping, secrets }),
   draft: z.object({ draft }),
@@ -57,13 +57,10 @@ export function appRoutes(options: { kube: Kube; provisioners: HostSettings; cat
   const at = <T>(line: string, schema: z.ZodType<T>, answer: (context: RequestContext, input: T) => unknown): Route =>
     route(line, schema, (input, { signal }) => answer({ kube, settings: options.provisioners, signal }, input));
   return [
-    at('GET /api/catalog', INPUT.none, () => catalogOf(catalog)),
+    at('GET /api/catalog', INPUT.none, () => catalogOf(kube, catalog)),
     at('GET /api/namespaces', INPUT.none, () => namespacesOf(kube)),
 
-    at('POST /api/drafts', INPUT.order, async (context, order) => {
-      const { app, warnings } = await newApp(kube, catalog, order);
-      return { draft: { app, secrets: {} }, warnings, pages: await pagesOf(context, site, 'create', app) };
-    }),
+    at('POST /api/drafts', INPUT.order, (context, order) => newDraft(context, site, catalog, order)),
     at('POST /api/drafts/form', INPUT.form, formOf),
     at('POST /api/drafts/edit', INPUT.edit, (context, { action, draft, service, spec, secrets }) => {
       const edited = { ...draft, app: withEditedSpec(draft.app, spec), secrets };
@@ -78,6 +75,7 @@ export function appRoutes(options: { kube: Kube; provisioners: HostSettings; cat
     at('POST /api/drafts/remove', INPUT.draft, (_, { draft }) => removeApp(kube, basisOf(draft))),
 
     at('GET /api/apps/:namespace/:name', address, (_, app) => installed(kube, app)),
+    at('GET /api/apps/:namespace/:name/data', address, (_, app) => dataOf(kube, app)),
     at('GET /api/apps/:namespace/:name/pages', INPUT.pages, async (context, app) =>
       pagesOf(context, site, app.action, asDocument(await findApp(kube, app))),
     ),

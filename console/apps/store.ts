@@ -1,27 +1,29 @@
 // The catalog, and the draft with which an install begins.
 import { apps } from '../../api/app.js';
 import { namespaces } from '../../api/objects.js';
-import { requireCreatable } from '../../apps/store.js';
+import { findData } from '../../apps/data.js';
+import { isLocalCluster } from '../../apps/local-cluster.js';
+import { MissingNamespaceError, requireCreatable } from '../../apps/store.js';
+import { describeKeptData } from '../../plan/app/data.js';
+import { localObstacle } from '../../plan/app/local-node.js';
 import type { Kube } from '../../platform/kube/client.js';
-import { editionOf, findInCatalog, listCatalog, offeredEditions, toApp } from '../../sdk/catalog/index.js';
-import type { AppDocument, Catalog } from '../contract.js';
-import { HttpError, orForbidden } from '../server/problems.js';
+import * as catalog from '../../sdk/catalog/index.js';
+import type { Catalog, NewDraft, Order } from '../contract.js';
+import { orForbidden } from '../server/problems.js';
+import type { Site } from '../server/site.js';
+import type { RequestContext } from './drafts.js';
+import { pagesOf } from './pages.js';
 
-export interface Order {
-  appId: string;
-  edition: string;
-  namespace: string;
-  name: string;
-}
-
-export async function catalogOf(location: string): Promise<Catalog> {
-  const { manifests, problems } = await listCatalog(location);
+export async function catalogOf(kube: Kube, location: string): Promise<Catalog> {
+  // The Store can be read while the cluster is away.
+  const [{ manifests, problems }, isLocal] = await Promise.all([
+    catalog.listCatalog(location),
+    isLocalCluster(kube).catch(() => false),
+  ]);
   const entries = manifests.map((manifest) => {
     const { appId, title, summary, description, category, keywords } = manifest;
-    const offered = offeredEditions(manifest);
-    const editions = [...offered, ...manifest.editions.filter((edition) => !offered.includes(edition))];
-    const named = editions.map(({ name, status }) => ({ name, unlisted: status === 'private' }));
-    return { appId, title, summary, description, category, keywords, editions: named };
+    const editions = catalog.editionChoices(manifest, isLocal ? localObstacle : undefined);
+    return { appId, title, summary, description, category, keywords, editions };
   });
   return { entries, problems };
 }
@@ -32,16 +34,23 @@ export async function namespacesOf(kube: Kube): Promise<string[]> {
   return value.map(({ metadata }) => metadata.name);
 }
 
-export async function newApp(
-  kube: Kube,
-  location: string,
-  order: Order,
-): Promise<{ app: AppDocument; warnings: string[] }> {
-  const manifest = await findInCatalog(location, order.appId);
-  const made = toApp(manifest, editionOf(manifest, order.edition), order);
+export async function newDraft(context: RequestContext, site: Site, location: string, order: Order): Promise<NewDraft> {
+  const { kube } = context;
+  const problems = { name: catalog.nameProblem(order.name), namespace: catalog.namespaceProblem(order.namespace) };
+  if (problems.name ?? problems.namespace) return { problems };
+  const manifest = await catalog.findInCatalog(location, order.appId);
+  const { app, warnings } = catalog.toApp(manifest, catalog.editionOf(manifest, order.edition), order);
   if (await kube.exists(apps, order)) {
-    throw new HttpError(409, `Namespace ${order.namespace} already has an App ${order.name}. Choose another name.`);
+    return {
+      problems: { name: `Namespace ${order.namespace} already has an App ${order.name}. Choose another name.` },
+    };
   }
-  await requireCreatable(kube, made.app);
-  return made;
+  try {
+    await requireCreatable(kube, app);
+  } catch (error) {
+    if (error instanceof MissingNamespaceError) return { problems: { namespace: error.message } };
+    throw error;
+  }
+  const [data, pages] = await Promise.all([findData(kube, order), pagesOf(context, site, 'create', app)]);
+  return { draft: { app, secrets: {} }, pages, warnings, keptData: describeKeptData(data) };
 }

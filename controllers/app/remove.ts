@@ -2,9 +2,9 @@
 import type { AppEntry, AppRevision, InstalledPackage } from '../../api/app.js';
 import { generatedSecretName } from '../../api/app-names.js';
 import { ownerMarks } from '../../api/names.js';
-import { resource, secrets } from '../../api/objects.js';
+import { secrets } from '../../api/objects.js';
 import { belongsTo } from '../../apps/manifests.js';
-import { holdsData, isClaim } from '../../plan/app/objects.js';
+import { claims, holdsData, isClaim } from '../../plan/app/objects.js';
 import { documentOf, removalOptions, servicesOf, withRemovalOptions } from '../../plan/app/spec.js';
 import { withoutUnset } from '../../provisioners/host/index.js';
 import { removeWhere } from '../apply-set.js';
@@ -12,8 +12,6 @@ import { remove, removeMarked } from '../children.js';
 import { loadRevision } from '../revisions.js';
 import type { Invocation, Provisioning } from './provision.js';
 import { keeperOf } from './writer.js';
-
-const claims = resource('v1', 'PersistentVolumeClaim');
 
 /** Each of these resolves to the change of status that records its success. */
 export async function uninstall(run: Provisioning): Promise<() => void> {

@@ -1,9 +1,11 @@
 // The objects that provisioners apply: which hold data, which are watched, and when one is ready.
 import { type App, type AppEntry, apps } from '../../api/app.js';
 import { generatedSecretName } from '../../api/app-names.js';
-import type { Condition, KubeObject } from '../../api/objects.js';
+import { type Condition, type KubeObject, resource } from '../../api/objects.js';
 import { Problem } from '../problem.js';
 import { isRolledOut } from '../rollout.js';
+
+export const claims = resource('v1', 'PersistentVolumeClaim');
 
 export function isClaim({ kind }: { kind: string }): boolean {
   return kind === 'PersistentVolumeClaim';

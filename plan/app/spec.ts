@@ -98,6 +98,13 @@ function mapSpecs(app: AppDocument, change: (spec: ProvisionerSpec, service: str
   return copy;
 }
 
+/** The spec of each provisioner. What is malformed is passed over. */
+export function specsOf(app: App | AppDocument): { service: string; spec: ProvisionerSpec }[] {
+  const found: ReturnType<typeof specsOf> = [];
+  mapSpecs(documentOf(app), (spec, service) => found.push({ service, spec }));
+  return found;
+}
+
 /** What provisioners are shown of an App. */
 export function documentOf({ apiVersion, kind, metadata, spec }: App | AppDocument): AppDocument {
   const { name, namespace = '', labels, annotations = {} } = metadata;
@@ -117,10 +124,8 @@ function isNo(value: unknown): boolean {
 }
 
 /** False if this provisioner's spec has `wait: false`, with which the App is Running whatever its pods do. */
-export function waitsForPods(app: App, service = app.metadata.name): boolean {
-  let waits = true;
-  mapSpecs(documentOf(app), (spec, name) => (waits &&= name !== service || !isNo(spec.wait)));
-  return waits;
+export function waitsForPods(app: App | AppDocument, service = app.metadata.name): boolean {
+  return !isNo(specsOf(app).find((one) => one.service === service)?.spec.wait);
 }
 
 /** The options that Windlass itself acts on. A value that is not understood leaves the safe default. */

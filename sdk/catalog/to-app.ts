@@ -1,10 +1,12 @@
 // From an edition of a manifest to the App that installs it.
 import { APP_ANNOTATION, APP_LABEL, type AppDocument, type AppSpec } from '../../api/app.js';
 import { ANNOTATION } from '../../api/labels.js';
-import { labelValue, NAME_PATTERN } from '../../api/names.js';
+import { labelValue } from '../../api/names.js';
+import { excerpt } from '../../api/text.js';
 import { UserError } from '../../platform/errors.js';
 import { Fields, isMapping, type Mapping } from '../flow/fields.js';
 import { APP_TYPE, type AppManifest, type Edition } from './manifest.js';
+import { nameProblem } from './name-rules.js';
 
 const FORMAT_KEYS = ['provisioner', 'routes', 'services', 'navstation', 'marina'];
 const SPEC_KEYS = [...FORMAT_KEYS, 'answersSecret', 'allowCallsFrom', 'retry', 'onFailure', 'timeout'];
@@ -36,9 +38,8 @@ export function toApp(
   edition: Edition,
   { namespace, name = manifest.appId.toLowerCase() }: Placement,
 ): { app: AppDocument; warnings: string[] } {
-  if (!NAME_PATTERN.test(name) || name.length > 253) {
-    throw new UserError(`"${name}" cannot be the name of an App. Use lower-case letters, digits, - and dots.`);
-  }
+  const problem = nameProblem(name);
+  if (problem) throw new UserError(`"${excerpt(name, 80)}" cannot be the name of an App. ${problem}`);
   const warnings = [...manifest.warnings, ...edition.warnings];
   const fields = new Fields(structuredClone(edition.spec), 'spec', (message) => warnings.push(message));
   const spec = fields.knows(SPEC_KEYS).values;

@@ -1,6 +1,6 @@
 // Whether a question is asked, and whether a value answers it.
 import { messageOf, UserError } from '../../platform/errors.js';
-import { readBoolean } from '../provisioner/questions.js';
+import { isBlank, readBoolean } from '../provisioner/questions.js';
 import { compile } from './expression.js';
 import { isScalar, toNumber } from './fields.js';
 import type { Answer, Answers, Question, QuestionGroup } from './model.js';
@@ -109,6 +109,7 @@ export function checkAnswer(question: Question, given: unknown, answers: Answers
   if (given === undefined || (given === '' && question.type !== 'checkbox')) {
     return question.required && !question.generate ? { problem: 'It is required.' } : { value: undefined };
   }
+  if (question.required && isBlank(given)) return { problem: 'It is required, and cannot be only spaces.' };
   const value = coerce(question, given);
   if (value === undefined) return { problem: `It must be ${expectation(question)}.` };
   const problem = boundsProblem(question, value) ?? ruleProblem(question, value, answers);

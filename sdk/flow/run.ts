@@ -18,8 +18,12 @@ export interface Outcome {
   asked: Question[];
 }
 
-/** Fails with every problem at once, so that a script can be mended in one go. */
-export async function runFlow(flow: Flow, respond: Responder): Promise<Outcome> {
+/** Fails with every problem at once, so that a script can be mended in one go. `howToAnswer` follows a missing answer. */
+export async function runFlow(
+  flow: Flow,
+  respond: Responder,
+  howToAnswer?: (question: Question) => string,
+): Promise<Outcome> {
   const answers: Answers = {};
   const asked: Question[] = [];
   const problems: string[] = [];
@@ -30,7 +34,7 @@ export async function runFlow(flow: Flow, respond: Responder): Promise<Outcome> 
       const check = (given: unknown): Checked => checkAnswer(question, given, answers);
       const given = await respond({ question, step, check });
       const { value, problem } = check(given);
-      if (problem !== undefined) problems.push(describe(question, given, problem));
+      if (problem !== undefined) problems.push(describe(question, given, problem, howToAnswer?.(question)));
       if (value !== undefined) answers[question.name] = value;
       asked.push(question);
     }
@@ -43,8 +47,8 @@ function titleOf({ name, label }: Question): string {
   return label === name ? name : `${name} (${label.replace(/[.:?]$/, '')})`;
 }
 
-function describe(question: Question, given: unknown, problem: string): string {
-  if (given === undefined || given === '') return `${titleOf(question)} needs an answer.`;
+function describe(question: Question, given: unknown, problem: string, advice?: string): string {
+  if (given === undefined || given === '') return `${titleOf(question)} needs an answer.${advice ? ` ${advice}.` : ''}`;
   const shown = question.secret ? 'The answer' : JSON.stringify(given).slice(0, 80);
   return `${shown} is refused for ${titleOf(question)}. ${problem}`;
 }

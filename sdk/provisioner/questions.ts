@@ -10,6 +10,16 @@ export function readBoolean(value: unknown): boolean | undefined {
   return /^(false|no|n|off|0)$/i.test(String(value)) ? false : undefined;
 }
 
+/** How to answer a question on the command line. */
+export function howToSet(name: string, isSecret: boolean): string {
+  return `Give it with --set ${name}=VALUE${isSecret ? `, or with --set-file ${name}=FILE to keep it out of ps` : ''}`;
+}
+
+/** Spaces alone, which answer no required question. */
+export function isBlank(given: unknown): boolean {
+  return typeof given === 'string' && /^\s+$/.test(given);
+}
+
 export async function answer(question: Question, context: Context, host: Host): Promise<Answer | undefined> {
   const { validate, ...prompt } = question;
   const isSet = Object.hasOwn(context.answers, question.name);
@@ -17,7 +27,7 @@ export async function answer(question: Question, context: Context, host: Host): 
   if (isSet || !context.interactive) {
     const { value, problem } = judge(question, isSet ? context.answers[question.name] : question.default);
     if (problem === undefined) return value;
-    const hint = isSet ? '' : `. Give it with --set ${question.name}=VALUE`;
+    const hint = isSet ? '' : `. ${howToSet(question.name, question.type === 'password')}`;
     throw new Refusal(`The answer ${question.name} ${problem}${hint}`);
   }
   for (let last: string | undefined; ;) {
@@ -31,6 +41,7 @@ export async function answer(question: Question, context: Context, host: Host): 
 function judge(question: Question, given: Answer | undefined): { value?: Answer; problem?: string } {
   const isEmpty = given === undefined || given === null || given === '' || (Array.isArray(given) && !given.length);
   if (isEmpty && question.required) return { problem: 'is required' };
+  if (question.required && isBlank(given)) return { problem: 'is required, and cannot be only spaces' };
   if (isEmpty) return { value: ['number', 'confirm', 'list'].includes(question.type ?? '') ? undefined : given };
   const value = convert(question, given);
   if (value === undefined) return { problem: `must be ${expected(question)}` };

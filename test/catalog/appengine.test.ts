@@ -85,7 +85,10 @@ describe('appengine', () => {
     [{ ports: 70_000 }, 'ports.port must be a whole number from 1 to 65535.'],
     [{ volumes: [{ name: 'a', size: 5, mountPath: '/a' }] }, 'volumes[0].size must be a size with a unit'],
     [{ secrets: { A: '$answer' } }, 'secrets.A needs a secret answer.'],
-    [{ flow: { prompts: [{ type: 'password', name: 'P', c6o: { required: true } }] } }, 'P needs an answer.'],
+    [
+      { flow: { prompts: [{ type: 'password', name: 'P', c6o: { required: true } }] } },
+      'P needs an answer. Put the key P into a Secret, and name that in spec.answersSecret.',
+    ],
     [{ 'prometheus-link': 'monitoring' }, 'metrics.port must be one of ports'],
   ])('refuses %j and applies nothing', async (spec, message) => {
     const app = engine(spec);
@@ -249,6 +252,8 @@ describe("appengine's questions", () => {
   });
 
   test('a missing answer is named', async () => {
-    await expect(engine({ flow }).inquire('create')).rejects.toThrow('SMTP_PASSWORD needs an answer.');
+    await expect(engine({ flow }).inquire('create')).rejects.toThrow(
+      'SMTP_PASSWORD needs an answer. Give it with --set SMTP_PASSWORD=VALUE, or with --set-file SMTP_PASSWORD=FILE',
+    );
   });
 });

@@ -84,12 +84,23 @@ feature('a secret answer stays out of the App, and a reinstall finds its volume 
   expect(first).toEqual({ TOKEN: 'hunter2', PASSWORD: expect.stringMatching(/^\w{24}$/) });
   expect(output + JSON.stringify(await box.list(apps))).not.toContain('hunter2');
 
-  expect(await succeeds(box, 'remove', 'guestbook')).toContain('Its data stays in guestbook-data.');
+  const [, words, template] = /To read the generated PASSWORD: kubectl (.*)'(.*)'/.exec(output);
+  const read = await box.stack.kubectl(words.split(' ').map((word) => (word.endsWith('=') ? word + template : word)));
+  expect(read.output).toBe(first.PASSWORD);
+
+  expect(await succeeds(box, 'remove', 'guestbook')).toMatch(
+    /Deleted: the secret answer TOKEN[^]*Kept: the volume guestbook-data\./,
+  );
   expect(await box.names(deployments)).toEqual([]);
-  await succeeds(box, ...install);
+  expect(await succeeds(box, 'install', 'guestbook', '--set', 'wait=false', '--yes')).toContain(
+    'An earlier install of guestbook left the volume guestbook-data and the generated password PASSWORD',
+  );
   expect((await variables()).PASSWORD).toBe(first.PASSWORD);
   expect((await volumes()).map(({ metadata }) => metadata.uid)).toEqual([claim.metadata.uid]);
 
+  expect(await fails(box, 'remove', 'guestbook', '--delete-data')).toContain(
+    'Will be deleted for good: the volume guestbook-data, left by an earlier install.',
+  );
   await succeeds(box, 'remove', 'guestbook', '--delete-data', '--yes');
   expect([await volumes(), await box.names(secrets)]).toEqual([[], []]);
 });
@@ -135,6 +146,16 @@ feature('bad input names its cause and changes nothing', async ({ box, onTestFin
   expect(await refusal('wiki.json', '--yes', '--set', 'ROOT=a')).toContain('@provisioner/mariadb');
   expect(await refusal('db.json', '--no-inquire')).toMatch(/refused db, and nothing was changed.*ROOT needs an answer/);
   expect([await box.names(apps), await box.names(secrets)]).toEqual([[], []]);
+});
+
+feature('the local cluster gets an edition that it can run, and refuses another at once', async ({ box }) => {
+  const [chosen, forced] = await Promise.all([
+    succeeds(box, 'install', 'prometheus', '--yes'),
+    fails(box, 'install', 'guestbook', '--edition', 'persistent', '--yes'),
+  ]);
+  expect(chosen).toContain('Taking the edition local of prometheus');
+  expect(forced).toContain('guestbook will fail here, because the local node mounts no volumes.');
+  expect(forced).toMatch(/Deployment guestbook will never be ready: .*cannot provide the volume/);
 });
 
 feature('a new package passes its test, and runs with --direct', async ({ box, onTestFinished }) => {

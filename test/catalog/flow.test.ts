@@ -97,6 +97,12 @@ describe('a flow', () => {
     await expect(answer({ prompts }, { TZ: 'Mars/Base' })).rejects.toThrow(/must be a time zone/);
   });
 
+  test('spaces alone answer no required question, and stay as they are in an optional one', async () => {
+    const prompts = [{ name: 'USER', c6o: { required: true } }, { name: 'SEPARATOR' }];
+    await expect(answer({ prompts }, { USER: ' \t' })).rejects.toThrow('It is required, and cannot be only spaces.');
+    expect(await answer({ prompts }, { USER: ' a', SEPARATOR: ' ' })).toEqual({ USER: ' a', SEPARATOR: ' ' });
+  });
+
   test('names every problem at once, and never quotes a secret', async () => {
     const prompts = [
       { name: 'USER', c6o: { required: true, label: 'User name' } },

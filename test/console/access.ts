@@ -44,7 +44,7 @@ scenario.concurrent('the server needs its token, its own Host and its own Origin
   expect(await status('/', { host: 'example.com' })).toBe(403);
   expect(await status('/..%2Findex.js', {})).toBe(404);
   expect(await status('/frames/unknown/', {})).toBe(404);
-  expect(await (await request('drafts', { appId: 'hello', namespace: 'A B' })).json()).toMatchObject({
+  expect(await (await request('apps/A%20B/hello')).json()).toMatchObject({
     message: expect.stringContaining('namespace: it takes up to 63'),
   });
   expect((await request('drafts', { appId: 'x'.repeat(3e6) })).status).toBe(413);

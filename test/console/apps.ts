@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { apps } from '../../api/app.js';
-import { configMaps, resource } from '../../api/objects.js';
+import { configMaps, resource, secrets } from '../../api/objects.js';
 import { until } from '../support/until.js';
 import { button, byKeyboard, inspect, link, sees } from './browser.js';
 import { scenario } from './fixture.js';
@@ -117,6 +117,11 @@ scenario.concurrent(
     await inspect(page, 'install-component');
     await frame.getByLabel('Title').fill('Untitled');
     await frame.getByLabel('PIN').fill('4711');
+    await button(page, 'Back').click();
+    expect(await page.getByLabel('Size in GiB').inputValue()).toBe('200');
+    expect(await page.getByLabel('Reserve it all at once').isChecked()).toBe(true);
+    await button(page, 'Next').click();
+    expect(await frame.getByLabel('Title').inputValue()).toBe('Untitled');
     await button(page, 'Next').click();
     await frame.getByLabel('Ruled paper').check();
     await button(page, 'Next').click();
@@ -174,6 +179,86 @@ scenario.concurrent(
     await inspect(page, 'remove-options');
     await button(page, 'Remove and delete the data').click();
     await heading(page, 'journal is removed');
+    expect((await box.list(claims)).filter(({ metadata }) => !metadata.deletionTimestamp)).toEqual([]);
+  },
+);
+
+scenario.concurrent(
+  'a wizard names the broken rule, and keeps its answers whichever way one goes',
+  async ({ world, visit }) => {
+    const box = await world.box('charts');
+    const page = await visit('store');
+    await link(page, 'Grafana').click();
+    const name = page.getByLabel('Name', { exact: true });
+    expect(await page.getByLabel('Edition').inputValue()).toBe('local');
+    await page.getByLabel('Edition').selectOption('latest');
+    await sees(page, 'The local cluster cannot run this edition');
+    await name.fill('hello-');
+    await page.getByLabel('Namespace').fill('charts');
+    await button(page, 'Next').click();
+    await sees(page, 'It must end with a letter or a digit');
+    expect(await name.getAttribute('aria-invalid')).toBe('true');
+    await inspect(page, 'install-name');
+    await name.fill('graphs');
+    await page.getByLabel('Edition').selectOption('local');
+    await button(page, 'Next').click();
+
+    const password = page.getByLabel("The administrator's password");
+    await password.fill('first-thought');
+    await page.goBack();
+    await name.fill('grafana');
+    await page.goForward();
+    expect(await password.inputValue()).toBe('first-thought');
+    await button(page, 'Next').click();
+    await sees(page, 'adminPassword, kept in a Secret');
+    await link(page.getByLabel('Sections'), 'Installed').click();
+    await heading(page, 'Installed');
+    await page.goBack();
+    await button(page, 'Back').click();
+    expect(await password.inputValue()).toBe('first-thought');
+    expect(JSON.stringify(await page.evaluate('history.state'))).not.toContain('first-thought');
+    await password.fill('');
+    await button(page, 'Next').click();
+    await button(page, 'Install').click();
+    await sees(page, 'kubectl get secret grafana-generated -n charts');
+    await inspect(page, 'install-password');
+    const [admin, generated] = await Promise.all(
+      ['admin', 'generated'].map((part) => box.kube.get(secrets, box.at(`grafana-${part}`))),
+    );
+    expect(admin.data.GF_SECURITY_ADMIN_PASSWORD).toBe(generated.data.adminPassword);
+    await page.goBack();
+    await heading(page, 'Store');
+  },
+);
+
+scenario.concurrent(
+  'data that an earlier install kept is named before it is taken over or deleted',
+  async ({ world, visit }) => {
+    const box = await world.box('lobby');
+    const labels = { 'system.codezero.io/app': 'guestbook', 'app.kubernetes.io/managed-by': 'codezero' };
+    const spec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
+    await box.kube.create(claims, { metadata: { ...box.at('guestbook-data'), labels }, spec });
+    const page = await visit('store/guestbook');
+    await page.getByLabel('Namespace').fill('lobby');
+    await button(page, 'Next').click();
+    await sees(page, 'Leave it empty to have one generated');
+    await button(page, 'Next').click();
+    await sees(page, 'An earlier install of guestbook left the volume guestbook-data');
+    await inspect(page, 'install-over-data');
+    await button(page, 'Install').click();
+    await link(page, 'Go to the app').click();
+    await sees(page, 'Leave it empty to keep the generated one');
+    await sees(page, 'kubectl get secret guestbook-generated -n lobby');
+    await inspect(page, 'app-passwords');
+
+    await link(page, 'Remove').click();
+    await sees(page, 'It has no questions about its removal');
+    await button(page, 'Next').click();
+    await page.getByLabel('Keep the data').uncheck();
+    await sees(page.getByRole('status'), 'the volume guestbook-data, left by an earlier install');
+    await inspect(page, 'remove-earlier-data');
+    await button(page, 'Remove and delete the data').click();
+    await heading(page, 'guestbook is removed');
     expect((await box.list(claims)).filter(({ metadata }) => !metadata.deletionTimestamp)).toEqual([]);
   },
 );

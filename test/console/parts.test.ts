@@ -5,10 +5,12 @@ import { flowForm, storeAnswers } from '../../console/apps/flow-form.js';
 import { removeApp } from '../../console/apps/removal.js';
 import { objectRoutes } from '../../console/objects/routes.js';
 import { withdrawRelease } from '../../console/objects/versions.js';
+import { rebase } from '../../console/page/apps/rebase.js';
 import { layOut } from '../../console/page/detail/layout.js';
 import { objectsIn } from '../../console/page/detail/objects.js';
 import { seeded } from '../properties/seed.js';
 
+const NONE_GENERATED = { secret: 'app-generated', keys: [] };
 const NODE = { along: 180, across: 50 };
 
 const graphs = fc
@@ -93,7 +95,7 @@ test.for([
 
 test('the default of a plain question does not replace a secret of its name', async () => {
   const spec = { flow: { prompts: [{ name: 'KEY', default: 'usual' }] }, secrets: { KEY: '$answer' } };
-  const { fields, answers } = await flowForm(spec, { KEY: 'kept' }, {});
+  const { fields, answers } = await flowForm(spec, { KEY: 'kept' }, {}, NONE_GENERATED);
   expect([fields[0].type, fields[0].value, answers]).toEqual(['password', undefined, {}]);
 });
 
@@ -104,7 +106,7 @@ test('a flow is answered into the spec and the secrets of a package that does no
     { name: 'NEW', type: 'password' },
   ];
   const [spec, secrets] = [{ flow: { prompts } }, {}];
-  const { fields, answers } = await flowForm(spec, { OLD: 'kept' }, { OLD: '', NEW: 'typed' });
+  const { fields, answers } = await flowForm(spec, { OLD: 'kept' }, { OLD: '', NEW: 'typed' }, NONE_GENERATED);
   expect(JSON.stringify(fields)).not.toContain('kept');
   storeAnswers(spec, secrets, answers);
   expect([spec.configs, secrets]).toEqual([{ PORT: '80' }, { NEW: 'typed' }]);
@@ -113,13 +115,29 @@ test('a flow is answered into the spec and the secrets of a package that does no
 test('variables that are written as a list are shown, and kept beside an answer', async () => {
   const prompts = [{ name: 'PORT', default: '80' }, { name: 'KEY' }];
   const spec = { flow: { prompts }, configs: ['PORT=8080', { MODE: 'quiet' }], secrets: [{ KEY: '$answer' }] };
-  const { fields, answers } = await flowForm(spec, { KEY: 'kept' }, {});
+  const { fields, answers } = await flowForm(spec, { KEY: 'kept' }, {}, NONE_GENERATED);
   expect(fields.map(({ type, value }) => [type, value])).toEqual([
     ['input', '8080'],
     ['password', undefined],
   ]);
   storeAnswers(spec, {}, answers);
   expect(spec.configs).toEqual({ PORT: '8080', MODE: 'quiet' });
+});
+
+test('a password is promised only while none has been generated', async () => {
+  const spec = { flow: { prompts: [{ name: 'KEY', type: 'password', c6o: { generate: true } }] } };
+  const hint = async (keys) => (await flowForm(spec, {}, {}, { ...NONE_GENERATED, keys })).fields[0].hint;
+  expect(await hint([])).toBe('Leave it empty to have one generated. It will be in the Secret app-generated.');
+  expect(await hint(['KEY'])).toBe('Leave it empty to keep the generated one, which is in the Secret app-generated.');
+});
+
+test("one page's answers are taken out of a draft and put back, and later pages' answers stay", () => {
+  const before = { services: [{ db: null }, { cache: {} }], secrets: {} };
+  const after = { services: [{ db: { size: 2 } }, { cache: {} }], secrets: { root: 'typed' } };
+  const latest = { services: [{ db: { size: 2 } }, { cache: { ttl: 5 } }], secrets: { root: 'typed', pin: '1' } };
+  const undone = rebase(latest, after, before);
+  expect(undone).toStrictEqual({ services: [{ db: null }, { cache: { ttl: 5 } }], secrets: { pin: '1' } });
+  expect(rebase(undone, before, after)).toEqual(latest);
 });
 
 test('an object that two steps share is listed once', () => {

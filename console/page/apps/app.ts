@@ -10,6 +10,7 @@ import { icon } from '../common/icons.js';
 import { Loader } from '../common/loader.js';
 import { age, badge, card, crumbs, monogram, notice, outLink, pending, warnings } from '../common/parts.js';
 import { type Content, View } from '../common/view.js';
+import './data.js';
 import './links.js';
 import './settings.js';
 
@@ -64,13 +65,17 @@ export class AppView extends View {
 
   #body({ app, row, addresses, mayChange, unwatched }: Installed): Content {
     const { packages = [], warnings: said = [] } = app.status ?? {};
-    const why = html`${row.message} <a href=${to.object(row)}>See why, and retry</a>`;
+    // A retry does nothing for an App that is installed, and whose links or pods are not in order.
+    const isUnhealthy = ['LinkBroken', 'RolloutStuck', 'WaitingForPods'].includes(row.reason ?? '');
+    const why = html`${row.message}
+      <a href=${to.object(row)}>${isUnhealthy ? 'See the details' : 'See why, and retry'}</a>`;
     const editable = mayChange && !row.deleting && !unwatched;
     const locked =
       unwatched ?? (row.deleting ? 'It is being removed.' : 'Settings are for those who may update this App.');
     // A package with a settings component has its links in that.
     const hasComponent = Boolean(this.#pages.value?.at(-1)?.component);
     const about = facts([
+      ['Status', row.state === 'ready' ? row.message : nothing],
       ['Namespace', row.namespace],
       ['Edition', app.metadata.labels?.['system.codezero.io/edition']],
       ['Created', age(row.created)],
@@ -89,6 +94,7 @@ export class AppView extends View {
         </div>
         <div>
           ${card('Links', html`<wl-links .app=${app} ?editable=${editable && !hasComponent}></wl-links>`)}
+          <wl-passwords .ref=${this.ref} .revision=${app.status?.lastGoodRevision}></wl-passwords>
           ${card('About', about)}
         </div>
       </div>`;

@@ -18,6 +18,8 @@ export class ComponentFrame extends View {
   @property({ attribute: false }) accessor page!: Page;
   @property({ attribute: false }) accessor action!: Action;
   @property({ attribute: false }) accessor draft!: Draft;
+  /** The draft with what the component had changed when it was last shown. Only the frame gets it, since it is unchecked. */
+  @property({ attribute: false }) accessor shown!: Draft;
   @state() private accessor height = 0;
   #ask: Ask<FrameSide> | undefined;
   #told: string | undefined;
@@ -71,11 +73,11 @@ export class ComponentFrame extends View {
     this.#ask = connect<FrameSide>(port1, this.#offer());
     this.#told = this.#app.metadata.resourceVersion;
     (target as HTMLIFrameElement).contentWindow?.postMessage(null, '*', [port2]);
-    const { action, draft, page } = this;
+    const { action, shown, page } = this;
     const started = this.#ask('start', {
       action,
-      app: draft.app,
-      secrets: draft.secrets,
+      app: shown.app,
+      secrets: shown.secrets,
       service: page.service,
       tags: page.component?.tags ?? [],
     });
@@ -96,6 +98,10 @@ export class ComponentFrame extends View {
     const at = { namespace, name };
     return {
       resize: (height) => (this.height = Math.min(Math.max(Number(height) || 0, 0), TALLEST)),
+      edited: (spec, secrets) => {
+        const detail = { ...this.draft, app: { ...this.draft.app, spec }, secrets };
+        this.dispatchEvent(new CustomEvent('edited', { detail }));
+      },
       patch: (patch) => {
         const { spec, ...rest } = patch as { spec?: unknown };
         if (Object.keys(rest).length > 0) throw new Error('patchManifest changes only spec.');

@@ -24,12 +24,20 @@ export class FormView extends View {
   @property({ attribute: false }) accessor draft!: Draft;
   /** Shown below the fields, if there are any. */
   @property({ attribute: false }) accessor footer: Content;
+  /** Where a wizard keeps the values while another page is shown. */
+  @property({ attribute: false }) accessor memory: { values?: Record<string, Answer> } | undefined;
   @state() private accessor values: Record<string, Answer> = {};
   /** Problems with the answers are shown only after the user has first submitted the form. */
   @state() private accessor isJudged = false;
   readonly #form = new Loader(this, () => this.#ask(false));
   #generation: number | undefined;
   #typing: number | undefined;
+
+  override connectedCallback(): void {
+    // Before the form is first asked for, since its fields depend on the values.
+    this.values = this.memory?.values ?? this.values;
+    super.connectedCallback();
+  }
 
   protected override willUpdate(): void {
     const { generation } = (this.draft.app as App).metadata;
@@ -86,6 +94,7 @@ export class FormView extends View {
 
   #change(name: string, answer: Answer): void {
     this.values = { ...this.values, [name]: answer };
+    if (this.memory) this.memory.values = this.values;
     clearTimeout(this.#typing);
     const { reactive, fields = [] } = this.#form.value ?? {};
     const isChoice = fields.some((field) => field.name === name && (field.choices ?? field.type === 'confirm'));

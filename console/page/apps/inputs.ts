@@ -4,9 +4,11 @@ import type { Answer, Field } from '../../contract.js';
 import { type Content, valueOf } from '../common/view.js';
 
 type Change = (value: Answer) => void;
+/** `list` is the ID of a datalist with suggestions. */
+type Control = Field & { list?: string };
 
 /** `id` is unique on the page. */
-export function input(id: string, field: Field, change: Change): Content {
+export function input(id: string, field: Control, change: Change): Content {
   const { type, message, required, hint, problem } = field;
   const note =
     (problem ?? hint) ? html`<p id="${id}-note" class=${problem ? 'problem' : 'hint'}>${problem ?? hint}</p>` : nothing;
@@ -50,7 +52,7 @@ function checkboxes({ choices = [], value }: Field, change: Change): Content {
   });
 }
 
-function control(id: string, field: Field, change: Change): Content {
+function control(id: string, field: Control, change: Change): Content {
   const { type, required, choices = [], min, max, problem, hint } = field;
   const value = String(field.value ?? '');
   const described = (problem ?? hint) ? `${id}-note` : nothing;
@@ -82,6 +84,7 @@ function control(id: string, field: Field, change: Change): Content {
   return html`<input
     id=${id}
     type=${type === 'password' ? 'password' : 'text'}
+    list=${field.list ?? nothing}
     inputmode=${type === 'number' ? 'decimal' : nothing}
     placeholder=${min !== undefined && max !== undefined ? `${min} to ${max}` : nothing}
     autocomplete=${type === 'password' ? 'new-password' : 'off'}

@@ -9,6 +9,7 @@ import { icon } from '../common/icons.js';
 import { Mutation, Loader } from '../common/loader.js';
 import { pending, refusal } from '../common/parts.js';
 import { type Content, View } from '../common/view.js';
+import './data.js';
 
 @customElement('wl-progress')
 export class Progress extends View {
@@ -35,7 +36,11 @@ export class Progress extends View {
     const history = events.value?.length ? timeline(events.value.slice(0, 6)) : nothing;
     if (result === 'succeeded') {
       const settings = html`<a class="button primary" href=${to.app(row)}>Go to the app</a>`;
-      return [outcome('ready', `${name} is Running`, message, [details, settings]), history];
+      return [
+        outcome('ready', `${name} is Running`, message, [details, settings]),
+        html`<wl-passwords .ref=${this.ref}></wl-passwords>`,
+        history,
+      ];
     }
     if (result === 'pending') {
       return [outcome('working', `${this.farewell ? 'Removing' : 'Installing'} ${name}`, message, details), history];

@@ -14,6 +14,8 @@ export interface FrameSide {
 /** What the frame may ask of the page. It cannot name an App: the page knows whose frame it is. */
 export interface PageSide {
   resize(height: unknown): void;
+  /** What a wizard's component has changed so far, to be given back when it is shown again. */
+  edited(spec: unknown, secrets: unknown): void;
   patch(patch: unknown): Promise<unknown>;
   call(method: unknown, args: unknown): Promise<unknown>;
 }

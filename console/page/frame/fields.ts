@@ -1,6 +1,7 @@
 // The elements that the original's components expect their host to have registered.
 import { css, type CSSResult, html, LitElement, nothing, type TemplateResult } from 'lit';
 import { customElement, property, query } from 'lit/decorators.js';
+import { isBlank } from '../../../sdk/provisioner/questions.js';
 
 /** The frame's own style sheet, so that these look like the page around them wherever they are put. */
 const SHEET = html`<link rel="stylesheet" href="/frame.css" />`;
@@ -22,6 +23,8 @@ abstract class Control extends LitElement {
 
   /** Shows the error message if the value is not valid. */
   validate(): boolean {
+    const isOnlySpaces = this.required && isBlank(this.control?.value);
+    this.control?.setCustomValidity(isOnlySpaces ? 'It is required, and cannot be only spaces.' : '');
     this.invalid = this.control?.checkValidity() === false;
     return !this.invalid;
   }

@@ -44,6 +44,10 @@ class ComponentHost {
     const resize = (): void => void this.#ask('resize', document.body.offsetHeight);
     new ResizeObserver(resize).observe(document.body);
     resize();
+    const report = (): void => void this.#ask('edited', plain(this.#app.spec), plain(this.#secrets));
+    // After the component's own listeners have run.
+    for (const type of action === 'update' ? [] : ['input', 'change', 'click'])
+      addEventListener(type, () => setTimeout(report), true);
     return true;
   }
 

@@ -17,6 +17,8 @@ import {
   variablesIn,
 } from '../../../sdk/flow/index.js';
 import { type ProvisionerBase, type Question as Prompt, Refusal } from '../../../sdk/provisioner/index.js';
+import { howToSet } from '../../../sdk/provisioner/questions.js';
+import { passwordHint } from '../password-hint.js';
 import { ANSWERED } from './environment.js';
 
 type Part = 'configs' | 'secrets' | 'transient';
@@ -41,12 +43,16 @@ export class Interview {
 
   /** With what has been answered, and defaults for the rest. This is all that an App written with kubectl gets. */
   settled(): Promise<Outcome> {
-    return runFlow(this.#flow, ({ question }) => this.#stored(question) ?? question.default);
+    return runFlow(this.#flow, ({ question }) => this.#stored(question) ?? question.default, whereToWrite);
   }
 
   async conduct(isUpdate: boolean): Promise<void> {
     const before = isUpdate ? await this.settled().catch(() => undefined) : undefined;
-    const { answers, asked } = await runFlow(this.#flow, (turn) => this.#reply(turn));
+    const { answers, asked } = await runFlow(
+      this.#flow,
+      (turn) => this.#reply(turn),
+      ({ name, secret }) => howToSet(name, secret),
+    );
     this.#refuseUnasked(asked);
     const stale = before?.asked.filter(({ name }) => !asked.some((question) => question.name === name)) ?? [];
     for (const question of stale) this.#store(question, undefined);
@@ -119,7 +125,7 @@ export class Interview {
   async #prompt({ question, check }: Turn, stored: string | undefined): Promise<unknown> {
     const { name, section, secret, generate } = question;
     const keeps = secret && Boolean(stored);
-    const hint = keeps ? ' (empty keeps it)' : generate ? ' (empty generates one)' : '';
+    const hint = keeps || generate ? ` (${await passwordHint(this.engine, name, keeps)})` : '';
     const present = stored === undefined ? question.default : (check(stored).value ?? stored);
     const reply = await this.engine.ask({
       name,
@@ -165,6 +171,13 @@ export class Interview {
     const changed = Object.entries({ ...variables, [name]: text }).filter(([, value]) => value !== undefined);
     this.engine.spec[part] = Object.fromEntries(changed);
   }
+}
+
+/** For an App that is written with kubectl, or with `--no-inquire`. */
+function whereToWrite({ name, secret, target }: Question): string {
+  return secret
+    ? `Put the key ${name} into a Secret, and name that in spec.answersSecret`
+    : `Set ${target}.${name} in the provisioner's spec`;
 }
 
 /** A time zone may be known by a name that the list lacks. */

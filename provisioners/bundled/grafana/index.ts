@@ -2,6 +2,7 @@
 import { dataSourcesOf, findMonitor, linkMonitoring } from '../../../sdk/monitoring.js';
 import { objectName } from '../../../sdk/names.js';
 import type { Link, ProvisionerBase } from '../../../sdk/provisioner/index.js';
+import { passwordHint } from '../password-hint.js';
 import { configMap, type WorkloadSpec, secret, WorkloadProvisioner } from '../workload-provisioner.js';
 import { readImage, readSize } from '../workload.js';
 import { DASHBOARD_FOLDER, readContribution, renderProvisioning } from './provisioning.js';
@@ -23,7 +24,8 @@ export class Provisioner extends WorkloadProvisioner {
 
   override async createInquire(): Promise<void> {
     await super.createInquire();
-    const message = "The administrator's password (empty generates one)";
+    const hint = await passwordHint(this, 'adminPassword', Boolean(this.secrets.adminPassword));
+    const message = `The administrator's password (${hint})`;
     const password = await this.ask({ name: 'adminPassword', type: 'password', message });
     if (password) this.secrets.adminPassword = String(password);
   }

@@ -95,11 +95,11 @@ test('a failed update is rolled back to the earlier spec and answers, and no sec
 
 test('a timeout says what was being waited for, and Keep undoes nothing', async ({ apps }) => {
   const apply = `const labels = { is: 'web' };
-    const template = { metadata: { labels }, spec: { containers: [{ name: 'web', image: 'no-such-image' }] } };
+    const template = { metadata: { labels }, spec: { containers: [{ name: 'web', image: 'busybox', envFrom: [{ secretRef: { name: 'absent' } }] }] } };
     await this.waitUntilReady(await this.apply({
       apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'web' }, spec: { selector: { matchLabels: labels }, template } }))`;
   await apps.add('app', puppet({ apply }), { onFailure: 'Keep', retry: { attempts: 1 } });
-  expect((await apps.says('app', /Waiting for Deployment web to be ready: .*ImagePull/)).phase).toBe('Installing');
+  expect((await apps.says('app', /Waiting for Deployment web to be ready: .*absent/)).phase).toBe('Installing');
   await apps.edit('app', {}, { timeout: '3s' });
   await apps.annotate('app', { 'windlass.dev/retry': 'now' });
   expect((await apps.reason('app', 'InstallFailed')).message).toMatch(/did not finish within 3s.*Nothing was undone/);

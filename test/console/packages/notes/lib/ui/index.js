@@ -23,7 +23,11 @@ define(
     mediator.appendFlow('notes-install-paper');
     return [
       control('c6o-text-field', { label: 'Title', value: spec.title, required: true }, (title) => (spec.title = title)),
-      control('c6o-password-field', { label: 'PIN' }, (pin) => (mediator.secrets.pin = pin)),
+      control(
+        'c6o-password-field',
+        { label: 'PIN', value: mediator.secrets.pin },
+        (pin) => (mediator.secrets.pin = pin),
+      ),
     ];
   },
   (component) => component.querySelector('c6o-text-field').validate(),
