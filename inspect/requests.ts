@@ -2,6 +2,7 @@
 import type { Managed } from '../api/kind.js';
 import { ANNOTATION } from '../api/labels.js';
 import type { Resource } from '../api/objects.js';
+import { isHealthReason } from '../api/reasons/app.js';
 import { isSuspended } from '../api/requests.js';
 import { stepsOf, summaryOf } from '../plan/kinds.js';
 import type { Kube } from '../platform/kube/client.js';
@@ -18,7 +19,9 @@ const ANNOTATIONS = {
 export function whyNeedless(request: keyof typeof ANNOTATIONS, object: Managed): string | undefined {
   if (request === 'suspend' && isSuspended(object)) return 'is suspended already';
   if (request === 'resume' && !isSuspended(object)) return 'was not suspended';
-  const isWell = summaryOf(object).state === 'ready' && !stepsOf(object).some(({ state }) => state === 'failed');
+  const { state, reason } = summaryOf(object);
+  if (request === 'retry' && isHealthReason(reason)) return 'is installed, and a retry mends neither pods nor links';
+  const isWell = state === 'ready' && !stepsOf(object).some(({ state }) => state === 'failed');
   if (request !== 'retry' || !isWell) return undefined;
   const { spec } = object as Managed & { spec: HasSecretOutputs & { applications?: HasSecretOutputs[] } };
   const keepsSecret = [spec, ...(spec.applications ?? [])].some(({ secretOutputs }) => secretOutputs?.length);

@@ -43,7 +43,7 @@ export async function runDirect(options: DirectOptions): Promise<DirectResult> {
   }
   if (links.length > 0 && (!result.failed || result.reason === 'LinkBroken')) result = await settle(options);
   let said: string | undefined;
-  while (result.reason === 'WaitingForLink' || result.reason === 'WaitingForPods') {
+  while (result.reason === 'WaitingForLink' || result.reason === 'PodsNotReady') {
     if (result.message !== said) options.onProgress?.((said = result.message));
     await pause(POLL_MS, signal);
     result = await settle(options);

@@ -4,7 +4,7 @@ export const APP_REASONS = {
   Running: 'Normal',
   Unmanaged: 'Normal',
   WaitingForLink: 'Normal',
-  WaitingForPods: 'Warning',
+  PodsNotReady: 'Warning',
   WaitingForSecret: 'Warning',
   ProvisionerWarning: 'Warning',
   PackageForbidden: 'Warning',
@@ -19,3 +19,8 @@ export const APP_REASONS = {
   LinkBroken: 'Warning',
   StillLinked: 'Warning',
 } as const;
+
+/** The reasons of an App whose spec is in effect, and whose links or pods keep it from being Ready. A retry runs nothing. */
+export function isHealthReason(reason: string | undefined): boolean {
+  return reason === 'LinkBroken' || reason === 'RolloutStuck' || reason === 'PodsNotReady';
+}

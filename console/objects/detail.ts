@@ -1,4 +1,5 @@
 import { definitionOf } from '../../api/kinds.js';
+import { isHealthReason } from '../../api/reasons/app.js';
 import { keptFailure } from '../../inspect/jobs.js';
 import type { Found } from '../../inspect/target.js';
 import { TreeReader } from '../../inspect/tree.js';
@@ -64,7 +65,8 @@ function actionsFor(
   if (!kind.status) return [];
   const isRunning = (state !== 'failed' || mayRecover) && object.status?.work?.job;
   // Lost pods are for Kubernetes to bring back, so a retry would do nothing.
-  const mayRetry = hasFailed && reason !== 'ComponentsUnavailable' && reason !== 'ProviderNotReady';
+  const mayRetry =
+    hasFailed && reason !== 'ComponentsUnavailable' && reason !== 'ProviderNotReady' && !isHealthReason(reason);
   const retry: Detail['actions'] = isRunning ? ['restart'] : mayRetry ? ['retry'] : [];
   return [...retry, suspended ? 'resume' : 'suspend'];
 }

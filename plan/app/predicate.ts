@@ -42,7 +42,7 @@ function due(app: App, { reader, ...related }: RelatedObjects<App>): Due | undef
 /** A look may have seen a pod fail and recover between two events of the watcher, to which nothing then seems new. */
 function waitForPods(app: App): string | undefined {
   const leading = leadingCondition(app);
-  return leading?.reason === 'WaitingForPods' ? leading.message : undefined;
+  return leading?.reason === 'PodsNotReady' ? leading.message : undefined;
 }
 
 export const appPredicate: Predicate<App> = { due };

@@ -2,6 +2,7 @@
 import type { App, LinkState } from '../../api/app.js';
 import { describeAddress } from '../../api/app-names.js';
 import { isObserved, isReady, leadingCondition, type Reason, type Report } from '../../api/conditions.js';
+import { isHealthReason } from '../../api/reasons/app.js';
 import { isDeleted } from '../../api/requests.js';
 import type { Failure } from '../../api/schema.js';
 import { type StepName, STEPS } from '../../api/steps/app.js';
@@ -28,14 +29,9 @@ function report(app: App, state: Report['state'], reason: Reason, message: strin
   return { phase, state, reason, message };
 }
 
-/** The reasons of an App whose spec is in effect, and whose links or pods keep it from being Ready. */
-const UNHEALTHY: string[] = ['LinkBroken', 'RolloutStuck', 'WaitingForPods'] satisfies Reason[];
-
 /** Its provisioners have carried out the present spec, whether or not it is healthy. */
 export function isInstalled(app: App): boolean {
-  return (
-    isReady(app) || (isObserved(app) && !isDeleted(app) && UNHEALTHY.includes(leadingCondition(app)?.reason ?? ''))
-  );
+  return isReady(app) || (isObserved(app) && !isDeleted(app) && isHealthReason(leadingCondition(app)?.reason));
 }
 
 /** No provisioner has anything to do. What is left to report is the state of its links and its pods. */
@@ -55,7 +51,7 @@ export function installed(app: App, open: OpenLink[], unready: UnreadyWorkload[]
   if (needed.length > 0) {
     // Pods that the last step has started are still part of it. Pods that were ready before are a loss.
     const phase = ['Installing', 'Configuring'].find((one) => one === app.status?.phase) ?? 'Degraded';
-    return { phase, state: 'reconciling', reason: 'WaitingForPods', message: lacking.join('. ') };
+    return { phase, state: 'reconciling', reason: 'PodsNotReady', message: lacking.join('. ') };
   }
   if (open.length > 0) {
     const targets = listSome(open.map(({ to }) => to));

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { whyNeedless } from '../../inspect/requests.js';
 import { recordSetback } from '../../plan/app/attempts.js';
 import { unreadyWorkloads } from '../../plan/app/health.js';
 import { isStillDue, nextMove, NOTHING_AROUND } from '../../plan/app/next-move.js';
@@ -111,14 +112,14 @@ test.for([
   [{ readyReplicas: 2 }, {}, 'Running ready Running', /^Taken over as it was$/],
   [{ readyReplicas: 3, ...overdue }, {}, 'Running ready Running', /^Taken over as it was$/],
   [{}, { replicas: 0 }, 'Running ready Running', /^Taken over as it was$/],
-  [{ readyReplicas: 1 }, {}, 'Degraded reconciling WaitingForPods', /^Not all pods of the Deployment db are ready$/],
-  [{}, { kind: 'StatefulSet' }, 'Degraded reconciling WaitingForPods', /^No pod of the StatefulSet db is ready$/],
-  [{}, { phase: 'Installing' }, 'Installing reconciling WaitingForPods', /^No pod/],
-  [refused, {}, 'Degraded reconciling WaitingForPods', /is ready: exceeded quota$/],
+  [{ readyReplicas: 1 }, {}, 'Degraded reconciling PodsNotReady', /^Not all pods of the Deployment db are ready$/],
+  [{}, { kind: 'StatefulSet' }, 'Degraded reconciling PodsNotReady', /^No pod of the StatefulSet db is ready$/],
+  [{}, { phase: 'Installing' }, 'Installing reconciling PodsNotReady', /^No pod/],
+  [refused, {}, 'Degraded reconciling PodsNotReady', /is ready: exceeded quota$/],
   [overdue, {}, 'Degraded stalled RolloutStuck', /passed its deadline/],
-  [{ ...overdue, observedGeneration: 1 }, {}, 'Degraded reconciling WaitingForPods', /^No pod/],
+  [{ ...overdue, observedGeneration: 1 }, {}, 'Degraded reconciling PodsNotReady', /^No pod/],
   [overdue, { provisioner: { services: [{ db: { wait: 'no' } }] } }, 'Running ready Running', /wait: false allows$/],
-  [{}, { provisioner: { wait: false, services: [{ db: {} }] } }, 'Degraded reconciling WaitingForPods', /^No pod/],
+  [{}, { provisioner: { wait: false, services: [{ db: {} }] } }, 'Degraded reconciling PodsNotReady', /^No pod/],
 ])('a workload with the status %j and %j makes its App %s', ([status, options, expected, words]) => {
   const { phase, state, reason, message } = reportWith(status, options);
   expect([`${phase} ${state} ${reason}`, message]).toEqual([expected, expect.stringMatching(words)]);
@@ -134,4 +135,20 @@ test('a link that will not be applied degrades its consumer, and one that may ye
   expect(reason(installed({}, { ...failing, conditions: [{ type: 'Stalled', status: 'True' }] }))).toBe('LinkBroken');
   expect(reason(installed({}, failing))).toBe('WaitingForLink');
   expect(reason(installed({}, { linkedBy: [{ ...link, name: 'app' }] }))).toBe('Running');
+});
+
+test('a retry is said to mend no link', () => {
+  const degradedBy = (reason) => {
+    const conditions = [
+      { type: 'Ready', status: 'False', reason },
+      { type: 'Stalled', status: 'True', reason },
+    ];
+    return {
+      ...installed({}, { phase: 'Degraded', observedGeneration: 1, conditions }),
+      apiVersion: 'system.codezero.io/v1',
+      kind: 'App',
+    };
+  };
+  expect(whyNeedless('retry', degradedBy('LinkBroken'))).toContain('mends neither pods nor links');
+  expect(whyNeedless('retry', degradedBy('UpdateFailed'))).toBeUndefined();
 });

@@ -2,6 +2,7 @@
 import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
+import { isHealthReason } from '../../../api/reasons/app.js';
 import type { Installed, Page, Ref } from '../../contract.js';
 import { facts } from '../detail/panels.js';
 import { to } from '../common/addresses.js';
@@ -65,10 +66,8 @@ export class AppView extends View {
 
   #body({ app, row, addresses, mayChange, unwatched }: Installed): Content {
     const { packages = [], warnings: said = [] } = app.status ?? {};
-    // A retry does nothing for an App that is installed, and whose links or pods are not in order.
-    const isUnhealthy = ['LinkBroken', 'RolloutStuck', 'WaitingForPods'].includes(row.reason ?? '');
     const why = html`${row.message}
-      <a href=${to.object(row)}>${isUnhealthy ? 'See the details' : 'See why, and retry'}</a>`;
+      <a href=${to.object(row)}>${isHealthReason(row.reason) ? 'See the details' : 'See why, and retry'}</a>`;
     const editable = mayChange && !row.deleting && !unwatched;
     const locked =
       unwatched ?? (row.deleting ? 'It is being removed.' : 'Settings are for those who may update this App.');

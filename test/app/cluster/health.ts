@@ -12,12 +12,12 @@ test('status follows the pods, and no provisioner runs for that', async ({ apps,
   const spec = { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers } } };
   const web = { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'web' }, spec };
   await apps.add('app', puppet({ web, apply: 'await this.note(argument); await this.apply(this.spec.web)' }));
-  expect((await apps.reason('app', 'WaitingForPods')).phase).toBe('Installing');
+  expect((await apps.reason('app', 'PodsNotReady')).phase).toBe('Installing');
   writeFileSync(healthy, '');
   await apps.reason('app', 'Running');
 
   rmSync(healthy);
-  expect(await apps.reason('app', 'WaitingForPods')).toMatchObject({
+  expect(await apps.reason('app', 'PodsNotReady')).toMatchObject({
     phase: 'Degraded',
     message: 'No pod of the Deployment web is ready',
     conditions: expect.arrayContaining([expect.objectContaining({ type: 'Ready', status: 'False' })]),
