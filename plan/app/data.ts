@@ -33,13 +33,22 @@ function passwordsOf({ name, passwords }: AppData): string[] {
   return counted('generated password', passwords).map((text) => `${text} (Secret ${generatedSecretName(name)})`);
 }
 
+/** Why the choice to keep or to delete the data does less than a person may expect, if it does. */
+function describeLimit(facts: Record<'hasRun' | 'hasStored' | 'hasVolume', boolean>): string | undefined {
+  if (!facts.hasRun) return 'It has installed nothing, so its removal deletes no volume and no generated password.';
+  if (facts.hasVolume) return undefined;
+  return facts.hasStored
+    ? 'It uses no volume, so nothing that its pods have stored can be kept.'
+    : 'Nothing can be kept: it has no volume and no generated password.';
+}
+
 export function removalEffects(app: App, data: AppData, keepsData: boolean): RemovalEffects {
   const { inventory = [], revision, inherited } = app.status ?? {};
-  const isUsed = (claim: string): boolean => inventory.some((entry) => isClaim(entry) && entry.name === claim);
+  // An App that was taken over may use claims that its inventory lacks.
+  const isUsed = (claim: string): boolean =>
+    inherited === true || inventory.some((entry) => isClaim(entry) && entry.name === claim);
   const stored = [
-    ...data.claims.map(
-      (claim) => `the volume ${claim}${isUsed(claim) || inherited ? '' : ', left by an earlier install'}`,
-    ),
+    ...data.claims.map((claim) => `the volume ${claim}${isUsed(claim) ? '' : ', left by an earlier install'}`),
     ...passwordsOf(data),
     ...(data.isPartial ? ['any other volumes and generated passwords of this name, which you may not see'] : []),
   ];
@@ -49,11 +58,8 @@ export function removalEffects(app: App, data: AppData, keepsData: boolean): Rem
   }
   const deletesStored = hasRun && !keepsData;
   const hasSet = inventory.some(({ kind }) => kind === 'StatefulSet');
-  const hasVolume = hasSet || inherited || data.claims.some(isUsed);
   const notes = [
-    !hasRun && 'It has installed nothing, so its removal deletes no volume and no generated password.',
-    hasRun && stored.length === 0 && !hasSet && 'Nothing can be kept: it has no volume and no generated password.',
-    hasRun && stored.length > 0 && !hasVolume && 'It uses no volume, so nothing that its pods have stored can be kept.',
+    describeLimit({ hasRun, hasStored: stored.length > 0, hasVolume: hasSet || data.claims.some(isUsed) }),
     hasSet && 'Volumes that a StatefulSet made stay, unless its retention policy deletes them.',
     !deletesStored && stored.length > 0 && data.answers.length > 0 && 'Give a reinstall the same secret answers.',
   ];
