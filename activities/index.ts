@@ -1,6 +1,7 @@
-import { activityInfo, CompleteAsyncError } from '@temporalio/activity';
+import { activityInfo, cancellationSignal, CompleteAsyncError } from '@temporalio/activity';
 import { type ObjectRef, unshortenedId } from '../api/workflows.js';
 import type { ActivitySettings, ControllerContext } from '../controllers/owner.js';
+import { FairQueue } from '../platform/concurrency.js';
 import * as cron from './cron.js';
 import { asFailure } from './failures.js';
 import { timeoutFence } from './fences.js';
@@ -17,12 +18,18 @@ export type { ActivitySettings };
 export type { Observation } from './resources.js';
 
 export function createActivities(outside: Omit<ControllerContext, 'run'>): Activities {
+  // A look can be slow, as behind a webhook or a heavy template. Those of one namespace must leave room for the others.
+  const looks = new FairQueue({ total: 64, perNamespace: 32 });
   const bind =
     (activity: (context: ControllerContext, ...args: never[]) => Promise<unknown>) =>
     async (...args: never[]): Promise<unknown> => {
-      const context = contextOf(outside, args[0]);
+      const { ref } = (args[0] ?? {}) as { ref?: ObjectRef };
+      const context = contextOf(outside, ref);
+      const act = (): Promise<unknown> => activity(context, ...args);
       try {
-        return await activity(context, ...args);
+        return await (ref && activityInfo().isLocal
+          ? looks.run(ref.namespace ?? '', act, cancellationSignal())
+          : act());
       } catch (error) {
         throw error instanceof CompleteAsyncError ? error : asFailure(error, context.log);
       }
@@ -32,14 +39,11 @@ export function createActivities(outside: Omit<ControllerContext, 'run'>): Activ
   ) as Activities;
 }
 
-function contextOf(
-  { log, ...outside }: Omit<ControllerContext, 'run'>,
-  subject?: { ref?: ObjectRef },
-): ControllerContext {
+function contextOf({ log, ...outside }: Omit<ControllerContext, 'run'>, ref: ObjectRef | undefined): ControllerContext {
   const { workflowExecution, workflowType = '', namespace } = activityInfo();
   const { workflowId = '', runId = '' } = workflowExecution ?? {};
   // A long name is cut short in the ID, and whole in the reference that an object's activities are given.
-  const whole = workflowId.startsWith('windlass/') && subject?.ref ? unshortenedId(subject.ref) : workflowId;
+  const whole = workflowId.startsWith('windlass/') && ref ? unshortenedId(ref) : workflowId;
   const object = /^windlass\/(.+)/.exec(whole)?.[1];
   const ui = outside.settings.temporalUi?.replace(/\/+$/, '');
   const url = ui && `${ui}/namespaces/${namespace}/workflows/${encodeURIComponent(workflowId)}/${runId}`;

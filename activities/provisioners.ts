@@ -1,6 +1,7 @@
 import { cancellationSignal } from '@temporalio/activity';
 import type { App } from '../api/app.js';
 import type { Progress } from '../api/progress.js';
+import type { StepName } from '../api/steps/app.js';
 import type { ObjectRef } from '../api/workflows.js';
 import { withOwner } from '../controllers/lifecycle.js';
 import type { ControllerContext, Owner } from '../controllers/owner.js';
@@ -19,7 +20,7 @@ export async function runProvisioners(context: ControllerContext, ref: ObjectRef
     const { attemptStep } = await import('../controllers/app/attempt.js');
     return await withOwner(context, ref, async (owner) => ({
       ...lookAgain(),
-      setback: await attemptStep(owner as Owner<App>, step, { signal }),
+      setback: await attemptStep(owner as Owner<App>, step as StepName, { signal }),
     }));
   } finally {
     release?.();

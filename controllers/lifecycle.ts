@@ -77,7 +77,8 @@ export function startStep(context: ControllerContext, ref: ObjectRef, due: DueSt
       if (!isCurrent && due.runner !== 'requests') return lookAgain();
       // This activity is already the step's row, so it checks the changed object itself.
       const next = isCurrent ? due : await advance(owner, driver);
-      if (next.state !== 'due' || next.step !== due.step) return next;
+      if (next.state !== 'due' || next.step !== due.step || next.title !== due.title)
+        return { ...next, setback: `It was not made, because the ${ref.kind} had changed` };
       if (next.runner === 'job' && runsJobs(driver)) return startJob(owner as Owner<WithJobs>, driver, next);
       if (next.step === 'release') return release(owner, driver);
       const progress = await driver.beginStep?.(owner, next.step);
@@ -89,8 +90,8 @@ export function startStep(context: ControllerContext, ref: ObjectRef, due: DueSt
 }
 
 /** Stops the Job, and counts as a failure until an edit or a retry. An undo cannot be cancelled. */
-export function cancel(context: ControllerContext, ref: ObjectRef): Promise<Progress> {
-  return withOwner(context, ref, async (owner, driver) => {
+export async function cancel(context: ControllerContext, ref: ObjectRef): Promise<Progress> {
+  const progress = await withOwner(context, ref, async (owner, driver) => {
     const { kind, object, status } = owner;
     const { job, step } = status.work ?? {};
     if (job ? isUndo(step) : !(await driver.isCancellable(owner))) return lookAgain();
@@ -104,6 +105,9 @@ export function cancel(context: ControllerContext, ref: ObjectRef): Promise<Prog
     await owner.save();
     return lookAgain();
   });
+  // Only the run knows of the cancellation so far, so a refused write must not pass for a wait.
+  if (progress.setback) throw new Error(progress.setback);
+  return progress;
 }
 
 async function release(owner: Owner, driver: Driver): Promise<Progress> {

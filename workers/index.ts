@@ -68,12 +68,14 @@ function createWorker(
     activities: createActivities({ kube, temporal: settings.access.client, settings, log, prober }),
     maxConcurrentActivityTaskPolls: 8,
     // A slot costs next to nothing, and a worker that has none left serves no namespace. So it is what activities use
-    // that is limited, by namespace: provisioner processes, cron calls and connections to the API server.
+    // that is limited, by namespace: looks, provisioner processes, cron calls and connections to the API server.
     maxConcurrentActivityTaskExecutions: 10_000,
     // An activity hears of its cancellation only in the answer to a heartbeat.
     maxHeartbeatThrottleInterval: '2s',
     maxCachedWorkflows: 600,
-    maxConcurrentWorkflowTaskExecutions: 32,
+    // A look holds both of these slots, also while it waits for its namespace's turn.
+    maxConcurrentWorkflowTaskExecutions: 500,
+    maxConcurrentLocalActivityExecutions: 500,
     // How long a task waits for a worker that has died before any other may take it.
     stickyQueueScheduleToStartTimeout: '3s',
     shutdownGraceTime: '5s',

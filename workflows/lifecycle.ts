@@ -1,14 +1,14 @@
 import { ApplicationFailure, CancellationScope, workflowInfo } from '@temporalio/workflow';
 import { type ObjectRef, workflowId } from '../api/workflows.js';
-import { type Failure, Run } from './run.js';
+import { type Handover, Run } from './run.js';
 
 /**
  * Takes an object's steps until it is settled. Status says which step is due, so a run that starts halfway, after any
- * crash, skips what is done. `failure` is passed only by a run that continues as new.
+ * crash, skips what is done. `handover` is passed only by a run that continues as new.
  */
-export async function lifecycle(ref: ObjectRef, failure?: Failure): Promise<string> {
+export async function lifecycle(ref: ObjectRef, handover?: Handover): Promise<string> {
   requireOwnId(ref);
-  const run = new Run(ref, failure);
+  const run = new Run(ref, handover);
   // A cancellation interrupts nothing here. It is written to status, from where it stops the step and leads to the undo.
   return CancellationScope.nonCancellable(async () => {
     await run.look();

@@ -19,7 +19,13 @@ import { Alarm } from './alarm.js';
 import { Details } from './details.js';
 import { Timeline } from './timeline.js';
 
-export type Failure = NonNullable<News['failure']>;
+/** What a run that continues as new hands to the next one. */
+export interface Handover {
+  /** What has failed for good so far, even if the object has since recovered. */
+  failure?: News['failure'];
+  /** A cancellation that is not in status yet. */
+  isCancelRequested?: boolean;
+}
 
 /** A worker that takes over replays the whole history, so it is kept short. */
 const HISTORY_LIMIT = 1000;
@@ -37,16 +43,18 @@ export class Run {
   readonly #details = new Details();
   #woken = false;
   #hint: Hint | undefined;
-  #cancellation: 'none' | 'requested' | 'recorded' = 'none';
+  #failure: Handover['failure'];
+  #cancellation: 'none' | 'requested' | 'recorded';
   #isWindingDown = false;
   #streak = { length: 0, lastAt: 0 };
 
   /** Must be called in the workflow's root scope, to hear of its cancellation. */
   constructor(
     private readonly ref: ObjectRef,
-    /** What has failed for good during this run, even if the object has since recovered. */
-    private failure?: Failure,
+    { failure, isCancelRequested }: Handover = {},
   ) {
+    this.#failure = failure;
+    this.#cancellation = isCancelRequested ? 'requested' : 'none';
     setHandler(defineSignal<[Hint?]>(WAKE_SIGNAL), (hint) => {
       this.#woken = true;
       this.#hint = hint;
@@ -60,7 +68,6 @@ export class Run {
 
   /** Temporal passes on only a run's first cancellation. Work that could be cancelled again therefore needs a new run. */
   get needsRenewal(): boolean {
-    if (this.isCancelRequested) return false;
     const { historyLength, continueAsNewSuggested } = workflowInfo();
     const isSpent = this.#cancellation === 'recorded' && !this.#isWindingDown && this.progress !== UNKNOWN;
     return isSpent || historyLength > HISTORY_LIMIT || continueAsNewSuggested;
@@ -118,16 +125,17 @@ export class Run {
   }
 
   result({ failed, reason, message }: End): string {
-    if (failed && this.#cancellation === 'recorded') throw new CancelledFailure(message);
-    const failure = failed ? { reason, message } : this.failure;
+    if (reason === 'Cancelled' && this.#cancellation === 'recorded') throw new CancelledFailure(message);
+    const failure = failed ? { reason, message } : this.#failure;
     if (!failure) return message;
     throw Object.assign(ApplicationFailure.nonRetryable(failure.message, failure.reason), { stack: '' });
   }
 
-  /** The next run begins with a look, so no signal is lost. A cancellation would be. */
+  /** The next run begins with a look, so no signal is lost. */
   async continueAsNew(): Promise<void> {
     await this.#timeline.settle();
-    if (!this.isCancelRequested) await continueAsNew(this.ref, this.failure);
+    const handover: Handover = { failure: this.#failure, isCancelRequested: this.isCancelRequested };
+    await continueAsNew(this.ref, handover);
   }
 
   /** Runs one activity. If that fails, what it did is unknown, so the run backs off and then starts from status again. */
@@ -155,9 +163,9 @@ export class Run {
     for (const row of answer.rows) {
       this.#timeline.record(row);
       const { finalReason: reason, message = '' } = row.outcome ?? {};
-      if (reason) this.failure ??= { reason, message };
+      if (reason) this.#failure ??= { reason, message };
     }
-    this.failure ??= answer.failure;
+    this.#failure ??= answer.failure;
     setCurrentDetails(this.#details.describe(answer, this.#timeline.open));
   }
 }

@@ -27,7 +27,7 @@ export interface Step<Name extends string = string, Reason extends string = stri
   cancellable?: boolean;
 }
 
-/** A kind's steps, in the order in which they are taken. Those that are not due are passed over. */
+/** A kind's steps, in the order in which they are taken. The kind's `nextMove` in `plan/` says which one is due. */
 export type Steps<Name extends string = string, Reason extends string = string> = Record<Name, Step<Name, Reason>>;
 
 /** Every kind has `upkeep`, which is due when a look finds something to change that belongs to no other step. */

@@ -1,6 +1,7 @@
 // One attempt at a step, from locking the App to recording how it went.
 import { accountName } from '../../api/app-names.js';
 import { clipMessage } from '../../api/conditions.js';
+import type { StepName } from '../../api/steps/app.js';
 import { Unavailable } from '../../apps/session.js';
 import { recordSetback, type Setback } from '../../plan/app/attempts.js';
 import { isStillDue } from '../../plan/app/next-move.js';
@@ -18,7 +19,7 @@ import type { AppOwner } from './revisions.js';
 /** Makes an attempt at the step under way, and records the outcome in status. Resolves to what went wrong, if anything. */
 export async function attemptStep(
   owner: AppOwner,
-  step: string,
+  step: StepName,
   { signal, ...listeners }: Listeners & { signal?: AbortSignal },
 ): Promise<string | undefined> {
   const { work } = owner.status;
@@ -32,7 +33,7 @@ export async function attemptStep(
   }
 }
 
-async function attempt(run: Provisioning, step: string): Promise<string | undefined> {
+async function attempt(run: Provisioning, step: StepName): Promise<string | undefined> {
   const { lock } = run;
   const { owner } = lock;
   const { object, status } = owner;

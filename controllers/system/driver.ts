@@ -35,7 +35,7 @@ async function move(owner: SystemOwner): Promise<Progress> {
   if (isAbandoned(object)) return due(owner, STEPS.release);
   await owner.guard();
   if (!wasCancelled(object)) delete status.failure;
-  const rest = isSuspended(object) ? reports.SUSPENDED : isDeleted(object) && reports.cancelledReport(object);
+  const rest = reports.haltedReport(object);
   if (rest) {
     const versions = await listVersions(owner.kube, owner.ref);
     for (const version of heldVersions(object, versions)) await versionOwner(owner, version).guard();

@@ -1,6 +1,7 @@
 // Takes one step, in the draft status. Its effects follow from that once it is saved.
 import { contentName } from '../../api/names.js';
 import { deployments } from '../../api/objects.js';
+import type { StepName } from '../../api/steps/system.js';
 import type { VersionRecord } from '../../api/system.js';
 import { SYSTEM_LIMITS, type SystemDeployment } from '../../api/system-deployment.js';
 import { excerpt } from '../../api/text.js';
@@ -27,7 +28,7 @@ function failure(reason: NonNullable<Failure>['reason'], message: string): Failu
   return { reason, message: excerpt(message, MESSAGE_LENGTH) };
 }
 
-export async function beginStep(owner: SystemOwner, step: string): Promise<void> {
+export async function beginStep(owner: SystemOwner, step: StepName): Promise<void> {
   const survey = await surveyOf(owner);
   const { situation } = survey;
   if (step === 'switch') recordRelease(situation, Date.now());

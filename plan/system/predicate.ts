@@ -14,7 +14,7 @@ import { replicaFailure } from '../rollout.js';
 import { nextStep } from './changes.js';
 import { areSchedulesKept } from './cron.js';
 import { hostConflict, hostKeys, rivalKeys, wantedHost } from './hosts.js';
-import { cancelledReport, restingReport, SUSPENDED } from './reports.js';
+import { haltedReport, restingReport } from './reports.js';
 import { Situation } from './situation.js';
 import { heldVersions, isShown, viewsAtRest, viewsOf, viewWithoutSystem } from './version-reports.js';
 
@@ -43,7 +43,7 @@ function tokenOf({ metadata }: System): { namespace?: string; name: string } {
 
 function due(system: System, around: RelatedObjects<System>): Due | undefined {
   const workflow = workflowFor(systems, system);
-  const rest = isSuspended(system) ? SUSPENDED : isDeleted(system) && cancelledReport(system);
+  const rest = haltedReport(system);
   const versions = versionsOf(system.metadata, around.reader);
   const outdatedWait = [system, ...heldVersions(system, versions)].map((one) => lossOfMarks(one)).find(Boolean);
   if (rest && !isAbandoned(system)) {

@@ -1,6 +1,6 @@
 // What a System says about itself.
 import type { Reason, Report } from '../../api/conditions.js';
-import { isDeleted } from '../../api/requests.js';
+import { isDeleted, isSuspended } from '../../api/requests.js';
 import type { System, VersionState } from '../../api/system.js';
 import { listSome } from '../problem.js';
 import { isWithdrawn, wasCancelled } from './changes.js';
@@ -39,8 +39,14 @@ function stalled(system: System, reason: Reason, message: string): Report {
   return { phase, state: 'stalled', reason, message: `${message}. ${serving(system)}` };
 }
 
-export function cancelledReport(system: System): Report | undefined {
+function cancelledReport(system: System): Report | undefined {
   return wasCancelled(system) ? stalled(system, 'Cancelled', system.status?.failure?.message ?? '') : undefined;
+}
+
+/** Set while nothing at all is done for it. A cancelled System that has begun to serve is still kept in order. */
+export function haltedReport(system: System): Report | undefined {
+  if (isSuspended(system)) return SUSPENDED;
+  return isDeleted(system) || !system.status?.tokenDigests ? cancelledReport(system) : undefined;
 }
 
 /** Why the release that is asked for has not happened. */

@@ -48,3 +48,27 @@ test('one that has timed out sends no write', async ({ box }) => {
   await expect(deleting).rejects.toThrow('has timed out');
   expect((await box.get('app')).metadata.deletionTimestamp).toBeUndefined();
 });
+
+test('the slow looks of one namespace leave room for those of another', async ({ box }) => {
+  let reading = 0;
+  let answer;
+  const answered = new Promise((resolve) => (answer = resolve));
+  const slow = (kube) =>
+    Object.assign(kube, {
+      behind: (fence) => slow(box.kube.behind(fence)),
+      async get(resource, ref) {
+        if (ref.namespace === 'slow' && ++reading) await answered;
+        return box.kube.get(resource, ref);
+      },
+    });
+  const { look } = createActivities({ kube: slow({}), temporal: box.stack.temporal, settings: {}, log });
+  const lookAt = (namespace) =>
+    asEndedRun(box, { runId: 'run', type: 'provision' }, {}, () =>
+      look({ ref: { kind: 'AppDeployment', namespace, name: 'app' }, open: [] }),
+    );
+  const held = Array.from({ length: 100 }, () => lookAt('slow'));
+  expect((await lookAt(box.namespace)).progress.reason).toBe('Gone');
+  expect(reading).toBe(32);
+  answer();
+  await Promise.all(held);
+});

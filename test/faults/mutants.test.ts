@@ -114,10 +114,12 @@ const MUTANTS: Mutant[] = [
     mutations: [
       [
         'activities/index.js',
-        'return await activity(context, ...args);',
-        `const answer = await activity(context, ...args);
-         const hangs = args[0].ref?.name === 'never-ends' && context.run.type === 'teardown' && answer.progress.state === 'ended';
-         return hangs ? { ...answer, progress: { state: 'waiting', on: 'nothing' } } : answer;`,
+        '() => activity(context, ...args);',
+        `async () => {
+           const answer = await activity(context, ...args);
+           const hangs = ref?.name === 'never-ends' && context.run.type === 'teardown' && answer.progress.state === 'ended';
+           return hangs ? { ...answer, progress: { state: 'waiting', on: 'nothing' } } : answer;
+         };`,
       ],
     ],
   },

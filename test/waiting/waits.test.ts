@@ -2,6 +2,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { appDeployments } from '../../api/app-deployment.js';
+import { tokenSecretName } from '../../api/gateway.js';
 import { clusterResource, configMaps, resource, resourceQuotas, secrets, serviceAccounts } from '../../api/objects.js';
 import { TASK_QUEUE, workflowId } from '../../api/workflows.js';
 import { Environment } from '../operation/environment.js';
@@ -73,19 +74,27 @@ feature('a missing PriorityClass', async ({ box }) => {
   await expectJobToWait(box, { priorityClassName: box.namespace }, /no PriorityClass/, create);
 });
 
-feature.for(['jobs', 'controllerrevisions'])('a webhook for %s that is down', async (plural, { box }) => {
+/** Resolves to what removes the webhook again. */
+async function breakWebhook(box: Sandbox, resources: string[], operation: string) {
   const webhook = {
-    name: `${plural}.waits.windlass.dev`,
+    name: `${box.namespace}.waits.windlass.dev`,
     admissionReviewVersions: ['v1'],
     sideEffects: 'None',
     clientConfig: { service: box.at('absent') },
     namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': box.namespace } },
-    rules: [{ apiGroups: ['*'], apiVersions: ['*'], resources: [plural, 'configmaps'], operations: ['CREATE'] }],
+    rules: [
+      { apiGroups: ['*'], apiVersions: ['*'], resources, operations: [operation] },
+      { apiGroups: [''], apiVersions: ['*'], resources: ['configmaps'], operations: ['CREATE'] },
+    ],
   };
   const { metadata } = await box.kube.create(webhooks, { metadata: { name: box.namespace }, webhooks: [webhook] });
   const tryOne = () => box.kube.create(configMaps, { metadata: box.at('probe') }, { dryRun: true });
   await until('the webhook to be called', () => tryOne().then(() => false, Boolean));
-  await expectJobToWait(box, {}, /failed calling webhook/, () => box.kube.delete(webhooks, metadata));
+  return () => box.kube.delete(webhooks, metadata);
+}
+
+feature.for(['jobs', 'controllerrevisions'])('a webhook for %s that is down', async (plural, { box }) => {
+  await expectJobToWait(box, {}, /failed calling webhook/, await breakWebhook(box, [plural], 'CREATE'));
 });
 
 feature('a policy that forbids deleting an Operation that has expired', async ({ box }) => {
@@ -124,6 +133,26 @@ feature("a name that an Operation's application needs", async ({ box }) => {
   await environment.reason('ObjectConflict');
   const remove = () => box.kube.delete(appDeployments, box.at(`${id}-db`));
   await expectCheapWait(box, 'Operation', 'env', remove, () => box.noted('+db'));
+});
+
+feature('a cancellation that a webhook keeps out of status is recorded afterwards', async ({ box }) => {
+  await box.create('app', { provision: box.job('+app', box.gate('never')) });
+  await box.noted('+app');
+  const mend = await breakWebhook(box, ['appdeployments/status'], 'UPDATE');
+  await box.workflow('app').cancel();
+  await until('the refusal', async () => /Try again after.*calling webhook/.test(await box.historyText('app')));
+  await mend();
+  await box.reason('app', 'Cancelled');
+});
+
+feature('a System that waits for the name of its token can be cancelled', async ({ box }) => {
+  const system = new SystemBox(box);
+  await box.kube.create(secrets, { metadata: box.at(tokenSecretName(system.name)) });
+  await system.create();
+  await system.reason('ObjectConflict');
+  await system.workflow().cancel();
+  await expect(system.workflow().result()).rejects.toThrow('cancelled');
+  await system.reason('Cancelled');
 });
 
 feature("a System's pod that cannot start", async ({ box }) => {

@@ -158,6 +158,30 @@ test('a cancellation is passed on until it is recorded, and the undo still runs'
   expect(calls).toEqual(['look', 'cancel', 'cancel', 'look', 'startStep compensate', 'look']);
 });
 
+test('a run that is cancelled during its undo still ends as Failed', async () => {
+  const undoing = { ...asleep, isWindingDown: true };
+  const { handle } = await start('provision', [undoing, { ...undoing, ...again }, failed('ProvisionFailed')]);
+  await until('the timer', () => isAsleep(handle));
+  await handle.cancel();
+  await expect(handle.result()).rejects.toMatchObject({ cause: { type: 'ProvisionFailed' } });
+});
+
+test('a cancellation that cannot be recorded yet is handed to the next run', async () => {
+  let firstRunId;
+  const down = async (handle) => {
+    if ((await handle.describe()).runId !== firstRunId) return { ...asleep, isWindingDown: true };
+    // These stand in for the events of a long outage.
+    await Promise.all(Array.from({ length: 100 }, () => handle.signal(WAKE_SIGNAL)));
+    throw new Error('down');
+  };
+  const { handle, calls } = await start('provision', [asleep, down]);
+  await until('the timer', () => isAsleep(handle));
+  firstRunId = (await handle.describe()).runId;
+  await handle.cancel();
+  await until('the next run to pass it on', async () => calls.slice(1).join().endsWith('look,cancel,look'));
+  await handle.terminate();
+});
+
 test('a cancellation that stops nothing ends the run, and the next can be cancelled', async () => {
   const { handle, calls } = await start('provision', [asleep]);
   for (const times of [1, 2]) {
