@@ -102,6 +102,17 @@ const attempt = z.object({
 });
 export type Attempt = z.output<typeof attempt>;
 
+const keptLog = z.object({
+  revision: z.string().describe('The ControllerRevision that holds it.'),
+  step: z.string(),
+  part: z.string().describe('The name under which `windlass status` lists what has failed.'),
+  application: z.string().optional().describe("Which of an Operation's applications it is from."),
+  job: z.string().optional(),
+});
+export type KeptLog = z.output<typeof keptLog>;
+
+export const keptLogs = z.array(keptLog).optional().describe('The logs of this failure. `windlass logs` prints them.');
+
 const work = z.object({
   step: z.string(),
   id: z.string().describe('The WINDLASS_STEP_ID of its Jobs.'),
@@ -110,6 +121,7 @@ const work = z.object({
   failures: z.int(),
   lastFailure: z.string().optional(),
   failedGeneration: z.int().optional().describe('The generation at which the last failed attempt started.'),
+  logs: keptLogs,
   job: attempt.optional().describe('The Job of the current attempt. It is recorded before it is created.'),
   backoff: z.object({ until: z.string(), generation: z.int() }).optional(),
 });
@@ -137,6 +149,7 @@ const failure = z.object({
     .array(z.string())
     .optional()
     .describe("Which of an Operation's applications or an App's provisioners failed."),
+  logs: keptLogs,
   undo: z.string().optional().describe('What was done about it.'),
   input: z.string().optional().describe('If set, another input ends the failure.'),
   generation: z.int().optional().describe('If set, any edit ends the failure.'),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineKind, type Managed } from './kind.js';
 import { deployments } from './objects.js';
-import { commonStatus, duration, keptStatus } from './schema.js';
+import { commonStatus, keptLogs, duration, keptStatus } from './schema.js';
 import { hostName, versionName } from './system-deployment.js';
 import { STEPS } from './steps/system.js';
 
@@ -30,7 +30,9 @@ const versionRecord = z.object({
   since: z.string().optional().describe('When its deadline began to run.'),
   retiring: z.boolean().optional().describe('It drains because of keepVersions.'),
   retry: z.string().optional().describe('Stands for the retry annotations that have been acted on.'),
-  failure: z.object({ reason: z.enum(['InvalidSpec', 'DeployFailed', 'Cancelled']), message: z.string() }).optional(),
+  failure: z
+    .object({ reason: z.enum(['InvalidSpec', 'DeployFailed', 'Cancelled']), message: z.string(), logs: keptLogs })
+    .optional(),
 });
 
 const runningComponent = z.object({
@@ -106,6 +108,8 @@ export const systems = defineKind<System>({
     { apiGroups: ['apps'], resources: ['deployments'], verbs: ['get', 'list', 'watch', 'create', 'patch', 'delete'] },
     // For the token with which its components call the gateway.
     { apiGroups: [''], resources: ['secrets'], verbs: ['get', 'create', 'delete'] },
+    // To say why a component has crashed.
+    { apiGroups: [''], resources: ['pods/log'], verbs: ['get'] },
   ],
   // To see whether that Secret exists, and why its pods do not start or stop.
   watcherRights: [

@@ -28,6 +28,8 @@ export interface ObjectRef {
   uid?: string;
   /** The watcher has seen something that was created for it too late. If it is gone, Windlass removed it. */
   sweep?: boolean;
+  /** What to call it, where its name means nothing to people. */
+  label?: string;
 }
 
 /** How many characters of an ID Temporal can store in PostgreSQL or MySQL. */
@@ -51,8 +53,8 @@ export function unshortenedId({ kind, namespace, name }: ObjectRef): string {
   return ['windlass', kind.toLowerCase(), namespace, name].filter(Boolean).join('/');
 }
 
-export function describeRef({ kind, namespace, name }: ObjectRef): string {
-  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
+export function describeRef({ kind, namespace, name, label }: ObjectRef): string {
+  return label ?? `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
 
 /** The argument of `applyResource`. */

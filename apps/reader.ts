@@ -8,7 +8,8 @@ import { willNeverStart } from '../plan/app/local-node.js';
 import { isObjectReady } from '../plan/app/objects.js';
 import { interfacesOf } from '../plan/app/spec.js';
 import { describeExit } from '../plan/jobs/failure.js';
-import { obstacleOf as podObstacle } from '../plan/jobs/pods.js';
+import { obstacleOf as podObstacle, waitingMessages } from '../plan/jobs/pods.js';
+import { secretUses } from '../plan/jobs/secrets.js';
 import { podsOf, rolloutObstacle } from '../plan/rollout.js';
 import { messageOf } from '../platform/errors.js';
 import { isInvalid, isNotFound } from '../platform/kube/errors.js';
@@ -104,9 +105,13 @@ async function waitUntilReady(session: Session, object: ObjectName): Promise<Kub
 }
 
 /** Throws a Refusal for an obstacle that waiting cannot remove. */
-async function obstacleOf({ account }: Session, live: KubeObject): Promise<string | undefined> {
+async function obstacleOf({ account, redactor }: Session, live: KubeObject): Promise<string | undefined> {
   if (!['Deployment', 'StatefulSet', 'Job'].includes(live.kind ?? '')) return undefined;
   const all = await account.list(pods, podsOf(live));
+  // Why a container cannot start may quote a Secret that the provisioner itself has never read.
+  const uses = all.filter((pod) => waitingMessages(pod).length > 0).flatMap(({ spec }) => secretUses(spec));
+  for (const name of new Set(uses.map((use) => use.name)))
+    redactor.addObject(await account.get(secrets, { namespace: live.metadata.namespace, name }));
   const hopeless = all.find((pod) => willNeverStart(pod, live));
   if (hopeless)
     throw new Refusal(`${live.kind} ${live.metadata.name} will never be ready: a pod ${podObstacle(hopeless)}`);

@@ -92,7 +92,7 @@ export interface Detail {
   /** Whether it has become Ready or, if it is being deleted, whether that is stuck. */
   result: Verdict['result'];
   message?: string;
-  failure?: { message: string; undo?: string };
+  failure?: { message: string; undo?: string; undoIsFailing?: boolean };
   warnings: string[];
   steps: StepNode[];
   outputs: Output[];
@@ -107,7 +107,19 @@ export interface Detail {
 
 export interface Log {
   job?: string;
-  parts: { pod: string; container: string; text: string }[];
+  parts: LogPart[];
+}
+
+export interface LogPart {
+  /** The step that it is from. */
+  title: string;
+  failed: boolean;
+  text: string;
+  /** Earlier output was left out. */
+  truncated?: boolean;
+  pod?: string;
+  container?: string;
+  provisioner?: string;
 }
 
 export interface Versions {

@@ -6,6 +6,7 @@ import type { ObjectRef } from '../api/workflows.js';
 import { redactAssignments } from '../plan/redaction.js';
 import { isOver } from '../plan/jobs/observe.js';
 import { allContainers, isHeld } from '../plan/jobs/pods.js';
+import { keptLogsOf } from '../plan/kept-logs.js';
 import { jobNamesOf } from '../plan/work.js';
 import type { Address, Kube } from '../platform/kube/client.js';
 import { ifFound, isConflict } from '../platform/kube/errors.js';
@@ -48,12 +49,14 @@ export async function removeMarked(
   if (live && isMarkedFor(live, ref)) await removeIfUnchanged(kube, resource, live);
 }
 
+/** The logs that status names stay too. */
 export async function removeRevisionsExcept(
-  owner: Holder & Pick<Owner, 'records'>,
+  owner: Holder & Pick<Owner, 'records' | 'object'>,
   needed: (string | undefined)[],
 ): Promise<void> {
   const all = await listChildren(owner, controllerRevisions);
-  const old = all.filter(({ metadata }) => !needed.includes(metadata.name));
+  const kept = [...needed, ...keptLogsOf(owner.object.status).map(({ revision }) => revision)];
+  const old = all.filter(({ metadata }) => !kept.includes(metadata.name));
   await Promise.all(old.map((revision) => remove(owner.records, controllerRevisions, revision)));
 }
 

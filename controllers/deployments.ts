@@ -1,22 +1,36 @@
 // Why a Deployment is not available, and how to stop one.
 import { selectorOf } from '../api/names.js';
-import { type Deployment, deployments, type Pod, pods } from '../api/objects.js';
-import { describeExit } from '../plan/jobs/failure.js';
+import { type Deployment, deployments, type Pod, pods, trueCondition } from '../api/objects.js';
+import type { KeptLog } from '../api/schema.js';
+import { describeExit, logSourceOf } from '../plan/jobs/failure.js';
 import { isLive } from '../plan/jobs/pods.js';
 import { podsOf, rolloutObstacle } from '../plan/rollout.js';
-import { readLastWords } from './jobs/evidence.js';
+import { keepLog, type LogOwner } from './kept-logs.js';
 import type { Owner } from './owner.js';
+import { readOutput, redactObstacle } from './pod-logs.js';
 
-/** The reason that its pods give, if any. The log changes all the time, so it is read only for a final message. */
+export interface Unavailability {
+  /** The reason that its pods give, if any. */
+  why?: string;
+  logs?: KeptLog[];
+}
+
+/** The log changes all the time, so it is read only for a final message. `failed` then says under what to keep it. */
 export async function whyUnavailable(
-  owner: Pick<Owner, 'kube' | 'log'> & Partial<Pick<Owner, 'waits'>>,
+  owner: LogOwner & Pick<Owner, 'waits'>,
   deployment: Deployment,
-  withLog = false,
-): Promise<string | undefined> {
-  owner.waits?.watch('Ready', pods, podsOf(deployment));
-  const obstacle = rolloutObstacle(deployment, await owner.kube.list(pods, podsOf(deployment)));
-  if (typeof obstacle !== 'object') return obstacle;
-  return describeExit(obstacle, withLog ? await readLastWords(owner, obstacle) : '');
+  failed?: Pick<KeptLog, 'step' | 'part'>,
+): Promise<Unavailability> {
+  owner.waits.watch('Ready', pods, podsOf(deployment));
+  const list = await owner.kube.list(pods, podsOf(deployment));
+  const obstacle = rolloutObstacle(deployment, list);
+  if (typeof obstacle === 'string') return { why: await redactObstacle(owner, obstacle, list) };
+  const source = obstacle ?? logSourceOf(list.filter((pod) => !trueCondition(pod, 'Ready')));
+  const output = failed && source && (await readOutput(owner, source));
+  return {
+    why: obstacle && describeExit(obstacle, output?.errorLine),
+    logs: failed && (await keepLog(owner, failed, output?.log)),
+  };
 }
 
 /** Deletes the Deployment, and resolves to whether it and all pods with these labels have stopped. */

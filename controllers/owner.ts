@@ -11,12 +11,14 @@ import { type Reason, REASONS } from '../api/kinds.js';
 import type { CommonStatus } from '../api/schema.js';
 import { timestamp } from '../api/text.js';
 import type { Hint, ObjectRef } from '../api/workflows.js';
+import { keptLogsOf } from '../plan/kept-logs.js';
 import type { Kube } from '../platform/kube/client.js';
 import type { PremiseFence } from '../platform/kube/fence.js';
 import type { Logger } from '../platform/log.js';
 import type { HostSettings } from '../provisioners/host/settings.js';
 import { NO_EFFECTS } from './effects.js';
 import type { Journal } from './journal.js';
+import { pruneLogs } from './kept-logs.js';
 import type { Prober } from './prober.js';
 import type { SystemSettings } from './system/settings.js';
 import { Waits } from './waits.js';
@@ -74,6 +76,7 @@ export class Owner<T extends Managed = Managed, C extends OwnerContext = Control
   readonly waits: Waits;
   onSaved?: () => void;
   #saved: string;
+  #savedLogs: string;
 
   constructor(
     readonly kind: Kind<T>,
@@ -96,6 +99,7 @@ export class Owner<T extends Managed = Managed, C extends OwnerContext = Control
     if (typeof object.status === 'string') object.status = { phase: object.status };
     this.status = object.status ??= {};
     this.#saved = canonicalJson(this.status);
+    this.#savedLogs = canonicalJson(keptLogsOf(this.status));
   }
 
   /** The namespace of what is made for this object. */
@@ -111,11 +115,15 @@ export class Owner<T extends Managed = Managed, C extends OwnerContext = Control
   async save(): Promise<void> {
     if (canonicalJson(this.status) === this.#saved) return;
     this.status.workflow = this.run;
+    const logs = canonicalJson(keptLogsOf(this.status));
+    // First, because after this write the object may be settled, and then nothing would come back for them after a crash.
+    if (logs !== this.#savedLogs) await pruneLogs(this);
     // The server keeps the managed fields that it has when it is sent none.
     const object = { ...this.object, metadata: { ...this.object.metadata, managedFields: undefined } };
     const { metadata } = await this.#write(() => this.unfenced.replace(this.kind, object, 'status'));
     this.object.metadata.resourceVersion = metadata.resourceVersion;
     this.#saved = canonicalJson(this.status);
+    this.#savedLogs = logs;
     this.onSaved?.();
   }
 

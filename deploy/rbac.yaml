@@ -300,6 +300,12 @@ rules:
       - create
       - delete
   - apiGroups:
+      - ""
+    resources:
+      - pods/log
+    verbs:
+      - get
+  - apiGroups:
       - carto.run
     resources:
       - workloads

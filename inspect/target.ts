@@ -1,4 +1,5 @@
 import type { Definition, Managed } from '../api/kind.js';
+import { applicationNameOf, applicationPath } from '../plan/app-deployment/names.js';
 
 /** An object of one of Windlass's kinds that someone has asked about. */
 export interface Target {
@@ -7,6 +8,8 @@ export interface Target {
   name: string;
   /** If set, another object of the same name counts as this one being gone. */
   uid?: string;
+  /** What to call it instead of KIND/NAME. */
+  alias?: string;
 }
 
 export interface Found extends Target {
@@ -15,10 +18,16 @@ export interface Found extends Target {
 
 export function found(kind: Definition, object: Managed): Found {
   const { namespace, name, uid } = object.metadata;
-  return { kind, namespace, name, uid, object };
+  return { kind, namespace, name, uid, alias: aliasOf(object), object };
 }
 
-/** `appdeployment/web`, as kubectl and the commands take it. */
-export function label({ kind, name }: Target): string {
-  return `${kind.kind.toLowerCase()}/${name}`;
+/** `operation/pr-1/tofu` for an Operation's AppDeployment, whose own name begins with a long ID. */
+export function aliasOf(object: Managed): string | undefined {
+  const name = applicationNameOf(object);
+  return name && applicationPath(name);
+}
+
+/** `appdeployment/web`, as the commands take it. */
+export function label({ kind, name, alias }: Target): string {
+  return alias ?? `${kind.kind.toLowerCase()}/${name}`;
 }

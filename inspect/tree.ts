@@ -13,12 +13,15 @@ import { isRolledOut } from '../plan/rollout.js';
 import type { Kube } from '../platform/kube/client.js';
 import { isForbidden } from '../platform/kube/errors.js';
 import { podsOf } from './jobs.js';
+import { aliasOf } from './target.js';
 
 export interface Node extends StatusSummary {
   /** An object's kind, or `step`, or `needs` for a dependency. */
   type: string;
   name: string;
   namespace?: string;
+  /** For an Operation's AppDeployment, the name that people know it by. */
+  alias?: string;
   /** For a step: those that come before it. */
   after?: string[];
   suspended?: boolean;
@@ -52,6 +55,7 @@ export class TreeReader {
       type,
       name: metadata.name,
       namespace: metadata.namespace,
+      alias: aliasOf(object),
       ...summaryOf(object),
       suspended,
       outputs,
@@ -67,7 +71,8 @@ export class TreeReader {
     );
     const needed = all.find(Boolean);
     const { state, phase } = needed ? summaryOf(needed) : ({ state: 'waiting', phase: 'Missing' } as const);
-    return { type: 'needs', name: needed?.metadata.name ?? names[0] ?? '', state, phase, children: [] };
+    const name = (needed && aliasOf(needed)) ?? needed?.metadata.name ?? names[0] ?? '';
+    return { type: 'needs', name, state, phase, children: [] };
   }
 
   async #follow(pointer: ResourceAddress, depth: number): Promise<Node> {

@@ -4,6 +4,7 @@ import { ALL_KINDS, DATA_KINDS, isKindName, KINDS, within } from '../api/kinds.j
 import type { CommonStatus } from '../api/schema.js';
 import type { System } from '../api/system.js';
 import type { Hint, ObjectRef } from '../api/workflows.js';
+import { applicationLabel, applicationNameOf } from '../plan/app-deployment/names.js';
 import { blockerNews } from '../plan/blockers.js';
 import type { JobState } from '../plan/jobs/observe.js';
 import { PLANS } from '../plan/kinds.js';
@@ -109,7 +110,9 @@ export class ClusterCache implements WatchState {
     const cache = this.#kinds.get(address.kind);
     if (!cache) return undefined;
     const object = cache.get(address);
-    const ref = { ...address, uid: object?.metadata.uid };
+    const application = object && applicationNameOf(object);
+    const label = application && applicationLabel(address.namespace, application);
+    const ref = { ...address, uid: object?.metadata.uid, ...(label && { label }) };
     const reader = this.#sources.readerFor(address);
     const absent = object ? undefined : cache.predicate.dueWhenAbsent?.(address, reader);
     if (absent) return { ref, workflow: absent.workflow, awaited: JSON.stringify([absent.workflow, absent.awaited]) };

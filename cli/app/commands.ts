@@ -27,6 +27,12 @@ function subcommand(parent: Command, usage: string, description: string, options
   return addCommand(parent, { usage, description, options, examples: EXAMPLES[name] });
 }
 
+/** Other commands print an App as `app/NAME`, and a link's target as `NAMESPACE/NAME`. */
+function locate<T extends { namespace?: string }>(word: string, flags: T): [string, T] {
+  const [, prefix = 'app', name = word] = /^([^/]+)\/([^/]+)$/.exec(word) ?? [];
+  return [name, prefix === 'app' ? flags : { ...flags, namespace: prefix }];
+}
+
 export function addAppCommands(program: Command): void {
   const app = program.command('app').description('Install, configure, remove and list Apps.');
   const shared = (): Option[] => [
@@ -46,13 +52,15 @@ export function addAppCommands(program: Command): void {
   subcommand(app, 'configure <name>', "Change an App's answers or fields, or try a failed one again.", [
     new Option('--package <name@range>', 'upgrade to this provisioner'),
     ...shared(),
-  ]).action(async (name: string, flags: ConfigureFlags) => (await import('./configure.js')).configure(name, flags));
+  ]).action(async (name: string, flags: ConfigureFlags) =>
+    (await import('./configure.js')).configure(...locate(name, flags)),
+  );
 
   subcommand(app, 'remove <name>', 'Remove an App. Its volumes and generated passwords stay.', [
     new Option('--delete-data', 'delete its volumes and generated passwords too'),
     new Option('--force', 'remove it although other Apps link to it'),
     ...shared(),
-  ]).action(async (name: string, flags: RemoveFlags) => (await import('./remove.js')).remove(name, flags));
+  ]).action(async (name: string, flags: RemoveFlags) => (await import('./remove.js')).remove(...locate(name, flags)));
 
   subcommand(app, 'list', 'List the installed Apps.', [
     new Option('-A, --all-namespaces', 'in every namespace'),

@@ -54,14 +54,19 @@ const COMMANDS: ObjectCommand[] = [
   },
   {
     usage: 'logs <object...>',
-    description: "Print the log of an object's current Job, or else of the one that failed, or else of its last.",
+    description: "Print the logs of an object's failed steps and of its running Job, or else that of its last Job.",
     options: [
       new Option('-f, --follow', 'go on, through later Jobs too, until the object has settled'),
-      new Option('--step <name>', 'only the Jobs of this step, such as provision, teardown or init'),
+      new Option('--step <name>', 'only this step, such as provision, teardown, or an application of an Operation'),
       new Option('--tail <lines>', 'only the end of each log').argParser(count),
       ...namespacedOptions(),
     ],
-    examples: ['logs appdeployment/web', 'logs -f operation/pr-42', 'logs appdeployment/web --step teardown'],
+    examples: [
+      'logs appdeployment/web',
+      'logs -f operation/pr-42',
+      'logs operation/pr-42/db',
+      'logs appdeployment/web --step teardown',
+    ],
     load: async () => (await import('./logs.js')).logs,
   },
   {

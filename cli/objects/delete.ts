@@ -11,7 +11,7 @@ import { KubeError } from '../../platform/kube/errors.js';
 import { pollUntil } from '../../platform/time.js';
 import { connect } from './connect.js';
 import { follow } from './follow.js';
-import { findTargets } from './kinds.js';
+import { findTargets } from './names.js';
 import { describeEntry, type Entry, readEntries } from './manifests.js';
 import type { ClusterFlags, FileFlags, OutputFlags, WaitFlags } from './options.js';
 import { stageOf } from './order.js';

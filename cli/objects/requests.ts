@@ -6,16 +6,20 @@ import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { connect } from './connect.js';
 import { follow } from './follow.js';
-import { findTargets } from './kinds.js';
+import { findRetryTargets, findTargets } from './names.js';
 import type { ClusterFlags, OutputFlags, WaitFlags } from './options.js';
 import { acknowledge, conclude, receipt, progressPrinter } from './outcomes.js';
 import { confirm, say } from './terminal.js';
 
 type Flags = ClusterFlags & WaitFlags & OutputFlags;
 
-async function open(words: string[], flags: ClusterFlags): Promise<{ kube: Kube; targets: Found[] }> {
+async function open(
+  words: string[],
+  flags: ClusterFlags,
+  find = findTargets,
+): Promise<{ kube: Kube; targets: Found[] }> {
   const connection = connect(flags);
-  const targets = await findTargets(connection, words);
+  const targets = await find(connection, words);
   const passive = targets.find(({ kind }) => !kind.status);
   if (passive) throw new UserError(`${label(passive)} is only read by workflows, and has none of its own.`);
   return { kube: connection.kube, targets };
@@ -33,7 +37,7 @@ async function followAll(kube: Kube, targets: Found[], flags: Flags): Promise<vo
 }
 
 export async function retry(words: string[], flags: Flags): Promise<void> {
-  const { kube, targets } = await open(words, flags);
+  const { kube, targets } = await open(words, flags, findRetryTargets);
   for (const target of targets) {
     await annotateRequest(kube, 'retry', target);
     progressPrinter(flags)(`${label(target)} ${whyNeedless('retry', target.object) ?? 'asked to retry'}`);

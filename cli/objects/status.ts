@@ -8,7 +8,8 @@ import { type Node, TreeReader } from '../../inspect/tree.js';
 import { summaryOf } from '../../plan/kinds.js';
 import { UserError } from '../../platform/errors.js';
 import { connect, type Connection } from './connect.js';
-import { findTargets, kindNamed } from './kinds.js';
+import { findKind, kindNamed } from './kinds.js';
+import { findNamed, innermost, type Named } from './names.js';
 import type { ClusterFlags, OutputFlags } from './options.js';
 import { COLOURS } from './progress.js';
 import { type Cell, paint, printAs, safe, safeLine, table, warn } from './terminal.js';
@@ -17,12 +18,22 @@ type Flags = ClusterFlags & OutputFlags & { allNamespaces?: boolean };
 
 export async function status(words: string[], flags: Flags): Promise<void> {
   const connection = connect(flags);
-  if (words.length <= 1 && !words[0]?.includes('/')) return list(connection, words[0], flags);
+  if (words.length <= 1 && !/[/ ]/.test(words[0] ?? '')) return list(connection, words[0], flags);
   if (flags.allNamespaces) throw new UserError('An object is named within one namespace. Use -n instead of -A.');
   const reader = new TreeReader(connection.kube);
-  const trees = await Promise.all((await findTargets(connection, words)).map(({ object }) => reader.read(object)));
+  const trees = await Promise.all((await findNamed(connection, words)).map((named) => treeOf(reader, named)));
   if (flags.output) return printAs(flags.output, trees.length === 1 ? trees[0] : { items: trees });
   console.log(trees.map((tree) => [...draw(tree, '', ''), ...link(tree)].join('\n')).join('\n\n'));
+}
+
+/** Of a step, only its own branch. One that has none, such as an undo, is shown by its object. */
+async function treeOf(reader: TreeReader, named: Named): Promise<Node> {
+  const { object, path } = innermost(named);
+  const tree = await reader.read(object.object);
+  const step = tree.children.find(({ type, name }) => type === 'step' && name === path[0]);
+  return step
+    ? { ...step, name: `${label(object)}/${step.name}`, namespace: object.namespace, workflow: tree.workflow }
+    : tree;
 }
 
 async function list({ kube, namespace }: Connection, word: string | undefined, flags: Flags): Promise<void> {
@@ -64,11 +75,17 @@ function describePhase(phase: string, suspended?: boolean): string {
   return suspended && phase !== 'Suspended' ? `${phase} (suspended)` : phase;
 }
 
-function draw(node: Node, branch: string, stem: string): string[] {
+/** An App can link to one in another namespace, and `app/NAME` would then name the wrong one. */
+function nameOf({ type, name, namespace, alias }: Node, home: string | undefined): string {
+  if (home && namespace && namespace !== home && findKind(type)) return `${type} ${namespace}/${name}`;
+  return alias ?? `${type.toLowerCase()}/${name}`;
+}
+
+function draw(node: Node, branch: string, stem: string, home = node.namespace): string[] {
   const { type, name, state, phase, message = '', suspended, outputs, after, children } = node;
   const title =
     { step: after?.length ? `${name} (after ${after.join(', ')})` : name, needs: `needs ${name}` }[type] ??
-    `${type.toLowerCase()}/${name}`;
+    nameOf(node, home);
   const [first = '', ...more] = safe(message).trimEnd().split('\n');
   const values = Object.entries(outputs ?? {}).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
   const notes = [...more, ...(values.length > 0 ? [safeLine(`outputs: ${values.join(' ')}`)] : [])];
@@ -77,7 +94,9 @@ function draw(node: Node, branch: string, stem: string): string[] {
     `${branch}${safeLine(title)}  ${word}  ${first}`.trimEnd(),
     ...notes.map((note) => `${stem}${children.length > 0 ? '│' : ' '}   ${note}`),
     ...children.flatMap((child, index) =>
-      index < children.length - 1 ? draw(child, `${stem}├─ `, `${stem}│  `) : draw(child, `${stem}└─ `, `${stem}   `),
+      index < children.length - 1
+        ? draw(child, `${stem}├─ `, `${stem}│  `, home)
+        : draw(child, `${stem}└─ `, `${stem}   `, home),
     ),
   ];
 }

@@ -1,6 +1,7 @@
 // Everything that commands print goes through here, because text from a cluster can hold control codes.
 import { createInterface } from 'node:readline/promises';
 import { stripVTControlCharacters } from 'node:util';
+import { excerpt } from '../../api/text.js';
 import { UserError } from '../../platform/errors.js';
 
 const CODES = { green: 32, yellow: 33, red: 31, dim: 2, bold: 1 };
@@ -52,7 +53,7 @@ export function table(rows: Cell[][]): string {
   const room = process.stdout.columns ? Math.max(30, process.stdout.columns - indent) : Infinity;
   const fit = (text: string, column: number): string => {
     if (column < widths.length - 1) return text.padEnd(widths[column] ?? 0);
-    return text.length > room ? `${text.slice(0, room - 1)}…` : text;
+    return excerpt(text, room);
   };
   const line = (row: Exclude<Cell, string>[]): string =>
     row.map(({ text, colour }, column) => paint(colour, fit(text, column))).join('   ');

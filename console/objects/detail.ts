@@ -1,6 +1,6 @@
 import { definitionOf } from '../../api/kinds.js';
 import { isHealthReason } from '../../api/reasons/app.js';
-import { keptFailure } from '../../inspect/jobs.js';
+import { failureOf } from '../../inspect/failure.js';
 import type { Found } from '../../inspect/target.js';
 import { TreeReader } from '../../inspect/tree.js';
 import { readVerdict } from '../../inspect/verdict.js';
@@ -24,14 +24,14 @@ export async function detailOf(kube: Kube, target: Found): Promise<Detail> {
     may(kube, 'patch', kind, target),
     orForbidden(readVerdict(kube, target)),
   ]);
-  const { workflow, failure } = object.status ?? {};
+  const { workflow } = object.status ?? {};
   const { warnings = [], url } = (object.status ?? {}) as { warnings?: string[]; url?: string };
-  const cause = keptFailure(object);
+  const failure = failureOf(object);
   return {
     row,
     result: verdict.value?.result ?? 'pending',
     message: kind.status && summaryOf(object).message,
-    failure: cause ? { message: cause, undo: failure?.undo } : undefined,
+    failure,
     warnings,
     steps: graphOf(target),
     outputs: outputsOf(target),
@@ -40,7 +40,7 @@ export async function detailOf(kube: Kube, target: Found): Promise<Detail> {
     versions,
     workflow,
     url,
-    actions: actionsFor(target, row, cause !== undefined),
+    actions: actionsFor(target, row, failure !== undefined),
     mayChange,
   };
 }

@@ -1,11 +1,14 @@
-// What happened to an object: its Events, and the end of its most relevant log.
+// What happened to an object: its Events, and the ends of its logs.
 import { type Event, events, type Pod, pods } from '../../api/objects.js';
-import { jobsOf, mostRelevantJob, podsOf } from '../../inspect/jobs.js';
+import { podsOf } from '../../inspect/jobs.js';
+import { chooseLogs, listLogs, readKeptLog, type StepLog } from '../../inspect/logs.js';
 import type { Found } from '../../inspect/target.js';
 import { allContainers } from '../../plan/jobs/pods.js';
+import { mapConcurrently } from '../../platform/concurrency.js';
 import { type Kube, resourcePath } from '../../platform/kube/client.js';
 import { KubeError } from '../../platform/kube/errors.js';
-import type { EventRow, Log } from '../contract.js';
+import type { EventRow, Log, LogPart } from '../contract.js';
+import { orForbidden } from '../server/problems.js';
 
 const EVENT_LIMIT = 50;
 const POD_LIMIT = 3;
@@ -32,14 +35,22 @@ export async function eventsOf(kube: Kube, { namespace = 'default', uid }: Found
 }
 
 export async function logOf(kube: Kube, target: Found): Promise<Log> {
-  const job = mostRelevantJob(await jobsOf(kube, target), target.object);
-  if (!job) return { parts: [] };
-  const parts = (await podsOf(kube, job.metadata)).slice(-POD_LIMIT).flatMap((pod) =>
+  const chosen = chooseLogs(await listLogs(kube, target), target);
+  const parts = await mapConcurrently(chosen, (log) => partsOf(kube, log));
+  return { job: chosen[0]?.job?.metadata.name, parts: parts.flat() };
+}
+
+/** What was kept is more than the page would read from a pod, so it takes the place of that container's log. */
+async function partsOf(kube: Kube, log: StepLog): Promise<LogPart[]> {
+  const { title, failed, job } = log;
+  const { value: kept, refusal } = await orForbidden(readKeptLog(kube, log));
+  const live = (job ? await podsOf(kube, job.metadata) : []).slice(-POD_LIMIT).flatMap((pod) =>
     allContainers(pod)
-      .filter(({ state }) => !state?.waiting)
+      .filter(({ name, state }) => !state?.waiting && !(pod.metadata.name === kept?.pod && name === kept.container))
       .map(async ({ name }) => ({ pod: pod.metadata.name, container: name, text: await tail(kube, pod, name) })),
   );
-  return { job: job.metadata.name, parts: await Promise.all(parts) };
+  const refused = refusal && live.length === 0 ? [{ text: `The log cannot be read: ${refusal}` }] : [];
+  return [...(kept ? [kept] : refused), ...(await Promise.all(live))].map((part) => ({ ...part, title, failed }));
 }
 
 async function tail(kube: Kube, pod: Pod, container: string): Promise<string> {

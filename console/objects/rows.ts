@@ -4,6 +4,7 @@ import type { Definition, Managed } from '../../api/kind.js';
 import { DATA_KINDS, definitionOf } from '../../api/kinds.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { isDeleted, isSuspended } from '../../api/requests.js';
+import { excerpt } from '../../api/text.js';
 import { interfacesOf } from '../../plan/app/spec.js';
 import { needsOf, summaryOf } from '../../plan/kinds.js';
 import type { Ref, Row } from '../contract.js';
@@ -24,7 +25,7 @@ export function rowOf(kind: Definition, object: Managed): Row {
     phase,
     mayRecover,
     reason,
-    message: message?.trimStart().split('\n')[0]?.slice(0, MESSAGE_LIMIT),
+    message: message && excerpt(message.trimStart().replace(/\n.*/s, ''), MESSAGE_LIMIT),
     created: creationTimestamp,
     suspended: isSuspended(object) || undefined,
     deleting: isDeleted(object) || undefined,

@@ -3,8 +3,9 @@ import type { Report } from '../../api/conditions.js';
 import { isAbandoned, isDeleted } from '../../api/requests.js';
 import type { Progress } from '../../api/progress.js';
 import { STEPS } from '../../api/steps/app-deployment.js';
-import { possibleDependencies } from '../../plan/app-deployment/dependencies.js';
+import { namesFor } from '../../plan/app-deployment/dependencies.js';
 import { operationOf } from '../../plan/app-deployment/holds.js';
+import { applicationLabel } from '../../plan/app-deployment/names.js';
 import { NAMED_AT_MOST } from '../../plan/problem.js';
 import { isCancellableStep } from '../../api/steps/step.js';
 import type { ObjectRef } from '../../api/workflows.js';
@@ -85,16 +86,16 @@ async function release(owner: AppOwner): Promise<Report> {
 }
 
 function related(app: AppDeployment): ObjectRef[] {
-  const { kind, metadata } = app;
+  const { kind, metadata, spec, status } = app;
+  const { namespace } = metadata;
   const operation = operationOf(app);
-  const needed = possibleDependencies(app)
-    .slice(0, NAMED_AT_MOST)
-    .map((name) => ({ kind, name }));
-  return [...(operation ? [operation] : []), ...needed].map(({ kind, name }) => ({
-    kind,
-    namespace: metadata.namespace,
-    name,
-  }));
+  const needed = (spec.dependencies ?? []).slice(0, NAMED_AT_MOST).map((application): ObjectRef => {
+    const names = namesFor(application, spec.opId);
+    const name = names.find((one) => status?.dependencies?.includes(one)) ?? names[0] ?? application;
+    const label = operation && applicationLabel(namespace, { operation: operation.name, application });
+    return { kind, namespace, name, label };
+  });
+  return [...(operation ? [{ kind: operation.kind, namespace, name: operation.name }] : []), ...needed];
 }
 
 export const appDeploymentDriver: JobDriver<AppDeployment> = {

@@ -4,6 +4,7 @@ import type { Pod } from '../../api/objects.js';
 import { pendingRetry } from '../../api/requests.js';
 import type { Work } from '../../api/schema.js';
 import { concealSecrets } from '../../plan/app-deployment/concealment.js';
+import { withoutOperationId } from '../../plan/app-deployment/names.js';
 import { withSecretKeys } from '../../plan/app-deployment/next-move.js';
 import type { Revision } from '../../plan/app-deployment/orders.js';
 import {
@@ -11,6 +12,7 @@ import {
   mergeOutputs,
   missingSecret,
   outputsOf,
+  reportedValues,
   salvage,
   splitSecrets,
 } from '../../plan/app-deployment/outputs.js';
@@ -18,7 +20,8 @@ import { redact } from '../../plan/redaction.js';
 import { inOrder, mayHaveRun } from '../../plan/jobs/pods.js';
 import { listSome, Problem, problemOf } from '../../plan/problem.js';
 import { endAttempt } from '../../plan/work.js';
-import { readSecretsOf } from '../jobs/evidence.js';
+import { keepJobLog } from '../jobs/logs.js';
+import { readSecretsOf } from '../pod-logs.js';
 import { loadRevision } from '../revisions.js';
 import type { AppOwner } from './neighbours.js';
 import { publish, readPublished } from './outputs.js';
@@ -28,8 +31,9 @@ export function secretKeys({ spec, status }: AppDeployment): string[] {
 }
 
 export async function secretValues(owner: AppOwner, pods: Pod[]): Promise<string[]> {
-  const parts = [await readPublished(owner), ...salvage(pods, secretKeys(owner.object))];
-  return parts.flatMap(({ secret }) => [...secret.values()]);
+  const keys = [...secretKeys(owner.object), ...(await declaredSecrets(owner, owner.status.revision))];
+  const parts = [await readPublished(owner), ...salvage(pods, keys)];
+  return [...parts.flatMap(({ secret }) => [...secret.values()]), ...reportedValues(pods, keys)];
 }
 
 export async function jobSucceeded(owner: AppOwner, work: Work, pods: Pod[]): Promise<void> {
@@ -52,8 +56,10 @@ async function provisioned(owner: AppOwner, work: Work, pods: Pod[]): Promise<vo
   const problem = await tryToPublish(owner, pods, status.revision);
   if (problem) {
     // The Job has finished, so it is not run again. The step stays under way until its undo has been chosen.
-    const message = `Job ${work.job?.name} succeeded, but ${problem}`;
-    status.failure = { step: work.step, reason: 'InvalidOutputs', message, input: withSecretKeys(object, work.input) };
+    const message = withoutOperationId(object, `Job ${work.job?.name} succeeded, but ${problem}`);
+    await keepJobLog(owner, { secretKeys, secretValues }, work, pods);
+    const input = withSecretKeys(object, work.input);
+    status.failure = { step: work.step, reason: 'InvalidOutputs', message, logs: work.logs, input };
     status.work = { ...work, step: 'provision', job: undefined };
     endAttempt(status, work, 'failed', message);
     return leftHalfway(owner, pods);
@@ -137,5 +143,5 @@ export async function retryIfSecretIsLost(owner: AppOwner): Promise<void> {
 }
 
 export function exhausted({ status }: AppOwner, work: Work, message: string): void {
-  status.failure ??= { step: work.step, reason: 'ProvisionFailed', message, input: work.input };
+  status.failure ??= { step: work.step, reason: 'ProvisionFailed', message, logs: work.logs, input: work.input };
 }

@@ -9,6 +9,7 @@ import { refuseChange } from '../../apps/reader.js';
 import { newSession, Redactor, Unavailable } from '../../apps/session.js';
 import { addressOf } from '../../plan/app/links.js';
 import type { Service } from '../../plan/app/spec.js';
+import { type LogContent, LogTail } from '../../plan/kept-logs.js';
 import type { Kube } from '../../platform/kube/client.js';
 import * as host from '../../provisioners/host/index.js';
 import type { AppLock } from './lock.js';
@@ -16,7 +17,7 @@ import { Writer, type WriterOptions } from './writer.js';
 
 export interface Listeners {
   onProgress?: (message: string) => void;
-  /** What a package prints. Without this, it is dropped. */
+  /** What a package prints, unredacted. */
   onOutput?: (text: string) => void;
 }
 
@@ -44,6 +45,7 @@ export class Provisioning {
   /** Whose package was last fetched or run. */
   service: string | undefined;
   #hasAccount = false;
+  #output = new LogTail();
 
   constructor(
     readonly lock: AppLock,
@@ -83,6 +85,14 @@ export class Provisioning {
     this.current = undefined;
   }
 
+  /** What the provisioner that has failed has printed. Undefined if the failure was not a provisioner's. */
+  failedLog(): LogContent | undefined {
+    const { current, redactor } = this;
+    return (
+      current && { ...this.#output.read((text) => redactor.hide(text)), provisioner: current.title + current.phase }
+    );
+  }
+
   /** The token is issued only now, since it must outlast the process however long that has been queued. */
   async #prepare(invocation: Invocation, secrets: Record<string, string>): Promise<host.RunOptions> {
     const { lock, address, redactor, stepId } = this;
@@ -96,6 +106,7 @@ export class Provisioning {
     const by = service.index === undefined ? '' : ` for ${service.service}`;
     const title = `${found.pin.name}@${found.pin.version}${by}: ${action}`;
     this.current = { title, phase: 'Validate' };
+    this.#output = new LogTail();
     this.#say(`Running ${title}Validate`);
     // No removal option could satisfy a removeValidate that refuses an undo, or an update that drops its service.
     const unrefusable = action === 'remove' && object.status?.work?.step !== 'remove';
@@ -105,7 +116,10 @@ export class Provisioning {
       manager: (ended) => this.#manager({ ...invocation, app }, ended),
       timeoutMs,
       memoryMib: settings.provisionerMemory,
-      onOutput: this.listeners.onOutput,
+      onOutput: (text) => {
+        this.#output.add(text);
+        this.listeners.onOutput?.(text);
+      },
     };
   }
 

@@ -4,6 +4,7 @@ import { isMarkedFor } from '../../api/names.js';
 import { type Job, jobs, namespaces, type Pod, pods } from '../../api/objects.js';
 import type { Attempt, Work } from '../../api/schema.js';
 import type { Progress } from '../../api/progress.js';
+import { withoutOperationId } from '../../plan/app-deployment/names.js';
 import {
   describeFailure,
   describePods,
@@ -19,7 +20,9 @@ import { attemptLimit, describeBackoff, endAttempt, failAttempt, finishStep } fr
 import { releasePods, remove } from '../children.js';
 import type { JobDriver, WithJobs } from '../driver.js';
 import type { Owner } from '../owner.js';
-import { readEvidence, readLastWords } from './evidence.js';
+import { redactObstacle } from '../pod-logs.js';
+import { readEvidence } from './evidence.js';
+import { keepJobLog } from './logs.js';
 import { tendQueuedJob } from './queue.js';
 import { findMissingSecret } from './secrets.js';
 import { describeJob, describeRunning, takeBackAttempt } from './start.js';
@@ -38,9 +41,10 @@ export class Follower<T extends WithJobs> {
     const { owner, driver, work, attempt } = this;
     const evidence = await readEvidence(owner, work, attempt.name);
     const state = observeJob(evidence);
+    if (state.is === 'blocked') state.by = await redactObstacle(owner, state.by, evidence.pods);
     if (state.is === 'absent') return this.#withoutJob(evidence);
     if (state.is === 'succeeded') {
-      finishStep(owner.status, `Job ${attempt.name} succeeded`);
+      finishStep(owner.status, withoutOperationId(owner.object, `Job ${attempt.name} succeeded`));
       await driver.jobSucceeded(owner, work, finishedPods(evidence.pods, evidence.job, attempt));
     } else if (state.is === 'failed') {
       await this.#recordFailure(evidence);
@@ -71,6 +75,8 @@ export class Follower<T extends WithJobs> {
     // When the deadline passes, Kubernetes deletes the pod and its reason for waiting. This keeps that reason.
     if (state.is === 'blocked') attempt.blocked = state.by;
     else if (!isOver(evidence.job)) delete attempt.blocked;
+    // A kubelet deletes the log as soon as a deleted pod has stopped.
+    if (state.is === 'failing') await this.#keepingLog(evidence);
     const holdsEvicted = await this.#releaseEvicted(evidence);
     attempt.stopped ??= await this.#reasonToStop(evidence, state);
 
@@ -101,7 +107,7 @@ export class Follower<T extends WithJobs> {
     const leaving = isFollowed ? evicted : unfinished;
     if (leaving.length > 0) {
       attempt.evicted = {
-        cause: describePods(await this.#withLastWords({ job, pods: unfinished })) ?? attempt.evicted?.cause,
+        cause: describePods(await this.#keepingLog({ job, pods: unfinished })) ?? attempt.evicted?.cause,
         exitedWell: Boolean(attempt.evicted?.exitedWell) || unfinished.some(exitedWell),
       };
       await driver.jobFellShort(owner, work, leaving);
@@ -125,7 +131,10 @@ export class Follower<T extends WithJobs> {
   async #reasonToStop(evidence: JobEvidence, state: JobState): Promise<Attempt['stopped']> {
     // The log goes with the pod, so a failure is put into words now.
     if (state.is === 'lingering') {
-      const held = `an injected sidecar kept the pods of Job ${this.attempt.name} from completing`;
+      const held = withoutOperationId(
+        this.owner.object,
+        `an injected sidecar kept the pods of Job ${this.attempt.name} from completing`,
+      );
       const message = lastFailedContainer(evidence.pods) ? await this.#describe(evidence) : held;
       return { reason: 'Sidecar', message, pods: evidence.pods.filter(isLive).map(({ metadata }) => metadata.name) };
     }
@@ -150,7 +159,8 @@ export class Follower<T extends WithJobs> {
     const message = counts ? (attempt.stopped?.message ?? (await this.#describe(evidence))) : undefined;
     await driver.jobFellShort(owner, work, evidence.pods);
     const why = attempt.stopped?.message ?? queue ?? 'its namespace is being deleted';
-    endAttempt(owner.status, work, counts ? 'failed' : 'stopped', message ?? `Job ${attempt.name} was stopped: ${why}`);
+    const stopped = withoutOperationId(object, `Job ${attempt.name} was stopped: ${why}`);
+    endAttempt(owner.status, work, counts ? 'failed' : 'stopped', message ?? stopped);
     delete work.job;
     if (message === undefined) return;
 
@@ -165,15 +175,16 @@ export class Follower<T extends WithJobs> {
   }
 
   async #describe(evidence: JobEvidence): Promise<string> {
-    return describeFailure(describeJob(this.owner, this.work), await this.#withLastWords(evidence));
+    const { owner, work } = this;
+    return withoutOperationId(
+      owner.object,
+      describeFailure(describeJob(owner, work), await this.#keepingLog(evidence)),
+    );
   }
 
-  async #withLastWords(evidence: FailureEvidence): Promise<FailureEvidence> {
-    const { owner, driver } = this;
-    const failed = lastFailedContainer(evidence.pods);
-    if (!failed) return evidence;
-    const secrets = { keys: driver.secretKeys(owner.object), values: await driver.secretValues(owner, evidence.pods) };
-    return { ...evidence, lastWords: await readLastWords(owner, failed, secrets) };
+  /** Keeps the log of the failure, and adds its error line to the evidence. */
+  async #keepingLog(evidence: FailureEvidence): Promise<FailureEvidence> {
+    return { ...evidence, errorLine: await keepJobLog(this.owner, this.driver, this.work, evidence.pods) };
   }
 
   /** Deleting a namespace kills its pods before it marks our object, and that is not the Job's fault. */

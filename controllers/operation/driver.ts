@@ -17,6 +17,7 @@ import { remove } from '../children.js';
 import type { Driver } from '../driver.js';
 import { due, lookAgain, type Moved, restWith, waiting } from '../progress.js';
 import { listMarked, loadLastGood, type OperationOwner, retryChildren } from './children.js';
+import { copyLogs } from './logs.js';
 import { cancelRuns, checkProvision, commit, endStep, forget, recordStep, retryRollback, writeAll } from './steps.js';
 import { adopt } from './takeover.js';
 
@@ -39,7 +40,10 @@ async function move(owner: OperationOwner): Moved {
   if (next.to === 'rest' && next.report.reason !== 'Suspended' && status.work)
     endStep(owner, status.work.step === 'prune' && next.report.state === 'ready' ? 'They are gone' : undefined);
   if (next.to === 'rest' && next.report.state === 'ready') delete status.failure;
-  Object.assign(status, overviewOf(object, childrenOf(object, facts.appDeployments)));
+  const children = childrenOf(object, facts.appDeployments);
+  Object.assign(status, overviewOf(object, children));
+  // An application that was still running when the undo began can fail too.
+  if (status.work?.step === 'compensate') await copyLogs(owner, children);
   return make(owner, next, facts);
 }
 
@@ -63,6 +67,7 @@ async function make(owner: OperationOwner, next: Move, facts: Facts): Moved {
       return undefined;
     case 'giveUp':
       status.failure = { ...next.failure, undo: next.undo.because };
+      await copyLogs(owner, childrenOf(object, facts.appDeployments));
       if (next.undo.step) recordStep(owner, next.undo.step);
       else endStep(owner);
       return undefined;

@@ -78,7 +78,8 @@ export async function commit(owner: OperationOwner): Promise<void> {
   const earlier = owner.status.lastGoodRevision;
   await keepAsGood(owner);
   endStep(owner, 'Every application is Ready');
-  if (earlier) await dropOldRevisions(owner);
+  // An edit can also have overtaken a failure whose logs were copied and not yet recorded.
+  if (earlier || owner.object.metadata.generation > 1) await dropOldRevisions(owner);
 }
 
 export async function forget(owner: OperationOwner): Promise<void> {

@@ -108,6 +108,12 @@ export const providerDriver: JobDriver<Provider> = {
   exhausted({ object, status }, work, message) {
     // The failure is of this spec only if the Job was made from it.
     if (work.input === digestsOf(object).init)
-      status.failure ??= { step: 'init', reason: 'InitFailed', message, input: failedInput(object, 'init') };
+      status.failure ??= {
+        step: 'init',
+        reason: 'InitFailed',
+        message,
+        logs: work.logs,
+        input: failedInput(object, 'init'),
+      };
   },
 };

@@ -3,7 +3,7 @@ import { leadingCondition } from '../../api/conditions.js';
 import { contentName } from '../../api/names.js';
 import { deployments } from '../../api/objects.js';
 import type { Provider } from '../../api/provider.js';
-import type { Work } from '../../api/schema.js';
+import type { KeptLog, Work } from '../../api/schema.js';
 import { STEPS } from '../../api/steps/provider.js';
 import type { Refusal } from '../../plan/jobs/refusal.js';
 import { failedInput } from '../../plan/provider/next-move.js';
@@ -85,6 +85,7 @@ export async function rollOut(owner: ProviderOwner, driver: JobDriver<Provider>)
     step: 'rollout',
     reason: 'RolloutFailed',
     message,
+    logs: look.logs,
     input: failedInput(object, 'rollout'),
   };
   return undefined;
@@ -117,6 +118,7 @@ interface RolloutLook {
   /** Empty, or a colon and the cause. */
   why: string;
   reason?: 'WaitingForCluster' | 'PodBlocked';
+  logs?: KeptLog[];
   /** Until its deadline. */
   lookAgainMs?: number;
 }
@@ -128,12 +130,12 @@ async function lookAtRollout(owner: ProviderOwner, work: Work): Promise<RolloutL
   if (!queued && leadingCondition(owner.object)?.reason === 'WaitingForCluster') work.since = new Date().toISOString();
   const left = queued ? Infinity : timeLeftMs(work.since, owner.object.spec.timeout, Date.now());
   const available = isRolledOut(deployment);
-  const final = left <= 0 && work.step === 'rollout';
-  const why =
-    obstacle?.message ?? (deployment && !available ? await whyUnavailable(owner, deployment, final) : undefined);
+  const failed = left <= 0 && work.step === 'rollout' ? { step: work.step, part: 'run' } : undefined;
+  const { why = obstacle?.message, logs } =
+    deployment && !available && !obstacle ? await whyUnavailable(owner, deployment, failed) : {};
   const lookAgainMs = left > 0 && !queued ? left : undefined;
   const reason = queued ? 'WaitingForCluster' : why ? 'PodBlocked' : undefined;
-  return { available, late: left <= 0, why: why ? `: ${why}` : '', reason, lookAgainMs };
+  return { available, late: left <= 0, why: why ? `: ${why}` : '', reason, logs, lookAgainMs };
 }
 
 /** Records which version is to run. The next look applies it. */

@@ -1,13 +1,14 @@
 // Keeps one Deployment for each distinct component of the live versions.
 import { deployments } from '../../api/objects.js';
 import { isDeleted } from '../../api/requests.js';
+import type { KeptLog } from '../../api/schema.js';
 import type { SystemDeployment } from '../../api/system-deployment.js';
 import { distill } from '../../plan/system/components.js';
 import { describeUnavailable } from '../../plan/system/reports.js';
 import { deploymentFor } from '../../plan/system/workloads.js';
 import { applyEach, prune } from '../apply-set.js';
 import { remove } from '../children.js';
-import { whyUnavailable } from '../deployments.js';
+import { type Unavailability, whyUnavailable } from '../deployments.js';
 import type { Survey } from './survey.js';
 
 /** By the Deployment's name, why the cluster would not take it. */
@@ -38,20 +39,23 @@ export async function removeStrays({ owner, found }: Survey): Promise<void> {
   }
 }
 
-/** Undefined if its pods give no reason. `final` adds the end of a crashed container's log. */
+/** Its pods may give no reason. With `final`, the log of the component to blame is quoted and kept. */
 export async function whyNotAvailable(
   { owner, situation, found }: Survey,
   version: SystemDeployment,
   obstacles: Obstacles,
   final = false,
-): Promise<string | undefined> {
+): Promise<Unavailability> {
   const short = situation.unavailable(version);
   const refused = short.find(({ deployment }) => obstacles.has(deployment));
-  if (refused) return `${refused.name}: ${obstacles.get(refused.deployment)}`;
+  if (refused) return { why: `${refused.name}: ${obstacles.get(refused.deployment)}` };
+  const failed = final ? { step: 'deploy', part: version.spec.version } : undefined;
+  const logs: KeptLog[] = [];
   for (const { name, deployment } of short.slice(0, 3)) {
     const live = found.get(deployment);
-    const why = live && (await whyUnavailable(owner, live, final));
-    if (why) return `${name}: ${why}`;
+    const cause = live && (await whyUnavailable(owner, live, failed));
+    logs.push(...(cause?.logs ?? []));
+    if (cause?.why) return { why: `${name}: ${cause.why}`, logs };
   }
-  return final ? `${describeUnavailable(short)} did not become ready` : undefined;
+  return { why: final ? `${describeUnavailable(short)} did not become ready` : undefined, logs };
 }

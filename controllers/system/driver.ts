@@ -118,7 +118,7 @@ async function awaitComponents(survey: Survey, obstacles: Obstacles, causes: Map
   for (const version of situation.inState('Deploying').filter((one) => !isSuspended(one))) {
     const record = situation.recordOf(version);
     if (!record) continue;
-    const cause = await whyNotAvailable(survey, version, obstacles);
+    const { why: cause } = await whyNotAvailable(survey, version, obstacles);
     if (cause) causes.set(record.version, cause);
     const message = `Deploying version ${record.version}${cause ? `: ${cause}` : ''}`;
     waits.push({

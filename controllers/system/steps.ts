@@ -1,6 +1,7 @@
 // Takes one step, in the draft status. Its effects follow from that once it is saved.
 import { contentName } from '../../api/names.js';
 import { deployments } from '../../api/objects.js';
+import type { KeptLog } from '../../api/schema.js';
 import type { StepName } from '../../api/steps/system.js';
 import type { VersionRecord } from '../../api/system.js';
 import { SYSTEM_LIMITS, type SystemDeployment } from '../../api/system-deployment.js';
@@ -24,8 +25,8 @@ const MESSAGE_LENGTH = 600;
 
 type Failure = VersionRecord['failure'];
 
-function failure(reason: NonNullable<Failure>['reason'], message: string): Failure {
-  return { reason, message: excerpt(message, MESSAGE_LENGTH) };
+function failure(reason: NonNullable<Failure>['reason'], message: string, logs: KeptLog[] = []): Failure {
+  return { reason, message: excerpt(message, MESSAGE_LENGTH), logs: logs.length > 0 ? logs : undefined };
 }
 
 export async function beginStep(owner: SystemOwner, step: StepName): Promise<void> {
@@ -75,6 +76,6 @@ async function giveUp(survey: Survey, version: SystemDeployment): Promise<Failur
   const { object } = survey.owner;
   const undo = 'What it alone added was removed';
   if (wasCancelled(object)) return failure('Cancelled', `The run was cancelled in Temporal. ${undo}`);
-  const why = await whyNotAvailable(survey, version, await keepComponents(survey), true);
-  return failure('DeployFailed', `Not available after ${object.spec.timeout}. ${undo}. ${why}`);
+  const { why, logs } = await whyNotAvailable(survey, version, await keepComponents(survey), true);
+  return failure('DeployFailed', `Not available after ${object.spec.timeout}. ${undo}. ${why}`, logs);
 }

@@ -161,6 +161,29 @@ spec:
                       type: array
                       items:
                         type: string
+                    logs:
+                      description: The logs of this failure. `windlass logs` prints them.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          revision:
+                            type: string
+                            description: The ControllerRevision that holds it.
+                          step:
+                            type: string
+                          part:
+                            type: string
+                            description: The name under which `windlass status` lists what has failed.
+                          application:
+                            description: Which of an Operation's applications it is from.
+                            type: string
+                          job:
+                            type: string
+                        required:
+                          - revision
+                          - step
+                          - part
                     undo:
                       description: What was done about it.
                       type: string
@@ -336,6 +359,29 @@ spec:
                               - Cancelled
                           message:
                             type: string
+                          logs:
+                            description: The logs of this failure. `windlass logs` prints them.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                revision:
+                                  type: string
+                                  description: The ControllerRevision that holds it.
+                                step:
+                                  type: string
+                                part:
+                                  type: string
+                                  description: The name under which `windlass status` lists what has failed.
+                                application:
+                                  description: Which of an Operation's applications it is from.
+                                  type: string
+                                job:
+                                  type: string
+                              required:
+                                - revision
+                                - step
+                                - part
                         required:
                           - reason
                           - message

@@ -18,6 +18,7 @@ import {
   unreadyDependencies,
 } from './dependencies.js';
 import { holdsOn } from './holds.js';
+import { withApplicationNames } from './names.js';
 import * as reports from './reports.js';
 import { searchUpstream, type Upstream } from './upstream.js';
 
@@ -46,6 +47,7 @@ export function nextMove(
   const move = isDeleted(app) ? removalMove(app, holders) : provisionMove(app, lookup, upstream);
   const runsNothing = move.to === 'rest' || move.to === 'recheck' || move.to === 'giveUp';
   if (runsNothing) return move;
+  if (move.to === 'wait') move.report.message = withApplicationNames(app, move.report.message);
   if (isSuspended(app)) return { to: 'rest', report: reports.suspended(app) };
   const provisions = !isDeleted(app) && !isUndo(move.to);
   const hold = holdsOn(app).find((one) => one === 'suspended' || provisions);

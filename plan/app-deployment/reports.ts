@@ -8,6 +8,7 @@ import { STEPS } from '../../api/steps/app-deployment.js';
 import { IS_SUSPENDED, undoing } from '../phrases.js';
 import { isFailing } from '../work.js';
 import { type Hold, operationOf } from './holds.js';
+import { applicationNameOf, applicationPath, withoutOperationId } from './names.js';
 
 export function ready(): Report {
   return { phase: 'Ready', state: 'ready', reason: 'Provisioned', message: 'Provisioned' };
@@ -59,7 +60,9 @@ const NEEDS_A_PERSON: (Reason | undefined)[] = ['InvalidSpec', 'SecretMissing', 
 
 export function secretMissing(app: AppDeployment, missing: string): Report {
   const mend = 'Create it again, or edit the teardown to do without it';
-  const giveUp = `Or remove by hand whatever was provisioned, and ${abandoning(app, `appdeployment/${app.metadata.name}`)}`;
+  const application = applicationNameOf(app);
+  const name = application ? applicationPath(application) : `appdeployment/${app.metadata.name}`;
+  const giveUp = `Or remove by hand whatever was provisioned, and ${abandoning(app, name)}`;
   return working(app, `The teardown needs ${missing}, which is gone. ${mend}. ${giveUp}`, 'SecretMissing');
 }
 
@@ -80,7 +83,8 @@ function abandoning(app: AppDeployment, object: string): string {
 }
 
 /** A step under way. Without a reason, it is going well. */
-export function working(app: AppDeployment, message: string, reason?: Reason): Report {
+export function working(app: AppDeployment, text: string, reason?: Reason): Report {
+  const message = withoutOperationId(app, text);
   const { work, failure } = app.status ?? {};
   const usual = reason ?? STEPS[work?.step ?? 'provision'].reason ?? 'Provisioning';
   if (isDeleted(app)) {

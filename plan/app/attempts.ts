@@ -1,6 +1,7 @@
 // What becomes of a step after an attempt at it has gone wrong.
 import type { App, AppAddress, AppWork } from '../../api/app.js';
 import { clipMessage, type Reason } from '../../api/conditions.js';
+import type { KeptLog } from '../../api/schema.js';
 import { STEPS } from '../../api/steps/app.js';
 import { attemptLimit, describeAttempt, failAttempt } from '../work.js';
 import { isHalfDone } from './next-move.js';
@@ -10,6 +11,7 @@ export interface Setback {
   message: string;
   /** Whose package was being fetched or run. */
   service?: string;
+  logs?: KeptLog[];
   /** The attempt could not be made, and so does not count. */
   waitsFor?: Reason;
   waitsOn?: AppAddress;
@@ -36,6 +38,7 @@ export function recordSetback(app: App, work: AppWork, setback: Setback, now: nu
     };
     return;
   }
+  work.logs = setback.logs;
   const attempts = attemptLimit(STEPS[work.step], app.spec);
   const isLast = attempts !== undefined && isFinal;
   const attempt = isLast ? '' : ` (${describeAttempt(work.failures + 1, attempts)})`;
@@ -43,5 +46,5 @@ export function recordSetback(app: App, work: AppWork, setback: Setback, now: nu
   if (failAttempt(work, message, { policy: app.spec, limit: isLast ? 0 : attempts, generation, now })) return;
   const reason = (!isHalfDone(app) && refusal) || (work.step === 'create' ? 'InstallFailed' : 'UpdateFailed');
   const parts = setback.service ? [setback.service] : undefined;
-  (app.status ??= {}).failure = { step: work.step, reason, message, parts, input: attemptOf(app) };
+  (app.status ??= {}).failure = { step: work.step, reason, message, parts, logs: work.logs, input: attemptOf(app) };
 }

@@ -2,32 +2,53 @@
 import { formatDuration } from '../../api/duration.js';
 import { type ContainerStatus, type Job, type Pod, trueCondition } from '../../api/objects.js';
 import type { Attempt } from '../../api/schema.js';
+import { excerpt } from '../../api/text.js';
 import { FAILURE_CONDITIONS, SUCCESS_CONDITIONS } from './conditions.js';
-import { hasStarted, isNativeSidecar, mainContainers, NEVER_SEEN } from './containers.js';
+import { hasStarted, isNativeSidecar, mainContainers, NEVER_SEEN, workContainers } from './containers.js';
 import { describeStop, disruptionOf, wasToldToStop } from './interruption.js';
 import { isOver } from './observe.js';
 import { allContainers, exitedWell, inOrder, isLive } from './pods.js';
 import { timeoutSeconds } from './queue.js';
 import { finishedPods } from './success.js';
 
-export interface FailedContainer {
+/** One run of a container. */
+export interface LogSource {
   pod: Pod;
   name: string;
-  exitCode: number;
-  reason?: string;
+  /** Its termination message. */
   message?: string;
+  /** The container has since been started again. */
+  previous?: boolean;
 }
 
-const TAIL_LENGTH = 1000;
+export interface FailedContainer extends LogSource {
+  exitCode: number;
+  reason?: string;
+}
+
+const QUOTE_LENGTH = 400;
 
 /** The container to blame in the newest pod that has one: the first that failed, since others may only have been stopped. */
 export function lastFailedContainer(pods: Pod[]): FailedContainer | undefined {
   for (const pod of inOrder(pods).reverse()) {
     const [first] = exitsOf(pod).sort((a, b) => (a.finishedAt ?? '').localeCompare(b.finishedAt ?? ''));
     const exit = first ?? sidecarCrashOf(pod);
-    if (exit) return { pod, name: exit.name, exitCode: exit.exitCode, reason: exit.reason, message: exit.message };
+    if (!exit) continue;
+    const { name, exitCode, reason, message } = exit;
+    const previous = allContainers(pod).some((one) => one.name === name && one.state?.running) || undefined;
+    return { pod, name, exitCode, reason, message, previous };
   }
   return undefined;
+}
+
+/** Whose log explains a failure. If no container has failed, as at a deadline, it is the last that was at work. */
+export function logSourceOf(pods: Pod[]): LogSource | undefined {
+  const started = inOrder(pods).flatMap((pod) =>
+    workContainers(pod)
+      .filter(hasStarted)
+      .map(({ name, state }) => ({ pod, name, message: state?.terminated?.message, isRunning: !!state?.running })),
+  );
+  return lastFailedContainer(pods) ?? started.findLast(({ isRunning }) => isRunning) ?? started.at(-1);
 }
 
 type Exit = NonNullable<NonNullable<ContainerStatus['state']>['terminated']> & { name: string };
@@ -57,8 +78,8 @@ export interface FailureEvidence {
   job: Job | undefined;
   pods: Pod[];
   attempt?: Attempt;
-  /** What the failed container said last. */
-  lastWords?: string;
+  /** The line in which the failed container names its error. */
+  errorLine?: string;
 }
 
 /** A `FailJob` rule marks a failure that trying again will not mend. */
@@ -83,7 +104,7 @@ export function describeFailure(subject: string, evidence: FailureEvidence): str
 }
 
 /** What went wrong in these pods, if they show it. */
-export function describePods({ job, pods, attempt, lastWords }: FailureEvidence): string | undefined {
+export function describePods({ job, pods, attempt, errorLine }: FailureEvidence): string | undefined {
   const finished = finishedPods(pods, job, attempt);
   const last = inOrder(pods).findLast((pod) => !finished.includes(pod));
   // A Job that fails or is deleted deletes its pods, which is then no news.
@@ -93,25 +114,14 @@ export function describePods({ job, pods, attempt, lastWords }: FailureEvidence)
     return `${isStoppedByJob ? `pod ${last.metadata.name} was stopped` : describeStop(last)} before its work was known to be over, so its exit code 0 does not count`;
   }
   const failed = lastFailedContainer(pods);
-  const exit = failed && describeExit(failed, lastWords);
+  const exit = failed && describeExit(failed, errorLine);
   const stop = last && wasToldToStop(last) && !isStoppedByJob ? describeStop(last) : undefined;
   return stop && exit ? `${stop}, and ${exit}` : (stop ?? exit);
 }
 
-export function describeExit({ name, exitCode, reason }: FailedContainer, lastWords = ''): string {
+export function describeExit({ name, exitCode, reason }: FailedContainer, errorLine = ''): string {
   const why = reason && reason !== 'Error' ? ` (${reason})` : '';
-  const tail = printableTail(lastWords);
-  return `container ${name} ended with exit code ${exitCode}${why}${tail ? `: ${tail}` : ''}`;
-}
-
-/** One line without control codes, since it ends up in terminals and tables. */
-function printableTail(text: string): string {
-  const plain = text
-    // eslint-disable-next-line no-control-regex -- colour codes begin with ESC
-    .replace(/\u001b\[[0-9;]*[A-Za-z]/g, '')
-    .trim()
-    .replace(/[\r\n]+/g, ' | ')
-    .replace(/\p{Cc}/gu, ' ');
-  const characters = [...plain];
-  return characters.length <= TAIL_LENGTH ? plain : `…${characters.slice(-TAIL_LENGTH).join('')}`;
+  // Another sentence may follow, and brings its own full stop.
+  const quote = excerpt(errorLine.replace(/\s+/g, ' ').replace(/(?<!\.)\.$/, ''), QUOTE_LENGTH);
+  return `container ${name} ended with exit code ${exitCode}${why}${quote ? `: ${quote}` : ''}`;
 }

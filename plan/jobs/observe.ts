@@ -29,6 +29,8 @@ export type JobState = Stage & {
 
 type Stage =
   | { is: 'absent' | 'working' | 'succeeded' | 'failed' }
+  /** The Job has failed, as at its deadline, and Kubernetes is stopping a pod that is still at work. */
+  | { is: 'failing' }
   /** The work is over, and an injected container will never exit. */
   | { is: 'lingering' }
   /** A pod has failed, and Kubernetes is backing off before it tries again within `backoffLimit`. */
@@ -76,7 +78,8 @@ function stageOf(evidence: JobEvidence): Stage {
   }
   const lingers = (pod: Pod): boolean => isKeptAliveBySidecar(pod) && !wasToldToStop(pod);
   if (live.length > 0 && live.every(lingers)) return { is: 'lingering' };
-  if (isOver(job)) return { is: 'working' };
+  if (isOver(job))
+    return { is: trueCondition(job, ...FAILURE_CONDITIONS) && live.some(isWorking) ? 'failing' : 'working' };
   const queue = queuedFor(evidence);
   if (queue) return { is: 'queued', by: queue };
   const obstacle = findObstacle(evidence, live);

@@ -60,6 +60,11 @@ export function obstacleOf(pod: Pod): string | undefined {
   return undefined;
 }
 
+/** What the kubelet says about the containers that have not started. */
+export function waitingMessages(pod: Pod): string[] {
+  return allContainers(pod).flatMap(({ state }) => state?.waiting?.message ?? []);
+}
+
 /** Oldest first. Timestamps have whole seconds, so the version breaks ties. */
 export function inOrder(pods: Pod[]): Pod[] {
   const key = ({ metadata }: Pod): string => `${metadata.creationTimestamp}${metadata.resourceVersion.padStart(20)}`;

@@ -179,7 +179,7 @@ function converge(scene: Scene): Move {
   }
 
   const undo = undoFor(operation, failed);
-  const failure = failed.length > 0 ? reports.failureOf(children, failed, input) : undefined;
+  const failure = failed.length > 0 ? reports.failureOf(children, failed, input, !undo.step) : undefined;
   // A failure that is not undone is not recorded either, so the Operation goes on as soon as the application recovers.
   if (failure && !undo.step && writes.length + busy.length === 0) {
     return { to: 'rest', report: reports.failed(operation, { ...failure, undo: undo.because }) };

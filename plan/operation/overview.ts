@@ -4,8 +4,10 @@ import { isObserved, isReady, leadingCondition } from '../../api/conditions.js';
 import { ANNOTATION } from '../../api/labels.js';
 import type { ApplicationStatus, Operation, OperationStatus } from '../../api/operation.js';
 import { isDeleted } from '../../api/requests.js';
+import { excerpt } from '../../api/text.js';
 import { holdsOn } from '../app-deployment/holds.js';
 import { needsAdoption } from '../app-deployment/takeover.js';
+import { withoutCause } from '../phrases.js';
 import { isRestored, provisionerOf } from '../restore.js';
 import { type Children, troubleOf } from './children.js';
 import { describeExpiry } from './expiry.js';
@@ -78,14 +80,11 @@ function phaseOf(child: AppDeployment): string {
   return (child.status?.observedGeneration === child.metadata.generation && child.status.phase) || 'Pending';
 }
 
-/** The middle is what goes: a failure's message has the Job at its start, and the end of the log last. */
-export function messageOf(child: AppDeployment | undefined, limit = 600): string {
-  const said = child && isObserved(child) ? leadingCondition(child) : undefined;
-  const namesSiblings = said?.reason.startsWith('WaitingForDepend');
-  const message = namesSiblings ? said?.message.replaceAll(`${child?.spec.opId}-`, '') : said?.message;
-  const characters = [...(message ?? (child && isDeleted(child) ? 'Being deleted' : 'Starting'))];
-  if (characters.length > limit) characters.splice(limit / 2, characters.length - limit, '…');
-  return characters.join('');
+/** Without `withCause`, a failure that the child is undoing is left out, because the Operation's own message has it. */
+export function messageOf(child: AppDeployment | undefined, limit = 600, withCause = true): string {
+  const said = child && isObserved(child) ? leadingCondition(child)?.message : undefined;
+  if (!child || said === undefined) return child && isDeleted(child) ? 'Being deleted' : 'Starting';
+  return excerpt(withCause ? said : withoutCause(said, child.status?.failure), limit);
 }
 
 /** One that Windlass has yet to look at can start its Job before the Operation hears of it. */

@@ -29,9 +29,17 @@ export const { failed } = single;
 const ROUTINE_UNDO =
   /\. (It was undone by [\w ]+|Nothing ran, [\w ]+|Nothing was undone, because (onFailure|this object) [\w ]+)$/;
 
-export function failureOf(children: Children, [name = '', ...others]: string[], input: string): Failure {
+export function failureOf(
+  children: Children,
+  [name = '', ...others]: string[],
+  input: string,
+  isKept = false,
+): Failure {
   const also = others.length > 0 ? ` (as did ${listSome(others)})` : '';
-  const message = `Application ${name} failed${also}: ${messageOf(children.get(name), 2000).replace(ROUTINE_UNDO, '')}`;
+  const child = children.get(name);
+  // If its own undo is failing too, the Operation's undo takes that over and reports on it.
+  const cause = isUndo(child?.status?.work?.step) && !isKept ? child?.status?.failure?.message : undefined;
+  const message = `Application ${name} failed${also}: ${cause ?? messageOf(child, 2000).replace(ROUTINE_UNDO, '')}`;
   return { step: 'provision', reason: 'ProvisionFailed', message, parts: [name, ...others], input };
 }
 
@@ -57,13 +65,16 @@ export function deleted(operation: Operation): Report {
   return { phase: 'Deleted', state: 'idle', reason: 'Abandoned', message };
 }
 
-function quote(children: Children, names: string[]): string {
-  const quoted = names.slice(0, NAMED_AT_MOST).map((name) => `${name}: ${messageOf(children.get(name))}`);
+function quote({ status }: Operation, children: Children, names: string[]): string {
+  const withCause = (name: string): boolean => !status?.failure?.parts?.includes(name);
+  const quoted = names
+    .slice(0, NAMED_AT_MOST)
+    .map((name) => `${name}: ${messageOf(children.get(name), 600, withCause(name))}`);
   return quoted.join('; ') + (names.length > NAMED_AT_MOST ? '; and others' : '');
 }
 
 export function underWay(operation: Operation, children: Children, names: string[]): Report {
-  return working(operation, `${countReady(operation, children)} ready. ${quote(children, names)}`);
+  return working(operation, `${countReady(operation, children)} ready. ${quote(operation, children, names)}`);
 }
 
 export function removing(operation: Operation, children: Children, leaving: Children): Report {
@@ -72,6 +83,7 @@ export function removing(operation: Operation, children: Children, leaving: Chil
   const stuck = [...leaving].filter(([, child]) => child.status?.work?.step !== 'provision' && troubleOf(child));
   const shown = [stuck, active].find((some) => some.length > 0) ?? [...leaving];
   const message = `${leaving.size} left to tear down. ${quote(
+    operation,
     children,
     shown.map(([name]) => name),
   )}`;

@@ -2,15 +2,17 @@
 import { appDeployments } from '../../api/app-deployment.js';
 import type { Operation } from '../../api/operation.js';
 import type { Outcome, Row } from '../../api/progress.js';
+import { applicationLabel } from '../app-deployment/names.js';
 import { STOPPED } from '../rows.js';
 
 const TORN_DOWN: Outcome = { result: 'succeeded', message: 'Torn down' };
 
-export function applicationRows({ metadata: { namespace }, status }: Operation): Row[] {
+export function applicationRows({ metadata: { namespace, name: operation }, status }: Operation): Row[] {
   const step = status?.work?.step ?? 'provision';
   return (status?.applications ?? []).flatMap(({ name, appDeployment, phase, message = phase, held }): Row[] => {
     if (!appDeployment || (held && phase !== 'Deleting')) return [];
-    const delegate = { kind: appDeployments.kind, namespace, name: appDeployment };
+    const label = applicationLabel(namespace, { operation, application: name });
+    const delegate = { kind: appDeployments.kind, namespace, name: appDeployment, label };
     if (phase === 'Deleting')
       return [{ id: `down/${name}`, step, title: `Tear down application ${name}`, delegate, ifGone: TORN_DOWN }];
     const result = phase === 'Ready' ? 'succeeded' : phase === 'Failed' ? 'failed' : undefined;

@@ -19,7 +19,14 @@ function versionSteps({ metadata: { namespace }, status }: System): StepSummary[
       .map(({ deployment }) => pointerTo(deployments, { namespace, name: deployment }));
   const steps = (status?.versions ?? []).map(({ version, state, failure }): StepSummary => {
     const step = { name: version, objects: broughtBy(version) };
-    if (version !== status?.release) return { ...step, phase: state, state: STATES[state] ?? 'working', ...failure };
+    if (version !== status?.release)
+      return {
+        ...step,
+        phase: state,
+        state: STATES[state] ?? 'working',
+        reason: failure?.reason,
+        message: failure?.message,
+      };
     return status.phase === 'Degraded'
       ? { ...step, phase: 'Degraded', state: 'failed' }
       : { ...step, phase: 'Released', state: 'ready' };

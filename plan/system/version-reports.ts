@@ -103,7 +103,12 @@ function reportOf(
       return { phase: 'Deprecated', state: 'idle', reason: 'Retired', message };
     }
     case 'Failed':
-      return { phase: 'Failed', state: 'stalled', reason: 'DeployFailed', message: '', ...record.failure };
+      return {
+        phase: 'Failed',
+        state: 'stalled',
+        reason: record.failure?.reason ?? 'DeployFailed',
+        message: record.failure?.message ?? '',
+      };
   }
 }
 

@@ -219,6 +219,6 @@ function parseStatus(body: string): ApiStatus {
   try {
     return { ...(JSON.parse(body) as ApiStatus) };
   } catch {
-    return { message: body.trim().slice(0, 300) };
+    return { message: /^.{0,300}(?=\s|$)|^.{300}/s.exec(body.trim())?.[0] };
   }
 }

@@ -70,7 +70,7 @@ async function carryOut({ entry, context, task }: Invocation): Promise<unknown> 
 }
 
 function fail(error: unknown): void {
-  // The stack is for whoever debugs the package. It goes to no log.
+  // The stack is for whoever debugs the package. It is kept with the failure, and stays out of the worker's log.
   console.error(error);
   const how = error instanceof Unloadable ? 'unloadable' : error instanceof Refusal ? 'refused' : 'threw';
   send({ failure: { how, message: messageOf(error), of: requestOf.get(error as object) } });

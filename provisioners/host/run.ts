@@ -1,6 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import type { Duplex, Readable } from 'node:stream';
 import { formatDuration } from '../../api/duration.js';
+import { errorLine } from '../../api/error-line.js';
 import { messageOf } from '../../platform/errors.js';
 import { pause } from '../../platform/time.js';
 import { Refusal } from '../../sdk/provisioner/refusal.js';
@@ -90,7 +91,7 @@ function exitOf(child: ChildProcess): Promise<string> {
 
 function describeDeath(how: string, lastWords: string, memoryMib: number): string {
   if (/heap out of memory/.test(lastWords)) return `it used more than ${memoryMib} MiB of memory`;
-  return `its process ${how}${lastWords && `: ${lastWords.split('\n').slice(-10).join('\n')}`}`;
+  return `its process ${how}${lastWords && `: ${errorLine(lastWords)}`}`;
 }
 
 class Conversation {

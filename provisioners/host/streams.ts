@@ -5,7 +5,8 @@ import { ProvisionerError } from './errors.js';
 
 const BYTES_PER_MS = 8192;
 const LONGEST_MESSAGE_MIB = 4;
-const TAIL_LENGTH = 4000;
+const TAIL_LENGTH = 16_000;
+const LONGEST_LINE = 64_000;
 
 async function* paced(stream: Readable): AsyncGenerator<string> {
   for await (const text of stream.setEncoding('utf8') as AsyncIterable<string>) {
@@ -27,16 +28,24 @@ export async function* linesOf(stream: Readable): AsyncGenerator<string> {
   }
 }
 
-/** Reads a stream to its end, and resolves to its last whole lines. Half a line could hold half a secret. */
+/**
+ * Reads a stream to its end, and resolves to its last whole lines. Half a line could hold half a secret, so `tell` is
+ * given whole lines too, which the other stream's output then cannot split.
+ */
 export async function tailOf(stream: Readable, tell?: (text: string) => void): Promise<string> {
   let tail = '';
+  let untold = '';
   try {
     for await (const text of paced(stream)) {
-      tell?.(text);
+      untold += text;
+      const end = untold.length > LONGEST_LINE ? untold.length : untold.lastIndexOf('\n') + 1;
+      if (end > 0) tell?.(untold.slice(0, end));
+      untold = untold.slice(end);
       tail = (tail + text).slice(-TAIL_LENGTH);
     }
   } catch {
     // It was cut off.
   }
+  if (untold) tell?.(`${untold}\n`);
   return (tail.length < TAIL_LENGTH ? tail : tail.replace(/^.*/, '')).trim();
 }

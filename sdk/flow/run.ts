@@ -1,4 +1,5 @@
 // Goes through a flow in order, for a person, a script or a provisioner alike.
+import { excerpt } from '../../api/text.js';
 import { UserError } from '../../platform/errors.js';
 import { checkAnswer, type Checked, isAsked, isSkipped } from './check.js';
 import type { Answer, Answers, Flow, Question, QuestionGroup } from './model.js';
@@ -49,7 +50,7 @@ function titleOf({ name, label }: Question): string {
 
 function describe(question: Question, given: unknown, problem: string, advice?: string): string {
   if (given === undefined || given === '') return `${titleOf(question)} needs an answer.${advice ? ` ${advice}.` : ''}`;
-  const shown = question.secret ? 'The answer' : JSON.stringify(given).slice(0, 80);
+  const shown = question.secret ? 'The answer' : excerpt(JSON.stringify(given), 80);
   return `${shown} is refused for ${titleOf(question)}. ${problem}`;
 }
 

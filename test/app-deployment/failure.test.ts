@@ -1,4 +1,5 @@
-import { events, jobs, pods } from '../../api/objects.js';
+import { controllerRevisions, events, jobs, pods, secrets } from '../../api/objects.js';
+import { cli } from '../support/cli.js';
 import { feature as test } from '../support/feature.js';
 import { emit } from '../support/sandbox.js';
 import { until } from '../support/until.js';
@@ -14,7 +15,7 @@ test('a first provision is retried with growing backoff, compensated, and stays 
   expect(box.ledger()).toEqual(['+app', '+app', '+app', '-app']);
   expect(ready.reason).toBe('ProvisionFailed');
   expect(ready.message).toMatch(
-    /\(attempt 3 of 3\) failed: .*exit code 7: starting \| no room\. It was undone by the teardown Job$/,
+    /\(attempt 3 of 3\) failed: .*exit code 7: no room\. It was undone by the teardown Job$/,
   );
   expect(conditions.map(({ type }) => type)).toEqual(['Ready', 'Stalled']);
   const [first, second, third] = box.read('times').trim().split('\n').map(Number);
@@ -66,13 +67,21 @@ test('a failed pod within backoffLimit is not a failed attempt', async ({ box, e
 test('a failed update runs the last good provision again, never the teardown', async ({ box, expect }) => {
   const good = box.job('v1', emit({ v: 1 }));
   await box.provisioned('app', { provision: good });
-  await box.edit('app', { provision: box.job('v2', `${emit({ v: 2 })}; exit 1`) });
+  await box.edit('app', { provision: box.job('v2', `seq 30000; ${emit({ v: 2 })}; exit 1`) });
   const status = await box.phase('app', 'Failed');
   expect(status.ready.message).toMatch(/undone by running the last good provision again$/);
   expect(status.outputs).toEqual({ v: 1 });
+  await box.settled('app');
+  const { stdout, output } = await cli(box, 'logs appdeployment/app').result();
+  expect(output).toContain('appdeployment/app/provision (failed): container main, the last 64 KiB as kept');
+  expect(stdout).toMatch(/^19079\n19080\n[\d\n]*\n30000\n$/);
+  const keptLogs = () =>
+    box.kube.list(controllerRevisions, { namespace: box.namespace, labelSelector: 'windlass.dev/role=log' });
+  expect(await keptLogs()).toHaveLength(1);
 
   await box.edit('app', { provision: good });
   await box.phase('app', 'Ready');
+  expect(await keptLogs()).toEqual([]);
   expect(box.ledger()).toEqual(['v1', 'v2', 'v2', 'v1']);
 });
 
@@ -123,8 +132,13 @@ test('an edit ends a backoff at once, and so does deletion', async ({ box, expec
 });
 
 test('a Job that runs past the timeout is stopped and undone', async ({ box, expect }) => {
-  await box.create('app', { provision: box.job('+app', 'sleep 999'), timeout: '8s', retry: ONCE });
+  await box.create('app', {
+    provision: box.job('+app', 'echo waiting for a lock; sleep 999'),
+    timeout: '8s',
+    retry: ONCE,
+  });
   expect((await box.reason('app', 'ProvisionFailed')).ready.message).toContain('timed out after 8s');
+  expect((await cli(box, 'logs appdeployment/app').result()).stdout).toBe('waiting for a lock\n');
   expect(box.ledger()).toEqual(['+app', '-app']);
 });
 
@@ -156,6 +170,16 @@ test('a failure that podFailurePolicy calls final is undone without another atte
   const { ready } = await box.reason('app', 'ProvisionFailed');
   expect(ready.message).toMatch(/attempt 2 of 5.*FailJob rule of its podFailurePolicy.*exit code 42/);
   expect(box.ledger()).toEqual(['+app', '+app', '-app']);
+});
+
+test("why a pod cannot start is told without the pod's Secrets", async ({ box, expect }) => {
+  await box.kube.create(secrets, { metadata: box.at('key'), stringData: { KEY: 'swordfish' } });
+  const container = { image: 'registry.invalid/swordfish:1', envFrom: [{ secretRef: { name: 'key' } }] };
+  await box.create('app', { provision: box.job('+app', '', { container }) });
+  const status = await box.reason('app', 'PodBlocked');
+  expect(status.ready.message).toContain('registry.invalid/[redacted]:1');
+  expect(JSON.stringify([status, await box.event('PodBlocked')])).not.toContain('swordfish');
+  await box.deleted('app');
 });
 
 test('an edit replaces a Job that cannot start, and deletion stops one', async ({ box, expect }) => {

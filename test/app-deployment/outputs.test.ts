@@ -1,6 +1,8 @@
 import { jobs, pods, secrets } from '../../api/objects.js';
+import { cli } from '../support/cli.js';
 import { feature as test } from '../support/feature.js';
 import { emit } from '../support/sandbox.js';
+import { until } from '../support/until.js';
 
 test('outputs reach status, dependants and teardown as literal text', async ({ box, expect }) => {
   const text = `$(HOME) $$ \`id\` "q" 'q' \\n é\n`;
@@ -141,6 +143,9 @@ test.for(['password', 'pasword'])(
     const status = await box.phase('app', 'Failed');
     expect(status.ready.message).toContain('no admin:[redacted]@db');
     expect(JSON.stringify(status)).not.toContain('hunter22');
+    await box.settled('app');
+    await until('its pod to go', async () => (await box.names(pods)).length === 0);
+    expect((await cli(box, 'logs appdeployment/app').result()).stdout).toBe('no admin:[redacted]@db\n');
   },
 );
 

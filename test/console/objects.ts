@@ -204,3 +204,23 @@ scenario.concurrent('after an undo, the graph shows what failed and what never s
   expect(await after('Failed')).toEqual(['Ready', 'Rolled back', 'Ready']);
   await inspect(page, 'detail-rolled-back');
 });
+
+scenario.concurrent('when the undo fails too, each log is under its own step', async ({ world, visit }) => {
+  const box = await world.box('imports');
+  await box.create('schema', {
+    provision: box.job('+schema', 'echo ERROR: column email exists; exit 3'),
+    teardown: box.job('-schema', 'echo ERROR: the table is locked; exit 4'),
+    retry: { attempts: 1, initialBackoff: '1h', maxBackoff: '1h' },
+  });
+  await box.reason('schema', 'UndoFailed');
+  const page = await visit('objects/AppDeployment/imports/schema');
+  await sees(page, 'The undo is failing');
+  await sees(page.locator('.log').nth(1), 'locked');
+  expect(await page.locator('.log').allInnerTexts()).toEqual([
+    expect.stringMatching(/^Provision \(failed\)[^]*column email exists\s*$/),
+    expect.stringMatching(/^Undo: teardown \(failed\)[^]*the table is locked\s*$/),
+  ]);
+  await inspect(page, 'detail-undo-failing');
+  await box.edit('schema', { teardown: box.job('-schema') });
+  await box.reason('schema', 'ProvisionFailed');
+});

@@ -1,4 +1,5 @@
 import { controllerRevisions } from '../../api/objects.js';
+import { cli } from '../support/cli.js';
 import { feature as test } from '../support/feature.js';
 import { emit } from '../support/sandbox.js';
 import { Environment } from './environment.js';
@@ -26,11 +27,12 @@ export function edits() {
     const applications = [
       env.running('db', '+db2', ''),
       env.app('cache', ['db']),
-      env.running('api', '+api2', 'exit 1', ['db', 'cache']),
+      env.running('api', '+api2', 'echo no such table; exit 1', ['db', 'cache']),
     ];
     await env.edit({ applications });
     expect((await env.reason('ProvisionFailed')).message).toMatch(/api failed.*the last good applications are back$/);
     expect(box.ledger().slice(3)).toEqual(['+db2', '+cache', '+api2', '+api', '+db', '-cache']);
+    expect((await cli(box, 'logs operation/env/api').result()).stdout).toBe('no such table\n');
 
     await env.edit({ applications: good });
     expect((await env.phase('Reconciled')).failure).toBeUndefined();

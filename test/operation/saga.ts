@@ -1,3 +1,5 @@
+import { controllerRevisions, events } from '../../api/objects.js';
+import { cli } from '../support/cli.js';
 import { feature as test } from '../support/feature.js';
 import { Environment } from './environment.js';
 
@@ -33,6 +35,35 @@ export function saga() {
     expect((await env.phase('Reconciled')).ready).toBe('4/4');
   });
 
+  test("an application's log outlives the undo, and needs no ID", async ({ box, expect }) => {
+    const env = new Environment(box);
+    const log = `ERROR: column email exists\n${'    at migrate (db.js:1:1)\n'.repeat(25)}`;
+    await env.create([env.app('db'), env.running('tofu', '+tofu', `printf '${log}'; exit 3`, ['db'])]);
+    const { message, operationId } = await env.reason('ProvisionFailed');
+    expect(message).toMatch(
+      /^Application tofu failed: Job tofu\/provision .*code 3: ERROR: column email exists\. It was undone: [\w ]*$/,
+    );
+    expect(await env.children()).toEqual([]);
+    const said = (await box.list(events)).filter(({ involvedObject }) => involvedObject.kind === 'Operation');
+    expect(said.map(({ message }) => message).join('\n')).toContain('column email exists');
+    expect(said.map(({ message }) => message).join('\n')).not.toContain(operationId);
+
+    const names = ['operation/env', 'operation/env/tofu', 'operation/env --step tofu/provision'];
+    for (const name of [...names, `Operation ${box.namespace}/env/tofu`]) {
+      const { stdout, output } = await cli(box, `logs ${name}`).result();
+      expect([stdout, output]).toEqual([log, expect.stringContaining('==> operation/env/tofu/provision (failed)')]);
+    }
+    expect((await cli(box, 'status operation/env/tofu').result()).stdout).toMatch(/^operation\/env\/tofu.* Failed/);
+    expect((await cli(box, 'logs operation/env/tfu').result()).output).toContain('Its steps are db, tofu.');
+    expect((await cli(box, 'delete operation/env/tofu').result()).output).toContain('is a step');
+
+    await env.edit({ applications: [env.app('db')] });
+    const { lastGoodRevision } = await env.phase('Reconciled');
+    expect((await box.names(controllerRevisions)).filter((name) => name.startsWith('env-'))).toEqual([
+      lastGoodRevision,
+    ]);
+  });
+
   test('with onFailure: Keep nothing is undone, and a retry runs only what failed', async ({ box, expect }) => {
     const env = new Environment(box);
     await env.create([env.app('db'), env.running('api', '+api', '[ -e mended ]', ['db'])], { onFailure: 'Keep' });
@@ -47,10 +78,14 @@ export function saga() {
 
   test('a compensation that fails says so, and takes a corrected teardown', async ({ box, expect }) => {
     const env = new Environment(box);
-    const bad = env.running('bad', '+bad', 'exit 1', ['db'], { teardown: undefined });
+    const bad = env.running('bad', '+bad', 'echo no room; exit 1', ['db'], { teardown: undefined });
     const retry = { attempts: 1, initialBackoff: '1h', maxBackoff: '1h' };
     await env.create([env.app('db', [], { teardown: box.job('-stuck', 'echo locked; exit 1'), retry }), bad]);
     await env.status('UndoFailed', ({ reason, message }) => reason === 'UndoFailed' && /db: .*locked/.test(message));
+    expect(await cli(box, 'logs operation/env').result()).toMatchObject({
+      stdout: 'no room\nlocked\n',
+      output: expect.stringContaining('The undo of operation/env is failing.'),
+    });
     const teardown = box.job('-db', box.gate('go'));
     await env.edit({ applications: [env.app('db', [], { retry, teardown }), env.app('bad', ['db'])] });
     // Whoever waits for the edit must not be given the old failure as its outcome.

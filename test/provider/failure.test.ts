@@ -90,6 +90,8 @@ test('a rollout that crashes is rolled back, and status says which version is se
   const shown = await cli(box, `status ${provider.kind}/${provider.name}`).result();
   expect(shown.stdout).toMatch(/^\S+ {2}Failed[^]*init {2}Done[^]*run {2}Failed {2}The last good version is busybox:1/);
   await expect.poll(() => podNames(provider), { timeout: 20_000 }).toEqual(running);
+  const { kind, metadata } = await provider.get();
+  expect((await cli(box, `logs ${kind}/${metadata.name}`).result()).stdout).toContain('bad config\n');
 
   await provider.edit({ runCommand: provider.run(), minReadySeconds: 0, timeout: '1h' });
   expect((await provider.ready()).serving.image).toBe('busybox:2');

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { deployments, namespaces } from '../../api/objects.js';
+import { controllerRevisions, deployments, namespaces } from '../../api/objects.js';
 import { systems } from '../../api/system.js';
 import { systemDeployments } from '../../api/system-deployment.js';
 import { resourcePath } from '../../platform/kube/client.js';
@@ -159,6 +159,21 @@ export function versionTests() {
     await system.edit({ timeout: '10m' });
     await lift();
     await system.reason('SystemReady');
+  });
+
+  test("a crashed component's log outlives its Deployment, and goes with the System", async ({ system }) => {
+    const { box } = system;
+    await system.create();
+    const command = ['sh', '-c', 'echo FATAL: no database; echo closing; exit 3'];
+    await system.add('a', oneApp({ ui: { ...neverReady(), command } }));
+    await until('the crash', async () => /exit code 3/.test(JSON.stringify((await system.get('a')).status ?? {})));
+    await system.edit({ timeout: '1s' });
+    expect((await system.version('a', 'DeployFailed')).message).toMatch(/exit code 3: FATAL: no database$/);
+    await until('the undo', async () => (await system.deployments()).length === 0);
+    for (const name of ['system/order/a', 'systemdeployment/order-a'])
+      expect((await cli(box, `logs ${name}`).result()).stdout).toBe('FATAL: no database\nclosing\n');
+    expect((await cli(box, 'delete system/order').result()).code).toBe(0);
+    expect(await box.names(controllerRevisions)).toEqual([]);
   });
 
   test('bad input is refused or Stalled with its field named, and changes nothing', async ({ system }) => {

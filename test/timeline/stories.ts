@@ -91,9 +91,9 @@ export const STORIES = {
     const { shown, run } = await read(env.workflow, 'ready');
     expect(shown).toEqual(['Provision', 'Provision application db', 'Provision application api']);
     const { operationId } = (await env.get()).status;
-    expect(await detailsOf(run)).toContain(
-      encodeURIComponent(`windlass/appdeployment/${box.namespace}/${operationId}-db`),
-    );
+    const details = await detailsOf(run);
+    expect(details).toContain(encodeURIComponent(`windlass/appdeployment/${box.namespace}/${operationId}-db`));
+    expect(details).toContain(`[Operation ${box.namespace}/env/db](`);
 
     await env.edit({ applications: [env.app('db')] });
     await env.phase('Reconciled');

@@ -114,7 +114,7 @@ export class DetailView extends View {
 
 /** A failure has a panel of its own. */
 function lead({ row, failure }: Detail): Content {
-  return failure && row.state === 'failed' ? nothing : html`<p class="soft prose">${row.message}</p>`;
+  return failure && (row.state === 'failed' || failure.undo) ? nothing : html`<p class="soft prose">${row.message}</p>`;
 }
 
 function dependencies(row: Row): Content {

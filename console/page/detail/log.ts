@@ -9,7 +9,7 @@ import { type Content, View } from '../common/view.js';
 // eslint-disable-next-line no-control-regex -- a terminal's colours would be litter here
 const ESCAPES = /\x1b\[[0-9;?]*[a-z]/gi;
 
-/** The end of the log of the Job that is running, or that failed, or that ran last. */
+/** The logs of the failed steps and of the running Job, or else of the last Job, each under its step's name. */
 @customElement('wl-log')
 export class LogView extends View {
   @property({ attribute: false }) accessor ref!: Ref;
@@ -28,9 +28,12 @@ export class LogView extends View {
       return problem ? html`<p class="aside">The log is not shown. ${sentence(problem.message)}</p>` : nothing;
     if (value.parts.length === 0) return this.quiet ? nothing : html`<p class="aside">No pod has a log to show.</p>`;
     return value.parts.map(
-      ({ pod, container, text }) =>
+      ({ title, failed, pod, container, provisioner, truncated, text }) =>
         html`<figure class="log">
-          <figcaption>${pod} <span>${container}</span></figcaption>
+          <figcaption title=${pod ?? nothing}>
+            <b>${title}${failed ? ' (failed)' : ''}</b>
+            ${[provisioner ?? container, truncated && 'the last 64 KiB'].map((note) => (note ? html`<span>${note}</span> ` : nothing))}
+          </figcaption>
           <pre tabindex="0" @scroll=${this.#scrolled}>${text.replace(ESCAPES, '') || 'Nothing was written.'}</pre>
         </figure>`,
     );

@@ -4,7 +4,7 @@ import type { Detail, EventRow, Node, OrForbidden, Output, Ref } from '../../con
 import { to, webAddress } from '../common/addresses.js';
 import { cluster } from '../common/cluster.js';
 import { icon } from '../common/icons.js';
-import { age, badge, card, outLink, sentence, words } from '../common/parts.js';
+import { age, badge, card, notice, outLink, sentence, words } from '../common/parts.js';
 import type { Content } from '../common/view.js';
 import './log.js';
 import { objectsIn } from './objects.js';
@@ -17,7 +17,7 @@ export function permitted<T>(part: OrForbidden<T>, show: (value: T) => Content):
   return html`<p class="aside">${icon('lock')} <span>You may not see this. ${sentence(part.refusal)}</span></p>`;
 }
 
-/** A message from status is a line for people, and then perhaps the end of a log. */
+/** A provisioner's message can have further lines. */
 export function failurePanel({ failure, row }: Detail): Content {
   if (!failure) return nothing;
   const [first = '', ...rest] = failure.message.trim().split('\n');
@@ -28,11 +28,17 @@ export function failurePanel({ failure, row }: Detail): Content {
     </header>
     <div class="body">
       <p class="prose">${first}</p>
-      ${rest.length > 0 ? html`<pre class="kept" tabindex="0">${rest.join('\n')}</pre>` : nothing}
-      ${failure.undo ? html`<p class="prose soft">${sentence(failure.undo)}</p>` : nothing}
+      ${rest.length > 0 ? html`<pre class="kept" tabindex="0">${rest.join('\n')}</pre>` : nothing} ${undoOf(failure)}
       <wl-log quiet .ref=${row}></wl-log>
     </div>
   </section>`;
+}
+
+function undoOf({ undo, undoIsFailing }: NonNullable<Detail['failure']>): Content {
+  if (!undo) return nothing;
+  return undoIsFailing
+    ? notice('failed', 'The undo is failing.', sentence(undo))
+    : html`<p class="prose soft">${sentence(undo)}</p>`;
 }
 
 export function history(events: EventRow[]): Content {
@@ -63,7 +69,9 @@ export function objectsPanel({ tree }: Detail): Content {
     const ref: Ref = { kind: node.type, namespace: node.namespace, name: node.name };
     return html`<li .style=${`--depth: ${depth}`}>
       <small>${node.type}</small>
-      <span class="grow">${cluster.find(ref) ? html`<a href=${to.object(ref)}>${node.name}</a>` : node.name}</span>
+      <span class="grow"
+        >${cluster.find(ref) ? html`<a href=${to.object(ref)}>${node.alias ?? node.name}</a>` : node.name}</span
+      >
       ${node.phase === 'Present' ? html`<small>Present</small>` : badge(node)}
     </li>`;
   };

@@ -393,6 +393,29 @@ kept:
                         failedGeneration:
                           description: The generation at which the last failed attempt started.
                           type: integer
+                        logs:
+                          description: The logs of this failure. `windlass logs` prints them.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              revision:
+                                type: string
+                                description: The ControllerRevision that holds it.
+                              step:
+                                type: string
+                              part:
+                                type: string
+                                description: The name under which `windlass status` lists what has failed.
+                              application:
+                                description: Which of an Operation's applications it is from.
+                                type: string
+                              job:
+                                type: string
+                            required:
+                              - revision
+                              - step
+                              - part
                         job:
                           description: The Job of the current attempt. It is recorded before it is created.
                           type: object
@@ -495,6 +518,29 @@ kept:
                           type: array
                           items:
                             type: string
+                        logs:
+                          description: The logs of this failure. `windlass logs` prints them.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              revision:
+                                type: string
+                                description: The ControllerRevision that holds it.
+                              step:
+                                type: string
+                              part:
+                                type: string
+                                description: The name under which `windlass status` lists what has failed.
+                              application:
+                                description: Which of an Operation's applications it is from.
+                                type: string
+                              job:
+                                type: string
+                            required:
+                              - revision
+                              - step
+                              - part
                         undo:
                           description: What was done about it.
                           type: string
@@ -1046,6 +1092,29 @@ kept:
                         failedGeneration:
                           description: The generation at which the last failed attempt started.
                           type: integer
+                        logs:
+                          description: The logs of this failure. `windlass logs` prints them.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              revision:
+                                type: string
+                                description: The ControllerRevision that holds it.
+                              step:
+                                type: string
+                              part:
+                                type: string
+                                description: The name under which `windlass status` lists what has failed.
+                              application:
+                                description: Which of an Operation's applications it is from.
+                                type: string
+                              job:
+                                type: string
+                            required:
+                              - revision
+                              - step
+                              - part
                         job:
                           description: The Job of the current attempt. It is recorded before it is created.
                           type: object
@@ -1148,6 +1217,29 @@ kept:
                           type: array
                           items:
                             type: string
+                        logs:
+                          description: The logs of this failure. `windlass logs` prints them.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              revision:
+                                type: string
+                                description: The ControllerRevision that holds it.
+                              step:
+                                type: string
+                              part:
+                                type: string
+                                description: The name under which `windlass status` lists what has failed.
+                              application:
+                                description: Which of an Operation's applications it is from.
+                                type: string
+                              job:
+                                type: string
+                            required:
+                              - revision
+                              - step
+                              - part
                         undo:
                           description: What was done about it.
                           type: string

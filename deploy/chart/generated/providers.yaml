@@ -320,6 +320,29 @@ kept:
                         failedGeneration:
                           description: The generation at which the last failed attempt started.
                           type: integer
+                        logs:
+                          description: The logs of this failure. `windlass logs` prints them.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              revision:
+                                type: string
+                                description: The ControllerRevision that holds it.
+                              step:
+                                type: string
+                              part:
+                                type: string
+                                description: The name under which `windlass status` lists what has failed.
+                              application:
+                                description: Which of an Operation's applications it is from.
+                                type: string
+                              job:
+                                type: string
+                            required:
+                              - revision
+                              - step
+                              - part
                         job:
                           description: The Job of the current attempt. It is recorded before it is created.
                           type: object
@@ -422,6 +445,29 @@ kept:
                           type: array
                           items:
                             type: string
+                        logs:
+                          description: The logs of this failure. `windlass logs` prints them.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              revision:
+                                type: string
+                                description: The ControllerRevision that holds it.
+                              step:
+                                type: string
+                              part:
+                                type: string
+                                description: The name under which `windlass status` lists what has failed.
+                              application:
+                                description: Which of an Operation's applications it is from.
+                                type: string
+                              job:
+                                type: string
+                            required:
+                              - revision
+                              - step
+                              - part
                         undo:
                           description: What was done about it.
                           type: string
@@ -920,6 +966,29 @@ kept:
                         failedGeneration:
                           description: The generation at which the last failed attempt started.
                           type: integer
+                        logs:
+                          description: The logs of this failure. `windlass logs` prints them.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              revision:
+                                type: string
+                                description: The ControllerRevision that holds it.
+                              step:
+                                type: string
+                              part:
+                                type: string
+                                description: The name under which `windlass status` lists what has failed.
+                              application:
+                                description: Which of an Operation's applications it is from.
+                                type: string
+                              job:
+                                type: string
+                            required:
+                              - revision
+                              - step
+                              - part
                         job:
                           description: The Job of the current attempt. It is recorded before it is created.
                           type: object
@@ -1022,6 +1091,29 @@ kept:
                           type: array
                           items:
                             type: string
+                        logs:
+                          description: The logs of this failure. `windlass logs` prints them.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              revision:
+                                type: string
+                                description: The ControllerRevision that holds it.
+                              step:
+                                type: string
+                              part:
+                                type: string
+                                description: The name under which `windlass status` lists what has failed.
+                              application:
+                                description: Which of an Operation's applications it is from.
+                                type: string
+                              job:
+                                type: string
+                            required:
+                              - revision
+                              - step
+                              - part
                         undo:
                           description: What was done about it.
                           type: string
@@ -1520,6 +1612,29 @@ kept:
                         failedGeneration:
                           description: The generation at which the last failed attempt started.
                           type: integer
+                        logs:
+                          description: The logs of this failure. `windlass logs` prints them.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              revision:
+                                type: string
+                                description: The ControllerRevision that holds it.
+                              step:
+                                type: string
+                              part:
+                                type: string
+                                description: The name under which `windlass status` lists what has failed.
+                              application:
+                                description: Which of an Operation's applications it is from.
+                                type: string
+                              job:
+                                type: string
+                            required:
+                              - revision
+                              - step
+                              - part
                         job:
                           description: The Job of the current attempt. It is recorded before it is created.
                           type: object
@@ -1622,6 +1737,29 @@ kept:
                           type: array
                           items:
                             type: string
+                        logs:
+                          description: The logs of this failure. `windlass logs` prints them.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              revision:
+                                type: string
+                                description: The ControllerRevision that holds it.
+                              step:
+                                type: string
+                              part:
+                                type: string
+                                description: The name under which `windlass status` lists what has failed.
+                              application:
+                                description: Which of an Operation's applications it is from.
+                                type: string
+                              job:
+                                type: string
+                            required:
+                              - revision
+                              - step
+                              - part
                         undo:
                           description: What was done about it.
                           type: string

@@ -90,5 +90,5 @@ test('the example runs from its folder, as the docs show', async ({ apps, site: 
   expect(await run('install examples/noticeboard.yaml --direct --set title=Hall')).toMatchObject(
     said('hall is Running'),
   );
-  expect(await run('remove hall --direct')).toMatchObject(said('Kept: the volume hall.'));
+  expect(await run(`remove ${apps.namespace}/hall --direct`)).toMatchObject(said('Kept: the volume hall.'));
 });

@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { configMaps, events, secrets } from '../../../api/objects.js';
+import { cli } from '../../support/cli.js';
 import { puppet } from '../app-box.js';
 import { appTest as test } from '../fixture.js';
 
@@ -87,7 +88,9 @@ test('a failed update is rolled back to the earlier spec and answers, and no sec
 
   const history = await apps.box.historyText.call({ workflow: () => apps.workflow('app') }, 'app');
   expect(history).toContain('[redacted]');
-  const shown = JSON.stringify([status, await apps.box.list(events), history, site.stack.processes[0].output]);
+  const { stdout } = await cli(apps.box, 'logs app/app').result();
+  expect(stdout).toMatch(/^\[redacted\] \[redacted\]$[^]*^ +at /m);
+  const shown = JSON.stringify([stdout, status, await apps.box.list(events), history, site.stack.processes[0].output]);
   for (const secret of ['first-token', 'second-token', password]) expect(shown).not.toContain(secret);
   await apps.remove('app');
   expect(await apps.box.names(secrets)).toEqual(['app-generated', 'one', 'two']);
