@@ -14,7 +14,6 @@ FROM ${NODE_IMAGE}
 # That native part trusts the system's authorities, not Node's, and the slim image has none.
 RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates && rm -rf /var/lib/apt/lists/*
 
-# The cluster tests assemble their image from the lines below.
 COPY --from=build /opt/windlass /opt/windlass
 ENV NODE_ENV=production HOME=/tmp
 USER 65532:65532

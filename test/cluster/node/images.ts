@@ -1,8 +1,7 @@
-// Assembles images from this machine's programs, under the names that the chart and the examples use.
+// Assembles the other images that the chart and the examples name, from this machine's programs.
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, createReadStream, mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
-import { machine } from 'node:os';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
@@ -12,33 +11,11 @@ import { searchPath } from '../../../local-cluster/programs/files.js';
 import { ROOT } from '../../support/command.js';
 import { PATH } from './programs.js';
 
+/** As build-image.sh names it. */
 export const WINDLASS_IMAGE = 'windlass:test';
 export const SANDBOX_IMAGE = 'docker.io/library/sandbox:test';
 
-const TEMPORAL_ADDON = `${ROOT}node_modules/@temporalio/core-bridge/releases/${machine()}-unknown-linux-gnu/index.node`;
-
 export const run = async (program: string, ...args: string[]) => (await promisify(execFile)(program, args)).stdout;
-const inDeploy = (file: string) => readFileSync(join(ROOT, 'deploy', file), 'utf8');
-
-/** The lines of the Dockerfile's last stage, from its first COPY on. One that cannot be followed here is an error. */
-function readDockerfile() {
-  const lines = inDeploy('Dockerfile')
-    .split(/^FROM .*$/m)
-    .at(-1)
-    .trim()
-    .split('\n');
-  const image = { folder: '', config: {} };
-  for (const line of lines.slice(lines.findIndex((one) => one.startsWith('COPY ')))) {
-    const [instruction, ...words] = line.split(' ');
-    if (instruction === 'COPY' && !image.folder) image.folder = words.at(-1);
-    else if (instruction === 'ENV') image.config.Env = words;
-    else if (instruction === 'USER') image.config.User = words[0];
-    else if (instruction === 'ENTRYPOINT') image.config.Entrypoint = JSON.parse(words.join(' '));
-    else if (instruction === 'CMD') image.config.Cmd = JSON.parse(words.join(' '));
-    else throw new Error(`the test image cannot follow this line of the Dockerfile: ${line}`);
-  }
-  return image;
-}
 
 async function addBusybox(root: string) {
   const [busybox] = searchPath('busybox', PATH);
@@ -49,10 +26,10 @@ async function addBusybox(root: string) {
   for (const name of applets.filter((one) => one !== 'busybox')) symlinkSync('busybox', join(root, 'bin', name));
 }
 
-/** With the libraries that it and its `addons` load. */
-async function addProgram(root: string, name: string, program: string, addons: string[] = []) {
+/** With the libraries that it loads. */
+async function addProgram(root: string, name: string, program: string) {
   cpSync(realpathSync(program), join(root, 'usr/local/bin', name));
-  const needs = await run('ldd', program, ...addons);
+  const needs = await run('ldd', program);
   for (const [, arrow, library] of needs.matchAll(/(=> |\t)(\/\S+) \(/g)) {
     cpSync(realpathSync(library), join(root, arrow === '=> ' ? `usr/lib/${basename(library)}` : library));
   }
@@ -74,13 +51,9 @@ export async function loadImages(dir: string, socket: string, programs) {
     await pipeline(createReadStream(join(dir, file)), hash);
     return { file, digest: `sha256:${hash.digest('hex')}` };
   };
-  const dockerfile = readDockerfile();
-  const [busybox, node, windlass, temporal, valkey] = await Promise.all([
+  const [busybox, node, temporal, valkey] = await Promise.all([
     layer('busybox', addBusybox),
-    layer('node', (root) => addProgram(root, 'node', process.execPath, [TEMPORAL_ADDON])),
-    layer('windlass', (root) =>
-      run(process.execPath, join(ROOT, 'scripts/stage-image.js'), join(root, dockerfile.folder)),
-    ),
+    layer('node', (root) => addProgram(root, 'node', process.execPath)),
     layer('temporal', linkTemporal),
     layer('valkey', (root) => addProgram(root, 'valkey-server', programs['valkey-server'])),
   ]);
@@ -91,18 +64,17 @@ export async function loadImages(dir: string, socket: string, programs) {
     'busybox:1.37': [{ Cmd: ['sh'] }, busybox],
     'node:22-alpine': [{ Entrypoint: ['node'] }, busybox, node],
     'valkey/valkey:9.1': [{ Entrypoint: ['valkey-server'] }, busybox, valkey],
-    [parse(inDeploy('chart/values.yaml')).temporal.evaluation.image]: [
+    [parse(readFileSync(join(ROOT, 'deploy/chart/values.yaml'), 'utf8')).temporal.evaluation.image]: [
       { Entrypoint: ['temporal'] },
       busybox,
       node,
       temporal,
     ],
-    [WINDLASS_IMAGE]: [dockerfile.config, busybox, node, windlass],
   };
 
   const { os, arch: architecture } = hostPlatform();
   const manifest = Object.entries(images).map(([name, [own, ...layers]], index) => {
-    const config = { ...own, Env: ['PATH=/usr/local/bin:/bin', ...(own.Env ?? [])] };
+    const config = { ...own, Env: ['PATH=/usr/local/bin:/bin'] };
     const rootfs = { type: 'layers', diff_ids: layers.map(({ digest }) => digest) };
     writeFileSync(join(dir, `${index}.json`), JSON.stringify({ os, architecture, config, rootfs }));
     return { Config: `${index}.json`, RepoTags: [name], Layers: layers.map(({ file }) => file) };
@@ -111,5 +83,9 @@ export async function loadImages(dir: string, socket: string, programs) {
   const files = new Set(manifest.flatMap(({ Config, Layers }) => [Config, ...Layers]));
   const archive = join(dir, 'images.tar');
   await run('tar', '-cf', archive, '-C', dir, 'manifest.json', ...files);
-  await run('ctr', '--address', socket, '--namespace', 'k8s.io', 'images', 'import', archive);
+  await importArchive(socket, archive);
+}
+
+export function importArchive(socket: string, archive: string) {
+  return run('ctr', '--address', socket, '--namespace', 'k8s.io', 'images', 'import', archive);
 }

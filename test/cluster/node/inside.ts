@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { prepareControlPlane } from '../../../local-cluster/cluster/control-plane.js';
 import { StateDirectory } from '../../../local-cluster/cluster/state.js';
 import { runTests } from '../run.js';
-import { loadImages, WINDLASS_IMAGE } from './images.js';
+import { importArchive, loadImages, WINDLASS_IMAGE } from './images.js';
 import { findNodePrograms } from './programs.js';
 import { NODE_ADDRESS, nodeServices, provideVolume } from './services.js';
 
-const [dir] = process.argv.slice(2);
+const [dir, archive] = process.argv.slice(2);
 const programs = await findNodePrograms();
 const state = new StateDirectory(dir);
 const plane = await prepareControlPlane(state, programs, NODE_ADDRESS);
@@ -17,7 +17,7 @@ const startControlPlane = async () => {
   for (const server of [plane.etcd, plane.apiServer, plane.controllerManager]) await server.start();
 };
 await containerd.start();
-await Promise.all([startControlPlane(), loadImages('/run/images', socket, programs)]);
+await Promise.all([startControlPlane(), loadImages('/run/images', socket, programs), importArchive(socket, archive)]);
 await Promise.all([
   ...others.map((server) => server.start()),
   provideVolume(plane.kube, join(dir, 'volume'), programs.temporal),

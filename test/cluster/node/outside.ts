@@ -1,7 +1,7 @@
 // Starts the namespaces that hold the cluster and the tests, and clears away the little that outlasts them.
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { until } from '../../support/until.js';
 import { runOnTerminal } from '../run.js';
@@ -13,18 +13,25 @@ const CGROUPS = '/sys/fs/cgroup';
 
 const beside = (file: string) => fileURLToPath(new URL(file, import.meta.url));
 
-export async function onRealNode() {
+/** `built` is an archive from build-image.sh. Without it, that runs first. */
+export async function onRealNode(built?: string) {
   const why = obstacle();
   if (why) throw new Error(`${why}\nTo use a cluster of your own instead, see \`npm run test:cluster -- --help\`.`);
+  if (built !== undefined && !existsSync(built)) throw new Error(`There is no archive ${built}.`);
   // There is no network inside.
   await findNodePrograms();
 
   const dir = mkdtempSync(join(tmpdir(), 'windlass-node-'));
+  const archive = resolve(built ?? join(dir, 'windlass.tar'));
+  if (!built && (await runOnTerminal(beside('build-image.sh'), [archive], { PATH })) !== 0) {
+    rmSync(dir, { recursive: true });
+    throw new Error('The image was not built.');
+  }
   const mountPoints = COVERED.filter((path) => mkdirSync(path, { recursive: true }));
   const cgroupsBefore = containerCgroups();
   // When the first process of a PID namespace ends, the kernel ends all the others, and their mounts and links go too.
   const namespaces = ['--net', '--mount', '--pid', '--mount-proc', '--kill-child'];
-  const inside = ['sh', beside('isolate.sh'), process.execPath, '--import=tsx', beside('inside.ts'), dir];
+  const inside = ['sh', beside('isolate.sh'), process.execPath, '--import=tsx', beside('inside.ts'), dir, archive];
   const code = await runOnTerminal(
     'unshare',
     [...namespaces, ...inside],

@@ -9,6 +9,8 @@ export const CNI_PLUGINS = '/usr/lib/cni';
 export const PATH = `${process.env.PATH}:/usr/sbin:/sbin`;
 
 const DEBIAN = {
+  buildah: 'buildah',
+  mmdebstrap: 'mmdebstrap',
   containerd: 'containerd',
   runc: 'runc',
   'busybox-static': 'busybox',
