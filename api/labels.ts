@@ -47,6 +47,8 @@ export const ANNOTATION = {
   held: 'windlass.dev/held',
   /** On the same: the digest of a difference from its application that is left as it is. */
   accepted: 'windlass.dev/accepted',
+  /** On a CRD: the namespace of the chart that installed it, where any other Windlass looks for its Lease. */
+  leaseNamespace: 'windlass.dev/lease-namespace',
   /** On a Secret of outputs: keeps the digest in status from being a way to guess the values. */
   salt: 'windlass.dev/salt',
 } as const;

@@ -2,9 +2,11 @@ import type { Reach } from '../api/families.js';
 import type { Definition } from '../api/kind.js';
 import { DEFINITIONS, within } from '../api/kinds.js';
 import { type Crd, crdFor, crdName, crds, isEstablished, isOurCrd } from '../api/manifests/crds.js';
+import { manifest } from '../api/manifests/manifest.js';
 import { GUARDED_KINDS, guardFor } from '../api/manifests/namespace-guard.js';
 import { policiesFor } from '../api/manifests/policies.js';
-import { rbacFor, rolesFor } from '../api/manifests/rbac.js';
+import { ACCOUNT, FORMER_LEASE_NAMESPACE, rbacFor, rolesFor } from '../api/manifests/rbac.js';
+import { namespaces, roleBindings, roles } from '../api/objects.js';
 import { UserError } from '../platform/errors.js';
 import { Kube } from '../platform/kube/client.js';
 import type { KubeSettings } from '../platform/kube/config.js';
@@ -47,16 +49,28 @@ export async function install(kube: Kube, settings: InstallSettings, tell?: (lin
   }
   // Applying alone would keep fields that only the other operator set, such as a conversion webhook.
   for (const { kind, crd } of foreign) await kube.replace(crds, { ...crdFor(kind).object, metadata: crd.metadata });
+  // Even a Windlass that runs as its user keeps its Leases in its own namespace.
   const account = settings.rbac
     ? rbacFor(kinds, settings.providerClusterRole ? [settings.providerClusterRole] : [], settings.namespaces)
-    : [];
+    : [manifest(namespaces, { name: ACCOUNT.namespace })];
   for (const { resource, object } of [...kinds.map(crdFor), ...rolesFor(kinds), ...account]) {
     await kube.apply(resource, object);
     tell?.(`${object.kind} ${object.metadata.name} applied`);
   }
+  if (settings.rbac) await removeFormerRole(kube, tell);
   await Promise.all(kinds.map((kind) => awaitEstablished(kube, kind)));
   // Last, because an API server that does not know a policy's paramKind looks for it again only after 30 seconds.
   await setGuard(kube, settings, tell);
+}
+
+/** Processes of release 0.1.0 that still run can reach their Lease through the ClusterRole. */
+async function removeFormerRole(kube: Kube, tell?: (line: string) => void): Promise<void> {
+  const at = { namespace: FORMER_LEASE_NAMESPACE, name: ACCOUNT.name };
+  for (const resource of [roleBindings, roles]) {
+    if (!(await kube.exists(resource, at))) continue;
+    await kube.delete(resource, at);
+    tell?.(`${resource.kind} ${at.namespace}/${at.name} deleted`);
+  }
 }
 
 async function setGuard(kube: Kube, settings: InstallSettings, tell?: (line: string) => void): Promise<void> {

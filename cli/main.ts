@@ -17,8 +17,9 @@ import type { Part, ServeSettings } from './serve/index.js';
 import {
   clusterOptions,
   clusterRoleOption,
-  electionOptions,
+  electionOption,
   healthOption,
+  leaseOption,
   logLevelOption,
   reachOptions,
   temporalOptions,
@@ -91,7 +92,8 @@ for (const [name, description, parts] of servers) {
     ...temporalOptions(),
     ...reachOptions(),
     ...own,
-    ...(parts.includes('watcher') ? electionOptions() : []),
+    ...(parts.includes('watcher') ? [electionOption()] : []),
+    leaseOption(),
     healthOption(),
     logLevelOption(),
   ]).action(async (settings: ServeSettings) => {

@@ -94,18 +94,19 @@ export function healthOption(): Option {
     .argParser(matching(/^((\[[0-9a-f:]+\]|[\w.-]+):\d{1,5})?$/i, 'a host and a port, such as 127.0.0.1:9090'));
 }
 
-export function electionOptions(): Option[] {
-  return [
-    toggle(
-      '--leader-election',
-      'WINDLASS_LEADER_ELECTION',
-      'of several watchers, let one work and the others stand by',
-    ),
-    new Option('--lease-namespace <name>', "where the election's Lease is")
-      .env('WINDLASS_LEASE_NAMESPACE')
-      .default('windlass')
-      .argParser(namespaceName),
-  ];
+export function electionOption(): Option {
+  return toggle(
+    '--leader-election',
+    'WINDLASS_LEADER_ELECTION',
+    'of several watchers, let one work and the others stand by',
+  );
+}
+
+export function leaseOption(): Option {
+  return new Option('--lease-namespace <name>', "Windlass's own namespace, where its Leases are")
+    .env('WINDLASS_LEASE_NAMESPACE')
+    .default('windlass')
+    .argParser(namespaceName);
 }
 
 export function logLevelOption(): Option {

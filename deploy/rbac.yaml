@@ -507,36 +507,6 @@ rules:
       - patch
       - create
       - delete
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata:
-  name: windlass
-  labels:
-    app.kubernetes.io/managed-by: windlass
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: ClusterRole
-  name: windlass
-subjects:
-  - kind: ServiceAccount
-    namespace: windlass
-    name: windlass
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: windlass
-  namespace: kube-system
-  labels:
-    app.kubernetes.io/managed-by: windlass
-rules:
-  - apiGroups:
-      - coordination.k8s.io
-    resources:
-      - leases
-    verbs:
-      - create
   - apiGroups:
       - coordination.k8s.io
     resources:
@@ -548,15 +518,14 @@ rules:
       - update
 ---
 apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
+kind: ClusterRoleBinding
 metadata:
   name: windlass
-  namespace: kube-system
   labels:
     app.kubernetes.io/managed-by: windlass
 roleRef:
   apiGroup: rbac.authorization.k8s.io
-  kind: Role
+  kind: ClusterRole
   name: windlass
 subjects:
   - kind: ServiceAccount

@@ -9,8 +9,8 @@ import { DEFINITIONS, kindsOf } from '../dist/api/kinds.js';
 import { crdFor, crdName } from '../dist/api/manifests/crds.js';
 import { GUARDED_KINDS, guardFor } from '../dist/api/manifests/namespace-guard.js';
 import { policiesFor } from '../dist/api/manifests/policies.js';
-import { BINDING_RIGHTS, rightsByProcess, userRights } from '../dist/api/manifests/process-rights.js';
-import { BINDING_LEASE, leaseRules, rbacFor, rolesFor, WATCHER_LEASE } from '../dist/api/manifests/rbac.js';
+import { rightsByProcess, userRights } from '../dist/api/manifests/process-rights.js';
+import { BINDING_RIGHTS, leaseRules, rbacFor, rolesFor, WATCHER_LEASE } from '../dist/api/manifests/rbac.js';
 import { SEARCH_ATTRIBUTE } from '../dist/api/workflows.js';
 import { VALUES_SCHEMA } from './chart-values.js';
 import { ROOT } from './stamps.js';
@@ -48,7 +48,7 @@ async function chart() {
   const { version, description } = JSON.parse(read('package.json'));
   const about = { apiVersion: 'v2', name: 'windlass', description, version, appVersion: version };
   const common = {
-    binding: { namespace: BINDING_LEASE.namespace, rules: BINDING_RIGHTS },
+    binding: BINDING_RIGHTS,
     election: leaseRules(WATCHER_LEASE),
     componentLabel: SYSTEM_LABEL.component,
     searchAttributes: Object.values(SEARCH_ATTRIBUTE),

@@ -6,7 +6,7 @@ import { controllerRevisions, events, jobs, pods, type PolicyRule, RBAC_GROUP, t
 import { crdName, crds } from './crds.js';
 import { gatewayRbac } from './gateway-rbac.js';
 import type { Manifest } from './manifest.js';
-import { ACCOUNT, BINDING_LEASE, BLOCKER_RIGHTS, byScope, JOB_RIGHTS, leaseRules, rightsFor } from './rbac.js';
+import { ACCOUNT, BLOCKER_RIGHTS, byScope, JOB_RIGHTS, rightsFor } from './rbac.js';
 
 export interface Rights {
   /** Over cluster-scoped objects. */
@@ -27,12 +27,6 @@ const WITHOUT_JOBS = [
   ...JOB_RIGHTS.filter(({ resources }) => resources?.includes(controllerRevisions.plural)),
   on(jobs, ['list']),
   on(pods, ['list', 'delete']),
-];
-
-/** What a watcher and a worker need in kube-system: the cluster's identity, and the Lease that binds it to Temporal. */
-export const BINDING_RIGHTS: PolicyRule[] = [
-  { apiGroups: [''], resources: ['namespaces'], verbs: ['get'] },
-  ...leaseRules(BINDING_LEASE.name),
 ];
 
 export function rightsByProcess(family: Family): Record<string, Rights> {

@@ -8,8 +8,25 @@ import { type Manifest, manifest } from './manifest.js';
 /** Not in the provider namespace, so that deleting that one does not take Windlass's rights with it. */
 export const ACCOUNT = { namespace: 'windlass', name: 'windlass' };
 
-/** The Lease that says which Temporal namespace serves this cluster. */
-export const BINDING_LEASE = { namespace: 'kube-system', name: 'windlass-temporal' };
+/** The Lease that says which Temporal namespace serves this cluster, where it is by default. */
+export const BINDING_LEASE = { namespace: ACCOUNT.namespace, name: 'windlass-temporal' };
+
+/** Where release 0.1.0 kept that Lease. Nothing is created there now, since GKE Autopilot forbids it. */
+export const FORMER_LEASE_NAMESPACE = 'kube-system';
+
+const LEASES = { apiGroups: ['coordination.k8s.io'], resources: ['leases'] };
+
+/** Across the cluster, because an earlier or a second installation has that Lease in another namespace. */
+const TAKE_BINDING_LEASE: PolicyRule = { ...LEASES, resourceNames: [BINDING_LEASE.name], verbs: ['get', 'update'] };
+
+/** What a watcher and a worker need to pair the cluster with Temporal. The UID of kube-system identifies the cluster. */
+export const BINDING_RIGHTS: Record<'cluster' | 'home', PolicyRule[]> = {
+  cluster: [
+    { apiGroups: [''], resources: ['namespaces'], resourceNames: ['kube-system'], verbs: ['get'] },
+    TAKE_BINDING_LEASE,
+  ],
+  home: [{ ...LEASES, verbs: ['create'] }],
+};
 
 /** In the watchers' own namespace. */
 export const WATCHER_LEASE = 'windlass-watcher';
@@ -88,10 +105,9 @@ function rulesFor(kinds: Definition[], grantable: string[]): PolicyRule[] {
 }
 
 export function leaseRules(name: string): PolicyRule[] {
-  const leases = { apiGroups: ['coordination.k8s.io'], resources: ['leases'] };
   return [
-    { ...leases, verbs: ['create'] },
-    { ...leases, resourceNames: [name], verbs: ['get', 'update'] },
+    { ...LEASES, verbs: ['create'] },
+    { ...LEASES, resourceNames: [name], verbs: ['get', 'update'] },
   ];
 }
 
@@ -106,9 +122,9 @@ export function rbacFor(kinds: Definition[], grantable: string[] = [], only?: st
   return [
     manifest(namespaces, { name: ACCOUNT.namespace }),
     manifest(serviceAccounts, ACCOUNT),
-    ...grant(ACCOUNT, only ? cluster : rules, { name }),
+    ...grant(ACCOUNT, [...(only ? cluster : rules), TAKE_BINDING_LEASE], { name }),
     ...(only ?? []).flatMap((namespace) => grant(ACCOUNT, namespaced, { name: `${name}-work`, namespace })),
-    ...grant(ACCOUNT, leaseRules(BINDING_LEASE.name), { name, namespace: BINDING_LEASE.namespace }),
+    // This also lets it create the binding Lease, since RBAC cannot limit `create` to a name.
     ...grant(ACCOUNT, leaseRules(WATCHER_LEASE), { name: WATCHER_LEASE, namespace: ACCOUNT.namespace }),
     ...(kinds.some(({ group }) => group === 'windlass.dev') ? gatewayRbac(ACCOUNT) : []),
   ];

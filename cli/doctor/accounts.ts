@@ -2,8 +2,8 @@
 import { FAMILY_NAMES, type Reach } from '../../api/families.js';
 import { DEFINITIONS, within } from '../../api/kinds.js';
 import { GATEWAY_ACCOUNT } from '../../api/manifests/gateway-rbac.js';
-import { BINDING_RIGHTS, rightsByProcess } from '../../api/manifests/process-rights.js';
-import { ACCOUNT, BINDING_LEASE, leaseRules, rbacFor, WATCHER_LEASE } from '../../api/manifests/rbac.js';
+import { rightsByProcess } from '../../api/manifests/process-rights.js';
+import { ACCOUNT, BINDING_RIGHTS, leaseRules, rbacFor, WATCHER_LEASE } from '../../api/manifests/rbac.js';
 import { type Deployment, deployments, type PolicyRule, serviceAccounts } from '../../api/objects.js';
 import { Kube } from '../../platform/kube/client.js';
 
@@ -47,7 +47,8 @@ function accountOf({ metadata, spec }: Deployment): ProcessAccount {
   const families = FAMILY_NAMES.filter((family) => setting('WINDLASS_FAMILIES')?.includes(family) ?? true);
   const served = setting('WINDLASS_NAMESPACES') ?? [undefined];
   const needs = [
-    ...rightsIn(BINDING_LEASE.namespace, part === 'gateway' ? [] : BINDING_RIGHTS),
+    ...rightsIn(undefined, part === 'gateway' ? [] : BINDING_RIGHTS.cluster),
+    ...rightsIn(metadata.namespace, part === 'gateway' ? [] : BINDING_RIGHTS.home),
     ...rightsIn(metadata.namespace, part === 'watcher' ? leaseRules(WATCHER_LEASE) : []),
     ...families
       .map((family) => rightsByProcess(family)[part])

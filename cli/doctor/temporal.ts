@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { type Client, TimeoutFailure, WorkflowFailedError } from '@temporalio/client';
 import type { Reach } from '../../api/families.js';
+import { LABEL } from '../../api/labels.js';
 import { ALL_KINDS, within } from '../../api/kinds.js';
-import { BINDING_LEASE } from '../../api/manifests/rbac.js';
-import { leases } from '../../api/objects.js';
+import { bindingLeases } from '../../api/manifests/binding-lease.js';
+import { crds } from '../../api/manifests/crds.js';
+import { type Lease, leases } from '../../api/objects.js';
 import { SEARCH_ATTRIBUTE, TASK_QUEUE } from '../../api/workflows.js';
-import type { Kube } from '../../platform/kube/client.js';
+import { Kube } from '../../platform/kube/client.js';
 import type { TemporalSettings } from '../../platform/settings.js';
 import { isMissingNamespace, temporalMessage, withDeadline } from '../../platform/temporal.js';
 import { WHERE } from '../serve/binding.js';
@@ -30,13 +32,19 @@ export async function checkTemporal(temporal: Client, settings: TemporalSettings
           'Start Temporal, or set TEMPORAL_ADDRESS to its frontend.',
         );
   }
-  const lease = await kube?.get(leases, BINDING_LEASE).catch(() => undefined);
-  if (!lease || lease.spec?.holderIdentity === id) return ok(`Namespace ${namespace} at ${address}`);
+  const lease = kube && (await readBindingLeases(kube)).find((one) => one && one.spec?.holderIdentity !== id);
+  if (!lease) return ok(`Namespace ${namespace} at ${address}`);
   const served = lease.metadata.annotations?.[WHERE];
   return failed(
     `This cluster was last served by another Temporal, the ${served}`,
     'Set TEMPORAL_ADDRESS and TEMPORAL_NAMESPACE to that one, or start Windlass with this one.',
   );
+}
+
+/** Whatever the user may not read is left out. */
+async function readBindingLeases(kube: Kube): Promise<(Lease | undefined)[]> {
+  const ours = await new Kube(kube.transport).list(crds, { labelSelector: LABEL.crd }).catch(() => []);
+  return Promise.all(bindingLeases(ours).map((at) => kube.get(leases, at).catch(() => undefined)));
 }
 
 /** It runs a query that uses the attributes, since Temporal Cloud does not let clients list them. */

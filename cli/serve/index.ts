@@ -5,7 +5,7 @@ import { publishSettings } from '../../controllers/provider/settings.js';
 import { publishGatewayUrls, type SystemSettings } from '../../controllers/system/settings.js';
 import { isOn, type Reach } from '../../api/families.js';
 import { DEFINITIONS, within } from '../../api/kinds.js';
-import { crdName, crds, isEstablished, isOurCrd } from '../../api/manifests/crds.js';
+import { type Crd, crdName, crds, isEstablished, isOurCrd } from '../../api/manifests/crds.js';
 import { ACCOUNT, WATCHER_LEASE } from '../../api/manifests/rbac.js';
 import { namespaces } from '../../api/objects.js';
 import { Election } from '../../platform/election.js';
@@ -21,7 +21,7 @@ import { temporalSecurity } from '../../platform/temporal-security.js';
 import { aborted, pause } from '../../platform/time.js';
 import { Watcher } from '../../watcher/index.js';
 import type { ServerFlags, WorkerFlags } from '../settings.js';
-import { Binding, workerIdentity } from './binding.js';
+import { Binding, type ClusterIdentity, workerIdentity } from './binding.js';
 
 export type Part = 'watcher' | 'worker';
 
@@ -66,13 +66,13 @@ export async function serve(parts: Part[], settings: ServeSettings, log: Logger,
   // This starts before anything connects, since a process may be waiting for its certificate to be renewed.
   void access.followRenewals(log, health.registry, stop);
   try {
-    const clusterId = await untilReached(cluster, stop, () => checkCluster(kube, settings));
+    const identity = await untilReached(cluster, stop, () => checkCluster(kube, settings));
     const binding = new Binding(kube, access.client, settings, shared);
-    await binding.establish(clusterId, stop);
+    await binding.establish(identity, stop);
 
     const tasks = [binding.keep(stop)];
     if (parts.includes('watcher')) tasks.push(watch(shared, stop));
-    if (parts.includes('worker')) tasks.push(work(shared, clusterId, stop));
+    if (parts.includes('worker')) tasks.push(work(shared, identity.id, stop));
     health.set('Start', () => (stop.aborted ? 'it is stopping' : undefined));
     await Promise.race([...tasks, aborted(stop)]).finally(() => {
       stopping.abort();
@@ -126,7 +126,8 @@ function requireProviderNamespace(settings: ServeSettings): void {
 }
 
 /** Resolves to the cluster's identity once its CRDs are ours. */
-async function checkCluster(kube: Kube, reach: Reach): Promise<string> {
+async function checkCluster(kube: Kube, reach: Reach): Promise<ClusterIdentity> {
+  const installed: Crd[] = [];
   for (const name of within(reach, DEFINITIONS).map(crdName)) {
     const crd = await kube.get(crds, { name });
     if (crd && !isOurCrd(crd)) {
@@ -135,7 +136,9 @@ async function checkCluster(kube: Kube, reach: Reach): Promise<string> {
           'To run beside it, leave its kinds out of --families.',
       );
     }
-    if (!isEstablished(crd)) throw new Error(`the CRD ${name} is missing. Run \`windlass install\``);
+    if (!crd || !isEstablished(crd)) throw new Error(`the CRD ${name} is missing. Run \`windlass install\``);
+    installed.push(crd);
   }
-  return (await kube.get(namespaces, { name: 'kube-system' }))?.metadata.uid ?? kube.transport.server;
+  const id = (await kube.get(namespaces, { name: 'kube-system' }))?.metadata.uid ?? kube.transport.server;
+  return { id, crds: installed };
 }

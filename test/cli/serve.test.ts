@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { appDeployments } from '../../api/app-deployment.js';
+import { ANNOTATION } from '../../api/labels.js';
 import { crdName, crds, isEstablished } from '../../api/manifests/crds.js';
-import { ACCOUNT, BINDING_LEASE } from '../../api/manifests/rbac.js';
-import { roleBindings } from '../../api/objects.js';
+import { ACCOUNT, BINDING_LEASE, WATCHER_LEASE } from '../../api/manifests/rbac.js';
+import { leases, namespaces, roleBindings, roles } from '../../api/objects.js';
 import { startLocalTemporal } from '../../local-cluster/cluster/index.js';
 import { install } from '../../cli/install.js';
 import { cli } from '../support/cli.js';
@@ -74,6 +75,7 @@ test("it waits for missing CRDs, and will neither run on nor replace another ope
   expect((await stack.kubectl(['get', 'validatingadmissionpolicies', '-o', 'name'])).stdout).toBe('');
 
   expect((await stack.launch(['install', '--replace-crds']).result()).code).toBe(0);
+  expect(await stack.kube.exists(namespaces, { name: BINDING_LEASE.namespace })).toBe(true);
   expect((await stack.launch(['install', '--rbac']).result()).code).toBe(0);
   expect((await box.get('existing')).metadata.uid).toBe(metadata.uid);
   asAccount = { KUBECONFIG: await stack.cluster.serviceAccountKubeconfig(ACCOUNT.namespace, ACCOUNT.name) };
@@ -97,6 +99,11 @@ test('watcher and worker run apart, without search attributes, log JSON, and sto
   await box.phase('existing', 'Ready');
   await worker.says(/"Provisioned"/);
   expect(await Promise.all([watcher.stop(), worker.stop()])).toEqual([0, 0]);
+
+  for (const resource of [leases, roles, roleBindings]) {
+    const there = await stack.kube.list(resource, { namespace: 'kube-system' });
+    expect(there.filter(({ metadata }) => metadata.name.includes('windlass'))).toEqual([]);
+  }
 
   const lines = (watcher.output + worker.output).trim().split('\n');
   const object = `appdeployment/${box.namespace}/existing`;
@@ -144,11 +151,11 @@ test('with Windlass and Temporal down, abandon lets an object go, and doctor say
   await stack.cluster.temporal.stop('SIGKILL');
   await box.delete('during');
   await box.create('unseen');
-  await stack.kube.delete(roleBindings, { namespace: 'kube-system', name: ACCOUNT.name });
+  await stack.kube.delete(roleBindings, { namespace: ACCOUNT.namespace, name: WATCHER_LEASE });
   await untilAllowed(
     stack.kube,
     ACCOUNT,
-    { ...BINDING_LEASE, group: 'coordination.k8s.io', resource: 'leases', verb: 'update' },
+    { ...BINDING_LEASE, group: 'coordination.k8s.io', resource: 'leases', verb: 'create' },
     false,
   );
   const [abandoned, found] = await Promise.all([cli(box, 'abandon appdeployment/during --yes').result(), findings()]);
@@ -180,7 +187,21 @@ test('a second Temporal is refused while the first one is in use, and accepted a
     });
     expect(first.running).toBe(true);
     await first.stop();
-    await stack.serve('watcher', onOther);
+    const second = await stack.serve('watcher', onOther);
+
+    // As if the chart had been installed in another namespace, and its pod had created a Lease at the same moment.
+    await second.stop();
+    const home = { ...BINDING_LEASE, namespace: box.namespace };
+    await stack.kube.merge(crds, crd, { metadata: { annotations: { [ANNOTATION.leaseNamespace]: home.namespace } } });
+    const { namespaceInfo } = await stack.temporal.workflowService.describeNamespace({ namespace: 'default' });
+    await stack.kube.create(leases, { metadata: home, spec: { holderIdentity: namespaceInfo.id } });
+    const [ofChart, byHand] = [asAccount, onOther].map((env) => stack.launch(['watcher'], env));
+    expect(await byHand.result()).toMatchObject({
+      code: 1,
+      output: expect.stringContaining('This cluster is served by'),
+    });
+    await ofChart.says(/Watcher ready/);
+    expect(byHand.output).not.toContain('Watcher ready');
   } finally {
     await other.close();
   }

@@ -7,6 +7,7 @@ import { describe, expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { FAMILY_NAMES } from '../../api/families.js';
 import { DEFINITIONS, kindsOf } from '../../api/kinds.js';
+import { bindingLeases } from '../../api/manifests/binding-lease.js';
 import { crdFor, crdName } from '../../api/manifests/crds.js';
 import { policiesFor } from '../../api/manifests/policies.js';
 import { rbacFor } from '../../api/manifests/rbac.js';
@@ -113,7 +114,14 @@ describe.concurrent('rights', () => {
     const chart = await render({ allowClusterScoped: true });
     const role = rbacFor(DEFINITIONS).find(({ object }) => object.kind === 'ClusterRole');
     const everywhere = matching(['watcher', 'worker'].flatMap(chart.rights), /^\*/);
-    expect(new Set(everywhere)).toEqual(new Set(lines(role.object.rules)));
+    // The one account may read any namespace, and so that one too.
+    expect(new Set(everywhere)).toEqual(new Set([...lines(role.object.rules), '*: get namespaces kube-system']));
+  });
+
+  test("nothing is put outside the release's namespace, where other processes look for its Lease too", () => {
+    expect(new Set(usual.objects.flatMap(({ metadata }) => metadata.namespace ?? []))).toEqual(new Set(['home']));
+    const places = bindingLeases(usual.all('CustomResourceDefinition')).map(({ namespace }) => namespace);
+    expect(places).toEqual(['kube-system', 'home', 'windlass']);
   });
 
   test('cluster-scoped kinds are written, and a role is given to providers, only on request', async () => {
@@ -123,10 +131,14 @@ describe.concurrent('rights', () => {
     expect(usual.rights('worker').filter((line) => wanted.includes(line))).toEqual([]);
   });
 
-  test('limited to namespaces, AppDeployments need no right across the cluster but to read their CRDs', async () => {
+  test('limited to namespaces, AppDeployments need no right across the cluster but for their CRDs and the binding', async () => {
     const chart = await render({ ...only('appDeployments'), namespaces: ['shop', '123'] });
     for (const part of ['watcher', 'worker']) {
-      expect(matching(chart.rights(part), /^\*: (?!get customresourcedefinitions \S)/)).toEqual([]);
+      expect(matching(chart.rights(part), /^\*: (?!get customresourcedefinitions \S)/)).toEqual([
+        '*: get namespaces kube-system',
+        '*: get leases windlass-temporal',
+        '*: update leases windlass-temporal',
+      ]);
       expect(chart.rights(part)).toEqual(expect.arrayContaining(['shop: list jobs', '123: list jobs']));
       expect(chart.env(part).WINDLASS_NAMESPACES).toBe('shop,123');
     }

@@ -63,7 +63,11 @@ test('a family that is switched off has no CRDs and no rights, and other namespa
   const installed = (await stack.kube.list(crds)).map(({ metadata }) => metadata.name);
   expect(installed.sort()).toEqual(kindsOf('appDeployments').map(crdName).sort());
   const { rules } = await stack.kube.get(clusterRoles, { name: ACCOUNT.name });
-  expect(rules.flatMap(({ resources }) => resources).sort()).toEqual(['customresourcedefinitions', 'namespaces']);
+  expect(rules.flatMap(({ resources }) => resources).sort()).toEqual([
+    'customresourcedefinitions',
+    'leases',
+    'namespaces',
+  ]);
   const may = async (...args) =>
     (await stack.kubectl(['auth', 'can-i', ...args, '--as=system:serviceaccount:windlass:windlass'])).stdout.trim();
   const answers = [

@@ -1,5 +1,6 @@
 // One cluster for all of them. The modules' tests run side by side.
 import { describe, expect } from 'vitest';
+import { SYSTEM_LABEL } from '../../api/gateway.js';
 import { GATEWAY_ACCOUNT } from '../../api/manifests/gateway-rbac.js';
 import { leases } from '../../api/objects.js';
 import { adapterTests } from './adapters.js';
@@ -25,7 +26,9 @@ test('a gateway gives up its Lease when it stops, and serves on with the API ser
   await system.reason('SystemReady');
   const [outer, inner] = stack.gateways;
   expect(await inner.command.stop()).toBe(0);
-  expect(await stack.kube.list(leases, { namespace: GATEWAY_ACCOUNT.namespace })).toHaveLength(1);
+  expect(
+    await stack.kube.list(leases, { namespace: GATEWAY_ACCOUNT.namespace, labelSelector: SYSTEM_LABEL.gateway }),
+  ).toHaveLength(1);
 
   await Promise.all([stack.cluster.apiServer.stop('SIGKILL'), stack.cluster.temporal.stop('SIGKILL')]);
   await outer.command.says(/Waiting for the watch on pods/);

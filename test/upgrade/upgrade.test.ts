@@ -6,6 +6,8 @@ import type { WorkflowHandle } from '@temporalio/client';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { appDeployments } from '../../api/app-deployment.js';
 import { isReady } from '../../api/conditions.js';
+import { BINDING_LEASE } from '../../api/manifests/rbac.js';
+import { leases, roles } from '../../api/objects.js';
 import { RUN_FORMAT_MEMO } from '../../api/run-format.js';
 import { workflowId } from '../../api/workflows.js';
 import { Kube } from '../../platform/kube/client.js';
@@ -100,7 +102,7 @@ describe('an installation', () => {
     const mixed: WorkflowHandle[] = [];
     const today: Command[] = [];
     await upgradeDuring(work, async () => {
-      await windlass.stop('watcher');
+      await Promise.all([windlass.stop('watcher'), windlass.install(MAIN)]);
       today.push(await windlass.start('watcher', MAIN));
       for (const run of runs) {
         await until(`the old worker to take up ${run.workflowId}`, async () => {
@@ -115,6 +117,35 @@ describe('an installation', () => {
     });
     for (const run of mixed) await expectReplaced(run);
     expectNoAlarm(today);
+  });
+
+  test('keeps to one Temporal namespace while its Lease moves out of kube-system', async () => {
+    const { stack } = windlass.rig;
+    const TEMPORAL_NAMESPACE = 'another';
+    const workflowExecutionRetentionPeriod = { seconds: 86_400 };
+    await stack.temporal.workflowService.registerNamespace({
+      namespace: TEMPORAL_NAMESPACE,
+      workflowExecutionRetentionPeriod,
+    });
+    const expectRefused = async (main: string) => {
+      const env = { KUBECONFIG: stack.account, TEMPORAL_ADDRESS: stack.cluster.temporal.address, TEMPORAL_NAMESPACE };
+      const newcomer = new Command(process.execPath, [main, 'watcher'], { env });
+      stack.processes.push(newcomer);
+      await newcomer.says(/This cluster is served by the Temporal namespace default/);
+      expect(await newcomer.exited).toBe(1);
+    };
+
+    await windlass.install(MAIN);
+    expect(await stack.kube.exists(roles, { namespace: 'kube-system', name: 'windlass' })).toBe(false);
+    await stack.kube.delete(leases, BINDING_LEASE);
+    await expectRefused(MAIN);
+    expect(await stack.kube.exists(leases, BINDING_LEASE)).toBe(false);
+
+    await windlass.start('watcher', MAIN);
+    expect(await stack.kube.exists(leases, BINDING_LEASE)).toBe(true);
+    await Promise.all([windlass.stop('watcher'), windlass.stop('worker')]);
+    await expectRefused(old);
+    expect(windlass.rig.casualties()).toEqual([]);
   });
 });
 

@@ -1,19 +1,14 @@
 # Generated from api/ by `npm run generate`.
 binding:
-  namespace: kube-system
-  rules:
+  cluster:
     - apiGroups:
         - ""
       resources:
         - namespaces
+      resourceNames:
+        - kube-system
       verbs:
         - get
-    - apiGroups:
-        - coordination.k8s.io
-      resources:
-        - leases
-      verbs:
-        - create
     - apiGroups:
         - coordination.k8s.io
       resources:
@@ -23,6 +18,13 @@ binding:
       verbs:
         - get
         - update
+  home:
+    - apiGroups:
+        - coordination.k8s.io
+      resources:
+        - leases
+      verbs:
+        - create
 election:
   - apiGroups:
       - coordination.k8s.io

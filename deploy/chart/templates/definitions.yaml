@@ -11,6 +11,10 @@ the roles of what Windlass has left running.
 {{- $data := $.Files.Get (printf "generated/%s.yaml" $family) | fromYaml }}
 
 {{- range $data.kept }}
+{{- if eq .kind "CustomResourceDefinition" }}
+{{- /* A Windlass that is started by hand reads here where the release has its Lease. */}}
+{{- $_ := mergeOverwrite .metadata (dict "annotations" (dict "windlass.dev/lease-namespace" $.Release.Namespace)) }}
+{{- end }}
 ---
 {{ mergeOverwrite . (dict "metadata" (dict "labels" $labels "annotations" $keep)) | toYaml }}
 {{- end }}

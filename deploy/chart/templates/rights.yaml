@@ -26,7 +26,8 @@ subjects:
 
 {{- $common := .Files.Get "generated/common.yaml" | fromYaml }}
 {{- range $part := list "watcher" "worker" }}
-{{- include "windlass.grant" (list $ $part "binding" $common.binding.namespace $common.binding.rules) }}
+{{- include "windlass.grant" (list $ $part "binding" "" $common.binding.cluster) }}
+{{- include "windlass.grant" (list $ $part "binding" $.Release.Namespace $common.binding.home) }}
 {{- end }}
 {{- include "windlass.grant" (list $ "watcher" "election" .Release.Namespace $common.election) }}
 
