@@ -1,6 +1,7 @@
 // The state store adapter: values with ETags, in Valkey or Redis.
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { isIP } from 'node:net';
 import type { Redis } from 'iovalkey';
 import { type Logger, Outage } from '../platform/log.js';
 import { refuse } from './answer.js';
@@ -57,11 +58,17 @@ export class StateStore {
   /** It connects in the background, and again after any outage. */
   static async open(url: string, log: Logger): Promise<StateStore> {
     const { Redis } = await import('iovalkey');
+    const { protocol, hostname } = new URL(url);
+    // Node.js sends no SNI unless it is given a name, and hosted stores route by it. An address is not allowed there.
+    const servername = isIP(hostname.replace(/^\[|\]$/g, '')) ? undefined : hostname;
     // A write whose answer was lost may have happened, so only its caller can decide to repeat it.
     const client = new Redis(url, {
       maxRetriesPerRequest: 0,
       autoResendUnfulfilledCommands: false,
       commandTimeout: 5000,
+      ...(protocol === 'rediss:' && { tls: { servername } }),
+      // After a failover the old primary keeps its connections as a replica, while its address leads to the new one.
+      reconnectOnError: ({ message }) => message.includes('READONLY'),
     });
     const outage = new Outage(log, 'the state store');
     client.on('error', (error) => outage.failed(error)).on('ready', () => outage.recovered());
