@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { tokenSecretName } from '../../api/gateway.js';
 import { events, secrets } from '../../api/objects.js';
+import { scheduleSpecOf } from '../../controllers/system/calendar.js';
 import { scheduleId } from '../../plan/system/cron.js';
 import { Sandbox } from '../support/sandbox.js';
 import { until } from '../support/until.js';
@@ -104,6 +105,24 @@ export function adapterTests() {
     await system.delete('b');
     await system.gone('b');
   });
+
+  test.for([
+    ['America/New_York', '30 2 * * *', '2060-03-13', ['03-13T07:30', '03-15T06:30']],
+    ['America/New_York', '30 1 * * *', '2060-11-06', ['11-06T05:30', '11-07T05:30', '11-07T06:30', '11-08T06:30']],
+    ['Europe/Paris', '30 2 * * *', '2060-03-27', ['03-27T01:30', '03-29T00:30']],
+    ['Europe/Paris', '30 2 * * *', '2060-10-30', ['10-30T00:30', '10-31T00:30', '10-31T01:30', '11-01T01:30']],
+  ])(
+    'in %s, "%s" follows the clock through its change after %s',
+    async ([timeZone, schedule, from, ticks], { stack }) => {
+      const handle = await stack.temporal.schedule.create({
+        scheduleId: `daylight-saving-${from}`,
+        spec: { ...(await scheduleSpecOf({ schedule, timeZone, field: 'cron' })), startAt: new Date(from) },
+        action: { type: 'startWorkflow', workflowType: 'never', taskQueue: 'none' },
+      });
+      const { info } = await handle.describe().finally(() => handle.delete());
+      expect(info.nextActionTimes.slice(0, ticks.length).map((time) => time.toISOString().slice(5, 16))).toEqual(ticks);
+    },
+  );
 
   test('the token is in no status, Event or history, and deleting its Secret replaces it', async ({
     stack,
