@@ -1,11 +1,11 @@
 // The service account as which an App's provisioners act. It has the ClusterRole windlass-app, in its namespace only.
-import { readFile } from 'node:fs/promises';
 import type { AppAddress } from '../api/app.js';
 import { accountName } from '../api/app-names.js';
 import { APP_ROLE } from '../api/app-rights.js';
 import { accountUser, isMarkedFor, ownerMarks } from '../api/names.js';
 import { configMaps, RBAC_GROUP, roleBindings, serviceAccounts } from '../api/objects.js';
 import { Problem } from '../plan/problem.js';
+import { authorityOf } from '../platform/kube/authority.js';
 import { type Kube, resourcePath } from '../platform/kube/client.js';
 import { isForbidden } from '../platform/kube/errors.js';
 import { pause } from '../platform/time.js';
@@ -73,7 +73,5 @@ export async function issueCredentials({ transport }: Kube, app: AppAddress, for
     path: resourcePath(serviceAccounts, at, 'token'),
     body: { apiVersion: 'authentication.k8s.io/v1', kind: 'TokenRequest', metadata: at, spec: { expirationSeconds } },
   });
-  const { caData, caFile } = transport.cluster ?? {};
-  const ca = caData ? Buffer.from(caData, 'base64').toString() : caFile && (await readFile(caFile, 'utf8'));
-  return { server: transport.server, ca, token: status.token };
+  return { server: transport.server, ca: authorityOf(transport.cluster)?.toString(), token: status.token };
 }

@@ -15,7 +15,12 @@ const withoutGeneratedApi = {
     bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({
       contents: 'export let createConfiguration, ServerConfiguration;',
     }));
-    bundler.onResolve({ filter: /^\./ }, ({ path, importer }) => (importer === file ? { path, external: true } : null));
+    bundler.onResolve({ filter: /./ }, ({ path, importer }) => {
+      // What other files load too stays outside, so that it is loaded once.
+      const isShared =
+        importer === file ? !path.startsWith('@kubernetes/') : /^(socks-proxy-agent|hpagent)$/.test(path);
+      return isShared ? { path, external: true } : null;
+    });
   },
 };
 

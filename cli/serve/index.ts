@@ -66,7 +66,12 @@ export async function serve(parts: Part[], settings: ServeSettings, log: Logger,
   // This starts before anything connects, since a process may be waiting for its certificate to be renewed.
   void access.followRenewals(log, health.registry, stop);
   try {
-    const identity = await untilReached(cluster, stop, () => checkCluster(kube, settings));
+    // A credential plugin can hold the first request up for longer than a process may take to stop.
+    const identity = await Promise.race([
+      untilReached(cluster, stop, () => checkCluster(kube, settings)),
+      aborted(stop),
+    ]);
+    if (!identity) return;
     const binding = new Binding(kube, access.client, settings, shared);
     await binding.establish(identity, stop);
 

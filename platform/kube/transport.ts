@@ -4,6 +4,8 @@ import type { Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import type { Cluster, KubeConfig } from '@kubernetes/client-node';
 import { FairQueue } from '../concurrency.js';
+import { createAgent } from './agent.js';
+import { Credentials } from './credentials.js';
 import { type ApiStatus, KubeError, UnreachableError } from './errors.js';
 import { type Fence, passFences } from './fence.js';
 
@@ -31,23 +33,29 @@ interface TransportOptions {
 }
 
 interface Connections {
-  config: KubeConfig;
-  /** The API server has refused what the config gives. */
-  refused?: boolean;
+  credentials: Credentials;
   pool: http.Agent;
   /** Keeps the requests about one namespace to half of the pool, however many or slow they are. */
   shares: FairQueue;
   /** A watch holds its connection, so any number of them must leave the other requests theirs. */
   watchPool: http.Agent;
-  credentials?: { options: Promise<RequestOptions>; expires: number };
 }
 
 const POOL_SIZE = 64;
 const DEFAULT_TIMEOUT_MS = 15_000;
-const CREDENTIALS_LIFETIME_MS = 10_000;
+
+function connections(load: () => KubeConfig): Connections {
+  const credentials = new Credentials(load);
+  return {
+    credentials,
+    pool: createAgent(credentials.cluster, POOL_SIZE),
+    shares: new FairQueue({ total: Infinity, perNamespace: POOL_SIZE / 2 }),
+    watchPool: createAgent(credentials.cluster),
+  };
+}
 
 /**
- * Sends JSON untouched over pooled connections, with the library's credentials. The library's own clients shake hands
+ * Sends JSON untouched over pooled connections, with the kubeconfig's credentials. The library's own clients shake hands
  * for every request, and drop the fields that their generated models do not know.
  */
 export class Transport {
@@ -58,26 +66,18 @@ export class Transport {
   readonly #options: TransportOptions;
   readonly #shared: Connections;
 
-  constructor(load: () => KubeConfig, options: TransportOptions = {}, shared?: Connections) {
+  constructor(load: () => KubeConfig, options: TransportOptions = {}, shared = connections(load)) {
     this.#load = load;
-    const config = shared?.config ?? load();
-    this.server = (config.getCurrentCluster()?.server ?? '').replace(/\/$/, '');
+    this.#shared = shared;
+    this.server = this.cluster.server.replace(/\/$/, '');
     this.#url = new URL(this.server);
     this.#protocol = this.#url.protocol === 'http:' ? http : https;
     this.#options = options;
-    const agent = (maxSockets?: number): http.Agent =>
-      new this.#protocol.Agent({ keepAlive: true, maxSockets, timeout: 60_000 });
-    this.#shared = shared ?? {
-      config,
-      pool: agent(POOL_SIZE),
-      shares: new FairQueue({ total: Infinity, perNamespace: POOL_SIZE / 2 }),
-      watchPool: agent(),
-    };
   }
 
   /** The server and how it is verified, without any credentials. */
-  get cluster(): Cluster | null {
-    return this.#shared.config.getCurrentCluster();
+  get cluster(): Cluster {
+    return this.#shared.credentials.cluster;
   }
 
   get fences(): Fence[] {
@@ -104,10 +104,14 @@ export class Transport {
 
   /** Resolves once the headers of a successful answer have arrived. */
   async stream(request: ApiRequest): Promise<IncomingMessage> {
-    const response = await this.#send(request, await this.#authenticate());
+    const credentials = this.#shared.credentials.get();
+    const options = await credentials.catch((error: unknown) => {
+      throw new UnreachableError(this.server, error);
+    });
+    const response = await this.#send(request, options);
     const code = response.statusCode ?? 500;
     if (code >= 200 && code < 300) return response;
-    if (code === 401) Object.assign(this.#shared, { credentials: undefined, refused: true });
+    if (code === 401) this.#shared.credentials.refuse(credentials);
     const status = parseStatus(await text(response).catch(() => ''));
     const retryAfterSeconds = Number(response.headers['retry-after']) || undefined;
     const error = new KubeError({ ...status, code, details: { retryAfterSeconds, ...status.details } });
@@ -116,6 +120,7 @@ export class Transport {
   }
 
   close(): void {
+    this.#shared.credentials.close();
     this.#shared.pool.destroy();
     this.#shared.watchPool.destroy();
   }
@@ -127,7 +132,7 @@ export class Transport {
     const agent = request.query?.watch || this.#options.unqueued ? watchPool : pool;
     const options: RequestOptions = {
       ...credentials,
-      ...(!this.#shared.config.getCurrentCluster()?.proxyUrl && { agent }),
+      agent,
       hostname: this.#url.hostname.replace(/^\[|\]$/g, ''),
       port: this.#url.port,
       method: request.method,
@@ -135,6 +140,8 @@ export class Transport {
       headers: {
         ...(credentials.headers as http.OutgoingHttpHeaders),
         'user-agent': 'windlass',
+        // An account that Windlass acts as must not gain the groups of the kubeconfig's `as-groups`.
+        ...(!this.#options.headers?.['impersonate-user'] && this.#shared.credentials.impersonation),
         ...this.#options.headers,
         ...request.headers,
         ...(body && { 'content-type': request.contentType ?? 'application/json', 'content-length': body.length }),
@@ -158,36 +165,6 @@ export class Transport {
     const fences = method === 'GET' || query?.dryRun ? [] : this.fences;
     if (fences.length > 0) await connected(outgoing);
     await passFences(fences, () => outgoing.end(body));
-  }
-
-  /** Asked for again every few seconds, because tokens and certificates rotate. */
-  #authenticate(): Promise<RequestOptions> {
-    if (!this.#shared.credentials || this.#shared.credentials.expires < Date.now()) {
-      this.#shared.credentials = { options: this.#readCredentials(), expires: Date.now() + CREDENTIALS_LIFETIME_MS };
-    }
-    return this.#shared.credentials.options;
-  }
-
-  /** Credentials for another server must not be sent to this one, so a file that has changed that much is not used. */
-  #reload(): KubeConfig {
-    const { config } = this.#shared;
-    try {
-      const fresh = this.#load();
-      return fresh.getCurrentCluster()?.server === config.getCurrentCluster()?.server &&
-        fresh.currentContext === config.currentContext
-        ? fresh
-        : config;
-    } catch {
-      return config;
-    }
-  }
-
-  async #readCredentials(): Promise<RequestOptions> {
-    // The library keeps a token for a minute, or for ever, whatever the server says of it.
-    if (this.#shared.refused) Object.assign(this.#shared, { refused: false, config: this.#reload() });
-    const options: RequestOptions = {};
-    await this.#shared.config.applyToHTTPSOptions(options);
-    return options;
   }
 }
 
