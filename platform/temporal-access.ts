@@ -1,4 +1,4 @@
-// A long-running process's way to Temporal, which outlives the certificates that it started with.
+// A long-running process's way to Temporal, which outlives the certificates and the API key that it started with.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { isDeepStrictEqual } from 'node:util';
 import { Client, type Connection, type ConnectionLike } from '@temporalio/client';
@@ -12,7 +12,7 @@ import { pause } from './time.js';
 /** Polled, because the kubelet renews a Secret's files by swapping a link, which a watch on them would miss. */
 const RENEWAL_LOOK_MS = 2000;
 
-/** The worker's connection. It and the client's move to new certificates together, so one health check covers both. */
+/** The worker's connection. It and the client's move to new credentials together, so one health check covers both. */
 export interface SecondConnection {
   readonly settings: TemporalSettings;
   moveTo(settings: TemporalSettings): Promise<void>;
@@ -38,22 +38,23 @@ export class TemporalAccess {
     return this.#settings;
   }
 
-  /** Until the signal is aborted. The old certificates stay in use until Temporal has accepted the new ones. */
+  /** Until the signal is aborted. The old credentials stay in use until Temporal has accepted the new ones. */
   async followRenewals(log: Logger, registry: Registry, signal: AbortSignal): Promise<void> {
     const refused = new Gauge({
       name: 'windlass_tls_renewal_refused',
-      help: 'Whether the TLS files for Temporal have changed and cannot be used.',
+      help: 'Whether the files with the certificates or the API key for Temporal have changed and cannot be used.',
       registers: [registry],
     });
-    if (!this.#settings.temporalSecurity?.tls) return;
+    const { tls, apiKey } = this.#settings.temporalSecurity ?? {};
+    if (!tls && !apiKey) return;
     let outage: Outage | undefined;
     while (await pause(RENEWAL_LOOK_MS, signal)) {
       try {
-        if (await this.#renew()) log.info('Using the renewed TLS files');
-        else if (outage) log.info('The TLS files are again those in use');
+        if (await this.#renew()) log.info('Using the renewed credentials');
+        else if (outage) log.info('The credentials are again those in use');
         outage = undefined;
       } catch (error) {
-        (outage ??= new Outage(log, 'Temporal with the renewed TLS files')).failed(temporalMessage(error));
+        (outage ??= new Outage(log, 'Temporal with the renewed credentials')).failed(temporalMessage(error));
       }
       refused.set(outage ? 1 : 0);
     }
@@ -78,7 +79,7 @@ export class TemporalAccess {
   }
 }
 
-/** Makes a real call, since Temporal accepts a connection from a certificate that may do nothing. */
+/** Makes a real call, since Temporal accepts a connection from a certificate or a key that may do nothing. */
 async function requireRights(connection: Connection, namespace: string): Promise<void> {
   await connection
     .withDeadline(Date.now() + CALL_TIMEOUT_MS, () => connection.workflowService.describeNamespace({ namespace }))

@@ -1,6 +1,7 @@
-// TLS and API keys, from the variables that Temporal's own command line and SDKs read.
+// TLS and API keys, from the variables that Temporal's own command line and SDKs read. TEMPORAL_API_KEY_PATH is ours.
 import { readFileSync } from 'node:fs';
 import { createSecureContext } from 'node:tls';
+import type { Connection } from '@temporalio/client';
 import { messageOf, UserError } from './errors.js';
 
 export interface TemporalSecurity {
@@ -15,8 +16,7 @@ export function temporalSecurity(env: NodeJS.ProcessEnv = process.env): Temporal
   const [crt, key] = [pem(env, 'CLIENT_CERT', 'CERT'), pem(env, 'CLIENT_KEY', 'KEY')];
   const serverRootCACertificate = pem(env, 'SERVER_CA_CERT', 'CA');
   const serverNameOverride = env.TEMPORAL_TLS_SERVER_NAME || undefined;
-  const apiKey = env.TEMPORAL_API_KEY?.trim() || undefined;
-  if (apiKey && !/^[!-~]+$/.test(apiKey)) throw new UserError('TEMPORAL_API_KEY has characters that no key has.');
+  const apiKey = readApiKey(env);
   if (onOrOff(env, 'TEMPORAL_TLS_DISABLE_HOST_VERIFICATION')) {
     throw new UserError(
       'TEMPORAL_TLS_DISABLE_HOST_VERIFICATION is not supported. Set TEMPORAL_TLS_SERVER_NAME instead.',
@@ -25,6 +25,36 @@ export function temporalSecurity(env: NodeJS.ProcessEnv = process.env): Temporal
   const implied = [crt, key, serverRootCACertificate, serverNameOverride, apiKey].some(Boolean);
   if (!(onOrOff(env, 'TEMPORAL_TLS') ?? implied)) return { apiKey, tls: false };
   return { apiKey, tls: { serverNameOverride, serverRootCACertificate, clientCertPair: pair(crt, key) } };
+}
+
+/** For a client that has no TemporalAccess: each call has the key that is in the file then, or else the last good one. */
+export function followApiKey(connection: Connection, env: NodeJS.ProcessEnv = process.env): void {
+  if (!env.TEMPORAL_API_KEY_PATH) return;
+  let key = readApiKey(env) ?? '';
+  connection.setApiKey(() => {
+    try {
+      return (key = readApiKey(env) ?? key);
+    } catch {
+      return key;
+    }
+  });
+}
+
+function readApiKey({ TEMPORAL_API_KEY: given, TEMPORAL_API_KEY_PATH: path }: NodeJS.ProcessEnv): string | undefined {
+  if (given && path) throw new UserError('Set TEMPORAL_API_KEY or TEMPORAL_API_KEY_PATH, not both.');
+  const key = (path ? readNamedFile('TEMPORAL_API_KEY_PATH', path).toString() : given)?.trim();
+  const source = path ? 'The file that TEMPORAL_API_KEY_PATH names' : 'TEMPORAL_API_KEY';
+  if (path && !key) throw new UserError(`${source} is empty.`);
+  if (key && !/^[!-~]+$/.test(key)) throw new UserError(`${source} has characters that no key has.`);
+  return key || undefined;
+}
+
+function readNamedFile(variable: string, path: string): Buffer {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    throw new UserError(`The file that ${variable} names cannot be read (${(error as NodeJS.ErrnoException).code}).`);
+  }
 }
 
 function pair(crt: Buffer | undefined, key: Buffer | undefined): { crt: Buffer; key: Buffer } | undefined {
@@ -47,12 +77,7 @@ function pem(env: NodeJS.ProcessEnv, name: string, older: string): Buffer | unde
   if (!variable) return undefined;
   if (another && env[another] !== env[variable]) throw new UserError(`Set ${variable} or ${another}, not both.`);
   const value = env[variable] ?? '';
-  let content: Buffer;
-  try {
-    content = variable.endsWith('_DATA') ? Buffer.from(value) : readFileSync(value);
-  } catch (error) {
-    throw new UserError(`The file that ${variable} names cannot be read (${(error as NodeJS.ErrnoException).code}).`);
-  }
+  const content = variable.endsWith('_DATA') ? Buffer.from(value) : readNamedFile(variable, value);
   if (!content.includes('-----BEGIN ')) throw new UserError(`${variable} is not in PEM format.`);
   return content;
 }

@@ -10,7 +10,7 @@ import {
 } from '../api/workflows.js';
 import { TEMPORAL_DEFAULTS } from '../platform/settings.js';
 import { connectionOptions } from '../platform/temporal.js';
-import { temporalSecurity } from '../platform/temporal-security.js';
+import { followApiKey, temporalSecurity } from '../platform/temporal-security.js';
 import { pause } from '../platform/time.js';
 import type { Manifest, StatusOf } from './manifests.js';
 
@@ -41,7 +41,7 @@ export class Windlass {
   /** Takes a Temporal client that you have set up yourself, such as one with a codec. */
   constructor(readonly temporal: Client) {}
 
-  /** Connects as TEMPORAL_ADDRESS, TEMPORAL_NAMESPACE, TEMPORAL_API_KEY and TEMPORAL_TLS_* say, unless told otherwise. */
+  /** Connects as TEMPORAL_ADDRESS, TEMPORAL_NAMESPACE, TEMPORAL_API_KEY* and TEMPORAL_TLS_* say, unless told otherwise. */
   static async connect(options: { address?: string; namespace?: string } = {}): Promise<Windlass> {
     const address = options.address ?? (process.env.TEMPORAL_ADDRESS || TEMPORAL_DEFAULTS.temporalAddress);
     const namespace = options.namespace ?? (process.env.TEMPORAL_NAMESPACE || TEMPORAL_DEFAULTS.temporalNamespace);
@@ -54,6 +54,7 @@ export class Windlass {
     ).catch((cause: unknown) => {
       throw new Error(`Cannot reach Temporal at ${address}. Is TEMPORAL_ADDRESS set?`, { cause });
     });
+    followApiKey(connection);
     return new Windlass(new Client({ connection, namespace }));
   }
 

@@ -175,10 +175,8 @@ describe.concurrent('values', () => {
       return `${chart.pod(part).volumes.find(({ name }) => name === mount.name).secret.secretName} ${key}`;
     };
     for (const part of ['watcher', 'worker']) {
-      expect(chart.env(part)).toMatchObject({
-        TEMPORAL_API_KEY: { secretKeyRef: { name: 'cloud', key: 'api-key' } },
-        TEMPORAL_TLS_SERVER_NAME: 'frontend',
-      });
+      expect(chart.env(part).TEMPORAL_TLS_SERVER_NAME).toBe('frontend');
+      expect(source(part, 'TEMPORAL_API_KEY_PATH')).toBe('cloud api-key');
       expect(source(part, 'TEMPORAL_TLS_CLIENT_CERT_PATH')).toBe('client tls.crt');
       expect(source(part, 'TEMPORAL_TLS_CLIENT_KEY_PATH')).toBe('client tls.key');
       expect(source(part, 'TEMPORAL_TLS_SERVER_CA_CERT_PATH')).toBe('authority ca.crt');

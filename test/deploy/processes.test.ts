@@ -14,6 +14,7 @@ import { Kube } from '../../platform/kube/client.js';
 import { withDeadline } from '../../platform/temporal.js';
 import { TemporalAccess } from '../../platform/temporal-access.js';
 import { temporalSecurity } from '../../platform/temporal-security.js';
+import { Windlass } from '../../sdk/client.js';
 import { untilAllowed } from '../support/rights.js';
 import { Sandbox } from '../support/sandbox.js';
 import { type Stack, startStack } from '../support/stack.js';
@@ -133,7 +134,7 @@ test('a renewed client certificate is used without a restart, once it is whole a
   const renewed = await issueCertificates('windlass');
 
   writeFileSync(settings.TEMPORAL_TLS_CLIENT_CERT_PATH, renewed.client.cert);
-  await run.command.says(/renewed TLS files: .*not a certificate and its key/);
+  await run.command.says(/renewed credentials: .*not a certificate and its key/);
   writeFileSync(settings.TEMPORAL_TLS_CLIENT_KEY_PATH, renewed.client.key);
   await box.provisioned('with-the-old');
   expect(run.command.output).not.toContain('Using the renewed');
@@ -141,9 +142,9 @@ test('a renewed client certificate is used without a restart, once it is whole a
   trustOnly(renewed.ca);
   await box.provisioned('with-the-new');
   await run.answers('/readyz', /^200/);
-  expect(run.command.output.match(/Worker ready|Using the renewed TLS files/g)).toEqual([
+  expect(run.command.output.match(/Worker ready|Using the renewed credentials/g)).toEqual([
     'Worker ready',
-    'Using the renewed TLS files',
+    'Using the renewed credentials',
   ]);
   expect(await run.command.stop()).toBe(0);
 });
@@ -155,12 +156,12 @@ test('renewed files that have no rights, or that only the worker cannot read, re
 
   const ca = readFileSync(settings.TEMPORAL_TLS_SERVER_CA_CERT_PATH, 'utf8');
   writeFileSync(settings.TEMPORAL_TLS_SERVER_CA_CERT_PATH, ca + ca.slice(0, 200));
-  await run.command.says(/renewed TLS files: .*CertificateParseError/);
+  await run.command.says(/renewed credentials: .*CertificateParseError/);
   writeFileSync(settings.TEMPORAL_TLS_SERVER_CA_CERT_PATH, ca);
   await run.command.says(/again those in use/);
 
   const grantRights = await renewWithoutRights();
-  await run.command.says(/renewed TLS files: .*PERMISSION_DENIED/);
+  await run.command.says(/renewed credentials: .*PERMISSION_DENIED/);
   await box.provisioned('not-renewed');
   expect(await run.get('/readyz')).toBe('200 ok');
   expect(await run.get('/metrics')).toMatch(/^windlass_tls_renewal_refused 1$/m);
@@ -168,6 +169,34 @@ test('renewed files that have no rights, or that only the worker cannot read, re
   grantRights();
   await run.command.says(/Using the renewed/);
   expect(await run.get('/metrics')).toMatch(/^windlass_tls_renewal_refused 0$/m);
+});
+
+test('a rotated API key is used without a restart, by the typed client too', async () => {
+  const { settings, calls, revokeKey } = await behindTls();
+  const path = join(box.dir, 'api-key');
+  writeFileSync(path, 'first-key\n');
+  const fromFile = { ...settings, TEMPORAL_API_KEY: '', TEMPORAL_API_KEY_PATH: path };
+  for (const [name, value] of Object.entries(fromFile)) vi.stubEnv(name, value);
+  const { temporal } = await Windlass.connect({ namespace: 'default' });
+  onTestFinished(() => (vi.unstubAllEnvs(), temporal.connection.close()));
+  revokeKey('wrong-key');
+  const run = await probed('run', fromFile);
+  await run.command.says(/Worker ready/);
+
+  writeFileSync(path, 'wrong-key');
+  await run.command.says(/Waiting for Temporal with the renewed credentials/);
+  await until('the wrong key to be tried', () => calls.some(({ authorization }) => authorization.includes('wrong')));
+  expect(await run.get('/metrics')).toMatch(/^windlass_tls_renewal_refused 1$/m);
+
+  writeFileSync(path, 'second-key');
+  await run.command.says(/Using the renewed credentials/);
+  revokeKey('first-key');
+  await box.provisioned('rotated');
+  await temporal.workflow.count();
+  writeFileSync(path, '');
+  await temporal.workflow.count();
+  expect(calls.findLast((call) => call[':path'].includes('Count')).authorization).toBe('Bearer second-key');
+  expect(run.command.output).not.toMatch(/(first|second|wrong)-key/);
 });
 
 test('a call that spans a renewal keeps its deadline', async () => {
@@ -232,7 +261,23 @@ test("a pod's token is read again once the API server refuses the old one", asyn
   kube.close();
 });
 
+test("the API server sees the kubeconfig's as-groups, as it does from kubectl", async () => {
+  const config = parse(readFileSync(stack.cluster.kubeconfig, 'utf8'));
+  Object.assign(config.users[0].user, { as: 'zoë', 'as-groups': ['a', 'b'], 'as-user-extra': { 'x.io/y': ['z'] } });
+  const kubeconfig = join(box.dir, 'impersonating');
+  writeFileSync(kubeconfig, JSON.stringify(config));
+  const kube = Kube.connect({ kubeconfig });
+  onTestFinished(() => kube.close());
+  const path = '/apis/authentication.k8s.io/v1/selfsubjectreviews';
+  const { status } = await kube.transport.json({ method: 'POST', path, body: {} });
+  const { stdout } = await stack.kubectl(['auth', 'whoami', '-o', 'json', '--kubeconfig', kubeconfig]);
+  expect(status).toEqual(JSON.parse(stdout).status);
+  expect(status.userInfo.groups).toContain('b');
+});
+
 test.for([
+  [{ TEMPORAL_API_KEY: 'k', TEMPORAL_API_KEY_PATH: '/dev/null' }, 'not both'],
+  [{ TEMPORAL_API_KEY_PATH: '/dev/null' }, 'The file that TEMPORAL_API_KEY_PATH names is empty'],
   [{ TEMPORAL_TLS: 'maybe' }, 'TEMPORAL_TLS must be true or false'],
   [{ TEMPORAL_TLS_CA: '/nonexistent' }, 'The file that TEMPORAL_TLS_CA names cannot be read'],
   [{ TEMPORAL_TLS_CLIENT_KEY_DATA: 'hunter2' }, 'TEMPORAL_TLS_CLIENT_KEY_DATA is not in PEM format'],

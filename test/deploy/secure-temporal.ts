@@ -19,7 +19,8 @@ export async function secureTemporal(address: string, dir: string) {
     calls.push(headers);
     // It is all that a client asks when it connects.
     const isOpen = headers[':path'].endsWith('/GetSystemInfo');
-    if (!isOpen && denied.has(stream.session.socket.getPeerCertificate().fingerprint256)) {
+    const credentials = [stream.session.socket.getPeerCertificate().fingerprint256, headers.authorization];
+    if (!isOpen && credentials.some((one) => denied.has(one))) {
       return stream.respond(
         { 'content-type': 'application/grpc', 'grpc-status': PERMISSION_DENIED },
         { endStream: true },
@@ -66,5 +67,10 @@ export async function secureTemporal(address: string, dir: string) {
     file('client.key', renewed.client.key);
     return () => denied.clear();
   };
-  return { settings, calls, trustOnly, renewWithoutRights };
+  /** Calls with this key are denied from now on, and those under way are cut off. */
+  const revokeKey = (key) => {
+    denied.add(`Bearer ${key}`);
+    for (const session of sessions) session.destroy();
+  };
+  return { settings, calls, revokeKey, trustOnly, renewWithoutRights };
 }

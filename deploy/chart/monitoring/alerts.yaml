@@ -57,7 +57,7 @@ groups:
         for: 10m
         labels: { severity: warning }
         annotations:
-          summary: The renewed TLS files for Temporal cannot be used.
+          summary: The renewed certificates or API key for Temporal cannot be used.
           description: >-
             Pods go on with the old ones until those expire or the pod restarts. Their logs say why. Mend the Secret,
             and do not restart them first.

@@ -32,12 +32,12 @@
   "WINDLASS_FAMILIES" (include "windlass.families" $)
   "TEMPORAL_ADDRESS" (.address | default (printf "windlass-temporal.%s.svc:7233" $.Release.Namespace))
   "TEMPORAL_NAMESPACE" .namespace
+  "TEMPORAL_API_KEY_PATH" (and .apiKey.secret (print "/etc/windlass/temporal-api-key/" .apiKey.key))
   "TEMPORAL_TLS" .tls.enabled
   "TEMPORAL_TLS_SERVER_NAME" .tls.serverName
   "TEMPORAL_TLS_CLIENT_CERT_PATH" (and .tls.clientSecret "/etc/windlass/temporal-client/tls.crt")
   "TEMPORAL_TLS_CLIENT_KEY_PATH" (and .tls.clientSecret "/etc/windlass/temporal-client/tls.key")
   "TEMPORAL_TLS_SERVER_CA_CERT_PATH" (and .tls.ca.secret (print "/etc/windlass/temporal-ca/" .tls.ca.key))) }}
-{{- include "windlass.secretVariable" (list "TEMPORAL_API_KEY" .apiKey) }}
 {{- end }}
 {{- end }}
 
@@ -94,6 +94,7 @@
 {{- $values := (index . 0).Values }}
 {{- $part := index . 1 }}
 {{- if ne $part "gateway" }}
+{{ with $values.temporal.apiKey.secret }}temporal-api-key: {{ quote . }}{{ end }}
 {{ with $values.temporal.tls.clientSecret }}temporal-client: {{ quote . }}{{ end }}
 {{ with $values.temporal.tls.ca.secret }}temporal-ca: {{ quote . }}{{ end }}
 {{- end }}
