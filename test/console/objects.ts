@@ -162,11 +162,15 @@ scenario.concurrent("a System's versions show what they share, and one is releas
   await withdraw();
 
   await page.setViewportSize(NARROW);
-  await until('the release to be in view', () =>
-    page.locator('.version.chosen').evaluate((released) => {
-      const { left, right } = released.getBoundingClientRect();
-      return left >= document.querySelector('.matrix th').getBoundingClientRect().right && right <= innerWidth;
-    }),
+  await until('the release and its images to be in view', () =>
+    page.locator('.version.chosen, .bar.serving code').evaluateAll(
+      (all) =>
+        all.length === 4 &&
+        all.every((one) => {
+          const { left, right } = one.getBoundingClientRect();
+          return left >= document.querySelector('.matrix th').getBoundingClientRect().right && right <= innerWidth;
+        }),
+    ),
   );
 });
 
