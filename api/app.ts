@@ -196,6 +196,8 @@ export const apps = defineKind<App>({
     { apiGroups: [RBAC_GROUP], resources: ['rolebindings'], verbs: ['get', 'create', 'delete'] },
     // To read the data of links, and to clear away answers that have been superseded.
     { apiGroups: [''], resources: ['secrets'], verbs: ['get', 'delete'] },
+    // To say why a pod that a provisioner waited for has crashed.
+    { apiGroups: [''], resources: ['pods/log'], verbs: ['get'] },
     ...KEPT.map(({ apiVersion, plural }) => ({
       apiGroups: [apiVersion.replace(/\/?v1$/, '')],
       resources: [plural],

@@ -7,7 +7,7 @@ import { addressOf, admits, isSameApp } from '../plan/app/links.js';
 import { willNeverStart } from '../plan/app/local-node.js';
 import { isObjectReady } from '../plan/app/objects.js';
 import { interfacesOf } from '../plan/app/spec.js';
-import { describeExit } from '../plan/jobs/failure.js';
+import { describeExit, type FailedContainer } from '../plan/jobs/failure.js';
 import { obstacleOf as podObstacle, waitingMessages } from '../plan/jobs/pods.js';
 import { secretUses } from '../plan/jobs/secrets.js';
 import { podsOf, rolloutObstacle } from '../plan/rollout.js';
@@ -95,8 +95,14 @@ async function waitUntilReady(session: Session, object: ObjectName): Promise<Kub
   const waited = stopwatch();
   for (;;) {
     const live = await session.retry(() => get(session, object));
-    if (live && isObjectReady(live)) return live;
-    const why = live ? await session.retry(() => obstacleOf(session, live)) : 'it does not exist';
+    const key = `${object.kind}/${object.metadata.name}`;
+    if (live && isObjectReady(live)) {
+      session.crashes.delete(key);
+      return live;
+    }
+    const obstacle = live ? await session.retry(() => obstacleOf(session, live)) : 'it does not exist';
+    if (typeof obstacle === 'object') session.crashes.set(key, obstacle);
+    const why = typeof obstacle === 'object' ? describeExit(obstacle) : obstacle;
     const message = `Waiting for ${object.kind} ${object.metadata.name} to be ready${why ? `: ${why}` : ''}`;
     session.progress(session.redactor.hide(message));
     await pause(Math.min(FASTEST_POLL_MS + waited() / 5, SLOWEST_POLL_MS), session.ended);
@@ -105,7 +111,10 @@ async function waitUntilReady(session: Session, object: ObjectName): Promise<Kub
 }
 
 /** Throws a Refusal for an obstacle that waiting cannot remove. */
-async function obstacleOf({ account, redactor }: Session, live: KubeObject): Promise<string | undefined> {
+async function obstacleOf(
+  { account, redactor }: Session,
+  live: KubeObject,
+): Promise<string | FailedContainer | undefined> {
   if (!['Deployment', 'StatefulSet', 'Job'].includes(live.kind ?? '')) return undefined;
   const all = await account.list(pods, podsOf(live));
   // Why a container cannot start may quote a Secret that the provisioner itself has never read.
@@ -115,8 +124,7 @@ async function obstacleOf({ account, redactor }: Session, live: KubeObject): Pro
   const hopeless = all.find((pod) => willNeverStart(pod, live));
   if (hopeless)
     throw new Refusal(`${live.kind} ${live.metadata.name} will never be ready: a pod ${podObstacle(hopeless)}`);
-  const obstacle = rolloutObstacle(live, all);
-  return typeof obstacle === 'object' ? describeExit(obstacle) : obstacle;
+  return rolloutObstacle(live, all);
 }
 
 async function findApps({ kube, address }: Session, query: AppQuery): Promise<FoundApp[]> {

@@ -2,6 +2,7 @@
 import type { AppAddress, AppDocument } from '../api/app.js';
 import type { Reason } from '../api/conditions.js';
 import { addressOf } from '../plan/app/links.js';
+import type { FailedContainer } from '../plan/jobs/failure.js';
 import { redact } from '../plan/redaction.js';
 import type { Kube } from '../platform/kube/client.js';
 import { decodeValue } from '../platform/kube/secrets.js';
@@ -22,6 +23,10 @@ export class Unavailable extends Error {
 export class Redactor {
   readonly #values = new Set<string>();
 
+  get values(): string[] {
+    return [...this.#values];
+  }
+
   add(values: unknown[]): void {
     for (const value of values) if (typeof value === 'string') this.#values.add(value);
   }
@@ -41,7 +46,7 @@ export class Redactor {
   }
 
   hide(text: unknown): string {
-    return redact(String(text), [...this.#values]);
+    return redact(String(text), this.values);
   }
 }
 
@@ -63,6 +68,8 @@ export interface Session {
   retry: <T>(request: () => Promise<T>) => Promise<T>;
   progress: (message: string) => void;
   warn: (message: string) => void;
+  /** By `Kind/name` of the objects that are being waited for, the container that has crashed. */
+  crashes: Map<string, FailedContainer>;
 }
 
 /** By default it does not retry, and drops the provisioner's messages. */
@@ -76,6 +83,7 @@ export function newSession(
     retry: (request) => request(),
     progress: ignore,
     warn: ignore,
+    crashes: new Map(),
     ...given,
   };
 }

@@ -10,9 +10,9 @@ import { Problem } from '../../plan/problem.js';
 import { messageOf } from '../../platform/errors.js';
 import { KubeError } from '../../platform/kube/errors.js';
 import { PackageError, ProvisionerError, Refusal } from '../../provisioners/host/index.js';
-import { keepLog } from '../kept-logs.js';
 import { applySpec } from './install.js';
 import { AppLock, Interrupted } from './lock.js';
+import { withLogs } from './logs.js';
 import { type Listeners, Provisioning } from './provision.js';
 import { compensate, uninstall } from './remove.js';
 import type { AppOwner } from './revisions.js';
@@ -51,10 +51,8 @@ async function attempt(run: Provisioning, step: StepName): Promise<string | unde
     });
   } catch (error) {
     lock.signal.throwIfAborted();
-    const cause = (setback = { ...setbackOf(run, error), service: run.service });
-    const about = { step, part: run.service ?? object.metadata.name };
-    const logs = cause.waitsFor ? undefined : await lock.change(() => keepLog(owner, about, run.failedLog()));
-    await lock.finish(() => status.work && recordSetback(object, status.work, { ...cause, logs }, Date.now()));
+    const cause = (setback = await withLogs(run, step, { ...setbackOf(run, error), service: run.service }));
+    await lock.finish(() => status.work && recordSetback(object, status.work, cause, Date.now()));
   }
   for (const warning of run.warnings) if (!before.includes(warning)) owner.announce('ProvisionerWarning', warning);
   return setback && clipMessage(setback.message);

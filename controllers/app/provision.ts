@@ -6,7 +6,7 @@ import { impersonate, ensureAccount, issueCredentials } from '../../apps/account
 import { findAnswers } from '../../apps/answers.js';
 import { managerFor } from '../../apps/calls.js';
 import { refuseChange } from '../../apps/reader.js';
-import { newSession, Redactor, Unavailable } from '../../apps/session.js';
+import { newSession, Redactor, type Session, Unavailable } from '../../apps/session.js';
 import { addressOf } from '../../plan/app/links.js';
 import type { Service } from '../../plan/app/spec.js';
 import { type LogContent, LogTail } from '../../plan/kept-logs.js';
@@ -44,6 +44,8 @@ export class Provisioning {
   current: { title: string; phase: 'Validate' | 'Apply'; progress?: string } | undefined;
   /** Whose package was last fetched or run. */
   service: string | undefined;
+  /** What the running provisioner waits for in vain. */
+  readonly crashes: Session['crashes'] = new Map();
   #hasAccount = false;
   #output = new LogTail();
 
@@ -107,6 +109,7 @@ export class Provisioning {
     const title = `${found.pin.name}@${found.pin.version}${by}: ${action}`;
     this.current = { title, phase: 'Validate' };
     this.#output = new LogTail();
+    this.crashes.clear();
     this.#say(`Running ${title}Validate`);
     // No removal option could satisfy a removeValidate that refuses an undo, or an update that drops its service.
     const unrefusable = action === 'remove' && object.status?.work?.step !== 'remove';
@@ -145,10 +148,10 @@ export class Provisioning {
 
   /** It refuses changes until the provisioner says that validate has passed. */
   #manager({ app, service, beforeApply, ...invocation }: Invocation, ended: AbortSignal): host.Manager {
-    const { lock, account, redactor, stepId } = this;
+    const { lock, account, redactor, stepId, crashes } = this;
     const { kube, settings } = lock.owner;
     const session = newSession({
-      ...{ kube, account, settings, app, redactor, ended },
+      ...{ kube, account, settings, app, redactor, ended, crashes },
       retry: (request) => lock.retry(request, ended),
       warn: (message) => this.warn(message),
       progress: (message) => this.#progress(message),

@@ -1151,6 +1151,12 @@ rights:
           - ""
         verbs:
           - get
+        resources:
+          - pods/log
+      - apiGroups:
+          - ""
+        verbs:
+          - get
           - list
         resources:
           - configmaps

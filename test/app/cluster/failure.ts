@@ -111,6 +111,20 @@ test('a timeout says what was being waited for, and Keep undoes nothing', async 
   expect(await apps.objects()).toEqual([]);
 });
 
+test('if what was being waited for has crashed, its log outlives the undo', async ({ apps }) => {
+  const apply = `const labels = { is: 'web' };
+    const command = ['sh', '-c', 'echo "FATAL: $0 is refused"; echo closing; exit 3', await this.generatedSecret('password')];
+    const web = { name: 'web', image: 'busybox', command, readinessProbe: { exec: { command: ['false'] } } };
+    const template = { metadata: { labels }, spec: { containers: [web] } };
+    await this.waitUntilReady(await this.apply({
+      apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'web' }, spec: { selector: { matchLabels: labels }, template } }))`;
+  await apps.add('app', puppet({ apply }), { retry: { attempts: 1 }, timeout: '20s' });
+  const { message } = await apps.reason('app', 'InstallFailed');
+  expect(message).toMatch(/exit code 3: FATAL: \[redacted\] is refused.*was removed/);
+  expect(await apps.objects()).not.toContain('Deployment/web');
+  expect((await cli(apps.box, 'logs app/app').result()).stdout).toBe('FATAL: [redacted] is refused\nclosing\n');
+});
+
 test('a provisioner is stopped before its successor starts, and a cancelled one is compensated', async ({ apps }) => {
   apps.hold('apply');
   await apps.add(
