@@ -93,7 +93,7 @@ export const STORIES = {
     const { operationId } = (await env.get()).status;
     const details = await detailsOf(run);
     expect(details).toContain(encodeURIComponent(`windlass/appdeployment/${box.namespace}/${operationId}-db`));
-    expect(details).toContain(`[Operation ${box.namespace}/env/db](`);
+    expect(details).toContain(`[Operation ${box.namespace.replace('-', '\\-')}/env/db](`);
 
     await env.edit({ applications: [env.app('db')] });
     await env.phase('Reconciled');
