@@ -48,7 +48,7 @@ export interface RelatedObjects<T> extends Neighbours<T> {
 
 export interface Predicate<T extends Managed> {
   /** Undefined when the object is settled. */
-  due(object: T, around: RelatedObjects<T>): Due | undefined;
+  due(object: T, related: RelatedObjects<T>): Due | undefined;
   /** For an object that is not there, although others belong to it. Its driver's `absent` then runs. */
   dueWhenAbsent?(ref: ObjectRef, reader: ObjectReader): Due | undefined;
   /** The names of the other objects whose changes can matter to this one. */

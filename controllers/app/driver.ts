@@ -6,7 +6,7 @@ import * as reports from '../../plan/app/reports.js';
 import type { Driver } from '../driver.js';
 import type { Owner } from '../owner.js';
 import { backingOff, due, ended, type Moved, restWith, waiting } from '../progress.js';
-import { adopt, begin, decide, lookAround, release } from './reconcile.js';
+import { adopt, begin, decide, readRelated, release } from './reconcile.js';
 import { tidyRevisions } from './revisions.js';
 import { probeCause } from './waits.js';
 
@@ -35,7 +35,7 @@ export const appDriver: Driver<App> = {
   release,
   working: reports.working,
   async isCancellable({ kube, object }) {
-    const next = nextMove(object, await lookAround(kube, object));
+    const next = nextMove(object, await readRelated(kube, object));
     return next.to === 'run' && isCancellableStep(STEPS, next.step);
   },
 };

@@ -11,7 +11,7 @@ import { isUndo } from '../../api/steps/step.js';
 import { listConsumers } from '../../apps/links.js';
 import { unreadyWorkloads } from '../../plan/app/health.js';
 import { addressOf, isSameApp, linksTo } from '../../plan/app/links.js';
-import { type Around, hasFailed, type Move, nextMove } from '../../plan/app/next-move.js';
+import { type RelatedState, hasFailed, type Move, nextMove } from '../../plan/app/next-move.js';
 import { watchedEntries } from '../../plan/app/objects.js';
 import * as reports from '../../plan/app/reports.js';
 import { DIRECT_RUN, documentOf, inputOf, isDirect, isSignalled, isUnmanaged } from '../../plan/app/spec.js';
@@ -57,7 +57,7 @@ export async function decide(owner: AppOwner): Promise<Decision> {
   if (isSignalled(app) && !isDeleted(app) && !isUnmanaged(app)) await acceptSignal(owner);
   noteAnswers(owner);
 
-  const next = nextMove(app, await lookAround(owner.kube, app));
+  const next = nextMove(app, await readRelated(owner.kube, app));
   if (next.to === 'giveUp') {
     beginUndo(app, next.undo);
     return decide(owner);
@@ -69,7 +69,7 @@ export async function decide(owner: AppOwner): Promise<Decision> {
   return next;
 }
 
-export async function lookAround(kube: Kube, app: App): Promise<Around> {
+export async function readRelated(kube: Kube, app: App): Promise<RelatedState> {
   const { revision, work, links = [] } = app.status ?? {};
   const watched = work ? [] : watchedEntries(app);
   const [consumers, targets, kept] = await Promise.all([

@@ -20,7 +20,7 @@ export type Move =
   | { to: 'release' };
 
 /** What the move depends on besides the App itself. */
-export interface Around {
+export interface RelatedState {
   /** The links that it should have applied. */
   incoming: LinkState[];
   drifted: string[];
@@ -28,7 +28,7 @@ export interface Around {
   find: (target: AppAddress) => App | undefined;
 }
 
-export const NOTHING_AROUND: Around = { incoming: [], drifted: [], unready: [], find: () => undefined };
+export const NOTHING_RELATED: RelatedState = { incoming: [], drifted: [], unready: [], find: () => undefined };
 
 export function hasFailed(app: App): boolean {
   return failureStands(app, (input) => input === attemptOf(app));
@@ -39,22 +39,22 @@ export function isHalfDone({ status }: App): boolean {
   return status?.revision !== status?.lastGoodRevision;
 }
 
-export function nextMove(app: App, around: Around): Move {
+export function nextMove(app: App, state: RelatedState): Move {
   if (isAbandoned(app)) return { to: 'release' };
   if (isUnmanaged(app)) return isDeleted(app) ? { to: 'release' } : { to: 'rest', report: reports.unmanaged(app) };
-  const move = dueMove(app, around);
+  const move = dueMove(app, state);
   return isSuspended(app) && move.to === 'run' ? { to: 'rest', report: reports.suspended(app) } : move;
 }
 
 /** Whether the step under way is still wanted. Suspension lets it finish. */
 export function isStillDue(app: App): boolean {
   const work = app.status?.work;
-  const move = isAbandoned(app) || isUnmanaged(app) ? undefined : dueMove(app, NOTHING_AROUND);
+  const move = isAbandoned(app) || isUnmanaged(app) ? undefined : dueMove(app, NOTHING_RELATED);
   return move?.to === 'run' && move.step === work?.step && (move.step === 'refresh' || move.input === work.input);
 }
 
-function dueMove(app: App, around: Around): Move {
-  if (isDeleted(app)) return removalMove(app, around);
+function dueMove(app: App, state: RelatedState): Move {
+  if (isDeleted(app)) return removalMove(app, state);
   const { work, failure, appliedInput, lastGoodRevision } = app.status ?? {};
   const failed = hasFailed(app) ? failure : undefined;
   if (!failed && (isHalfDone(app) || appliedInput !== inputOf(app))) {
@@ -64,12 +64,12 @@ function dueMove(app: App, around: Around): Move {
     const undo = isUndo(work.step) ? { step: work.step } : undoFor(app);
     return undo.step ? { to: 'run', step: undo.step } : { to: 'giveUp', undo };
   }
-  if (needsRefresh(app, around)) return { to: 'run', step: 'refresh', input: digest(around.incoming) };
+  if (needsRefresh(app, state)) return { to: 'run', step: 'refresh', input: digest(state.incoming) };
   if (failed) return { to: 'rest', report: reports.failed(app, failed) };
-  return { to: 'rest', report: reports.installed(app, openLinks(app, around.find), around.unready) };
+  return { to: 'rest', report: reports.installed(app, openLinks(app, state.find), state.unready) };
 }
 
-function needsRefresh(app: App, { drifted, incoming }: Around): boolean {
+function needsRefresh(app: App, { drifted, incoming }: RelatedState): boolean {
   const { work, lastGoodRevision, linkedBy = [] } = app.status ?? {};
   if (!lastGoodRevision || isHalfDone(app)) return false;
   return work?.step === 'refresh' || drifted.length > 0 || canonicalJson(linkedBy) !== canonicalJson(incoming);
@@ -80,7 +80,7 @@ function undoFor(app: App): Undo {
   return isHalfDone(app) ? chooseUndo(app, hasGoodVersion ? STEPS.update : STEPS.create, hasGoodVersion) : {};
 }
 
-function removalMove(app: App, { incoming, find }: Around): Move {
+function removalMove(app: App, { incoming, find }: RelatedState): Move {
   const { work, failure, revision, inventory = [] } = app.status ?? {};
   if (failure?.step === apps.workflows.remove && hasFailed(app)) {
     return { to: 'rest', report: reports.failed(app, failure) };

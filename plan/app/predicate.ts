@@ -7,7 +7,7 @@ import { drift } from '../inventory.js';
 import { lossOfMarks, provisionMarks } from '../restore.js';
 import { unreadyWorkloads } from './health.js';
 import { addressOf, linksTo } from './links.js';
-import { type Around, nextMove, workflowOf } from './next-move.js';
+import { type RelatedState, nextMove, workflowOf } from './next-move.js';
 import { watchedEntries } from './objects.js';
 import { isDirect, isSignalled, isUnmanaged } from './spec.js';
 
@@ -22,16 +22,16 @@ function due(app: App, { reader, ...related }: RelatedObjects<App>): Due | undef
   const outdatedWait = isUnmanaged(app) ? undefined : lossOfMarks(app, provisionMarks(app));
   if (isDirect(app) && !isAbandoned(app) && !outdatedWait) return undefined;
   const { work, revision } = app.status ?? {};
-  const around: Around = {
+  const state: RelatedState = {
     incoming: revision ? linksTo(app, reader.indexed(EVERY_APP, targetsOf, describeAddress(addressOf(app)))) : [],
     drifted: work ? [] : drift(watchedEntries(app), (entry) => related.kept(entry)),
     unready: work ? [] : unreadyWorkloads(app, (entry) => related.kept(entry)),
     find: (address) => reader.find(EVERY_APP, address),
   };
-  const move = nextMove(app, around);
+  const move = nextMove(app, state);
   const signalled = isSignalled(app) && !isDeleted(app) && !isUnmanaged(app);
   if (move.to === 'rest' && isReported(app, move.report) && !signalled && !outdatedWait) return undefined;
-  const news = [around.incoming, around.drifted, move.to === 'rest' && move.report.message];
+  const news = [state.incoming, state.drifted, move.to === 'rest' && move.report.message];
   return {
     workflow: workflowOf(app),
     awaited: [requestsOf(app), signalled, news],

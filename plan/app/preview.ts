@@ -1,7 +1,7 @@
 // No package is fetched or run for a preview, so it says which provisioners would run, and not what they would apply.
 import type { App } from '../../api/app.js';
 import { isDeleted } from '../../api/requests.js';
-import { nextMove, NOTHING_AROUND } from './next-move.js';
+import { nextMove, NOTHING_RELATED } from './next-move.js';
 import { documentOf, isSignalled, isUnmanaged, pinnedServices } from './spec.js';
 import type { Planned } from '../preview.js';
 import { attempt, Problem } from '../problem.js';
@@ -16,7 +16,7 @@ export function previewApp(applied: App): Planned[] {
   acceptRetry(object, status);
   if (isSignalled(object)) Object.assign(status, { appliedInput: undefined, failure: undefined });
 
-  const move = nextMove(object, { ...NOTHING_AROUND, incoming: status.linkedBy ?? [] });
+  const move = nextMove(object, { ...NOTHING_RELATED, incoming: status.linkedBy ?? [] });
   if (move.to === 'rest' && move.report.state === 'idle') return whole('wait', move.report.message);
   const runs = move.to === 'run' && (move.step === 'create' || move.step === 'update');
   if (!runs && status.failure) return whole('stall', status.failure.message);

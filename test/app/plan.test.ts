@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { whyNeedless } from '../../inspect/requests.js';
 import { recordSetback } from '../../plan/app/attempts.js';
 import { unreadyWorkloads } from '../../plan/app/health.js';
-import { isStillDue, nextMove, NOTHING_AROUND } from '../../plan/app/next-move.js';
+import { isStillDue, nextMove, NOTHING_RELATED } from '../../plan/app/next-move.js';
 import { inputOf, interfacesOf, removalOptions, servicesOf } from '../../plan/app/spec.js';
 import { newWork } from '../../plan/work.js';
 
@@ -66,7 +66,7 @@ function failing(status, spec = {}) {
   recordSetback(failed, failed.status.work, { message: 'not yet', waitsFor: 'RegistryUnavailable' }, 0);
   expect(isStillDue(failed)).toBe(true);
   recordSetback(failed, failed.status.work, { message: 'no' }, 0);
-  return nextMove(failed, NOTHING_AROUND);
+  return nextMove(failed, NOTHING_RELATED);
 }
 
 test('only a first create by this very object is compensated', () => {
@@ -81,7 +81,7 @@ test('a consumer that is being deleted too does not hold its target up', () => {
   const deletionTimestamp = '2026-01-01T00:00:00Z';
   const target = { ...app({}, {}, { deletionTimestamp }), status: { revision: 'good' } };
   const incoming = [{ namespace: 'here', name: 'other', revision: '1' }];
-  const move = (metadata) => nextMove(target, { ...NOTHING_AROUND, incoming, find: () => app({}, {}, metadata) });
+  const move = (metadata) => nextMove(target, { ...NOTHING_RELATED, incoming, find: () => app({}, {}, metadata) });
   expect(move({})).toMatchObject({ report: { reason: 'StillLinked' } });
   expect(move({ deletionTimestamp })).toEqual({ to: 'run', step: 'remove' });
 });
@@ -102,7 +102,7 @@ function reportWith(status, { provisioner = {}, kind = 'Deployment', replicas = 
   const inventory = [{ apiVersion: 'apps/v1', kind, name: 'db', service: 'db', fingerprint: 'same' }];
   const owner = installed(provisioner, { inventory, phase });
   const live = { metadata: { generation: 2 }, spec: { replicas }, status: { observedGeneration: 2, ...status } };
-  return nextMove(owner, { ...NOTHING_AROUND, unready: unreadyWorkloads(owner, () => live) }).report;
+  return nextMove(owner, { ...NOTHING_RELATED, unready: unreadyWorkloads(owner, () => live) }).report;
 }
 
 const overdue = { conditions: [{ type: 'Progressing', status: 'False', reason: 'ProgressDeadlineExceeded' }] };
@@ -128,7 +128,7 @@ test.for([
 test('a link that will not be applied degrades its consumer, and one that may yet be is waited for', () => {
   const link = { namespace: 'here', name: 'hub', revision: '1' };
   const reason = (target) =>
-    nextMove(installed({}, { links: [link] }), { ...NOTHING_AROUND, find: () => target }).report.reason;
+    nextMove(installed({}, { links: [link] }), { ...NOTHING_RELATED, find: () => target }).report.reason;
   const failing = { work: { step: 'refresh', lastFailure: 'no' }, observedGeneration: 1 };
   expect(reason(undefined)).toBe('LinkBroken');
   expect(reason(app({}, {}, { namespace: 'closed' }))).toBe('LinkBroken');
