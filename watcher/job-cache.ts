@@ -92,11 +92,12 @@ export class JobCache {
 
 function trimJob(job: Job): Job {
   const { kind, spec, status } = job;
+  const { suspend, backoffLimit, activeDeadlineSeconds } = spec ?? {};
   return {
     kind,
     metadata: trimManagedFields(job),
-    spec: { suspend: spec?.suspend, backoffLimit: spec?.backoffLimit, template: {} },
-    status: { conditions: status?.conditions },
+    spec: { suspend, backoffLimit, activeDeadlineSeconds, template: {} },
+    status: { conditions: status?.conditions, startTime: status?.startTime },
   };
 }
 

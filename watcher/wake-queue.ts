@@ -1,5 +1,6 @@
 import PQueue from 'p-queue';
 import { type ObjectRef, workflowId } from '../api/workflows.js';
+import type { JobState } from '../plan/jobs/observe.js';
 import { type Logger, Outage } from '../platform/log.js';
 import { temporalMessage } from '../platform/temporal.js';
 import { reconnectDelay } from '../platform/time.js';
@@ -170,7 +171,15 @@ function hasJobNews(before: DesiredRun['job'], after: DesiredRun['job']): boolea
   const { state } = after;
   if (state.evicted && state.evicted !== past?.evicted) return true;
   if (state.lacksDeadline && !past?.lacksDeadline) return true;
+  if (state.is === 'queued' && past?.is === 'queued') return hasQueueNews(past, state);
   if (state.is === 'retrying' && past?.is === 'retrying') return state.failures !== past.failures;
   const wasStuck = past?.is === 'blocked' || past?.is === 'queued';
   return state.is !== past?.is && (wasStuck || !['absent', 'working'].includes(state.is));
+}
+
+type Queued = Extract<JobState, { is: 'queued' }>;
+
+/** What follows the colon quotes the API server, whose words can differ at each try. */
+function hasQueueNews(past: Queued, state: Queued): boolean {
+  return state.by.split(':')[0] !== past.by.split(':')[0] || (state.deadlineRuns && !past.deadlineRuns);
 }

@@ -35,8 +35,8 @@ type Stage =
   | { is: 'lingering' }
   /** A pod has failed, and Kubernetes is backing off before it tries again within `backoffLimit`. */
   | { is: 'retrying'; failures: number }
-  /** It waits for a quota or in a queue, which takes none of its time. */
-  | { is: 'queued'; by: string }
+  /** It waits for a quota or in a queue, which must take none of its time. Until Windlass acts, its deadline runs. */
+  | { is: 'queued'; by: string; deadlineRuns: boolean }
   | { is: 'blocked'; by: string };
 
 /** Job names are reused, by an object's successor too. The pods of an adopted Job carry no step ID, only their owner. */
@@ -81,7 +81,8 @@ function stageOf(evidence: JobEvidence): Stage {
   if (isOver(job))
     return { is: trueCondition(job, ...FAILURE_CONDITIONS) && live.some(isWorking) ? 'failing' : 'working' };
   const queue = queuedFor(evidence);
-  if (queue) return { is: 'queued', by: queue };
+  const deadlineRuns = Boolean(job?.status?.startTime && job.spec?.activeDeadlineSeconds);
+  if (queue) return { is: 'queued', by: queue, deadlineRuns };
   const obstacle = findObstacle(evidence, live);
   if (obstacle) return { is: 'blocked', by: obstacle };
   const failures = pods.reduce((sum, pod) => sum + failuresOf(pod), 0);

@@ -42,8 +42,14 @@ test('a Job with 60 s that is queued twice runs for 60 s', () => {
   expect(patched(seen(second, [pod('Running', 500)]), 500).spec.activeDeadlineSeconds).toBe(540);
 });
 
+test('a queued Job whose deadline runs differs from one whose deadline is off, so that the watcher wakes its run', () => {
+  const running = seen(job({}, 60), [], refused(1));
+  const stopped = seen(patched(running, 5), [], refused(1));
+  expect([running, stopped].map((evidence) => observeJob(evidence).deadlineRuns)).toEqual([true, false]);
+});
+
 test('only a refusal that may pass, and that no pod has followed, is a queue', () => {
-  const queued = { is: 'queued', by: `its pod cannot be created: ${FULL}` };
+  const queued = { is: 'queued', by: `its pod cannot be created: ${FULL}`, deadlineRuns: false };
   expect([1, 2].map((seconds) => observeJob(seen(job(), [], refused(seconds))))).toEqual([queued, queued]);
   expect(observeJob(seen(job(), [], refused(1, 'violates PodSecurity'))).is).toBe('blocked');
   expect(observeJob(seen(job(), [pod('Failed', 9)], refused(1))).is).toBe('retrying');

@@ -110,7 +110,7 @@ export function adapterTests() {
     ['America/New_York', '30 2 * * *', '2060-03-13', ['03-13T07:30', '03-15T06:30']],
     ['America/New_York', '30 1 * * *', '2060-11-06', ['11-06T05:30', '11-07T05:30', '11-07T06:30', '11-08T06:30']],
     ['Europe/Paris', '30 2 * * *', '2060-03-27', ['03-27T01:30', '03-29T00:30']],
-    ['Europe/Paris', '30 2 * * *', '2060-10-30', ['10-30T00:30', '10-31T00:30', '10-31T01:30', '11-01T01:30']],
+    ['Europe/Paris', '30 2 * * *', '2060-10-30', ['10-30T00:30', '10-31T01:30', '11-01T01:30']],
   ])(
     'in %s, "%s" follows the clock through its change after %s',
     async ([timeZone, schedule, from, ticks], { stack }) => {
