@@ -100,7 +100,8 @@ test('so limited, and over mTLS with an API key, it provisions, reports metrics,
     .filter((line) => /^(windlass|temporal_workflow_completed)/.test(line) && !line.includes('_bucket'));
   expect(metrics).toEqual(
     expect.arrayContaining([
-      'windlass_objects{kind="AppDeployment",state="failed"} 1',
+      // One has failed for good, and the other's teardown keeps failing.
+      'windlass_objects{kind="AppDeployment",state="failed"} 2',
       'windlass_retries_total{kind="AppDeployment",step="provision"} 2',
       'windlass_compensations_total{kind="AppDeployment"} 1',
       'windlass_step_duration_seconds_count{kind="AppDeployment",step="provision"} 2',
