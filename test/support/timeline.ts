@@ -48,7 +48,16 @@ export async function timelineOf(handle) {
   const shown = rows.map(({ title, colour }) =>
     colour === 'green' ? title : `${colour === 'red' ? '✗' : colour} ${title}`,
   );
-  return { run, history, runId: closed.runId, type: closed.type, status: closed.status.name, rows, shown, timers: timersIn(history.events) };
+  return {
+    run,
+    history,
+    runId: closed.runId,
+    type: closed.type,
+    status: closed.status.name,
+    rows,
+    shown,
+    timers: timersIn(history.events),
+  };
 }
 
 /** The Markdown under "Current details". */
