@@ -171,15 +171,15 @@ function hasJobNews(before: DesiredRun['job'], after: DesiredRun['job']): boolea
   const { state } = after;
   if (state.evicted && state.evicted !== past?.evicted) return true;
   if (state.lacksDeadline && !past?.lacksDeadline) return true;
-  if (state.is === 'queued' && past?.is === 'queued') return hasQueueNews(past, state);
-  if (state.is === 'retrying' && past?.is === 'retrying') return state.failures !== past.failures;
+  if (state.is === past?.is) return hasMovedOn(past, state);
   const wasStuck = past?.is === 'blocked' || past?.is === 'queued';
-  return state.is !== past?.is && (wasStuck || !['absent', 'working'].includes(state.is));
+  return wasStuck || !['absent', 'working'].includes(state.is);
 }
 
-type Queued = Extract<JobState, { is: 'queued' }>;
-
-/** What follows the colon quotes the API server, whose words can differ at each try. */
-function hasQueueNews(past: Queued, state: Queued): boolean {
+/** For a Job whose stage is the same. */
+function hasMovedOn(past: JobState, state: JobState): boolean {
+  if (state.is === 'retrying' && past.is === 'retrying') return state.failures !== past.failures;
+  if (state.is !== 'queued' || past.is !== 'queued') return false;
+  // What follows the colon quotes the API server, whose words can differ at each try.
   return state.by.split(':')[0] !== past.by.split(':')[0] || (state.deadlineRuns && !past.deadlineRuns);
 }

@@ -5,7 +5,7 @@ import type { Attempt, Work } from '../../api/schema.js';
 import { FAILURE_CONDITIONS, SUCCESS_CONDITIONS } from './conditions.js';
 import { wasToldToStop } from './interruption.js';
 import { allContainers, exitedWell, isHeld, isKeptAliveBySidecar, isLive, isWorking, obstacleOf } from './pods.js';
-import { isDeadlineOff, podRefusal, queuedFor } from './queue.js';
+import { isDeadlineOff, isDeadlineRunning, podRefusal, queuedFor } from './queue.js';
 import { hasJobSucceeded } from './success.js';
 
 /** The Events that are the only sign of why a Job gets no pod, or a pod no volume. */
@@ -69,25 +69,25 @@ export function evictedPods({ job, pods }: JobEvidence): Pod[] {
 }
 
 function stageOf(evidence: JobEvidence): Stage {
-  const { job, pods, attempt } = evidence;
+  const { job, pods } = evidence;
   const live = pods.filter(isLive);
-  if (live.length === 0 && isOver(job)) {
-    if (hasJobSucceeded(job, pods, attempt)) return { is: 'succeeded' };
-    const hasTried = pods.length > 0 || attempt?.evicted || trueCondition(job, ...FAILURE_CONDITIONS);
-    return { is: hasTried ? 'failed' : 'absent' };
-  }
+  if (live.length === 0 && isOver(job)) return { is: resultOf(evidence) };
   const lingers = (pod: Pod): boolean => isKeptAliveBySidecar(pod) && !wasToldToStop(pod);
   if (live.length > 0 && live.every(lingers)) return { is: 'lingering' };
   if (isOver(job))
     return { is: trueCondition(job, ...FAILURE_CONDITIONS) && live.some(isWorking) ? 'failing' : 'working' };
   const queue = queuedFor(evidence);
-  const deadlineRuns = Boolean(job?.status?.startTime && job.spec?.activeDeadlineSeconds);
-  if (queue) return { is: 'queued', by: queue, deadlineRuns };
+  if (queue) return { is: 'queued', by: queue, deadlineRuns: isDeadlineRunning(job) };
   const obstacle = findObstacle(evidence, live);
   if (obstacle) return { is: 'blocked', by: obstacle };
   const failures = pods.reduce((sum, pod) => sum + failuresOf(pod), 0);
   const backingOff = failures > 0 && failures <= (job?.spec?.backoffLimit ?? Infinity) && live.every(isCrashLooping);
   return backingOff ? { is: 'retrying', failures } : { is: 'working' };
+}
+
+function resultOf({ job, pods, attempt }: JobEvidence): 'succeeded' | 'failed' | 'absent' {
+  if (hasJobSucceeded(job, pods, attempt)) return 'succeeded';
+  return pods.length > 0 || attempt?.evicted || trueCondition(job, ...FAILURE_CONDITIONS) ? 'failed' : 'absent';
 }
 
 function isCrashLooping(pod: Pod): boolean {

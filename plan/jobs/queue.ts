@@ -48,6 +48,10 @@ export function expiredInQueue(seen: Seen): string | undefined {
   return job?.status?.failed ? undefined : queuedFor(seen);
 }
 
+export function isDeadlineRunning(job: Job | undefined): boolean {
+  return Boolean(job?.status?.startTime && job.spec?.activeDeadlineSeconds);
+}
+
 export function isDeadlineOff(job: Job | undefined): boolean {
   return job?.metadata.annotations?.[ANNOTATION.secondsLeft] !== undefined;
 }

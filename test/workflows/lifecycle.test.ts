@@ -167,7 +167,6 @@ test('a run that is cancelled during its undo still ends as Failed', async () =>
 });
 
 test('a cancellation that cannot be recorded yet is handed to the next run', async () => {
-  let firstRunId;
   const down = async (handle) => {
     if ((await handle.describe()).runId !== firstRunId) return { ...asleep, isWindingDown: true };
     // These stand in for the events of a long outage.
@@ -176,7 +175,7 @@ test('a cancellation that cannot be recorded yet is handed to the next run', asy
   };
   const { handle, calls } = await start('provision', [asleep, down]);
   await until('the timer', () => isAsleep(handle));
-  firstRunId = (await handle.describe()).runId;
+  const firstRunId = (await handle.describe()).runId;
   await handle.cancel();
   await until('the next run to pass it on', async () => calls.slice(1).join().endsWith('look,cancel,look'));
   await handle.terminate();
