@@ -1,7 +1,3 @@
-import { once } from 'node:events';
-import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
-import { finished } from 'node:stream/promises';
 import { activityInfo } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
 import { baggageOf, CRON_ID_HEADER, type CronCall, internalUrl, tokenSecretName } from '../api/gateway.js';
@@ -15,6 +11,7 @@ import { deleteSchedule } from '../controllers/system/schedules.js';
 import { tokenIn } from '../controllers/system/token.js';
 import { scheduleId, unshortenedScheduleId } from '../plan/system/cron.js';
 import { messageOf } from '../platform/errors.js';
+import { post } from '../platform/http.js';
 
 const WORTH_REPEATING = [408, 429];
 
@@ -57,21 +54,10 @@ async function tick(
   const baggage = baggageOf({ system: `${namespace}/${name}`, version, app: call.app });
   const status = await inSlot(call, async () => {
     await kube.checkFences();
-    return post(url, { baggage, [CRON_ID_HEADER]: run.id }, call.timeoutMs);
+    return post(url, { headers: { baggage, [CRON_ID_HEADER]: run.id }, timeoutMs: call.timeoutMs });
   });
   const result = `${call.component} of version ${version} answered ${status}`;
   if (status < 300) return result;
   if (status >= 500 || WORTH_REPEATING.includes(status)) throw new Error(result);
   throw ApplicationFailure.nonRetryable(result, 'CronRefused');
-}
-
-/** Not with fetch, which gives up on any answer that takes over five minutes. */
-async function post(url: string, headers: Record<string, string>, timeoutMs: number): Promise<number> {
-  const options = { method: 'POST', headers, agent: false, signal: AbortSignal.timeout(timeoutMs) };
-  const request = (url.startsWith('https:') ? https : http).request(url, options).end();
-  // After the headers, a failure shows on the response.
-  request.on('error', () => undefined);
-  const [response] = (await once(request, 'response')) as [IncomingMessage];
-  await finished(response.resume());
-  return response.statusCode ?? 500;
 }

@@ -2,13 +2,15 @@ import { activityInfo, cancellationSignal, CompleteAsyncError } from '@temporali
 import { type ObjectRef, unshortenedId } from '../api/workflows.js';
 import type { ActivitySettings, ControllerContext } from '../controllers/owner.js';
 import { FairQueue } from '../platform/concurrency.js';
+import * as changes from './changes.js';
 import * as cron from './cron.js';
 import { asFailure } from './failures.js';
 import { timeoutFence } from './fences.js';
+import * as notifications from './notifications.js';
 import * as resources from './resources.js';
 import * as steps from './steps.js';
 
-const implementations = { ...steps, ...resources, ...cron };
+const implementations = { ...steps, ...resources, ...changes, ...cron, ...notifications };
 
 type Bound<F> = F extends (context: ControllerContext, ...args: infer A) => infer R ? (...args: A) => R : never;
 

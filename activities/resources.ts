@@ -1,18 +1,16 @@
 // The activities of applyResource and deleteResource, which act as kubectl would.
-import { ApplicationFailure } from '@temporalio/common';
-import { z } from 'zod';
-import type { Definition, Managed } from '../api/kind.js';
-import { DEFINITIONS, within } from '../api/kinds.js';
-import { NAME_PATTERN } from '../api/names.js';
-import type { Resource } from '../api/objects.js';
+import type { Managed } from '../api/kind.js';
 import { isDeleted } from '../api/requests.js';
 import { describeRef, type ObjectRef, type ResourceProgress } from '../api/workflows.js';
+import { pendingPlans } from '../inspect/approvals.js';
+import { found } from '../inspect/target.js';
+import { applicationNameOf } from '../plan/app-deployment/names.js';
 import { goalOf, verdictOn } from '../plan/verdict.js';
-import { messageOf } from '../platform/errors.js';
-import { hasCode, isInvalid } from '../platform/kube/errors.js';
 import { FreshLookup } from '../platform/kube/fresh-reads.js';
+import { addressSchema, manifestSchema, parse, refTo, refuse, refuseIfFinal, servedKind } from './arguments.js';
+import { requireNoApproval } from './approval-guard.js';
 import { runFence } from './fences.js';
-import type { ActivitySettings, ControllerContext } from '../controllers/owner.js';
+import type { ControllerContext } from '../controllers/owner.js';
 import { Waits } from '../controllers/waits.js';
 
 export interface Observation extends ResourceProgress {
@@ -25,19 +23,6 @@ export interface Observation extends ResourceProgress {
 /** Running histories hold these words, so they cannot be changed to the verdict's own. */
 const STATES = { succeeded: 'ready', failed: 'stalled', pending: 'working' } as const;
 
-type Writable = Omit<Definition, 'object'> & Resource<Managed>;
-
-const name = z.string().max(253).regex(NAME_PATTERN, 'must be a Kubernetes name: lower-case letters, digits, - and .');
-const namespace = name.nullish();
-const stringMap = z.record(z.string(), z.string()).nullish();
-const typeFields = { apiVersion: z.string(), kind: z.string() };
-const addressSchema = z.strictObject({ ...typeFields, namespace, name });
-const manifestSchema = z.object({
-  ...typeFields,
-  metadata: z.object({ name, namespace, labels: stringMap, annotations: stringMap }),
-  spec: z.unknown().optional(),
-});
-
 export async function writeResource(context: ControllerContext, input: unknown): Promise<ObjectRef> {
   const { settings } = context;
   const kube = context.kube.behind(runFence(context));
@@ -48,7 +33,10 @@ export async function writeResource(context: ControllerContext, input: unknown):
   if (existing && isDeleted(existing)) throw refuse('Deleted', `${describeRef(ref)} is being deleted`);
   // A field manager of its own, or this would remove the finalizer and annotations that Windlass has set.
   const placed = { ...manifest, metadata: { ...manifest.metadata, namespace: ref.namespace } };
-  const { metadata } = await kube.apply(kind, placed, 'windlass-apply').catch(refuseIfFinal);
+  const apply = (dryRun: boolean): Promise<Managed> =>
+    kube.apply(kind, placed, 'windlass-apply', { dryRun }).catch(refuseIfFinal);
+  await requireNoApproval(existing, manifest.metadata.annotations ?? {}, async () => (await apply(true)).spec);
+  const { metadata } = await apply(false);
   return { ...ref, uid: metadata.uid };
 }
 
@@ -80,51 +68,24 @@ async function observe(context: ControllerContext, ref: ObjectRef): Promise<Obse
   const { result, summary } = await lookup.evaluate((known) => verdictOn(object, goalOf(object), known));
   const { phase, reason = phase, message = '' } = summary;
   const status = result === 'succeeded' ? object.status : undefined;
-  return { state: STATES[result], deleted: isDeleted(object), phase, reason, message, status };
+  const plans = reason === 'AwaitingApproval' ? await plansOf(context, ref, object) : undefined;
+  return { state: STATES[result], deleted: isDeleted(object), phase, reason, message, plans, status };
+}
+
+async function plansOf(
+  { kube, settings }: ControllerContext,
+  ref: ObjectRef,
+  object: Managed,
+): Promise<Observation['plans']> {
+  const pending = await pendingPlans(kube, found(servedKind(ref, settings), object));
+  return pending.map(({ target, plan: { id, summary } }) => ({
+    id,
+    summary,
+    application: applicationNameOf(target.object)?.application,
+  }));
 }
 
 async function read({ kube, settings }: ControllerContext, ref: ObjectRef): Promise<Managed | undefined> {
   const object = await kube.get(servedKind(ref, settings), ref);
   return object?.metadata.uid === ref.uid ? object : undefined;
-}
-
-function refTo(
-  { kind, scope }: Writable,
-  at: { namespace?: string | null; name: string },
-  { namespaces }: ActivitySettings,
-): ObjectRef {
-  const place = scope === 'Cluster' ? undefined : (at.namespace ?? 'default');
-  if (place && namespaces && !namespaces.includes(place))
-    throw refuse('Refused', `Windlass does not serve the namespace ${place}`);
-  return { kind, namespace: place, name: at.name };
-}
-
-function servedKind({ apiVersion, kind }: { apiVersion?: string; kind: string }, settings: ActivitySettings): Writable {
-  // Without a status, nothing would say when it is Ready.
-  const kinds = within(settings, DEFINITIONS).filter(({ status }) => status) as Writable[];
-  const served = kinds.filter(({ scope }) => scope === 'Namespaced' || settings.allowClusterScoped);
-  const match = served.find((known) => known.kind === kind && known.apiVersion === (apiVersion ?? known.apiVersion));
-  if (match) return match;
-  if (kinds.some((known) => known.kind === kind && known.apiVersion === apiVersion)) {
-    throw refuse('UnsupportedKind', `${kind} is cluster-scoped, and this worker runs without --allow-cluster-scoped`);
-  }
-  const list = served.map((known) => `${known.kind} (${known.apiVersion})`).join(', ');
-  throw refuse('UnsupportedKind', `${kind} (${apiVersion}) cannot be written through Windlass. These can: ${list}`);
-}
-
-function parse<S extends z.ZodType>(schema: S, input: unknown, expected: string): z.output<S> {
-  const result = schema.safeParse(input);
-  if (result.success) return result.data;
-  const faults = result.error.issues.map(({ path, message }) =>
-    path.length ? `${path.join('.')}: ${message}` : message,
-  );
-  throw refuse('InvalidArgument', `The argument must be ${expected}. ${faults.join('; ')}`);
-}
-
-function refuseIfFinal(error: unknown): never {
-  throw isInvalid(error) || hasCode(error, 403, 404) ? refuse('Refused', messageOf(error)) : error;
-}
-
-function refuse(type: string, message: string): ApplicationFailure {
-  return ApplicationFailure.nonRetryable(message, type);
 }

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { defineKind, type Managed } from './kind.js';
 import { ANNOTATION } from './labels.js';
+import { appDeploymentPolicies, approverRole } from './manifests/safe-change-policies.js';
 import { jobName, NAME_PATTERN } from './names.js';
+import { DRIFT_NEEDS_PLAN, safeChangeFields, safeChangeStatus } from './safe-changes.js';
 import { commonStatus, failurePolicy, jobSpec, rules, workOf } from './schema.js';
 import { type StepName, STEPS } from './steps/app-deployment.js';
 
@@ -24,11 +26,16 @@ export const jobFields = {
     .optional()
     .describe('Output keys to keep in a Secret instead of status.'),
   ...failurePolicy.shape,
+  ...safeChangeFields,
 };
 
 const spec = z
   .object({
     ...jobFields,
+    dependencyNames: z
+      .record(z.string(), z.string().max(253).regex(NAME_PATTERN))
+      .optional()
+      .describe('The AppDeployments that some dependencies stand for. An Operation sets it after a rename.'),
     opId: z.string().max(253).optional().describe('Given to both Jobs as OPERATION_ID, and a prefix of dependencies.'),
     dependencies: dependencies.describe(
       'AppDeployments in this namespace that must be Ready first: `<opId>-<entry>`, or the entry itself.',
@@ -36,11 +43,14 @@ const spec = z
   })
   .meta(
     // On the whole spec, because a rule on the field would let it be added or removed.
-    rules({
-      rule: "(has(self.opId) ? self.opId : '') == (has(oldSelf.opId) ? oldSelf.opId : '')",
-      message: 'opId cannot be changed, added or removed',
-      fieldPath: '.opId',
-    }),
+    rules(
+      {
+        rule: "(has(self.opId) ? self.opId : '') == (has(oldSelf.opId) ? oldSelf.opId : '')",
+        message: 'opId cannot be changed, added or removed',
+        fieldPath: '.opId',
+      },
+      DRIFT_NEEDS_PLAN,
+    ),
   );
 
 export const secretOutputs = z.object({
@@ -52,6 +62,7 @@ export const secretOutputs = z.object({
 const status = z
   .object({
     ...commonStatus.shape,
+    ...safeChangeStatus,
     work: workOf<StepName>(),
     phase: z.string().describe('Pending, Deploying, Ready, Failed, Deleting or Deleted.'),
     outputs: z.record(z.string(), z.unknown()).describe('What the provision Job reported.'),
@@ -82,7 +93,7 @@ export function awaitsAdoption(originalFinalizer: string): string {
 }
 
 // One that is part of an Operation is that Operation's to answer for, until it is deleted.
-const OWES_TEARDOWN = `has(params.spec.teardown) &&
+const OWES_TEARDOWN = `has(params.spec.teardown) && params.spec.?deletionPolicy.orValue('') != 'Retain' &&
 (has(params.metadata.deletionTimestamp) || !params.metadata.?ownerReferences.orValue([]).exists(owner, owner.kind == 'Operation' && owner.apiVersion == params.apiVersion)) &&
 (params.?status.?owesTeardown.orValue(false) || params.?status.?work.?job.hasValue() || ${awaitsAdoption(ORIGINAL_FINALIZER)})`;
 
@@ -99,7 +110,14 @@ export const appDeployments = defineKind<AppDeployment>({
   steps: STEPS,
   jobName,
   keeps: [],
-  rights: [{ apiGroups: [''], resources: ['secrets'], verbs: ['create', 'update', 'delete'] }],
+  rights: [
+    { apiGroups: [''], resources: ['secrets'], verbs: ['create', 'update', 'delete'] },
+    { apiGroups: [''], resources: ['configmaps'], verbs: ['get'] },
+    { apiGroups: ['coordination.k8s.io'], resources: ['leases'], verbs: ['get', 'create', 'update', 'delete'] },
+  ],
+  // To see the versions of the objects in rerunOn.
+  watcherRights: [{ apiGroups: [''], resources: ['configmaps', 'secrets'], verbs: ['get'] }],
+  policies: [...appDeploymentPolicies(), approverRole()],
   authorMustCreate: { group: 'batch', resource: 'jobs' },
   inheritedFinalizers: [ORIGINAL_FINALIZER],
   owesTeardown: OWES_TEARDOWN,

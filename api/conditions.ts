@@ -1,7 +1,7 @@
 import type { Managed } from './kind.js';
 import type { Condition } from './objects.js';
 import type { Reason } from './kinds.js';
-import { isDeleted, pendingRetry } from './requests.js';
+import { isDeleted, pendingRerun, pendingRetry } from './requests.js';
 import { excerpt } from './text.js';
 
 export type { Reason };
@@ -59,9 +59,10 @@ export function alreadySays(object: Managed, { reason, message }: Report): boole
   return leading?.message === clipMessage(message) && leading.reason === reason;
 }
 
-/** Whether status answers the spec and the retry annotation as they are now. */
+/** Whether status answers the spec, and the retry and rerun annotations, as they are now. */
 export function isObserved(object: Managed): boolean {
-  return object.status?.observedGeneration === object.metadata.generation && pendingRetry(object) === undefined;
+  const isAsked = (pendingRetry(object) ?? pendingRerun(object)) !== undefined;
+  return object.status?.observedGeneration === object.metadata.generation && !isAsked;
 }
 
 export function isReady(object: Managed): boolean {

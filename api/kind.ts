@@ -36,7 +36,7 @@ interface Format {
   clusterRoles?: Record<string, PolicyRule[]>;
   /** What Windlass creates on an author's behalf, and so what an author must be allowed to create. */
   authorMustCreate?: { group: string; resource: string };
-  /** Further admission policies, and their bindings. */
+  /** Further admission policies, with their bindings and the roles that they ask for. */
   policies?: Manifest[];
 }
 

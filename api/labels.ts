@@ -19,6 +19,9 @@ export const ANNOTATION = {
   retry: 'windlass.dev/retry',
   suspend: 'windlass.dev/suspend',
   abandon: 'windlass.dev/abandon',
+  rerun: 'windlass.dev/rerun',
+  approve: 'windlass.dev/approve',
+  approvedBy: 'windlass.dev/approved-by',
   /** The UID of the first object of this name that ran a Job. Backups keep it, which reveals a restore. */
   provisionedBy: 'windlass.dev/provisioned-by',
   /** The name that it had then, which tells a copy under a new name from a restore. */
@@ -49,6 +52,16 @@ export const ANNOTATION = {
   accepted: 'windlass.dev/accepted',
   /** On a CRD: the namespace of the chart that installed it, where any other Windlass looks for its Lease. */
   leaseNamespace: 'windlass.dev/lease-namespace',
+  /** On the same, while the Operation undoes a change: the digest of the provision that needs no approval. */
+  undo: 'windlass.dev/undo',
+  /** On the same: why it is removed without teardown. */
+  retained: 'windlass.dev/retained-because',
+  /** On the same: the names that its application has had, so that a rollback can give one back. */
+  formerNames: 'windlass.dev/former-names',
+  /** On the same: the UIDs of those with the same teardown that were dropped when it was added. */
+  mayReplace: 'windlass.dev/may-replace',
+  /** On the Lease of a concurrency group: who may hold its slots. */
+  holders: 'windlass.dev/holders',
   /** On a Secret of outputs: keeps the digest in status from being a way to guess the values. */
   salt: 'windlass.dev/salt',
 } as const;

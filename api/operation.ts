@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { appDeployments, awaitsAdoption, dependencies, jobFields, secretOutputs } from './app-deployment.js';
 import { defineKind, type Managed } from './kind.js';
+import { operationPolicies } from './manifests/safe-change-policies.js';
 import { NAME_PATTERN } from './names.js';
-import { commonStatus, duration, keyedBy, workOf } from './schema.js';
+import { DRIFT_NEEDS_PLAN, revisionHistoryLimit, safeChangeStatus } from './safe-changes.js';
+import { commonStatus, duration, keyedBy, rules, workOf } from './schema.js';
 import { type StepName, STEPS } from './steps/operation.js';
 
 export const MAX_APPLICATIONS = 100;
@@ -10,18 +12,24 @@ export const MAX_APPLICATIONS = 100;
 /** What is left of an object's name after the operation's ID and a dash. */
 const NAME_LENGTH = 253 - 33;
 
-const application = z.object({
-  name: z.string().max(NAME_LENGTH).regex(NAME_PATTERN).describe('Its AppDeployment is `<operationId>-<name>`.'),
-  ...jobFields,
-  dependencies: dependencies.describe('Applications of this Operation that must be Ready first.'),
-  onFailure: z
-    .enum(['Compensate', 'Keep'])
-    .optional()
-    .describe("Keep spares it, and what it depends on, from being torn down by an undo. By default the Operation's."),
-});
+const applicationName = z.string().max(NAME_LENGTH).regex(NAME_PATTERN);
+
+const application = z
+  .object({
+    name: applicationName.describe('Its AppDeployment is `<operationId>-<name>`, and keeps that name for good.'),
+    previousNames: z.array(applicationName).max(8).optional().describe('Renames it. Neither of its Jobs runs.'),
+    ...jobFields,
+    dependencies: dependencies.describe('Applications of this Operation that must be Ready first.'),
+    onFailure: z
+      .enum(['Compensate', 'Keep'])
+      .optional()
+      .describe("Keep spares it, and what it depends on, from being torn down by an undo. By default the Operation's."),
+  })
+  .meta(rules(DRIFT_NEEDS_PLAN));
 
 const spec = z.object({
   applications: z.array(application).min(1).max(MAX_APPLICATIONS).meta(keyedBy('name')),
+  revisionHistoryLimit,
   expireAt: z.string().max(64).meta({ format: 'date-time' }).optional().describe('When it expires.'),
   ttl: duration('1s', '87600h').optional().describe('How long after its creation it expires. The earlier one counts.'),
   onFailure: z
@@ -38,9 +46,14 @@ const applicationStatus = z.object({
   name: z.string(),
   appDeployment: z.string().optional().describe('Absent while there is none.'),
   phase: z.string().describe("Its AppDeployment's. Without one, Pending, NotStarted, TornDown or Failed."),
-  reason: z.string().optional().describe('Why its teardown has failed, or cannot start.'),
+  reason: z.string().optional().describe('Why its teardown has failed or cannot start, or AwaitingApproval.'),
   message: z.string().optional().describe('Why it is not Ready.'),
   held: z.boolean().optional().describe('Its AppDeployment is held back until the applications before it are done.'),
+  protected: z.boolean().optional().describe('It has been Ready, and its deletionPolicy is Protect.'),
+  retained: z.boolean().optional().describe('Its removal runs no teardown.'),
+  approval: z.string().optional().describe("Its AppDeployment's spec.approval."),
+  drift: z.string().optional().describe('What the last check found, while it has drifted.'),
+  marks: z.record(z.string(), z.string()).optional().describe("Copies of its AppDeployment's annotations."),
   accepted: z.string().optional().describe("A copy of its AppDeployment's annotation windlass.dev/accepted."),
   outputs: z.record(z.string(), z.unknown()).optional(),
   secretOutputs: secretOutputs.omit({ digest: true }).optional(),
@@ -51,6 +64,7 @@ const status = z
     ...commonStatus.shape,
     work: workOf<StepName>(),
     phase: z.string().describe('Reconciling, Reconciled, Failed, Expired, Deleting or Deleted.'),
+    handledRerun: safeChangeStatus.handledRerun,
     operationId: z.string().describe('Given to every Job as OPERATION_ID.'),
     cacheKey: z.string().describe('As the original operator left it. Windlass does not use it.'),
     ready: z.string().describe('How many applications are Ready, as in 3/5.'),
@@ -93,7 +107,9 @@ export const operations = defineKind<Operation>({
   workflows: { apply: 'provisionOperation', remove: 'teardownOperation' },
   steps: STEPS,
   keeps: [],
-  rights: [{ apiGroups: [appDeployments.group], resources: [appDeployments.plural], verbs: ['update'] }],
+  // It passes on an edit that weakens approval, and marks an undo as needing none.
+  rights: [{ apiGroups: [appDeployments.group], resources: [appDeployments.plural], verbs: ['update', 'approve'] }],
+  policies: operationPolicies(),
   authorMustCreate: { group: 'batch', resource: 'jobs' },
   inheritedFinalizers: [ORIGINAL_FINALIZER],
   owesTeardown: `params.?status.?owesTeardown.orValue(false) || ${awaitsAdoption(ORIGINAL_FINALIZER)}`,

@@ -27,6 +27,8 @@ export interface Wait {
   /** Names the timer in Temporal, where `on` would be too long. */
   title?: string;
   lookAgainMs?: number;
+  /** Its end shows in the object's own kind, of which the watcher misses nothing. So it needs no timer. */
+  isWatched?: boolean;
 }
 
 export interface End {

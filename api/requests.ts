@@ -19,3 +19,13 @@ export function pendingRetry({ metadata, status }: Managed): string | undefined 
   const asked = metadata.annotations?.[ANNOTATION.retry];
   return asked === status?.handledRetry ? undefined : asked;
 }
+
+export function canBeRerun({ kind }: Pick<Managed, 'kind'>): boolean {
+  return kind === 'AppDeployment' || kind === 'Operation';
+}
+
+/** As `pendingRetry`, for the rerun annotation. Kinds that cannot be rerun ignore it. */
+export function pendingRerun({ kind, metadata, status }: Managed): string | undefined {
+  const asked = canBeRerun({ kind }) ? metadata.annotations?.[ANNOTATION.rerun] : undefined;
+  return asked === (status as { handledRerun?: string } | undefined)?.handledRerun ? undefined : asked;
+}

@@ -188,6 +188,24 @@ export const keptStatus = z
   })
   .partial();
 
+const change = z.object({
+  number: z.int(),
+  generation: z.int().optional(),
+  time: z.string().optional().describe('When it began.'),
+  revision: z.string().optional().describe('The ControllerRevision that holds its spec.'),
+  cause: z.string().optional().describe('Why it ran, if not because of an edit.'),
+  approvedBy: z.array(z.string()).optional(),
+  outcome: z.enum(['Succeeded', 'Failed', 'Superseded']).optional(),
+  message: z.string().optional(),
+});
+export type Change = z.output<typeof change>;
+
+const notification = z.object({
+  id: z.string(),
+  unsent: z.object({ reason: z.string(), message: z.string(), time: z.string(), to: z.array(z.string()) }).optional(),
+});
+export type Notification = z.output<typeof notification>;
+
 /** As `observedGeneration`, says that the conditions do not describe the object as it is now. */
 export const UNOBSERVED = -1;
 
@@ -209,6 +227,8 @@ export const commonStatus = z
     finishedSteps: z.int(),
     revision: z.string().describe('The ControllerRevision of the last spec that passed its dry run.'),
     lastGoodRevision: z.string().describe('The ControllerRevision of the last spec that succeeded.'),
+    history: z.array(change).describe('The last changes, oldest first. `windlass history` prints them.'),
+    notifications: z.array(notification).describe('The last that were due, so that none is sent again.'),
   })
   .partial();
 export type CommonStatus = z.output<typeof commonStatus> & z.output<typeof keptStatus>;

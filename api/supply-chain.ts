@@ -35,7 +35,14 @@ const workloadSpec = z
   .partial();
 
 const sharedStatus = commonStatus
-  .pick({ observedGeneration: true, conditions: true, workflow: true, failure: true, handledRetry: true })
+  .pick({
+    observedGeneration: true,
+    conditions: true,
+    workflow: true,
+    failure: true,
+    handledRetry: true,
+    notifications: true,
+  })
   .extend({ phase: text.optional().describe('Progressing, Waiting, Ready, Failed or Suspended.') });
 
 const workloadStatus = sharedStatus.extend({

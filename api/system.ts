@@ -53,6 +53,7 @@ const status = z
       failure: true,
       blockedBy: true,
       handledRetry: true,
+      notifications: true,
     }).shape,
     inventory: keptStatus.shape.inventory,
     phase: z.string().describe('Progressing, Ready, Degraded, Failed, Suspended or Removing.'),

@@ -1,5 +1,6 @@
 // What the watcher, workflows, activities and clients say to each other.
 import { digest } from './digest.js';
+import type { Change } from './schema.js';
 
 export const TASK_QUEUE = 'windlass';
 
@@ -78,8 +79,31 @@ export interface ResourceAddress {
   name: string;
 }
 
+/** The argument of `rollBackResource`. Without `to`, it is the last other spec that succeeded. */
+export interface RollbackRequest extends ResourceAddress {
+  to?: number;
+}
+
+/** One field that differs between two specs. */
+export interface Difference {
+  /** Such as `applications[db].timeout`. */
+  path: string;
+  before?: unknown;
+  after?: unknown;
+}
+
+/** What `resourceHistory` lists. */
+export interface HistoryEntry extends Change {
+  /** The fields that differ from the entry before it. Absent if either spec is unknown. */
+  changed?: string[];
+  /** Its spec is still there, and is not the present one. */
+  canRollBack: boolean;
+}
+
 export interface ResourceProgress {
   phase: string;
   reason: string;
   message: string;
+  /** While the reason is AwaitingApproval. `application` is set for an Operation. */
+  plans?: { id: string; summary?: string; application?: string }[];
 }

@@ -29,6 +29,7 @@ export interface WorkerFlags {
   providerClusterRole?: string;
   allowClusterScoped?: boolean;
   temporalUi?: string;
+  receivers?: string;
 }
 
 export function workerOptions(): Option[] {
@@ -46,6 +47,9 @@ export function workerOptions(): Option[] {
       '--allow-cluster-scoped',
       'WINDLASS_ALLOW_CLUSTER_SCOPED',
       'let applyResource and deleteResource write cluster-scoped kinds',
+    ),
+    new Option('--receivers <list>', 'who is notified when an object needs a person, in JSON or YAML').env(
+      'WINDLASS_RECEIVERS',
     ),
   ];
 }

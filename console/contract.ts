@@ -1,6 +1,6 @@
 // What the server and the page say to each other. Types only, so that the page can import it.
 import type { App, AppDocument } from '../api/app.js';
-import type { ObjectRef } from '../api/workflows.js';
+import type { Difference, HistoryEntry, ObjectRef } from '../api/workflows.js';
 import type { Node } from '../inspect/tree.js';
 import type { RemovalEffects } from '../plan/app/data.js';
 import type { StatusSummary, State } from '../plan/outline.js';
@@ -9,7 +9,7 @@ import type { EditionChoice } from '../sdk/catalog/choices.js';
 import type { Answer, Choice, Question } from '../sdk/flow/model.js';
 import type { Action } from '../sdk/provisioner/types.js';
 
-export type { Action, Answer, App, AppDocument, Node, StatusSummary, State };
+export type { Action, Answer, App, AppDocument, Difference, Node, StatusSummary, State };
 
 /** The body of every answer that is not a success. */
 export interface Problem {
@@ -35,6 +35,8 @@ export interface Row extends Ref, StatusSummary {
   owner?: Ref;
   /** What its owner calls it, where its name is a generated one. */
   alias?: string;
+  /** Of the plan that awaits approval. */
+  planSummary?: string;
   /** Objects of its kind that it depends on or links to, each by the addresses that it may have. */
   needs?: Ref[][];
   app?: { title: string; description?: string; interfaces: string[]; allowCallsFrom: string[] };
@@ -101,8 +103,33 @@ export interface Detail {
   versions: OrForbidden<Versions | undefined>;
   workflow?: Node['workflow'];
   url?: string;
-  actions: ('retry' | 'restart' | 'suspend' | 'resume')[];
+  actions: ('retry' | 'restart' | 'rerun' | 'suspend' | 'resume')[];
   mayChange: boolean;
+  approvals: OrForbidden<Approval[]>;
+  /** Newest first. */
+  history: OrForbidden<(HistoryEntry & { description: string })[]>;
+}
+
+/** A plan that waits for a person. */
+export interface Approval {
+  id: string;
+  /** The AppDeployment that it is for, and what its Operation calls that. */
+  ref: Ref;
+  application?: string;
+  summary?: string;
+  since: string;
+  hasLog: boolean;
+  /** From the last spec that succeeded. Absent if there is none, or if the user may not read it. */
+  differences?: Difference[];
+  /** Why it is to run, if not for an edit. */
+  cause?: string;
+  mayApprove: boolean;
+}
+
+export interface RollbackPreview {
+  generation: number;
+  differences: Difference[];
+  warnings: string[];
 }
 
 export interface Log {

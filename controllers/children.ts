@@ -6,12 +6,13 @@ import type { ObjectRef } from '../api/workflows.js';
 import { redactAssignments } from '../plan/redaction.js';
 import { isOver } from '../plan/jobs/observe.js';
 import { allContainers, isHeld } from '../plan/jobs/pods.js';
+import { revisionsInHistory } from '../plan/history.js';
 import { keptLogsOf } from '../plan/kept-logs.js';
 import { jobNamesOf } from '../plan/work.js';
 import type { Address, Kube } from '../platform/kube/client.js';
-import { ifFound, isConflict } from '../platform/kube/errors.js';
+import { ifFound } from '../platform/kube/errors.js';
 import type { Owner } from './owner.js';
-import { removeIfUnchanged } from './preconditions.js';
+import { remove, removeIfUnchanged } from './preconditions.js';
 
 interface Holder {
   kube: Kube;
@@ -32,13 +33,6 @@ export async function listHeldPods(holder: Holder): Promise<Pod[]> {
   return (await kube.list(pods, { namespace: home, labelSelector: ownerSelector(ref) })).filter(isHeld);
 }
 
-/** Deletes exactly this object. A namesake that has taken its place stays. */
-export async function remove(kube: Kube, resource: Resource<unknown>, { metadata }: KubeObject): Promise<void> {
-  await kube.delete(resource, metadata).catch((error: unknown) => {
-    if (!isConflict(error)) throw error;
-  });
-}
-
 /** Deletes the object at this address only if it was made for this owner. */
 export async function removeMarked(
   { kube, ref }: Pick<Holder, 'kube' | 'ref'>,
@@ -49,13 +43,14 @@ export async function removeMarked(
   if (live && isMarkedFor(live, ref)) await removeIfUnchanged(kube, resource, live);
 }
 
-/** The logs that status names stay too. */
+/** The logs and the past specs that status names stay too. */
 export async function removeRevisionsExcept(
   owner: Holder & Pick<Owner, 'records' | 'object'>,
   needed: (string | undefined)[],
 ): Promise<void> {
   const all = await listChildren(owner, controllerRevisions);
-  const kept = [...needed, ...keptLogsOf(owner.object.status).map(({ revision }) => revision)];
+  const logs = keptLogsOf(owner.object.status).map(({ revision }) => revision);
+  const kept = [...needed, ...logs, ...revisionsInHistory(owner.object)];
   const old = all.filter(({ metadata }) => !kept.includes(metadata.name));
   await Promise.all(old.map((revision) => remove(owner.records, controllerRevisions, revision)));
 }

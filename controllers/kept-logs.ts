@@ -5,11 +5,11 @@ import { controllerRevisions } from '../api/objects.js';
 import type { KeptLog } from '../api/schema.js';
 import { keptLogsOf, type LogContent } from '../plan/kept-logs.js';
 import { isApiRefusal } from '../platform/kube/errors.js';
-import { remove } from './children.js';
-import type { Owner } from './owner.js';
+import type { Logger } from '../platform/log.js';
+import { remove } from './preconditions.js';
 import { type RevisionOwner, saveRevision } from './revisions.js';
 
-export type LogOwner = RevisionOwner & Pick<Owner, 'log'>;
+export type LogOwner = RevisionOwner & { log: Logger };
 
 const LOG_ROLE = { [LABEL.role]: 'log' };
 
@@ -26,7 +26,7 @@ export async function keepLog(
 }
 
 /** Deletes every log that the draft status does not name, including one that was stored just before a crash. */
-export async function pruneLogs(owner: LogOwner & Pick<Owner, 'home'>): Promise<void> {
+export async function pruneLogs(owner: LogOwner & { home: string | undefined }): Promise<void> {
   const { records, ref, home, object } = owner;
   const named = keptLogsOf(object.status).map(({ revision }) => revision);
   const prune = async (): Promise<void> => {

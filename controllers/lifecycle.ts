@@ -4,7 +4,7 @@ import type { Kind } from '../api/kind.js';
 import { isKindName, KINDS, within } from '../api/kinds.js';
 import type { DueStep, Progress } from '../api/progress.js';
 import { isAbandoned, isDeleted } from '../api/requests.js';
-import { isUndo } from '../api/steps/step.js';
+import { isCancellableStep } from '../api/steps/step.js';
 import type { ObjectRef } from '../api/workflows.js';
 import { isReleased, workflowFor } from '../plan/due.js';
 import { attemptRows } from '../plan/rows.js';
@@ -94,7 +94,7 @@ export async function cancel(context: ControllerContext, ref: ObjectRef): Promis
   const progress = await withOwner(context, ref, async (owner, driver) => {
     const { kind, object, status } = owner;
     const { job, step } = status.work ?? {};
-    if (job ? isUndo(step) : !(await driver.isCancellable(owner))) return lookAgain();
+    if (!(job ? isCancellableStep(kind.steps, step) : await driver.isCancellable(owner))) return lookAgain();
     if (job) job.stopped ??= { reason: 'Cancelled', message: 'the run was cancelled' };
     status.failure = {
       step: workflowFor(kind, object),
@@ -169,6 +169,7 @@ export async function withOwner(
     owner.onSaved();
     if (journal) journal.news.related = driver.related?.(object);
     try {
+      await owner.notify();
       await driver.adopt?.(owner);
       acceptRetry(object, owner.status);
       return await act(owner, driver).catch((error: unknown) => waitOutRefusal(context, owner, driver, { error, due }));

@@ -5,13 +5,16 @@ import type { Reach } from '../api/families.js';
 import { homeOf, type Kind, type Managed } from '../api/kind.js';
 import { FINALIZER } from '../api/labels.js';
 import { contentName } from '../api/names.js';
+import type { Receiver } from '../api/notifications.js';
 import { events } from '../api/objects.js';
 import type { ProviderSettings } from '../api/provider.js';
 import { type Reason, REASONS } from '../api/kinds.js';
 import type { CommonStatus } from '../api/schema.js';
 import { timestamp } from '../api/text.js';
 import type { Hint, ObjectRef } from '../api/workflows.js';
+import { recordOutcome } from '../plan/history.js';
 import { keptLogsOf } from '../plan/kept-logs.js';
+import { queueNotifications, unsentOf } from '../plan/notifications.js';
 import type { Kube } from '../platform/kube/client.js';
 import type { PremiseFence } from '../platform/kube/fence.js';
 import type { Logger } from '../platform/log.js';
@@ -19,6 +22,7 @@ import type { HostSettings } from '../provisioners/host/settings.js';
 import { NO_EFFECTS } from './effects.js';
 import type { Journal } from './journal.js';
 import { pruneLogs } from './kept-logs.js';
+import { handOverNotifications } from './notifications.js';
 import type { Prober } from './prober.js';
 import type { SystemSettings } from './system/settings.js';
 import { Waits } from './waits.js';
@@ -29,13 +33,16 @@ export interface ActivitySettings extends Reach, HostSettings, SystemSettings {
   allowClusterScoped: boolean;
   /** The address of the Temporal UI. */
   temporalUi?: string;
+  receivers?: Receiver[];
+  /** Windlass's own namespace. */
+  leaseNamespace?: string;
 }
 
 /** The least that it takes to act on an object. `windlass app --direct` has no more. */
 export interface OwnerContext {
   kube: Kube;
   temporal?: Client;
-  settings: HostSettings;
+  settings: HostSettings & Pick<ActivitySettings, 'receivers'>;
   log: Logger;
   run: NonNullable<CommonStatus['workflow']>;
   /** What came with the run's last wake-up. */
@@ -135,8 +142,18 @@ export class Owner<T extends Managed = Managed, C extends OwnerContext = Control
     this.status.blockedBy = this.waits.blockers;
     this.status.observedGeneration = this.object.metadata.generation;
     if (report.state === 'reconciling') this.status.workflow = this.run;
+    recordOutcome(this.object, report);
+    queueNotifications(this.object, report, this.settings.receivers ?? []);
     await this.save();
     if (isNews) this.announce(report.reason, report.message);
+    await this.notify();
+  }
+
+  /** Sends what status has on record as unsent. */
+  async notify(): Promise<void> {
+    if (!this.temporal || unsentOf(this.object).length === 0) return;
+    await handOverNotifications(this.temporal, this.object);
+    await this.save();
   }
 
   /** Events are best effort: nothing waits for one, and a terminating namespace refuses them. */

@@ -39,3 +39,10 @@ export async function ifUnchanged<R>(
 export function removeIfUnchanged(kube: Kube, resource: Resource<KubeObject>, seen: KubeObject): Promise<void> {
   return ifUnchanged(kube, resource, seen, (preconditions) => kube.delete(resource, seen.metadata, { preconditions }));
 }
+
+/** Deletes exactly this object. A namesake that has taken its place stays. */
+export async function remove(kube: Kube, resource: Resource<unknown>, { metadata }: KubeObject): Promise<void> {
+  await kube.delete(resource, metadata).catch((error: unknown) => {
+    if (!isConflict(error)) throw error;
+  });
+}

@@ -28,6 +28,7 @@ spec:
   validations:
     - expression: >-
         params.metadata.?annotations[?'windlass.dev/abandon'].orValue('') == 'true' || !(has(params.spec.teardown) &&
+        params.spec.?deletionPolicy.orValue('') != 'Retain' &&
 
         (has(params.metadata.deletionTimestamp) || !params.metadata.?ownerReferences.orValue([]).exists(owner,
         owner.kind == 'Operation' && owner.apiVersion == params.apiVersion)) &&

@@ -41,6 +41,119 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
+  name: appdeployments-approval.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups:
+          - controller.azure.github.com
+        apiVersions:
+          - "*"
+        resources:
+          - appdeployments
+        operations:
+          - UPDATE
+  validations:
+    - expression: "!(!(object.metadata.?annotations[?'windlass.dev/approve'].orValue('') in ['',
+        oldObject.metadata.?annotations[?'windlass.dev/approve'].orValue('')]) ||
+        !(object.metadata.?annotations[?'windlass.dev/approved-by'].orValue('') in ['',
+        oldObject.metadata.?annotations[?'windlass.dev/approved-by'].orValue('')]) ||
+        !(object.metadata.?annotations[?'windlass.dev/undo'].orValue('') in ['',
+        oldObject.metadata.?annotations[?'windlass.dev/undo'].orValue('')])) ||
+        authorizer.requestResource.check('approve').allowed()"
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not approve ' + request.resource.resource + ' in namespace ' +
+        request.namespace + ', which an approval requires'
+    - expression: "!({'Never': 0, 'Updates': 1, 'Always': 2}[object.spec.?approval.orValue('Never')] < {'Never': 0, 'Updates':
+        1, 'Always': 2}[oldObject.spec.?approval.orValue('Never')]) ||
+        authorizer.requestResource.check('approve').allowed()"
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not approve ' + request.resource.resource + ' in namespace ' +
+        request.namespace + ', which weakening spec.approval requires'
+    - expression: "!(!(object.metadata.?annotations[?'windlass.dev/approve'].orValue('') in ['',
+        oldObject.metadata.?annotations[?'windlass.dev/approve'].orValue('')]) ||
+        !(object.metadata.?annotations[?'windlass.dev/approved-by'].orValue('') in ['',
+        oldObject.metadata.?annotations[?'windlass.dev/approved-by'].orValue('')])) ||
+        object.metadata.?annotations[?'windlass.dev/approved-by'].orValue('') == request.userInfo.username"
+      messageExpression: "'an approval needs the annotation windlass.dev/approved-by=' + request.userInfo.username"
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: appdeployments-approval.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  policyName: appdeployments-approval.windlass.dev
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: appdeployments-protection.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups:
+          - controller.azure.github.com
+        apiVersions:
+          - "*"
+        resources:
+          - appdeployments
+        operations:
+          - DELETE
+  validations:
+    - expression: |-
+        oldObject.spec.?deletionPolicy.orValue('') != 'Protect' || has(oldObject.metadata.deletionTimestamp) ||
+        !(oldObject.?status.?lastGoodRevision.hasValue() || oldObject.?status.?inherited.orValue(false))
+      reason: Forbidden
+      message: "it has deletionPolicy: Protect. To remove it, first change that to Teardown or Retain"
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: appdeployments-protection.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  policyName: appdeployments-protection.windlass.dev
+  validationActions:
+    - Deny
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: windlass-approver
+  labels:
+    app.kubernetes.io/managed-by: windlass
+rules:
+  - apiGroups:
+      - controller.azure.github.com
+    resources:
+      - appdeployments
+      - operations
+    verbs:
+      - get
+      - list
+      - watch
+      - approve
+  - apiGroups:
+      - controller.azure.github.com
+    resources:
+      - appdeployments
+    verbs:
+      - patch
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
   name: operations-author.windlass.dev
   labels:
     app.kubernetes.io/managed-by: windlass
@@ -74,6 +187,139 @@ metadata:
     app.kubernetes.io/managed-by: windlass
 spec:
   policyName: operations-author.windlass.dev
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: operations-approval.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups:
+          - controller.azure.github.com
+        apiVersions:
+          - "*"
+        resources:
+          - operations
+        operations:
+          - UPDATE
+  matchConditions:
+    - name: applications-change
+      expression: object.spec != oldObject.spec
+  variables:
+    - name: listed
+      expression: oldObject.spec.applications.map(one, one.name)
+  validations:
+    - expression: >-
+        !(oldObject.spec.applications.exists(before, has(before.approval) &&
+
+        object.spec.applications.exists(now, {'Never': 0, 'Updates': 1, 'Always': 2}[now.?approval.orValue('Never')] <
+        {'Never': 0, 'Updates': 1, 'Always': 2}[before.?approval.orValue('Never')] && (now.name == before.name ||
+        before.name in now.?previousNames.orValue([])))) ||
+
+        oldObject.?status.?applications.orValue([]).exists(before, has(before.approval) &&
+
+        object.spec.applications.exists(now, {'Never': 0, 'Updates': 1, 'Always': 2}[now.?approval.orValue('Never')] <
+        {'Never': 0, 'Updates': 1, 'Always': 2}[before.?approval.orValue('Never')] && (now.name == before.name ||
+        before.name in now.?previousNames.orValue([]) || now.name in
+        before.?marks[?'windlass.dev/former-names'].orValue('').split(',')) && !(now.name in variables.listed)))) ||
+        authorizer.requestResource.check('approve').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not approve ' + request.resource.resource + ' in namespace ' +
+        request.namespace + ', which weakening an application\'s approval requires'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: operations-approval.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  policyName: operations-approval.windlass.dev
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: operations-renames.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups:
+          - controller.azure.github.com
+        apiVersions:
+          - "*"
+        resources:
+          - operations
+        operations:
+          - CREATE
+          - UPDATE
+  variables:
+    - name: listed
+      expression: object.spec.applications.map(one, one.name)
+    - name: clashing
+      expression: object.spec.applications.filter(one, one.?previousNames.orValue([]).exists(name, name in variables.listed))
+  validations:
+    - expression: size(variables.clashing) == 0 || (oldObject != null && object.spec == oldObject.spec)
+      messageExpression: |-
+        'spec.applications: previousNames of ' + variables.clashing[0].name + ' has "' +
+        variables.clashing[0].previousNames.filter(name, name in variables.listed)[0] + '", which is still in use'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: operations-renames.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  policyName: operations-renames.windlass.dev
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: operations-protection.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups:
+          - controller.azure.github.com
+        apiVersions:
+          - "*"
+        resources:
+          - operations
+        operations:
+          - DELETE
+  variables:
+    - name: protected
+      expression: oldObject.?status.?applications.orValue([]).filter(one, has(one.protected)).map(one, one.name)
+  validations:
+    - expression: size(variables.protected) == 0 || has(oldObject.metadata.deletionTimestamp)
+      reason: Forbidden
+      messageExpression: "'its application ' + variables.protected[0] + ' has deletionPolicy: Protect. To remove it, first
+        change that to Teardown or Retain'"
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: operations-protection.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  policyName: operations-protection.windlass.dev
   validationActions:
     - Deny
 ---

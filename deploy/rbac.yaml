@@ -142,6 +142,21 @@ rules:
       - update
       - delete
   - apiGroups:
+      - ""
+    resources:
+      - configmaps
+    verbs:
+      - get
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    verbs:
+      - get
+      - create
+      - update
+      - delete
+  - apiGroups:
       - controller.azure.github.com
     resources:
       - operations
@@ -165,6 +180,7 @@ rules:
       - appdeployments
     verbs:
       - update
+      - approve
   - apiGroups:
       - openmcp.cloud
     resources:

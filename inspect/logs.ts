@@ -1,4 +1,5 @@
 // Which logs an object has, and which of them a person wants to see.
+import type { AppDeployment } from '../api/app-deployment.js';
 import { homeOf } from '../api/kind.js';
 import { ALL_KINDS, isDriven } from '../api/kinds.js';
 import { LABEL } from '../api/labels.js';
@@ -39,11 +40,18 @@ export async function listLogs(kube: Kube, target: Found): Promise<StepLog[]> {
   const jobLogs = (await Promise.all(holders.map((holder) => jobLogsOf(kube, target, holder)))).flat();
   const logs = new Map<string, StepLog>();
   for (const holder of holders) {
+    const { plan, drift } = (holder.object as AppDeployment).status ?? {};
+    const findings = [...(plan?.logs ?? []), ...(drift?.failure ? [] : (drift?.logs ?? []))];
     for (const log of keptLogsOf(holder.object.status)) {
       // An Operation's copy has the same Job as the original.
       const job = jobLogs.find((one) => one.job.metadata.name === log.job)?.job;
       const kept = { holder, revision: log.revision };
-      logs.set(log.job ?? log.revision, { ...describe(target, holder, log), failed: true, job, kept });
+      logs.set(log.job ?? log.revision, {
+        ...describe(target, holder, log),
+        failed: !findings.includes(log),
+        job,
+        kept,
+      });
     }
   }
   const others = jobLogs.filter(({ job }) => !logs.has(job.metadata.name)).sort((a, b) => byAge(a.job, b.job));
@@ -105,11 +113,11 @@ export function logsAt(all: StepLog[], path: string[]): StepLog[] {
   return all.filter(({ names }) => path.every((name) => names.includes(name)));
 }
 
-/** Those of every reported failure and of the Job that is running, or else of the last Job. */
+/** Those of every reported failure and plan, and of the Job that is running, or else of the last Job. */
 export function chooseLogs(all: StepLog[], { object }: Found, path: string[] = []): StepLog[] {
   const logs = logsAt(all, path);
   const running = logs.findLast(({ job, failed }) => job && !failed && !isOver(job));
-  const chosen = logs.filter((log) => log.failed || log === running);
+  const chosen = logs.filter((log) => log.failed || log.kept || log === running);
   // The log of an undo that went well must not pass for that of the failure.
   const hasFailed = Boolean(object.status?.failure) || summaryOf(object).state === 'failed';
   return chosen.length > 0 || (hasFailed && path.length === 0) ? chosen : logs.slice(-1);

@@ -3,17 +3,25 @@ import type { Managed } from '../api/kind.js';
 import { ANNOTATION } from '../api/labels.js';
 import type { Resource } from '../api/objects.js';
 import { isHealthReason } from '../api/reasons/app.js';
-import { isSuspended } from '../api/requests.js';
+import { canBeRerun, isDeleted, isSuspended } from '../api/requests.js';
 import { stepsOf, summaryOf } from '../plan/kinds.js';
+import { UserError } from '../platform/errors.js';
 import type { Kube } from '../platform/kube/client.js';
-import type { Target } from './target.js';
+import { type Found, label, type Target } from './target.js';
 
 const ANNOTATIONS = {
   retry: () => ({ [ANNOTATION.retry]: new Date().toISOString() }),
+  rerun: () => ({ [ANNOTATION.rerun]: new Date().toISOString() }),
   suspend: () => ({ [ANNOTATION.suspend]: 'true' }),
   resume: () => ({ [ANNOTATION.suspend]: null }),
   abandon: () => ({ [ANNOTATION.abandon]: 'true' }),
 };
+
+export function requireRerunnable(target: Found): void {
+  if (!canBeRerun(target.object))
+    throw new UserError(`${label(target)} cannot be rerun. AppDeployments and Operations can.`);
+  if (isDeleted(target.object)) throw new UserError(`${label(target)} is being deleted.`);
+}
 
 /** Why the request will change nothing, if it will not. */
 export function whyNeedless(request: keyof typeof ANNOTATIONS, object: Managed): string | undefined {

@@ -31,7 +31,9 @@ export interface Neighbours<T> {
   referringTo(name: string): T[];
 }
 
+/** A Secret, or a ConfigMap, that the watcher asks for by name. */
 export interface SecretAddress {
+  kind?: 'ConfigMap' | 'Secret';
   namespace?: string;
   name: string;
 }
@@ -42,6 +44,8 @@ export interface RelatedObjects<T> extends Neighbours<T> {
   kept(entry: InventoryEntry): KubeObject | undefined;
   /** For one of the object's `secrets`. Undefined until the watcher has asked. */
   secretExists(secret: SecretAddress): boolean | undefined;
+  /** The same for its resourceVersion, which is empty if it does not exist. */
+  versionOf(secret: SecretAddress): string | undefined;
   /** Whether Temporal lacks a Schedule that the object's status lists. */
   hasLostSchedule: boolean;
 }
@@ -61,7 +65,8 @@ export interface Predicate<T extends Managed> {
 
 /** What users can change. The workflow's own writes are not part of it, so they do not wake it. */
 export function requestsOf({ metadata }: Managed): unknown[] {
-  const asked = [ANNOTATION.retry, ANNOTATION.suspend, ANNOTATION.abandon].map((key) => metadata.annotations?.[key]);
+  const { retry, rerun, suspend, abandon, approve, undo } = ANNOTATION;
+  const asked = [retry, rerun, suspend, abandon, approve, undo].map((key) => metadata.annotations?.[key]);
   return [metadata.uid, metadata.generation, metadata.deletionTimestamp, ...asked];
 }
 

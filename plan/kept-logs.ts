@@ -1,4 +1,5 @@
 // The end of a failed step's log. It is stored in a ControllerRevision for as long as status names that revision.
+import type { AppDeploymentStatus } from '../api/app-deployment.js';
 import type { CommonStatus, KeptLog } from '../api/schema.js';
 import type { SystemStatus } from '../api/system.js';
 
@@ -15,9 +16,12 @@ export interface LogContent {
   provisioner?: string;
 }
 
-/** Each is named beside the failure that it explains, so it is dropped from status together with that failure. */
-export function keptLogsOf(status: (CommonStatus & Pick<SystemStatus, 'versions'>) | undefined): KeptLog[] {
-  const holders = [status?.failure, status?.work, ...(status?.versions ?? []).map(({ failure }) => failure)];
+type WithLogs = CommonStatus & Pick<SystemStatus, 'versions'> & Pick<AppDeploymentStatus, 'plan' | 'drift'>;
+
+/** Each is named beside the failure or the plan that it explains, so it is dropped from status together with that. */
+export function keptLogsOf(status: WithLogs | undefined): KeptLog[] {
+  const { failure, work, plan, drift, versions = [] } = status ?? {};
+  const holders = [failure, work, plan, drift, ...versions.map((version) => version.failure)];
   const logs = holders.flatMap((holder) => holder?.logs ?? []);
   return [...new Map(logs.map((log) => [log.revision, log])).values()];
 }

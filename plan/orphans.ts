@@ -7,7 +7,7 @@ import { entryKey } from './inventory.js';
 import { isOver } from './jobs/observe.js';
 
 /** The reasons with which a workflow reports that it is removing everything, just before it lets the finalizer go. */
-const REMOVED = ['TornDown', 'Uninstalled', 'SystemRemoved', 'Abandoned'];
+const REMOVED = ['TornDown', 'Uninstalled', 'SystemRemoved', 'Abandoned', 'Retained'];
 
 /** The API server notes the manager a moment before the creation, and both in whole seconds. */
 const ROUNDING_MS = 1000;

@@ -51,6 +51,16 @@ export function usualSummary(object: Managed, isHeld = false): StatusSummary {
   const { reason, message } = leading;
   // Resuming changes no generation, so only this shows that status has yet to catch up.
   if (reason === 'Suspended' && !isSuspended(object) && !isHeld) return unobserved(object);
+  const drift = findCondition(object, 'Drifted');
+  if (isReady(object) && drift?.status === 'True')
+    return { state: 'ready', phase: 'Drifted', reason, message: drift.message };
+  if (isReady(object) && drift?.status === 'Unknown')
+    return {
+      state: 'ready',
+      phase: object.status?.phase ?? reason,
+      reason,
+      message: `${message}. The check for drift failed: ${drift.message}`,
+    };
   return { ...shownAs(object, reason, object.status?.phase ?? reason), reason, message };
 }
 
@@ -71,6 +81,7 @@ function shownAs(object: Managed, reason: string, phase: string): Shown {
   const trouble = troubleOf(object, reason);
   if (trouble) return { state: 'failed', phase: trouble, mayRecover: true };
   if (reason === 'PodBlocked') return { state: 'waiting', phase: 'Blocked' };
+  if (reason === 'AwaitingApproval') return { state: 'waiting', phase: reason };
   if (reason.startsWith('WaitingFor'))
     return { state: 'waiting', phase: isDeleted(object) || phase === 'Pending' ? phase : 'Waiting' };
   if (isDeleted(object)) return { state: 'working', phase };
@@ -102,7 +113,7 @@ function troubleOf(object: Managed, reason: string): string | undefined {
 function workingPhase({ status }: Managed, reason: string): string | undefined {
   if (status?.work?.step === 'rollback') return 'RollingBack';
   if (status?.work?.step === 'compensate') return 'Undoing';
-  if (reason === 'Stopping') return reason;
+  if (reason === 'Stopping' || reason === 'Planning') return reason;
   return reason === 'AttemptFailed' ? 'Retrying' : undefined;
 }
 

@@ -13,6 +13,8 @@ export interface Planned {
   /** The step, or what is reused or removed. */
   what: string;
   why?: string;
+  /** A teardown runs. */
+  destructive?: boolean;
   /** Steps with the same number run side by side. What does not run has none. */
   order?: number;
   /** The Jobs that the workflow would try as a dry run first. */

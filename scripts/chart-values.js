@@ -1,6 +1,7 @@
 // The schema of the Helm chart's values. deploy/chart/values.yaml says what each is for.
 import { z } from 'zod';
 import { FAMILY_NAMES } from '../dist/api/families.js';
+import { REASONS } from '../dist/api/kinds.js';
 import { LOG_LEVELS } from '../dist/platform/settings.js';
 
 // Helm removes a value that is set to null, so every key is optional. Patterns are Go's, without lookaround.
@@ -82,6 +83,21 @@ const values = fields({
     registry: orEmpty('https?://[^\\s@?#]+'),
     npmrc: secretKey,
     provisionerMemoryMib: z.int().min(96).max(65_536),
+  }),
+  notifications: fields({
+    receivers: z.array(
+      z.strictObject({
+        name: namespace,
+        format: z.enum(['slack', 'cloudevents']),
+        urlSecret: z.strictObject({ name: text.min(1), key: text.min(1) }),
+        reasons: z
+          .array(z.enum(['Failed', ...Object.keys(REASONS).filter((reason) => reason !== 'Failed')]))
+          .min(1)
+          .optional(),
+        namespaces: z.array(namespace).min(1).optional(),
+        matchLabels: texts.optional(),
+      }),
+    ),
   }),
   networkPolicy: fields({
     enabled: z.boolean(),

@@ -3,16 +3,19 @@ import { ApplicationFailure, Client, Connection, WorkflowFailedError, type Workf
 import {
   describeRef,
   fitId,
+  type HistoryEntry,
   PROGRESS_QUERY,
   type ResourceAddress,
   type ResourceProgress,
   TASK_QUEUE,
 } from '../api/workflows.js';
+import { messageOf } from '../platform/errors.js';
 import { TEMPORAL_DEFAULTS } from '../platform/settings.js';
 import { connectionOptions } from '../platform/temporal.js';
 import { followApiKey, temporalSecurity } from '../platform/temporal-security.js';
 import { pause } from '../platform/time.js';
-import type { Manifest, StatusOf } from './manifests.js';
+import type { ClusterOptions } from './approve.js';
+import type { Address, Manifest, StatusOf } from './manifests.js';
 
 export interface CallOptions {
   /** Random by default. A call with the ID of one that is still running joins it. Beyond 255 characters it is shortened. */
@@ -36,7 +39,7 @@ export class ResourceError extends Error {
 
 const PROGRESS_POLL_MS = 300;
 
-/** Applies and deletes Windlass resources through Temporal. It needs no access to the cluster. */
+/** Applies and deletes Windlass resources through Temporal. Only `approve` needs access to the cluster. */
 export class Windlass {
   /** Takes a Temporal client that you have set up yourself, such as one with a codec. */
   constructor(readonly temporal: Client) {}
@@ -67,6 +70,37 @@ export class Windlass {
   /** Deletes the resource, and resolves once it has been torn down and is gone. */
   delete(address: ResourceAddress, options: CallOptions = {}): Promise<void> {
     return this.#execute('deleteResource', address, `Delete ${describeRef(address)}`, options);
+  }
+
+  /** Provisions an AppDeployment or an Operation again, and resolves to its status once it is Ready. */
+  rerun<A extends Address>(address: A, options: CallOptions = {}): Promise<StatusOf<A>> {
+    return this.#execute('rerunResource', address, `Rerun ${describeRef(address)}`, options);
+  }
+
+  /** The resource's last changes, oldest first. */
+  history(address: ResourceAddress): Promise<HistoryEntry[]> {
+    return this.#execute('resourceHistory', address, `History of ${describeRef(address)}`, {});
+  }
+
+  /** Applies the spec of change `to`, or else the last other one that succeeded, and resolves as `apply` does. */
+  rollback<A extends Address>(address: A, options: CallOptions & { to?: number } = {}): Promise<StatusOf<A>> {
+    return this.#execute(
+      'rollBackResource',
+      { ...address, to: options.to },
+      `Roll back ${describeRef(address)}`,
+      options,
+    );
+  }
+
+  /**
+   * Approves the plan with this ID, which `onProgress` is told of, and resolves to the approver's name. This one call
+   * uses your Kubernetes credentials, because only the API server can say who is approving.
+   */
+  async approve(address: ResourceAddress, planId: string, cluster: ClusterOptions = {}): Promise<string> {
+    const { approveAt } = await import('./approve.js');
+    return approveAt(address, planId, cluster).catch((cause: unknown) => {
+      throw new ResourceError(messageOf(cause), 'Refused', { cause });
+    });
   }
 
   close(): Promise<void> {

@@ -6,7 +6,7 @@ import type { ProviderSpec, ProviderStatus } from '../api/provider.js';
 import type { SupplyChain, Workload, WorkloadStatus } from '../api/supply-chain.js';
 import type { SystemSpec, SystemStatus } from '../api/system.js';
 import type { SystemDeploymentSpec, SystemDeploymentStatus } from '../api/system-deployment.js';
-import type { ResourceManifest } from '../api/workflows.js';
+import type { ResourceAddress, ResourceManifest } from '../api/workflows.js';
 
 export type { AppDeploymentSpec, AppDeploymentStatus, AppSpec, AppStatus, OperationSpec, OperationStatus };
 export type { ProviderSpec, ProviderStatus, SystemDeploymentSpec, SystemDeploymentStatus, SystemSpec, SystemStatus };
@@ -45,4 +45,7 @@ interface Kinds extends Record<ProviderKind, { manifest: ProviderManifest; statu
 
 export type Manifest = Kinds[KindName | 'SystemDeployment']['manifest'];
 
-export type StatusOf<M extends Manifest> = Kinds[M['kind']]['status'];
+/** The address of a resource of one of Windlass's kinds. */
+export type Address = ResourceAddress & Pick<Manifest, 'kind'>;
+
+export type StatusOf<M extends Pick<Manifest, 'kind'>> = Kinds[M['kind']]['status'];

@@ -6,8 +6,10 @@ import type { System } from '../api/system.js';
 import type { Hint, ObjectRef } from '../api/workflows.js';
 import { applicationLabel, applicationNameOf } from '../plan/app-deployment/names.js';
 import { blockerNews } from '../plan/blockers.js';
+import { isReleased, type SecretAddress } from '../plan/due.js';
 import type { JobState } from '../plan/jobs/observe.js';
 import { PLANS } from '../plan/kinds.js';
+import { unsentOf } from '../plan/notifications.js';
 import type { Kube } from '../platform/kube/client.js';
 import { JobCache } from './job-cache.js';
 import { InventoryCache } from './inventory-cache.js';
@@ -116,12 +118,15 @@ export class ClusterCache implements WatchState {
     const reader = this.#sources.readerFor(address);
     const absent = object ? undefined : cache.predicate.dueWhenAbsent?.(address, reader);
     if (absent) return { ref, workflow: absent.workflow, awaited: JSON.stringify([absent.workflow, absent.awaited]) };
+    const versionOf = (secret: SecretAddress): string | undefined =>
+      this.#secrets.versionOf({ secret, owner: address, version: object?.metadata.resourceVersion ?? '' });
     const due =
       object &&
       cache.due(object, {
         reader,
         kept: (entry) => this.#inventory.get(entry),
-        secretExists: (secret) => this.#secrets.exists(secret, object.metadata.resourceVersion),
+        versionOf,
+        secretExists: (secret) => (versionOf(secret) === undefined ? undefined : versionOf(secret) !== ''),
         hasLostSchedule: this.schedules.hasLostOne(object),
       });
     if (!due) return this.#leftovers(cache.kind, ref, object);
@@ -147,6 +152,7 @@ export class ClusterCache implements WatchState {
     const { apply, remove } = kind.workflows;
     const workflow = object && !object.metadata.deletionTimestamp ? apply : remove;
     if (this.#orphans.exist(kind, ref, object)) return { ref: { ...ref, sweep: true }, workflow, awaited: undefined };
-    return this.#jobs.holdsPods(ref) ? { ref, workflow, awaited: undefined } : undefined;
+    const hasUnsent = object && !isReleased(kind, object) && unsentOf(object).length > 0;
+    return hasUnsent || this.#jobs.holdsPods(ref) ? { ref, workflow, awaited: undefined } : undefined;
   }
 }

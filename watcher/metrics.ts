@@ -1,7 +1,9 @@
 // What the objects' status says, for Prometheus. Only the leading watcher counts, so nothing is counted twice.
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
+import type { AppDeployment } from '../api/app-deployment.js';
 import type { Managed } from '../api/kind.js';
 import { isDeleted } from '../api/requests.js';
+import { awaitsApproval } from '../plan/app-deployment/approval.js';
 import type { State } from '../plan/outline.js';
 import { isUndo } from '../api/steps/step.js';
 import { summaryOf } from '../plan/kinds.js';
@@ -27,6 +29,33 @@ function isFailingTeardown(object: Managed): boolean {
   const failing = Boolean(work?.failures) || summaryOf(object).state === 'failed';
   return isDeleted(object) ? failing : work?.step === 'compensate' && work.failures > 0;
 }
+
+const having = (test: (app: AppDeployment) => unknown) => (apps: AppDeployment[]) => apps.filter(test).length;
+
+function secondsWaited({ status }: AppDeployment): number {
+  return status?.plan ? (Date.now() - Date.parse(status.plan.since)) / 1000 : 0;
+}
+
+/** Of AppDeployments, which include the applications of Operations. */
+const SAFE_CHANGE_GAUGES: [name: string, help: string, measure: (apps: AppDeployment[]) => number][] = [
+  ['awaiting_approval', 'AppDeployments that await approval.', having(awaitsApproval)],
+  [
+    'oldest_approval_age_seconds',
+    'How long the oldest of them has waited.',
+    (apps) => apps.filter(awaitsApproval).reduce((most, app) => Math.max(most, secondsWaited(app)), 0),
+  ],
+  ['drifted', 'AppDeployments that have drifted.', having(({ status }) => status?.drift?.found)],
+  [
+    'drift_checks_failing',
+    'AppDeployments whose last check for drift failed.',
+    having(({ status }) => status?.drift?.failure),
+  ],
+  [
+    'waiting_for_slot',
+    'AppDeployments that wait for a slot.',
+    having(({ status }) => status?.slot && !status.slot.held),
+  ],
+];
 
 export class WatcherMetrics {
   /** Set while this process leads. */
@@ -79,6 +108,11 @@ export class WatcherMetrics {
       for (const kind of kinds) it.set({ kind }, 0);
       for (const object of watched.objects()) if (isFailingTeardown(object)) it.inc({ kind: object.kind });
     });
+    for (const [name, help, measure] of SAFE_CHANGE_GAUGES) {
+      gauge(name, help, [], (it, watched) => {
+        it.set(measure([...watched.objects()].filter(({ kind }) => kind === 'AppDeployment') as AppDeployment[]));
+      });
+    }
     gauge('watch_age_seconds', 'Since the API server was last heard from on a watch.', ['resource'], (it, watched) => {
       for (const { resource, ms } of watched.silences().sort((a, b) => a.ms - b.ms)) it.set({ resource }, ms / 1000);
     });

@@ -14,7 +14,8 @@ export class Alarm {
   /** So that runs which began together do not all look together. */
   readonly #backstopMs = BACKSTOP_MS * (1 + Math.random() / 2);
 
-  set({ lookAgainMs = Infinity }: Wait, title: string): void {
+  set({ lookAgainMs = Infinity, isWatched }: Wait, title: string): void {
+    if (isWatched) return this.clear();
     const ms = Math.ceil(Math.min(this.#backstopMs, lookAgainMs));
     const at = Date.now() + ms;
     if (!this.hasRung && this.#timer?.title === title && this.#timer.at <= at + SLACK_MS) return;

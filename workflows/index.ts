@@ -1,6 +1,7 @@
 // Each export is a workflow type. Running histories and users' searches name them, so none is ever renamed.
 export { callCron } from './cron.js';
-export { applyResource, deleteResource } from './resources.js';
+export { notify } from './notify.js';
+export { applyResource, deleteResource, rerunResource, rollBackResource, resourceHistory } from './resources.js';
 
 // Every kind runs the same loop, over the steps that it declares in api/steps.
 export { lifecycle as provision, lifecycle as teardown } from './lifecycle.js';

@@ -12,11 +12,13 @@ import {
 import type { Activities, Observation } from '../activities/index.js';
 import {
   describeRef,
+  type HistoryEntry,
   type ObjectRef,
   PROGRESS_QUERY,
   type ResourceAddress,
   type ResourceManifest,
   type ResourceProgress,
+  type RollbackRequest,
   WAKE_SIGNAL,
 } from '../api/workflows.js';
 import { activities, backOff, summarize } from './activities.js';
@@ -25,10 +27,31 @@ import { activities, backOff, summarize } from './activities.js';
 export async function applyResource(manifest: ResourceManifest, written?: ObjectRef): Promise<object | undefined> {
   const follower = new Follower();
   const ref = written ?? (await persist('Write the resource', [manifest], (act) => act.writeResource(manifest)));
-  const last = await follower.until(ref, ({ state, deleted }) => deleted || state !== 'working');
-  if (last.deleted)
-    throw ApplicationFailure.nonRetryable(`${describeRef(ref)} was deleted before it was Ready`, 'Deleted');
-  return last.status;
+  return follower.untilReady(ref);
+}
+
+/** Provisions the resource again, and resolves as `applyResource` does. */
+export async function rerunResource(address: ResourceAddress, asked?: ObjectRef): Promise<object | undefined> {
+  const follower = new Follower();
+  const value = workflowInfo().firstExecutionRunId;
+  return follower.untilReady(
+    asked ?? (await persist('Ask for a rerun', [address], (act) => act.requestRerun(address, value))),
+  );
+}
+
+/** Applies a spec from the resource's history, and resolves as `applyResource` does. */
+export async function rollBackResource(request: RollbackRequest, written?: ObjectRef): Promise<object | undefined> {
+  const follower = new Follower();
+  if (written) return follower.untilReady(written);
+  // Apart from the write, which would otherwise go back twice if it were repeated.
+  const chosen = await persist('Choose the change', [request], (act) => act.chooseRollback(request));
+  return follower.untilReady(
+    await persist(`Roll back to change ${chosen.to}`, [chosen], (act) => act.writeRollback(chosen)),
+  );
+}
+
+export function resourceHistory(address: ResourceAddress): Promise<HistoryEntry[]> {
+  return persist('Read the history', [address], (act) => act.readResourceHistory(address));
 }
 
 /** Resolves once the resource is gone, or at once if there is none. `found` is private, as above. */
@@ -51,13 +74,20 @@ class Follower {
     setHandler(defineQuery<ResourceProgress>(PROGRESS_QUERY), () => this.#progress);
   }
 
+  async untilReady(ref: ObjectRef): Promise<object | undefined> {
+    const last = await this.until(ref, ({ state, deleted }) => deleted || state !== 'working');
+    if (last.deleted)
+      throw ApplicationFailure.nonRetryable(`${describeRef(ref)} was deleted before it was Ready`, 'Deleted');
+    return last.status;
+  }
+
   /** Looks whenever the resource has changed, and fails if the resource stalls. */
   async until(ref: ObjectRef, isDone: (seen: Observation) => boolean): Promise<Observation> {
     for (;;) {
       this.#woken = false;
       const seen = await persist(`Look at ${describeRef(ref)}`, [null, ref], (act) => act.observeResource(ref));
-      const { phase, reason, message } = seen;
-      this.#progress = { phase, reason, message };
+      const { phase, reason, message, plans } = seen;
+      this.#progress = { phase, reason, message, plans };
       if (seen.state === 'stalled') throw ApplicationFailure.nonRetryable(`${describeRef(ref)}: ${message}`, reason);
       if (isDone(seen)) return seen;
       if (workflowInfo().continueAsNewSuggested) await makeContinueAsNewFunc()(null, ref);

@@ -5,4 +5,13 @@ export const OPERATION_REASONS = {
   Expired: 'Normal',
   NamespaceTerminating: 'Warning',
   SecretMissing: 'Warning',
+  Planning: 'Normal',
+  PlanFailed: 'Warning',
+  AwaitingApproval: 'Normal',
+  Approved: 'Normal',
+  Drifted: 'Warning',
+  CheckFailed: 'Warning',
+  WaitingForSlot: 'Normal',
+  Protected: 'Warning',
+  Retained: 'Normal',
 } as const;

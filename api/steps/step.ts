@@ -9,7 +9,9 @@ export type Runner =
   /** An App's provisioners, within one activity. */
   | 'provisioners'
   /** A few requests, within one activity. */
-  | 'requests';
+  | 'requests'
+  /** Nothing runs. The step lasts until what it waits for has come. */
+  | 'wait';
 
 export interface Step<Name extends string = string, Reason extends string = string> {
   name: Name;

@@ -12,6 +12,7 @@ interface ObjectCommand extends CommandSpec {
 const count = wholeNumber(0, 999_999_999, 'a number of lines');
 
 const requests = (): Promise<typeof import('./requests.js')> => import('./requests.js');
+const changes = (): Promise<typeof import('./changes.js')> => import('./changes.js');
 
 const COMMANDS: ObjectCommand[] = [
   {
@@ -75,6 +76,48 @@ const COMMANDS: ObjectCommand[] = [
     options: [...waitOptions(), outputOption(), ...namespacedOptions()],
     examples: ['retry appdeployment/web', 'retry appdeployments web worker --no-wait'],
     load: async () => (await requests()).retry,
+  },
+  {
+    usage: 'rerun <object...>',
+    description: 'Provision a Ready AppDeployment or Operation again, as an update.',
+    options: [...waitOptions(), outputOption(), ...namespacedOptions()],
+    examples: ['rerun appdeployment/roles', 'rerun operation/production/db'],
+    load: async () => (await requests()).rerun,
+  },
+  {
+    usage: 'approve <object...>',
+    description: 'Approve the plan that an AppDeployment, or an application of an Operation, waits with.',
+    options: [
+      new Option('--plan <id>', 'approve only if this is still the plan, and do not ask'),
+      new Option('-y, --yes', 'do not ask'),
+      ...waitOptions(),
+      outputOption(),
+      ...namespacedOptions(),
+    ],
+    examples: ['approve operation/production', 'approve appdeployment/db --plan 3f9c2a71b0de'],
+    load: async () => (await changes()).approveCommand,
+  },
+  {
+    usage: 'history <object...>',
+    description: "List an object's last changes: when, what, who approved, and how each ended.",
+    options: [outputOption(), ...namespacedOptions()],
+    examples: ['history operation/production', 'history operation/production/db -o json'],
+    load: async () => (await changes()).history,
+  },
+  {
+    usage: 'rollback <object...>',
+    description: "Apply an earlier spec from an object's history, as an ordinary edit.",
+    options: [
+      new Option('--to <number>', 'by default the last other spec that succeeded').argParser(
+        wholeNumber(1, 999_999_999, 'a number from `windlass history`'),
+      ),
+      new Option('--dry-run', 'only show what would change'),
+      ...waitOptions(),
+      outputOption(),
+      ...namespacedOptions(),
+    ],
+    examples: ['rollback operation/production', 'rollback app/grafana --to 3 --dry-run'],
+    load: async () => (await changes()).rollback,
   },
   {
     usage: 'suspend <object...>',

@@ -43,6 +43,9 @@ class Removal {
   async tearDown(doomed: Found[]): Promise<void> {
     const { kube, flags } = this;
     requireRemovable(doomed);
+    // If one is protected, none is deleted.
+    if (doomed.length > 1)
+      for (const one of doomed) await kube.delete(one.kind, one.object.metadata, { dryRun: ['All'] });
     for (const one of doomed) await this.#request(one.kind, one.object, label(one));
     for (const one of doomed) await this.#hurryIfAbandoned(one);
     if (flags.wait === false) return;

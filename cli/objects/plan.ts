@@ -57,9 +57,18 @@ export async function plan(flags: ClusterFlags & FileFlags & OutputFlags): Promi
   if (steps.length > 0) console.log(`\n${table([['ORDER', 'ACTION', 'OBJECT', 'STEP', 'WHY'], ...rows])}`);
 }
 
-function row({ order, action, object: { kind, metadata }, what, why = '' }: Planned, withNamespace: boolean): Cell[] {
+function row(
+  { order, action, object: { kind, metadata }, what, why = '', destructive }: Planned,
+  withNamespace: boolean,
+): Cell[] {
   const name = `${(withNamespace && metadata.namespace) || ''} ${kind.toLowerCase()}/${metadata.name}`;
-  return [String(order ?? '-'), WORDS[action], name, what, why];
+  return [
+    String(order ?? '-'),
+    WORDS[action],
+    name,
+    what,
+    destructive ? `DESTRUCTIVE: its teardown runs, because ${why}` : why,
+  ];
 }
 
 /** The workflow's own dry run. What only holds a Job up, such as a Secret that is still to come, is no fault here. */

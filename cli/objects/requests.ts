@@ -1,6 +1,6 @@
-// retry, suspend, resume and abandon. Each sets an annotation.
+// retry, rerun, suspend, resume and abandon. Each sets an annotation.
 import { isDeleted } from '../../api/requests.js';
-import { annotateRequest, whyNeedless } from '../../inspect/requests.js';
+import { annotateRequest, requireRerunnable, whyNeedless } from '../../inspect/requests.js';
 import { type Found, label } from '../../inspect/target.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
@@ -25,7 +25,7 @@ async function open(
   return { kube: connection.kube, targets };
 }
 
-async function followAll(kube: Kube, targets: Found[], flags: Flags): Promise<void> {
+export async function followAll(kube: Kube, targets: Found[], flags: Flags): Promise<void> {
   const options = { timeoutMs: flags.timeout, aside: !!flags.output };
   const going = targets.filter(({ object }) => isDeleted(object));
   const staying = targets.filter((target) => !going.includes(target));
@@ -43,6 +43,17 @@ export async function retry(words: string[], flags: Flags): Promise<void> {
     progressPrinter(flags)(`${label(target)} ${whyNeedless('retry', target.object) ?? 'asked to retry'}`);
   }
   const receipts = targets.map(({ object }) => receipt(object, 'retried'));
+  await (flags.wait === false ? acknowledge(receipts, flags) : followAll(kube, targets, flags));
+}
+
+export async function rerun(words: string[], flags: Flags): Promise<void> {
+  const { kube, targets } = await open(words, flags);
+  targets.forEach(requireRerunnable);
+  for (const target of targets) {
+    await annotateRequest(kube, 'rerun', target);
+    progressPrinter(flags)(`${label(target)} asked to run again`);
+  }
+  const receipts = targets.map(({ object }) => receipt(object, 'rerun'));
   await (flags.wait === false ? acknowledge(receipts, flags) : followAll(kube, targets, flags));
 }
 

@@ -1,19 +1,16 @@
 // Writes a user's manifests as `kubectl apply --server-side` would, so that the two can take turns.
 import pMap from 'p-map';
-import pRetry from 'p-retry';
 import { canonicalJson } from '../../api/digest.js';
 import { definitionOf } from '../../api/kinds.js';
-import type { KubeObject, Metadata } from '../../api/objects.js';
-import { union } from '../../plan/field-owners.js';
+import type { KubeObject } from '../../api/objects.js';
+import { handOverFields, KUBECTL, LAST_APPLIED } from '../../inspect/managed-fields.js';
 import type { FieldPath } from '../../platform/documents.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
-import { hasCode, isConflict, isNotFound, KubeError, withoutPreamble } from '../../platform/kube/errors.js';
+import { hasCode, isNotFound, KubeError, withoutPreamble } from '../../platform/kube/errors.js';
 import { describeEntry, type Entry } from './manifests.js';
 
-const MANAGER = 'kubectl';
 const CLIENT_SIDE = 'kubectl-client-side-apply';
-const LAST_APPLIED = 'f:kubectl.kubernetes.io/last-applied-configuration';
 const AT_ONCE = 16;
 
 export interface Checked extends Entry {
@@ -30,7 +27,7 @@ export function changeOf(before: KubeObject | undefined, after: KubeObject | und
     status,
     ...rest
   }: KubeObject & { status?: unknown }): string => {
-    const { [LAST_APPLIED.slice(2)]: lastApplied, ...own } = annotations ?? {};
+    const { [LAST_APPLIED]: lastApplied, ...own } = annotations ?? {};
     return canonicalJson([labels, own, rest]);
   };
   if (!before || !after) return 'created';
@@ -53,9 +50,9 @@ async function checkOne(kube: Kube, entry: Entry, all: Entry[]): Promise<Checked
     if (before?.metadata.deletionTimestamp) return `${entry.locate()}: ${describeEntry(entry)} is being deleted.`;
     // The fields that a client-side apply left are taken over only by a real write.
     const after =
-      before && definitionOf(manifest) && clientSideEntry(before)
+      before && definitionOf(manifest) && wasAppliedClientSide(before)
         ? await kube.replace(resource, await withSpecOf(kube, entry, before), undefined, { dryRun: true })
-        : await kube.apply(resource, manifest, MANAGER, { dryRun: true });
+        : await kube.apply(resource, manifest, KUBECTL, { dryRun: true });
     return { ...entry, before, after };
   } catch (error) {
     const { namespace } = manifest.metadata;
@@ -67,7 +64,7 @@ async function checkOne(kube: Kube, entry: Entry, all: Entry[]): Promise<Checked
 }
 
 async function withSpecOf(kube: Kube, { manifest, resource }: Entry, before: KubeObject): Promise<KubeObject> {
-  const applied = await kube.apply(resource, manifest, MANAGER, { dryRun: true });
+  const applied = await kube.apply(resource, manifest, KUBECTL, { dryRun: true });
   return {
     ...applied,
     metadata: { ...applied.metadata, generation: before.metadata.generation },
@@ -103,33 +100,11 @@ function fieldIn(message: string): FieldPath {
 }
 
 export async function write(kube: Kube, { manifest, resource, before }: Checked): Promise<KubeObject> {
-  if (before && clientSideEntry(before)) {
-    const takeOver = (): Promise<void> => takeOverClientSide(kube, resource, before.metadata);
-    await pRetry(takeOver, { retries: 4, minTimeout: 0, shouldRetry: ({ error }) => isConflict(error) });
-  }
-  return kube.apply(resource, manifest, MANAGER);
+  if (before && wasAppliedClientSide(before))
+    await handOverFields(kube, resource, before.metadata, { from: CLIENT_SIDE, to: KUBECTL });
+  return kube.apply(resource, manifest, KUBECTL);
 }
 
-type Manager = NonNullable<Metadata['managedFields']>[number];
-type Fields = Parameters<typeof union>[0];
-
-function clientSideEntry({ metadata }: KubeObject): Manager | undefined {
-  return metadata.managedFields?.find(({ manager }) => manager === CLIENT_SIDE);
-}
-
-/** Takes over the fields that a client-side apply owns. Otherwise one would stay when it is taken out of the file. */
-async function takeOverClientSide(kube: Kube, resource: Entry['resource'], at: Metadata): Promise<void> {
-  const live = await kube.get(resource, at);
-  const theirs = live && clientSideEntry(live);
-  if (!live || !theirs) return;
-  const { managedFields: all = [], resourceVersion } = live.metadata;
-  const ours = all.find(({ manager, operation }) => manager === MANAGER && operation === 'Apply');
-  const fieldsV1 = union((ours?.fieldsV1 ?? {}) as Fields, theirs.fieldsV1 as Fields);
-  // The API server keeps this annotation current for the manager `kubectl`, as long as it is there.
-  const annotations = fieldsV1['f:metadata']?.['f:annotations'];
-  if (annotations) for (const key of [LAST_APPLIED, '.']) delete annotations[key];
-  if (annotations && Object.keys(annotations).length === 0) delete fieldsV1['f:metadata']?.['f:annotations'];
-  const others = all.filter((entry) => entry !== ours && entry !== theirs);
-  const managedFields = [...others, { ...theirs, manager: MANAGER, operation: 'Apply', fieldsV1 }];
-  await kube.merge(resource, at, { metadata: { resourceVersion, managedFields } });
+function wasAppliedClientSide({ metadata }: KubeObject): boolean {
+  return metadata.managedFields?.some(({ manager }) => manager === CLIENT_SIDE) ?? false;
 }

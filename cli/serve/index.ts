@@ -22,6 +22,7 @@ import { aborted, pause } from '../../platform/time.js';
 import { Watcher } from '../../watcher/index.js';
 import type { ServerFlags, WorkerFlags } from '../settings.js';
 import { Binding, type ClusterIdentity, workerIdentity } from './binding.js';
+import { parseReceivers } from './receivers.js';
 
 export type Part = 'watcher' | 'worker';
 
@@ -52,7 +53,10 @@ export function serveCommand(parts: Part[], flags: ServeSettings, signal: AbortS
 
 /** Runs the parts until the signal is aborted, or one of them fails. It waits out any outage. */
 export async function serve(parts: Part[], settings: ServeSettings, log: Logger, signal: AbortSignal): Promise<void> {
-  if (parts.includes('worker')) requireProviderNamespace(settings);
+  if (parts.includes('worker')) {
+    requireProviderNamespace(settings);
+    parseReceivers(settings.receivers);
+  }
   const [kube, access, health] = [Kube.connect(settings), new TemporalAccess(settings), new Health()];
   const shared = { kube, access, settings, health, log };
   const stopping = new AbortController();
@@ -118,9 +122,15 @@ async function work(
   await runWorker(kube, worker, log, stop);
 }
 
-function activitySettings(flags: WorkerFlags): Pick<ActivitySettings, 'providers' | 'allowClusterScoped'> {
+function activitySettings(
+  flags: WorkerFlags,
+): Required<Pick<ActivitySettings, 'providers' | 'allowClusterScoped' | 'receivers'>> {
   const { environment, providerNamespace: namespace, providerClusterRole, allowClusterScoped = false } = flags;
-  return { providers: { environment, namespace, clusterRole: providerClusterRole || undefined }, allowClusterScoped };
+  return {
+    providers: { environment, namespace, clusterRole: providerClusterRole || undefined },
+    allowClusterScoped,
+    receivers: parseReceivers(flags.receivers),
+  };
 }
 
 function requireProviderNamespace(settings: ServeSettings): void {

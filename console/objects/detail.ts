@@ -1,5 +1,6 @@
 import { definitionOf } from '../../api/kinds.js';
 import { isHealthReason } from '../../api/reasons/app.js';
+import { canBeRerun } from '../../api/requests.js';
 import { failureOf } from '../../inspect/failure.js';
 import type { Found } from '../../inspect/target.js';
 import { TreeReader } from '../../inspect/tree.js';
@@ -8,6 +9,7 @@ import { summaryOf, stepsOf } from '../../plan/kinds.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { Detail, Row, StepNode } from '../contract.js';
 import { orForbidden } from '../server/problems.js';
+import { approvalsOf, historyOf } from './changes.js';
 import { eventsOf } from './evidence.js';
 import { outputsOf } from './outputs.js';
 import { may } from './rights.js';
@@ -17,12 +19,14 @@ import { versionsOf } from './versions.js';
 export async function detailOf(kube: Kube, target: Found): Promise<Detail> {
   const { kind, object } = target;
   const row = rowOf(kind, object);
-  const [tree, events, versions, mayChange, verdict] = await Promise.all([
+  const [tree, events, versions, mayChange, verdict, approvals, history] = await Promise.all([
     orForbidden(new TreeReader(kube).read(object)),
     orForbidden(eventsOf(kube, target)),
     orForbidden(versionsOf(kube, target)),
     may(kube, 'patch', kind, target),
     orForbidden(readVerdict(kube, target)),
+    orForbidden(approvalsOf(kube, target)),
+    orForbidden(historyOf(kube, target)),
   ]);
   const { workflow } = object.status ?? {};
   const { warnings = [], url } = (object.status ?? {}) as { warnings?: string[]; url?: string };
@@ -42,6 +46,8 @@ export async function detailOf(kube: Kube, target: Found): Promise<Detail> {
     url,
     actions: actionsFor(target, row, failure !== undefined),
     mayChange,
+    approvals,
+    history,
   };
 }
 
@@ -68,5 +74,6 @@ function actionsFor(
   const mayRetry =
     hasFailed && reason !== 'ComponentsUnavailable' && reason !== 'ProviderNotReady' && !isHealthReason(reason);
   const retry: Detail['actions'] = isRunning ? ['restart'] : mayRetry ? ['retry'] : [];
-  return [...retry, suspended ? 'resume' : 'suspend'];
+  const rerun: Detail['actions'] = state === 'ready' && canBeRerun(object) && !suspended ? ['rerun'] : [];
+  return [...retry, ...rerun, suspended ? 'resume' : 'suspend'];
 }

@@ -4,13 +4,15 @@ import type { Managed } from '../../api/kind.js';
 import { DEFINITIONS } from '../../api/kinds.js';
 import type { Resource } from '../../api/objects.js';
 import { describeRef } from '../../api/workflows.js';
-import { annotateRequest } from '../../inspect/requests.js';
+import { approve, choosePlan } from '../../inspect/approvals.js';
+import { annotateRequest, requireRerunnable } from '../../inspect/requests.js';
 import { found, type Found } from '../../inspect/target.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { Ref, Session } from '../contract.js';
 import { HttpError } from '../server/problems.js';
 import { type Exchange, route, type Route } from '../server/router.js';
 import type { OverviewCache } from './overview-cache.js';
+import { confirmRollback, previewRollback } from './changes.js';
 import { detailOf } from './detail.js';
 import { logOf } from './evidence.js';
 import { release, withdrawRelease } from './versions.js';
@@ -19,7 +21,10 @@ import { release, withdrawRelease } from './versions.js';
 const BACKLOG_LIMIT = 32 * 2 ** 20;
 
 const ref = z.object({ kind: z.string(), namespace: z.string().optional(), name: z.string() });
-const request = ref.extend({ uid: z.string(), action: z.enum(['retry', 'suspend', 'resume']) });
+const request = ref.extend({ uid: z.string(), action: z.enum(['retry', 'rerun', 'suspend', 'resume']) });
+const approving = ref.extend({ plan: z.string().min(1) });
+const change = ref.extend({ to: z.coerce.number().int() });
+const rollback = change.extend({ uid: z.string(), generation: z.int() });
 const releasing = ref.omit({ kind: true }).extend({ uid: z.string(), version: z.string().min(1) });
 
 export function objectRoutes(kube: Kube, namespace: string, overview: OverviewCache): Route[] {
@@ -33,6 +38,15 @@ export function objectRoutes(kube: Kube, namespace: string, overview: OverviewCa
     ),
     route('POST /api/objects/System/:name/withdraw', releasing.partial({ version: true }), async (at) =>
       withdrawRelease(kube, await find(kube, { ...at, kind: 'System' }), at.version),
+    ),
+    route('POST /api/objects/:kind/:name/approve', approving, async (at) =>
+      approve(kube, await choosePlan(kube, await find(kube, at), at.plan)),
+    ),
+    route('GET /api/objects/:kind/:name/rollback/:to', change, async (at) =>
+      previewRollback(kube, await find(kube, at), at.to),
+    ),
+    route('POST /api/objects/:kind/:name/rollback/:to', rollback, async (at) =>
+      confirmRollback(kube, await find(kube, at), at.to, at.generation),
     ),
     route('POST /api/objects/:kind/:name/:action', request, async (at) => ask(kube, await find(kube, at), at.action)),
   ];
@@ -57,5 +71,6 @@ async function find(kube: Kube, at: Ref & { uid?: string }): Promise<Found> {
 
 async function ask(kube: Kube, target: Found, action: z.output<typeof request>['action']): Promise<void> {
   if (!target.kind.status) throw new HttpError(400, `A ${target.kind.kind} has no workflow of its own to ${action}.`);
+  if (action === 'rerun') requireRerunnable(target);
   await annotateRequest(kube, action, target);
 }

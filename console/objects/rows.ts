@@ -1,5 +1,6 @@
 // An object cut down to what the overview shows.
 import { type App, APP_ANNOTATION, apps } from '../../api/app.js';
+import type { AppDeployment } from '../../api/app-deployment.js';
 import type { Definition, Managed } from '../../api/kind.js';
 import { DATA_KINDS, definitionOf } from '../../api/kinds.js';
 import { ANNOTATION } from '../../api/labels.js';
@@ -31,6 +32,7 @@ export function rowOf(kind: Definition, object: Managed): Row {
     deleting: isDeleted(object) || undefined,
     owner: ownerOf(kind, object),
     alias: object.metadata.annotations?.[ANNOTATION.application]?.slice(0, MESSAGE_LIMIT),
+    planSummary: (object as AppDeployment).status?.plan?.summary?.slice(0, MESSAGE_LIMIT),
     needs: needs.length > 0 ? needs : undefined,
     ...(kind.kind === apps.kind && appParts(object as App)),
   };

@@ -1,18 +1,15 @@
 // What the end of a Job means for an AppDeployment.
-import type { AppDeployment } from '../../api/app-deployment.js';
 import type { Pod } from '../../api/objects.js';
 import { pendingRetry } from '../../api/requests.js';
 import type { Work } from '../../api/schema.js';
 import { concealSecrets } from '../../plan/app-deployment/concealment.js';
 import { withoutOperationId } from '../../plan/app-deployment/names.js';
 import { withSecretKeys } from '../../plan/app-deployment/next-move.js';
-import type { Revision } from '../../plan/app-deployment/orders.js';
 import {
   type Sorted,
   mergeOutputs,
   missingSecret,
   outputsOf,
-  reportedValues,
   salvage,
   splitSecrets,
 } from '../../plan/app-deployment/outputs.js';
@@ -22,22 +19,15 @@ import { listSome, Problem, problemOf } from '../../plan/problem.js';
 import { endAttempt } from '../../plan/work.js';
 import { keepJobLog } from '../jobs/logs.js';
 import { readSecretsOf } from '../pod-logs.js';
-import { loadRevision } from '../revisions.js';
 import type { AppOwner } from './neighbours.js';
 import { publish, readPublished } from './outputs.js';
-
-export function secretKeys({ spec, status }: AppDeployment): string[] {
-  return [...(spec.secretOutputs ?? []), ...(status?.secretOutputs?.keys ?? [])];
-}
-
-export async function secretValues(owner: AppOwner, pods: Pod[]): Promise<string[]> {
-  const keys = [...secretKeys(owner.object), ...(await declaredSecrets(owner, owner.status.revision))];
-  const parts = [await readPublished(owner), ...salvage(pods, keys)];
-  return [...parts.flatMap(({ secret }) => [...secret.values()]), ...reportedValues(pods, keys)];
-}
+import { checked, checkFailed, planned, restartChecks } from './plans.js';
+import { declaredSecrets, secretKeys, secretValues } from './secrets.js';
 
 export async function jobSucceeded(owner: AppOwner, work: Work, pods: Pod[]): Promise<void> {
   if (work.step === 'provision') return provisioned(owner, work, pods);
+  if (work.step === 'plan') return planned(owner, work, pods);
+  if (work.step === 'check') return checked(owner, work, pods);
   if (work.step === 'rollback') return rolledBack(owner, work, pods);
   const { status } = owner;
   const blind = status.failure?.reason === 'InvalidOutputs' && !status.outputs && !status.secretOutputs;
@@ -53,6 +43,7 @@ export async function jobSucceeded(owner: AppOwner, work: Work, pods: Pod[]): Pr
 async function provisioned(owner: AppOwner, work: Work, pods: Pod[]): Promise<void> {
   const { status, object } = owner;
   status.owesTeardown = true;
+  delete status.plan;
   const problem = await tryToPublish(owner, pods, status.revision);
   if (problem) {
     // The Job has finished, so it is not run again. The step stays under way until its undo has been chosen.
@@ -66,6 +57,7 @@ async function provisioned(owner: AppOwner, work: Work, pods: Pod[]): Promise<vo
   }
   status.appliedInput = work.input;
   status.lastGoodRevision = status.revision;
+  restartChecks(owner);
   delete status.failure;
 }
 
@@ -109,14 +101,6 @@ async function tryToPublish(owner: AppOwner, pods: Pod[], revision: string | und
   return problem.replace(/"[^"]*"/g, (quoted) => redact(quoted, known));
 }
 
-/** The secret keys as they were when the Job started. The spec may have dropped some since. */
-async function declaredSecrets(owner: AppOwner, revision: string | undefined): Promise<string[]> {
-  const { object, status } = owner;
-  const unedited = revision === status.revision && status.checkedGeneration === object.metadata.generation;
-  const past = unedited ? undefined : await loadRevision<Revision>(owner, revision);
-  return (past ?? object.spec).secretOutputs ?? [];
-}
-
 export async function jobFellShort(owner: AppOwner, work: Work, pods: Pod[]): Promise<void> {
   if (work.step === 'provision' && pods.some(mayHaveRun)) await leftHalfway(owner, pods);
 }
@@ -142,6 +126,12 @@ export async function retryIfSecretIsLost(owner: AppOwner): Promise<void> {
   if ((await readPublished(owner)).secret.size === 0) delete status.appliedInput;
 }
 
-export function exhausted({ status }: AppOwner, work: Work, message: string): void {
-  status.failure ??= { step: work.step, reason: 'ProvisionFailed', message, logs: work.logs, input: work.input };
+export function exhausted(owner: AppOwner, work: Work, message: string): void {
+  const { step, logs, input } = work;
+  if (step === 'check') return checkFailed(owner, work, message);
+  delete owner.status.plan;
+  // The input has no part of the plan Job, so a correction of that shows only in the generation.
+  const cause =
+    step === 'plan' ? { reason: 'PlanFailed', generation: work.failedGeneration } : { reason: 'ProvisionFailed' };
+  owner.status.failure ??= { step, message, logs, input, ...cause };
 }

@@ -1,10 +1,21 @@
 // For each step that runs a Job: the checks before it, and the Job itself.
 import type { AppDeployment } from '../../api/app-deployment.js';
+import { ANNOTATION } from '../../api/labels.js';
 import { type JobSpec, secrets } from '../../api/objects.js';
 import type { Progress, Ticket } from '../../api/progress.js';
+import type { Plan } from '../../api/safe-changes.js';
 import { type StepName, STEPS } from '../../api/steps/app-deployment.js';
-import { type Dependency, dependenciesOf, inputDigest, inputsFrom } from '../../plan/app-deployment/dependencies.js';
+import { isUndo, type Step } from '../../api/steps/step.js';
+import { currentPlan } from '../../plan/app-deployment/approval.js';
 import {
+  type Dependency,
+  dependenciesOf,
+  inputDigest,
+  inputsFrom,
+  isRerunOf,
+} from '../../plan/app-deployment/dependencies.js';
+import {
+  planOrders,
   provisionOrder,
   type Revision,
   revisionOf,
@@ -12,11 +23,15 @@ import {
   teardownOrder,
 } from '../../plan/app-deployment/orders.js';
 import { namespaceTerminating, secretMissing, working } from '../../plan/app-deployment/reports.js';
+import type { Queue } from '../../plan/app-deployment/slots.js';
+import { causeOfUpdate } from '../../plan/app-deployment/reruns.js';
+import { recordChange, seedHistory } from '../../plan/history.js';
 import { provisionMarks } from '../../plan/restore.js';
 import type { JobOrder } from '../../plan/jobs/manifest.js';
 import { NAMESPACE_TERMINATING, type Refusal } from '../../plan/jobs/refusal.js';
 import { problemOf } from '../../plan/problem.js';
-import { resume } from '../../plan/work.js';
+import { noUndo } from '../../plan/undo.js';
+import { beginUndo, resume } from '../../plan/work.js';
 import { FreshLookup } from '../../platform/kube/fresh-reads.js';
 import type { JobDriver } from '../driver.js';
 import { awaitBackoff, awaitEarlierJobs, dryRun, manifestFor, waitForCluster } from '../jobs/preflight.js';
@@ -25,27 +40,43 @@ import { due, type Moved, waiting } from '../progress.js';
 import { loadRevision, saveRevision } from '../revisions.js';
 import { type AppOwner, claim, keepClaims } from './neighbours.js';
 import { readOutputsSecret } from './outputs.js';
+import { checkFailed, recordApproval, recordPlan, restartChecks } from './plans.js';
+import { awaitSlot } from './slots.js';
 
 /** What one move has read. */
 export interface Pass {
   owner: AppOwner;
   driver: JobDriver<AppOwner['object']>;
   lookup: FreshLookup<AppDeployment>;
+  /** The watcher's view of its concurrency group. */
+  queue?: Queue;
+  /** Set once nothing but a slot stands before its next Job. Otherwise it gives up its place. */
+  wantsSlot?: boolean;
+}
+
+async function dueWithSlot(pass: Pass, step: Step, terms: Omit<Ticket, 'resourceVersion'>): Promise<Progress> {
+  const { owner, queue } = pass;
+  pass.wantsSlot = true;
+  const undoes = isUndo(step.name) || ANNOTATION.undo in (owner.object.metadata.annotations ?? {});
+  return (await awaitSlot(owner, undoes, queue)) ?? due(owner, step, terms);
 }
 
 function readDependencies(owner: AppOwner, lookup = new FreshLookup(owner)): Promise<Dependency[]> {
   return lookup.evaluate((known) => dependenciesOf(owner.object, known));
 }
 
-export async function checkProvision({ owner, driver, lookup }: Pass): Moved {
+/** A plan is checked as its provision is, so that nobody is asked to approve what cannot run. */
+export async function checkProvision(pass: Pass, step: 'plan' | 'provision'): Moved {
+  const { owner, driver, lookup } = pass;
   const { object: app, status } = owner;
   const dependencies = await readDependencies(owner, lookup);
   const revision = revisionOf(app, inputDigest(app, dependencies), inputsFrom(dependencies));
-  if (status.work?.step !== 'provision' || status.work.input !== revision.input) delete status.work;
+  if (status.work?.step !== step || status.work.input !== revision.input) delete status.work;
+  recordApproval(owner, revision.input);
   const backoff = await awaitBackoff(owner, driver);
   if (backoff) return backoff;
 
-  const refusal = await checkSpec(owner, () => [provisionOrder(app, revision), ...teardownOrders(owner, revision)]);
+  const refusal = await checkSpec(owner, revision);
   if (refusal?.verdict === 'invalid') return stall(owner, refusal, revision.input);
   if (refusal) {
     await owner.guard();
@@ -53,14 +84,42 @@ export async function checkProvision({ owner, driver, lookup }: Pass): Moved {
   }
   await owner.guard(provisionMarks(app));
   if (!(await claim(owner, dependencies))) return undefined;
-  return (await awaitEarlierJobs(owner, driver)) ?? due(owner, STEPS.provision, { input: revision.input });
+  return (await awaitEarlierJobs(owner, driver)) ?? dueWithSlot(pass, STEPS[step], { input: revision.input });
 }
 
-function teardownOrders({ object }: AppOwner, { teardown, inputs }: Revision): JobOrder[] {
-  return teardown ? [teardownOrder(object, teardown, inputs)] : [];
+/** Resolves to the plan that awaits approval, or to undefined if the spec is refused. Without a plan Job, it makes one. */
+export async function proposePlan({ owner, lookup }: Pass): Promise<Plan | undefined> {
+  const { object: app, status } = owner;
+  const dependencies = await readDependencies(owner, lookup);
+  const input = inputDigest(app, dependencies);
+  if (currentPlan(app, input)) return status.plan;
+  const refusal = await checkSpec(owner, revisionOf(app, input, inputsFrom(dependencies)));
+  if (refusal?.verdict === 'invalid') return stall(owner, refusal, input);
+  delete status.failure;
+  recordPlan(owner, { generation: app.metadata.generation, input, changes: true });
+  return status.plan;
 }
 
-async function checkSpec(owner: AppOwner, orders: () => JobOrder[]): Promise<Refusal | undefined> {
+export async function checkDrift(pass: Pass): Moved {
+  const { owner, driver, lookup } = pass;
+  const { object: app, status } = owner;
+  resume(app, 'check', status.appliedInput);
+  const backoff = await awaitBackoff(owner, driver);
+  if (backoff) return backoff;
+  const inputs = inputsFrom(await readDependencies(owner, lookup));
+  const refusal = await dryRun(owner, () => planOrders(app, inputs));
+  if (!refusal) return dueWithSlot(pass, STEPS.check, { input: status.appliedInput });
+  if (status.work) checkFailed(owner, status.work, `The plan cannot start: ${refusal.message}`);
+  return undefined;
+}
+
+/** The Jobs besides the provision. */
+function otherOrders({ object }: AppOwner, { teardown, inputs }: Revision): JobOrder[] {
+  return [...(teardown ? [teardownOrder(object, teardown, inputs)] : []), ...planOrders(object, inputs)];
+}
+
+async function checkSpec(owner: AppOwner, revision: Revision): Promise<Refusal | undefined> {
+  const orders = (): JobOrder[] => [provisionOrder(owner.object, revision), ...otherOrders(owner, revision)];
   const taken = owner.object.spec.secretOutputs?.length ? await problemOf(readOutputsSecret(owner)) : undefined;
   return taken ? { verdict: 'invalid', message: taken } : dryRun(owner, orders);
 }
@@ -77,15 +136,19 @@ export async function recheck({ owner, lookup }: Pass): Moved {
   const dependencies = await readDependencies(owner, lookup);
   delete status.work;
   delete status.failure;
+  if (!app.spec.drift || !status.drift) restartChecks(owner);
   if (status.checkedGeneration !== app.metadata.generation) {
     const lastGood = await loadRevision<Revision>(owner, status.lastGoodRevision);
     const revision = revisionOf(app, status.appliedInput ?? '', lastGood?.inputs ?? inputsFrom(dependencies));
-    const refusal = await dryRun(owner, () => teardownOrders(owner, revision));
+    const refusal = await dryRun(owner, () => otherOrders(owner, revision));
     if (refusal?.verdict === 'invalid') return stall(owner, refusal);
     if (refusal?.verdict === 'unknown') throw new Error(refusal.message);
     // The secret keys belong to the Job that ran. New ones take effect with the next provision.
     const secretOutputs = (lastGood ?? app.spec).secretOutputs;
-    status.revision = status.lastGoodRevision = await saveRevision(owner, { ...revision, secretOutputs });
+    status.revision = await saveRevision(owner, { ...revision, secretOutputs });
+    seedHistory(app);
+    recordChange(app, { revision: status.revision });
+    status.lastGoodRevision = status.revision;
     status.checkedGeneration = app.metadata.generation;
   }
   await claim(owner, dependencies);
@@ -105,11 +168,13 @@ export async function checkRollback(pass: Pass): Moved {
       status.failure.undo = `It was not undone, because the last good provision needs ${lost}, which is gone`;
     return undefined;
   }
+  if (isRerunOf(status.attemptedInput, lastGood.input))
+    return void beginUndo(app, noUndo('the last good provision is the one that has failed'));
   resume(app, 'rollback', lastGood.input);
   const backoff = await awaitBackoff(owner, driver);
   if (backoff) return backoff;
   const refusal = await dryRun(owner, () => [provisionOrder(app, lastGood)]);
-  return refusal ? holdUp(pass, refusal) : due(owner, STEPS.rollback, { revision: status.lastGoodRevision });
+  return refusal ? holdUp(pass, refusal) : dueWithSlot(pass, STEPS.rollback, { revision: status.lastGoodRevision });
 }
 
 async function findLostSecret(owner: AppOwner, { inputs }: Revision): Promise<string | undefined> {
@@ -132,7 +197,7 @@ export async function checkTeardown(pass: Pass, step: 'compensate' | 'teardown')
   const check = (spec: JobSpec | undefined): Promise<Refusal | undefined> => dryRun(owner, () => [orderFor(spec)]);
   const refusal = await check(app.spec.teardown);
   const start = async (spec: JobSpec | undefined, revision?: string): Promise<Progress> =>
-    (await awaitSecrets(owner, orderFor(spec))) ?? due(owner, STEPS[step], { revision });
+    (await awaitSecrets(owner, orderFor(spec))) ?? dueWithSlot(pass, STEPS[step], { revision });
   if (!refusal) return start(app.spec.teardown);
   // An edit that breaks the teardown must not block deletion.
   if (refusal.verdict === 'invalid' && lastValid && !(await check(lastValid))) {
@@ -179,16 +244,21 @@ function holdUp({ owner, driver }: Pass, refusal: Refusal): Promise<Progress> {
 
 export async function beginJob(owner: AppOwner, step: StepName, ticket: Ticket): Promise<JobOrder | undefined> {
   const { object: app, status } = owner;
-  if (step === 'provision') {
+  if (step === 'provision' || step === 'plan' || step === 'check') {
     const dependencies = await readDependencies(owner);
     const revision = revisionOf(app, inputDigest(app, dependencies), inputsFrom(dependencies));
     // The ticket's version covers only this object. New outputs would need the checks again.
     if (ticket.input !== undefined && ticket.input !== revision.input) return undefined;
-    status.revision = await saveRevision(owner, revision);
-    status.checkedGeneration = app.metadata.generation;
-    status.attemptedInput = revision.input;
     delete status.failure;
     resume(app, step, revision.input);
+    if (step !== 'provision') return planOrders(app, revision.inputs)[0];
+    status.revision = await saveRevision(owner, revision);
+    seedHistory(app);
+    const approver = currentPlan(app, revision.input)?.approvedBy;
+    const cause = causeOfUpdate(app, revision.input);
+    recordChange(app, { revision: status.revision, cause, approvedBy: approver ? [approver] : undefined });
+    status.checkedGeneration = app.metadata.generation;
+    status.attemptedInput = revision.input;
     return provisionOrder(app, revision);
   }
   if (step === 'rollback') {

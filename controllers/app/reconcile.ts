@@ -20,7 +20,7 @@ import { isRestored, provisionMarks } from '../../plan/restore.js';
 import { beginUndo, remainingBackoffMs, resume } from '../../plan/work.js';
 import type { Kube } from '../../platform/kube/client.js';
 import { removeMarked } from '../children.js';
-import { saveRevision } from '../revisions.js';
+import { recordSpec, saveRevision } from '../revisions.js';
 import { type AppOwner, noteAnswers, removeAnswers } from './revisions.js';
 
 /** `ignore` means that the App is for the watcher and this is `--direct`, or the other way round. */
@@ -56,6 +56,7 @@ export async function decide(owner: AppOwner): Promise<Decision> {
   if (!isUnmanaged(app)) await owner.guard(provisionMarks(app));
   if (isSignalled(app) && !isDeleted(app) && !isUnmanaged(app)) await acceptSignal(owner);
   noteAnswers(owner);
+  if (!isUnmanaged(app)) await recordSpec(owner);
 
   const next = nextMove(app, await readRelated(owner.kube, app));
   if (next.to === 'giveUp') {

@@ -4,7 +4,8 @@ import { LABEL } from '../../api/labels.js';
 import { isMarkedFor } from '../../api/names.js';
 import { secrets } from '../../api/objects.js';
 import { ANSWERS_ROLE } from '../../apps/answers.js';
-import { remove, removeRevisionsExcept } from '../children.js';
+import { removeRevisionsExcept } from '../children.js';
+import { remove } from '../preconditions.js';
 import type { Owner, OwnerContext } from '../owner.js';
 import { loadRevision } from '../revisions.js';
 

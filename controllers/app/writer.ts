@@ -18,7 +18,7 @@ import { encodeValue } from '../../platform/kube/secrets.js';
 import { pause } from '../../platform/time.js';
 import * as host from '../../provisioners/host/index.js';
 import { applySet, entryFor, type InventoryOwner } from '../apply-set.js';
-import { remove } from '../children.js';
+import { remove } from '../preconditions.js';
 import { saltOf } from '../secrets.js';
 import type { AppLock } from './lock.js';
 

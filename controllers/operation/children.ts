@@ -42,7 +42,10 @@ export async function writeChild(owner: OperationOwner, write: Write): Promise<v
   const { name, present, spec } = write;
   const stored = present
     ? await ifFound(kube.replace(appDeployments, written(object, write)))
-    : await kube.create(appDeployments, written(object, { ...write, annotations: await marksOfPast(owner, write) }));
+    : await kube.create(
+        appDeployments,
+        written(object, { ...write, annotations: { ...write.annotations, ...(await marksOfPast(owner, write)) } }),
+      );
   if (stored && spec && !hasSpec(stored, spec)) {
     await writeChild(owner, { name, present: stored, annotations: acceptance(stored, spec) });
   }
@@ -57,7 +60,15 @@ async function marksOfPast(owner: OperationOwner, { name }: Write): Promise<Reco
   return existed ? { [ANNOTATION.provisionedBy]: object.metadata.uid } : {};
 }
 
-export async function retryChildren(owner: OperationOwner, children: Children, value: string): Promise<void> {
-  const patch = { metadata: { annotations: { [ANNOTATION.retry]: value } } };
-  for (const { metadata } of children.values()) await ifFound(owner.kube.merge(appDeployments, metadata, patch));
+export function retryChildren(owner: OperationOwner, children: Children, value: string): Promise<void> {
+  return annotateAll(owner, [...children.values()], { [ANNOTATION.retry]: value });
+}
+
+export async function annotateAll(
+  { kube }: OperationOwner,
+  children: AppDeployment[],
+  annotations: Record<string, string>,
+): Promise<void> {
+  for (const { metadata } of children)
+    await ifFound(kube.merge(appDeployments, metadata, { metadata: { annotations } }));
 }

@@ -1,7 +1,8 @@
-import { appDeployments } from '../../api/app-deployment.js';
 import type { Report } from '../../api/conditions.js';
+import { ANNOTATION } from '../../api/labels.js';
 import { type Operation, operations } from '../../api/operation.js';
-import { isAbandoned, isDeleted, pendingRetry } from '../../api/requests.js';
+import { isAbandoned, isDeleted, pendingRerun, pendingRetry } from '../../api/requests.js';
+import { UNOBSERVED } from '../../api/schema.js';
 import type { Progress } from '../../api/progress.js';
 import { type StepName, STEPS } from '../../api/steps/operation.js';
 import { isCancellableStep } from '../../api/steps/step.js';
@@ -13,12 +14,24 @@ import { type Facts, type Move, nextMove } from '../../plan/operation/next-move.
 import { overviewOf } from '../../plan/operation/overview.js';
 import * as reports from '../../plan/operation/reports.js';
 import { applicationRows } from '../../plan/operation/rows.js';
-import { remove } from '../children.js';
+import { removalWaves } from '../../plan/operation/waves.js';
 import type { Driver } from '../driver.js';
 import { due, lookAgain, type Moved, restWith, waiting } from '../progress.js';
-import { listMarked, loadLastGood, type OperationOwner, retryChildren } from './children.js';
+import { annotateAll, listMarked, loadLastGood, type OperationOwner, retryChildren } from './children.js';
 import { copyLogs } from './logs.js';
-import { cancelRuns, checkProvision, commit, endStep, forget, recordStep, retryRollback, writeAll } from './steps.js';
+import { removeApplications } from './removal.js';
+import {
+  cancelRuns,
+  checkProvision,
+  commit,
+  endStep,
+  forget,
+  recordApplications,
+  recordApprovers,
+  recordStep,
+  retryRollback,
+  writeAll,
+} from './steps.js';
 import { adopt } from './takeover.js';
 
 async function gather(owner: OperationOwner): Promise<Facts> {
@@ -42,13 +55,14 @@ async function move(owner: OperationOwner): Moved {
   if (next.to === 'rest' && next.report.state === 'ready') delete status.failure;
   const children = childrenOf(object, facts.appDeployments);
   Object.assign(status, overviewOf(object, children));
+  recordApprovers(owner, children);
   // An application that was still running when the undo began can fail too.
   if (status.work?.step === 'compensate') await copyLogs(owner, children);
   return make(owner, next, facts);
 }
 
 async function make(owner: OperationOwner, next: Move, facts: Facts): Moved {
-  const { object, status, kube } = owner;
+  const { object, status } = owner;
   switch (next.to) {
     case 'rest':
       return restWith(owner, next.report);
@@ -59,9 +73,7 @@ async function make(owner: OperationOwner, next: Move, facts: Facts): Moved {
     case 'write':
       return writeAll(owner, next.writes);
     case 'delete':
-      await owner.save();
-      for (const child of next.children) await remove(kube, appDeployments, child);
-      return undefined;
+      return removeApplications(owner, childrenOf(object, facts.appDeployments), next.children);
     case 'commit':
       await commit(owner);
       return undefined;
@@ -99,6 +111,7 @@ async function deleteItself(owner: OperationOwner): Promise<Progress> {
 
 async function beginStep(owner: OperationOwner, step: StepName): Promise<Progress | void> {
   if (step === 'delete') return deleteItself(owner);
+  if (step === 'provision') await recordApplications(owner);
   recordStep(owner, step);
   delete owner.status.failure;
 }
@@ -116,6 +129,22 @@ async function passRetryOn(owner: OperationOwner): Promise<void> {
   await retryChildren(owner, childrenOf(owner.object, await listMarked(owner)), `operation/${asked}`);
 }
 
+/** In the order of the applications, so that each waits for its dependencies to have run again. */
+async function passRerunOn(owner: OperationOwner): Promise<void> {
+  const asked = pendingRerun(owner.object);
+  if (asked === undefined) return;
+  const children = removalWaves(childrenOf(owner.object, await listMarked(owner)))
+    .flat()
+    .reverse();
+  await annotateAll(
+    owner,
+    children.flatMap(({ present }) => present ?? []),
+    { [ANNOTATION.rerun]: `operation/${asked}` },
+  );
+  owner.status.handledRerun = asked;
+  owner.status.observedGeneration = UNOBSERVED;
+}
+
 async function release(owner: OperationOwner): Promise<Report> {
   const report = reports.deleted(owner.object);
   delete owner.status.work;
@@ -127,6 +156,7 @@ export const operationDriver: Driver<Operation> = {
   async adopt(owner) {
     await adopt(owner);
     await passRetryOn(owner);
+    await passRerunOn(owner);
   },
   move,
   isCancellable,

@@ -5,6 +5,7 @@ import { durationMs } from '../../api/duration.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { type StepName, STEPS } from '../../api/steps/operation.js';
 import { workflowId } from '../../api/workflows.js';
+import { lastChange, recordChange, seedHistory } from '../../plan/history.js';
 import type { JobOrder } from '../../plan/jobs/manifest.js';
 import { inputOf } from '../../plan/operation/applications.js';
 import { type Children, childrenOf } from '../../plan/operation/children.js';
@@ -17,7 +18,7 @@ import { removeRevisionsExcept } from '../children.js';
 import { dryRun } from '../jobs/preflight.js';
 import { backingOff, due, type Moved, waiting } from '../progress.js';
 import { listMarked, type OperationOwner, retryChildren, writeChild } from './children.js';
-import { keepAsGood } from './takeover.js';
+import { keepAsGood, saveApplications } from './takeover.js';
 
 /** A fault in the last application must not come to light only after the others have been provisioned. */
 export async function checkProvision(owner: OperationOwner, present: AppDeployment[]): Moved {
@@ -25,7 +26,7 @@ export async function checkProvision(owner: OperationOwner, present: AppDeployme
   for (const { name, action, spec } of planWaves(operation, present).flat()) {
     if (action !== 'add' && action !== 'change') continue;
     const index = operation.spec.applications.findIndex((application) => application.name === name);
-    const orders = (['provision', 'teardown'] as const).flatMap((role): JobOrder[] => {
+    const orders = (['provision', 'teardown', 'plan'] as const).flatMap((role): JobOrder[] => {
       const field = `spec.applications[${index}].${role}`;
       return spec[role] ? [{ role, field, spec: spec[role], env: [], timeoutMs: durationMs(spec.timeout) }] : [];
     });
@@ -54,13 +55,13 @@ export async function writeAll(owner: OperationOwner, writes: Write[]): Moved {
   return undefined;
 }
 
-async function refused(owner: OperationOwner, { name, spec }: Write, error: unknown): Moved {
+async function refused(owner: OperationOwner, { name, spec, appDeployment = name }: Write, error: unknown): Moved {
   const { object, status } = owner;
   if (isAlreadyExists(error)) {
     // An activity that was overtaken may have got there first.
     if (childrenOf(object, await listMarked(owner)).has(name)) return undefined;
-    const message = `Application ${name} needs the name ${spec?.opId}-${name}, which another AppDeployment has. Delete that one`;
-    owner.waits.watch('Changed', appDeployments, owner.beside(`${spec?.opId}-${name}`));
+    const message = `Application ${name} needs the name ${appDeployment}, which another AppDeployment has. Delete that one`;
+    owner.waits.watch('Changed', appDeployments, owner.beside(appDeployment));
     return waiting(owner, { ...working(object, message, 'ObjectConflict'), state: 'stalled' });
   }
   if (!isApiRefusal(error)) throw error;
@@ -76,10 +77,25 @@ async function refused(owner: OperationOwner, { name, spec }: Write, error: unkn
 
 export async function commit(owner: OperationOwner): Promise<void> {
   const earlier = owner.status.lastGoodRevision;
-  await keepAsGood(owner);
+  const { generation, revision } = lastChange(owner.object) ?? {};
+  await keepAsGood(owner, generation === owner.object.metadata.generation ? revision : undefined);
   endStep(owner, 'Every application is Ready');
   // An edit can also have overtaken a failure whose logs were copied and not yet recorded.
   if (earlier || owner.object.metadata.generation > 1) await dropOldRevisions(owner);
+}
+
+export async function recordApplications(owner: OperationOwner): Promise<void> {
+  seedHistory(owner.object);
+  recordChange(owner.object, { revision: await saveApplications(owner) });
+}
+
+/** Each AppDeployment knows who has approved its part of the change under way. */
+export function recordApprovers({ object }: OperationOwner, children: Children): void {
+  const change = lastChange(object);
+  if (!change || change.outcome) return;
+  const parts = [...children.values()].flatMap(({ status }) => status?.history ?? []);
+  const approvers = parts.flatMap(({ time = '', approvedBy = [] }) => (time >= (change.time ?? '') ? approvedBy : []));
+  if (approvers.length > 0) change.approvedBy = [...new Set([...(change.approvedBy ?? []), ...approvers])];
 }
 
 export async function forget(owner: OperationOwner): Promise<void> {

@@ -37,8 +37,12 @@ export async function adopt(owner: OperationOwner): Promise<void> {
   await owner.save();
 }
 
-export async function keepAsGood(owner: OperationOwner): Promise<void> {
+export function saveApplications(owner: OperationOwner): Promise<string> {
+  return saveRevision(owner, { applications: owner.object.spec.applications });
+}
+
+export async function keepAsGood(owner: OperationOwner, saved?: string): Promise<void> {
   const { object, status } = owner;
-  status.lastGoodRevision = await saveRevision(owner, { applications: object.spec.applications });
+  status.lastGoodRevision = saved ?? (await saveApplications(owner));
   status.appliedInput = inputOf(object);
 }

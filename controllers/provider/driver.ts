@@ -10,6 +10,7 @@ import { digestsOf, initOrder } from '../../plan/provider/workloads.js';
 import { beginUndo, resume } from '../../plan/work.js';
 import type { JobDriver } from '../driver.js';
 import { due, ended, type Moved, restWith } from '../progress.js';
+import { recordSpec } from '../revisions.js';
 import { beginRollout, checkInit, rollBack, rollOut } from './install.js';
 import { compensate, checkRelocation, release, relocate, stop } from './remove.js';
 import { adopt } from './takeover.js';
@@ -27,6 +28,7 @@ async function move(owner: ProviderOwner): Moved {
   if (object.metadata.annotations?.[OPERATION_ANNOTATION] === 'reconcile')
     await owner.removeAnnotation(OPERATION_ANNOTATION);
   if (!isDeleted(object) && !isSuspended(object)) await findWebhookSecret(owner);
+  if (!isMisplaced(object)) await recordSpec(owner);
   return make(owner, nextMove(object));
 }
 

@@ -9,7 +9,7 @@ import { isReferredTo, mayDelete } from '../../plan/stamping/strays.js';
 import { runSelector } from '../../plan/stamping/watch.js';
 import type { Discovered } from '../../platform/kube/client.js';
 import { ifFound } from '../../platform/kube/errors.js';
-import { remove } from '../children.js';
+import { remove } from '../preconditions.js';
 import { refusalOf } from './fault.js';
 import type { StampClient } from './site.js';
 

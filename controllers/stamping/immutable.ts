@@ -8,7 +8,7 @@ import { labelsFor, otherOwner, refTo, stampOf } from '../../plan/stamping/stamp
 import { runSelector } from '../../plan/stamping/watch.js';
 import { messageOf } from '../../platform/errors.js';
 import { isAlreadyExists, isForbidden } from '../../platform/kube/errors.js';
-import { remove } from '../children.js';
+import { remove } from '../preconditions.js';
 import { refusalOf, StepFault } from './fault.js';
 import type { StampRequest, StampClient, Stamped } from './site.js';
 

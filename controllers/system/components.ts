@@ -7,7 +7,7 @@ import { distill } from '../../plan/system/components.js';
 import { describeUnavailable } from '../../plan/system/reports.js';
 import { deploymentFor } from '../../plan/system/workloads.js';
 import { applyEach, prune } from '../apply-set.js';
-import { remove } from '../children.js';
+import { remove } from '../preconditions.js';
 import { type Unavailability, whyUnavailable } from '../deployments.js';
 import type { Survey } from './survey.js';
 

@@ -4,7 +4,7 @@ import { GATEWAY_ACCOUNT } from '../../api/manifests/gateway-rbac.js';
 import { type Lease, leases } from '../../api/objects.js';
 import { listSome } from '../../plan/problem.js';
 import { recordCaughtUp } from '../../plan/system/summary.js';
-import { remove } from '../children.js';
+import { remove } from '../preconditions.js';
 import { Recent } from '../../platform/recent.js';
 import type { Survey, SystemOwner } from './survey.js';
 

@@ -140,6 +140,11 @@ apps:
   npmrc: { secret: '', key: .npmrc }
   provisionerMemoryMib: 512
 
+notifications:
+  # Who is told when an object needs a person. Each URL is in a Secret of the release's namespace.
+  #   - { name: platform, format: slack, urlSecret: { name: slack-webhook, key: url }, namespaces: [production] }
+  receivers: []
+
 # Each `…From` is a list of NetworkPolicy peers.
 networkPolicy:
   enabled: true

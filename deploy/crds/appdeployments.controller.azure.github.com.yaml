@@ -303,6 +303,183 @@ spec:
                   enum:
                     - Compensate
                     - Keep
+                plan:
+                  description: The JobSpec that says what the provision would change, and changes nothing.
+                  type: object
+                  properties:
+                    activeDeadlineSeconds:
+                      type: integer
+                      minimum: 0
+                    completions:
+                      type: integer
+                      minimum: 0
+                    ttlSecondsAfterFinished:
+                      type: integer
+                      minimum: 0
+                    template:
+                      type: object
+                      properties:
+                        metadata:
+                          type: object
+                          properties:
+                            labels:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            annotations:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            finalizers:
+                              type: array
+                              items:
+                                type: string
+                          x-kubernetes-preserve-unknown-fields: true
+                        spec:
+                          type: object
+                          properties:
+                            containers:
+                              minItems: 1
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                    minLength: 1
+                                  image:
+                                    type: string
+                                    minLength: 1
+                                  env:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                        value:
+                                          type: string
+                                      required:
+                                        - name
+                                      x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                  - name
+                                  - image
+                                x-kubernetes-preserve-unknown-fields: true
+                            initContainers:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                    minLength: 1
+                                  image:
+                                    type: string
+                                    minLength: 1
+                                  env:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                        value:
+                                          type: string
+                                      required:
+                                        - name
+                                      x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                  - name
+                                  - image
+                                x-kubernetes-preserve-unknown-fields: true
+                          required:
+                            - containers
+                          x-kubernetes-preserve-unknown-fields: true
+                      required:
+                        - spec
+                      x-kubernetes-preserve-unknown-fields: true
+                  required:
+                    - template
+                  x-kubernetes-preserve-unknown-fields: true
+                approval:
+                  description: Which provisions wait for a person. By default none does.
+                  type: string
+                  enum:
+                    - Never
+                    - Updates
+                    - Always
+                drift:
+                  type: object
+                  properties:
+                    every:
+                      type: string
+                      maxLength: 32
+                      x-kubernetes-validations:
+                        - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('5s') && duration(self) <=
+                            duration('8760h')
+                          message: must be a duration from 5s to 8760h, such as 90s or 1h30m
+                      description: How often a Ready object runs its plan.
+                    action:
+                      description: Repair provisions again. The default is Report.
+                      type: string
+                      enum:
+                        - Report
+                        - Repair
+                  required:
+                    - every
+                rerunOn:
+                  description: It is provisioned again when the data of these changes.
+                  maxItems: 16
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      configMap:
+                        type: string
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      secret:
+                        type: string
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    x-kubernetes-validations:
+                      - rule: has(self.configMap) != has(self.secret)
+                        message: must name one configMap or one secret
+                deletionPolicy:
+                  description: Retain lets it go without teardown, and Protect refuses its removal. The default is Teardown.
+                  type: string
+                  enum:
+                    - Teardown
+                    - Retain
+                    - Protect
+                concurrency:
+                  type: object
+                  properties:
+                    group:
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                    limit:
+                      type: integer
+                      minimum: 1
+                      maximum: 100
+                      description: How many members of the group may have a Job. The lowest counts.
+                  required:
+                    - group
+                    - limit
+                revisionHistoryLimit:
+                  description: How many changes status.history keeps. The default is 10.
+                  type: integer
+                  minimum: 0
+                  maximum: 100
+                dependencyNames:
+                  description: The AppDeployments that some dependencies stand for. An Operation sets it after a rename.
+                  type: object
+                  additionalProperties:
+                    type: string
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 opId:
                   description: Given to both Jobs as OPERATION_ID, and a prefix of dependencies.
                   type: string
@@ -321,6 +498,9 @@ spec:
                 - rule: "(has(self.opId) ? self.opId : '') == (has(oldSelf.opId) ? oldSelf.opId : '')"
                   message: opId cannot be changed, added or removed
                   fieldPath: .opId
+                - rule: "!has(self.drift) || has(self.plan)"
+                  message: drift needs plan, the Job that finds it
+                  fieldPath: .drift
             status:
               type: object
               properties:
@@ -608,6 +788,217 @@ spec:
                 lastGoodRevision:
                   type: string
                   description: The ControllerRevision of the last spec that succeeded.
+                history:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      number:
+                        type: integer
+                      generation:
+                        type: integer
+                      time:
+                        description: When it began.
+                        type: string
+                      revision:
+                        description: The ControllerRevision that holds its spec.
+                        type: string
+                      cause:
+                        description: Why it ran, if not because of an edit.
+                        type: string
+                      approvedBy:
+                        type: array
+                        items:
+                          type: string
+                      outcome:
+                        type: string
+                        enum:
+                          - Succeeded
+                          - Failed
+                          - Superseded
+                      message:
+                        type: string
+                    required:
+                      - number
+                  description: The last changes, oldest first. `windlass history` prints them.
+                notifications:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      id:
+                        type: string
+                      unsent:
+                        type: object
+                        properties:
+                          reason:
+                            type: string
+                          message:
+                            type: string
+                          time:
+                            type: string
+                          to:
+                            type: array
+                            items:
+                              type: string
+                        required:
+                          - reason
+                          - message
+                          - time
+                          - to
+                    required:
+                      - id
+                  description: The last that were due, so that none is sent again.
+                plan:
+                  type: object
+                  properties:
+                    id:
+                      type: string
+                      description: The value of windlass.dev/approve that approves it.
+                    generation:
+                      type: integer
+                    input:
+                      type: string
+                    since:
+                      type: string
+                    changes:
+                      type: boolean
+                    summary:
+                      type: string
+                    logs:
+                      description: The logs of this failure. `windlass logs` prints them.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          revision:
+                            type: string
+                            description: The ControllerRevision that holds it.
+                          step:
+                            type: string
+                          part:
+                            type: string
+                            description: The name under which `windlass status` lists what has failed.
+                          application:
+                            description: Which of an Operation's applications it is from.
+                            type: string
+                          job:
+                            type: string
+                        required:
+                          - revision
+                          - step
+                          - part
+                    approvedBy:
+                      type: string
+                  required:
+                    - id
+                    - generation
+                    - input
+                    - since
+                    - changes
+                  description: The provision that needs approval.
+                drift:
+                  type: object
+                  properties:
+                    since:
+                      type: string
+                      description: When it was last provisioned or checked.
+                    found:
+                      description: What the last check that succeeded has found.
+                      type: boolean
+                    summary:
+                      type: string
+                    failure:
+                      description: Why the last check failed.
+                      type: string
+                    logs:
+                      description: The logs of this failure. `windlass logs` prints them.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          revision:
+                            type: string
+                            description: The ControllerRevision that holds it.
+                          step:
+                            type: string
+                          part:
+                            type: string
+                            description: The name under which `windlass status` lists what has failed.
+                          application:
+                            description: Which of an Operation's applications it is from.
+                            type: string
+                          job:
+                            type: string
+                        required:
+                          - revision
+                          - step
+                          - part
+                  required:
+                    - since
+                rerun:
+                  type: object
+                  properties:
+                    count:
+                      type: integer
+                    cause:
+                      type: string
+                  required:
+                    - count
+                    - cause
+                  description: How many reruns were due, and why the last was.
+                handledRerun:
+                  type: string
+                  description: The last value of the rerun annotation that was acted on.
+                rerunOn:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      kind:
+                        type: string
+                        enum:
+                          - ConfigMap
+                          - Secret
+                      name:
+                        type: string
+                      version:
+                        type: string
+                        description: Its resourceVersion, which is empty while it does not exist.
+                      digest:
+                        description: Of its data. A Secret's is made with a key that only Windlass has.
+                        type: string
+                    required:
+                      - kind
+                      - name
+                      - version
+                  description: The objects in spec.rerunOn, as last seen.
+                hasRerunKey:
+                  type: boolean
+                  description: A Secret holds the key of the digests in rerunOn.
+                slot:
+                  type: object
+                  properties:
+                    id:
+                      type: string
+                    group:
+                      type: string
+                    since:
+                      type: string
+                      description: When it joined the queue.
+                    jobs:
+                      type: integer
+                      description: How many Jobs it had started by then. The slot is for the next one.
+                    isUndo:
+                      type: boolean
+                    held:
+                      type: boolean
+                  required:
+                    - id
+                    - group
+                    - since
+                    - jobs
+                  description: Its place in its concurrency group.
                 outputs:
                   type: object
                   description: What the provision Job reported.

@@ -70,7 +70,15 @@ spec:
                         type: string
                         maxLength: 220
                         pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
-                        description: Its AppDeployment is `<operationId>-<name>`.
+                        description: Its AppDeployment is `<operationId>-<name>`, and keeps that name for good.
+                      previousNames:
+                        description: Renames it. Neither of its Jobs runs.
+                        maxItems: 8
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 220
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                       provision:
                         type: object
                         properties:
@@ -320,6 +328,176 @@ spec:
                         enum:
                           - Compensate
                           - Keep
+                      plan:
+                        description: The JobSpec that says what the provision would change, and changes nothing.
+                        type: object
+                        properties:
+                          activeDeadlineSeconds:
+                            type: integer
+                            minimum: 0
+                          completions:
+                            type: integer
+                            minimum: 0
+                          ttlSecondsAfterFinished:
+                            type: integer
+                            minimum: 0
+                          template:
+                            type: object
+                            properties:
+                              metadata:
+                                type: object
+                                properties:
+                                  labels:
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                  annotations:
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                  finalizers:
+                                    type: array
+                                    items:
+                                      type: string
+                                x-kubernetes-preserve-unknown-fields: true
+                              spec:
+                                type: object
+                                properties:
+                                  containers:
+                                    minItems: 1
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                          minLength: 1
+                                        image:
+                                          type: string
+                                          minLength: 1
+                                        env:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              value:
+                                                type: string
+                                            required:
+                                              - name
+                                            x-kubernetes-preserve-unknown-fields: true
+                                      required:
+                                        - name
+                                        - image
+                                      x-kubernetes-preserve-unknown-fields: true
+                                  initContainers:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        name:
+                                          type: string
+                                          minLength: 1
+                                        image:
+                                          type: string
+                                          minLength: 1
+                                        env:
+                                          type: array
+                                          items:
+                                            type: object
+                                            properties:
+                                              name:
+                                                type: string
+                                              value:
+                                                type: string
+                                            required:
+                                              - name
+                                            x-kubernetes-preserve-unknown-fields: true
+                                      required:
+                                        - name
+                                        - image
+                                      x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                  - containers
+                                x-kubernetes-preserve-unknown-fields: true
+                            required:
+                              - spec
+                            x-kubernetes-preserve-unknown-fields: true
+                        required:
+                          - template
+                        x-kubernetes-preserve-unknown-fields: true
+                      approval:
+                        description: Which provisions wait for a person. By default none does.
+                        type: string
+                        enum:
+                          - Never
+                          - Updates
+                          - Always
+                      drift:
+                        type: object
+                        properties:
+                          every:
+                            type: string
+                            maxLength: 32
+                            x-kubernetes-validations:
+                              - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('5s') && duration(self) <=
+                                  duration('8760h')
+                                message: must be a duration from 5s to 8760h, such as 90s or 1h30m
+                            description: How often a Ready object runs its plan.
+                          action:
+                            description: Repair provisions again. The default is Report.
+                            type: string
+                            enum:
+                              - Report
+                              - Repair
+                        required:
+                          - every
+                      rerunOn:
+                        description: It is provisioned again when the data of these changes.
+                        maxItems: 16
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            configMap:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            secret:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          x-kubernetes-validations:
+                            - rule: has(self.configMap) != has(self.secret)
+                              message: must name one configMap or one secret
+                      deletionPolicy:
+                        description: Retain lets it go without teardown, and Protect refuses its removal. The default is Teardown.
+                        type: string
+                        enum:
+                          - Teardown
+                          - Retain
+                          - Protect
+                      concurrency:
+                        type: object
+                        properties:
+                          group:
+                            type: string
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                          limit:
+                            type: integer
+                            minimum: 1
+                            maximum: 100
+                            description: How many members of the group may have a Job. The lowest counts.
+                        required:
+                          - group
+                          - limit
+                      revisionHistoryLimit:
+                        description: How many changes status.history keeps. The default is 10.
+                        type: integer
+                        minimum: 0
+                        maximum: 100
                       dependencies:
                         description: Applications of this Operation that must be Ready first.
                         maxItems: 256
@@ -331,9 +509,18 @@ spec:
                     required:
                       - name
                       - provision
+                    x-kubernetes-validations:
+                      - rule: "!has(self.drift) || has(self.plan)"
+                        message: drift needs plan, the Job that finds it
+                        fieldPath: .drift
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
                     - name
+                revisionHistoryLimit:
+                  description: How many changes status.history keeps. The default is 10.
+                  type: integer
+                  minimum: 0
+                  maximum: 100
                 expireAt:
                   description: When it expires.
                   type: string
@@ -650,6 +837,70 @@ spec:
                 lastGoodRevision:
                   type: string
                   description: The ControllerRevision of the last spec that succeeded.
+                history:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      number:
+                        type: integer
+                      generation:
+                        type: integer
+                      time:
+                        description: When it began.
+                        type: string
+                      revision:
+                        description: The ControllerRevision that holds its spec.
+                        type: string
+                      cause:
+                        description: Why it ran, if not because of an edit.
+                        type: string
+                      approvedBy:
+                        type: array
+                        items:
+                          type: string
+                      outcome:
+                        type: string
+                        enum:
+                          - Succeeded
+                          - Failed
+                          - Superseded
+                      message:
+                        type: string
+                    required:
+                      - number
+                  description: The last changes, oldest first. `windlass history` prints them.
+                notifications:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      id:
+                        type: string
+                      unsent:
+                        type: object
+                        properties:
+                          reason:
+                            type: string
+                          message:
+                            type: string
+                          time:
+                            type: string
+                          to:
+                            type: array
+                            items:
+                              type: string
+                        required:
+                          - reason
+                          - message
+                          - time
+                          - to
+                    required:
+                      - id
+                  description: The last that were due, so that none is sent again.
+                handledRerun:
+                  type: string
+                  description: The last value of the rerun annotation that was acted on.
                 operationId:
                   type: string
                   description: Given to every Job as OPERATION_ID.
@@ -673,7 +924,7 @@ spec:
                         type: string
                         description: Its AppDeployment's. Without one, Pending, NotStarted, TornDown or Failed.
                       reason:
-                        description: Why its teardown has failed, or cannot start.
+                        description: Why its teardown has failed or cannot start, or AwaitingApproval.
                         type: string
                       message:
                         description: Why it is not Ready.
@@ -681,6 +932,23 @@ spec:
                       held:
                         description: Its AppDeployment is held back until the applications before it are done.
                         type: boolean
+                      protected:
+                        description: It has been Ready, and its deletionPolicy is Protect.
+                        type: boolean
+                      retained:
+                        description: Its removal runs no teardown.
+                        type: boolean
+                      approval:
+                        description: Its AppDeployment's spec.approval.
+                        type: string
+                      drift:
+                        description: What the last check found, while it has drifted.
+                        type: string
+                      marks:
+                        description: Copies of its AppDeployment's annotations.
+                        type: object
+                        additionalProperties:
+                          type: string
                       accepted:
                         description: A copy of its AppDeployment's annotation windlass.dev/accepted.
                         type: string

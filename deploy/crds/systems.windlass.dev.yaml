@@ -239,6 +239,34 @@ spec:
                 handledRetry:
                   type: string
                   description: The last value of the retry annotation that was acted on.
+                notifications:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      id:
+                        type: string
+                      unsent:
+                        type: object
+                        properties:
+                          reason:
+                            type: string
+                          message:
+                            type: string
+                          time:
+                            type: string
+                          to:
+                            type: array
+                            items:
+                              type: string
+                        required:
+                          - reason
+                          - message
+                          - time
+                          - to
+                    required:
+                      - id
+                  description: The last that were due, so that none is sent again.
                 inventory:
                   type: array
                   items:

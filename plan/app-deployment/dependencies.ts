@@ -19,8 +19,11 @@ export interface Dependency {
 /** What the dependencies hand on, by entry. Those with no outputs are left out, so adding one runs nothing. */
 export type Inputs = Record<string, Published>;
 
+type Naming = Pick<AppDeployment['spec'], 'opId' | 'dependencyNames'>;
+
 /** The names that an entry may mean, best first. The original operator shortened long ones. */
-export function namesFor(entry: string, opId = ''): string[] {
+export function namesFor(entry: string, { opId = '', dependencyNames = {} }: Naming): string[] {
+  if (Object.hasOwn(dependencyNames, entry)) return [dependencyNames[entry] ?? entry];
   if (!opId) return [entry];
   const whole = `${opId}-${entry}`;
   if (whole.length < 63) return [whole];
@@ -29,12 +32,12 @@ export function namesFor(entry: string, opId = ''): string[] {
 }
 
 export function possibleDependencies({ spec }: AppDeployment): string[] {
-  return (spec.dependencies ?? []).flatMap((entry) => namesFor(entry, spec.opId));
+  return (spec.dependencies ?? []).flatMap((entry) => namesFor(entry, spec));
 }
 
 export function dependenciesOf({ spec }: AppDeployment, lookup: Lookup): Dependency[] {
   return [...new Set(spec.dependencies)].map((entry) => {
-    const names = namesFor(entry, spec.opId);
+    const names = namesFor(entry, spec);
     const name = names.find((candidate) => lookup(candidate)) ?? names[0] ?? entry;
     return { entry, name, object: lookup(name) };
   });
@@ -52,13 +55,19 @@ export function inputsFrom(dependencies: Dependency[]): Inputs {
   );
 }
 
-/** `<digest of the Job>-<digest of what the dependencies hand on>`. A provision runs when this changes. */
-export function inputDigest({ spec }: AppDeployment, dependencies: Dependency[]): string {
-  return `${digest(spec.provision)}-${digest(inputsFrom(dependencies))}`;
+/** `<digest of the Job>-<digest of what the dependencies hand on>[-<count of reruns>]`. A provision runs when this changes. */
+export function inputDigest({ spec, status }: AppDeployment, dependencies: Dependency[]): string {
+  return `${digest(spec.provision)}-${digest(inputsFrom(dependencies))}${status?.rerun ? `-${status.rerun.count}` : ''}`;
 }
 
+/** Whether two inputs differ at most in what the dependencies hand on. */
 export function sameProvision(a: string | undefined, b: string): boolean {
-  return a?.split('-')[0] === b.split('-')[0];
+  return a?.replace(/-\w+/, '') === b.replace(/-\w+/, '');
+}
+
+/** Whether two inputs differ in the count of reruns, and in nothing else. */
+export function isRerunOf(a: string | undefined, b: string): boolean {
+  return a !== b && a?.split('-', 2).join() === b.split('-', 2).join();
 }
 
 export function sameOutputs(a: string | undefined, b: string): boolean {

@@ -30,7 +30,7 @@ export function applicationLabel(
   return describeRef({ kind: 'Operation', namespace, name: `${operation}/${application}` });
 }
 
-const JOB_OR_POD = /\b(Job|pod) (provision|teardown)-[0-9a-f]{32}[-.a-z0-9]*[a-z0-9]/g;
+const JOB_OR_POD = /\b(Job|pod) (plan|provision|teardown)-[0-9a-f]{32}[-.a-z0-9]*[a-z0-9]/g;
 
 /** Calls an application's Job `tofu/provision`, which `windlass logs` takes as a step. Other objects' messages stay as they are. */
 export function withoutOperationId(object: Managed, message: string): string {

@@ -2,12 +2,15 @@
 import type { AppDeployment } from '../../api/app-deployment.js';
 import type { Report } from '../../api/conditions.js';
 import { digest } from '../../api/digest.js';
+import { ANNOTATION } from '../../api/labels.js';
 import { isAbandoned, isDeleted, isSuspended } from '../../api/requests.js';
 import { listSome } from '../problem.js';
 import { type StepName, STEPS } from '../../api/steps/app-deployment.js';
 import { isUndo } from '../../api/steps/step.js';
 import { chooseUndo, noUndo, type Undo } from '../undo.js';
-import { failureStands } from '../work.js';
+import { failureStands, isFailing } from '../work.js';
+import { needsApproval, stepBefore } from './approval.js';
+import { isProtected, whyRetained } from './deletion-policy.js';
 import {
   type Dependency,
   dependenciesOf,
@@ -17,7 +20,8 @@ import {
   sameProvision,
   unreadyDependencies,
 } from './dependencies.js';
-import { holdsOn } from './holds.js';
+import { driftConditions } from './drift.js';
+import { holdsOn, operationOf } from './holds.js';
 import { withApplicationNames } from './names.js';
 import * as reports from './reports.js';
 import { searchUpstream, type Upstream } from './upstream.js';
@@ -31,7 +35,7 @@ export type Move =
   | { to: 'recheck' }
   /** The provision under way has failed for good, or its undo is no longer wanted. */
   | { to: 'giveUp'; undo: Undo }
-  | { to: Exclude<StepName, 'upkeep'> };
+  | { to: Exclude<StepName, 'upkeep' | 'slot' | 'check'> };
 
 /**
  * `holders` are the dependants that have to be torn down first. They matter only once `app` is deleted. `upstream` is
@@ -59,8 +63,9 @@ function removalMove(app: AppDeployment, holders: string[]): Move {
   if (failure?.step === 'teardown' && failure.generation === app.metadata.generation) {
     return { to: 'rest', report: reports.failed(app, failure) };
   }
+  if (isProtected(app)) return { to: 'rest', report: reports.deletedWhileProtected() };
   if (holders.length > 0) return { to: 'wait', report: reports.waitingForDependants(listSome(holders)) };
-  return { to: owesTeardown && app.spec.teardown ? 'teardown' : 'release' };
+  return { to: owesTeardown && app.spec.teardown && !whyRetained(app) ? 'teardown' : 'release' };
 }
 
 function provisionMove(app: AppDeployment, lookup: Lookup, upstream: () => Upstream): Move {
@@ -73,9 +78,9 @@ function provisionMove(app: AppDeployment, lookup: Lookup, upstream: () => Upstr
     past === input || (sameProvision(past, input) && awaited().length > 0);
 
   // An undo is cut short only by a new provision, whatever else an edit may end.
-  const undoing = work && isCurrent(app.status?.attemptedInput);
+  const undoing = work && (isCurrent(app.status?.attemptedInput) || outlastsEdit(app));
   if (failure && (undoing || failureStands(app, (past) => isCurrent(withoutSecretKeys(app, past))))) {
-    if (!work) return { to: 'rest', report: reports.failed(app, failure) };
+    if (!work) return { to: 'rest', report: { ...reports.failed(app, failure), conditions: driftConditions(app) } };
     const undo = undoFor(app);
     return undo.step === work.step ? { to: undo.step } : { to: 'giveUp', undo };
   }
@@ -83,11 +88,18 @@ function provisionMove(app: AppDeployment, lookup: Lookup, upstream: () => Upstr
   const { appliedInput } = app.status ?? {};
   const claimed = areClaimed(app, dependencies);
   if (claimed && isCurrent(appliedInput)) {
-    return isRecorded(app, dependencies) ? { to: 'rest', report: reports.ready() } : { to: 'recheck' };
+    return isRecorded(app, dependencies) ? { to: 'rest', report: reports.ready(app) } : { to: 'recheck' };
   }
   if (claimed && work?.step === 'provision' && work.input === input) return nextAttempt(upstream());
 
-  return awaitDependencies(awaited(), upstream()) ?? { to: appliedInput === input ? 'recheck' : 'provision' };
+  return (
+    awaitDependencies(awaited(), upstream()) ?? { to: appliedInput === input ? 'recheck' : stepBefore(app, input) }
+  );
+}
+
+/** An approval may never come, so an undo that is going well is finished first. */
+function outlastsEdit(app: AppDeployment): boolean {
+  return isUndo(app.status?.work?.step) && needsApproval(app) && !isFailing(app);
 }
 
 function awaitedUpstream(app: AppDeployment, lookup: Lookup, upstream: () => Upstream): string[] {
@@ -117,10 +129,11 @@ function areClaimed({ status }: AppDeployment, dependencies: Dependency[]): bool
   return dependencies.every(({ name }) => status?.dependencies?.includes(name));
 }
 
-function isRecorded({ metadata, status = {} }: AppDeployment, dependencies: Dependency[]): boolean {
+function isRecorded({ metadata, spec, status = {} }: AppDeployment, dependencies: Dependency[]): boolean {
   return (
     status.checkedGeneration === metadata.generation &&
-    !status.work &&
+    (!status.work || status.work.step === 'check') &&
+    Boolean(spec.drift) === Boolean(status.drift) &&
     !status.failure &&
     (status.dependencies ?? []).every((claimed) => dependencies.some(({ name }) => name === claimed)) &&
     dependencies.every(({ object }) => !object || hasClaim(object, metadata.name))
@@ -134,7 +147,11 @@ function awaitDependencies(awaited: string[], { cycle }: Upstream): Move | undef
 
 function undoFor(app: AppDeployment): Undo {
   const { spec, status = {} } = app;
-  if (!status.owesTeardown || status.appliedInput) return { because: 'Nothing ran, so there is nothing to undo' };
+  if (!status.owesTeardown || status.appliedInput || status.work?.step === 'plan')
+    return { because: 'Nothing ran, so there is nothing to undo' };
   const undo = chooseUndo(app, STEPS.provision, Boolean(status.lastGoodRevision));
-  return undo.step === 'compensate' && !spec.teardown ? noUndo('there is no teardown') : undo;
+  if (undo.step !== 'compensate') return undo;
+  if (!spec.teardown) return noUndo('there is no teardown');
+  const mayBeRenamed = operationOf(app) && app.metadata.annotations?.[ANNOTATION.mayReplace];
+  return mayBeRenamed ? noUndo('this object may be a dropped application under a new name') : undo;
 }

@@ -1,4 +1,4 @@
-// The two Jobs of an AppDeployment.
+// The Jobs of an AppDeployment.
 import type { AppDeployment } from '../../api/app-deployment.js';
 import { durationMs } from '../../api/duration.js';
 import type { JobSpec } from '../../api/objects.js';
@@ -13,10 +13,13 @@ export interface Revision {
   teardown?: JobSpec;
   secretOutputs?: string[];
   inputs: Inputs;
+  /** The rest of the spec, for the history. */
+  spec?: object;
 }
 
 export function revisionOf({ spec }: AppDeployment, input: string, inputs: Inputs): Revision {
-  return { input, provision: spec.provision, teardown: spec.teardown, secretOutputs: spec.secretOutputs, inputs };
+  const { provision, teardown, ...rest } = spec;
+  return { input, provision, teardown, secretOutputs: spec.secretOutputs, inputs, spec: rest };
 }
 
 export function provisionOrder(app: AppDeployment, { provision, inputs }: Revision): JobOrder {
@@ -24,8 +27,16 @@ export function provisionOrder(app: AppDeployment, { provision, inputs }: Revisi
 }
 
 export function teardownOrder(app: AppDeployment, teardown: JobSpec, inputs: Inputs): JobOrder {
-  const own = { prefix: 'OUTPUT', from: app.metadata.name, published: publishedBy(app) };
-  return order(app, 'teardown', teardown, [...sourcesOf(inputs), own]);
+  return order(app, 'teardown', teardown, withOwnOutputs(app, inputs));
+}
+
+/** Empty if it has no plan. */
+export function planOrders(app: AppDeployment, inputs: Inputs): JobOrder[] {
+  return app.spec.plan ? [order(app, 'plan', app.spec.plan, withOwnOutputs(app, inputs))] : [];
+}
+
+function withOwnOutputs(app: AppDeployment, inputs: Inputs): Source[] {
+  return [...sourcesOf(inputs), { prefix: 'OUTPUT', from: app.metadata.name, published: publishedBy(app) }];
 }
 
 /** A teardown gets the outputs of dependencies as they are now, else as they were. A Secret that is gone is left out. */

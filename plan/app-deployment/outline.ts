@@ -1,6 +1,7 @@
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
 import { secrets } from '../../api/objects.js';
 import { isDeleted, isSuspended } from '../../api/requests.js';
+import { awaitsApproval } from './approval.js';
 import { isAboutToRunAgain, namesFor, possibleDependencies } from './dependencies.js';
 import { holdsOn, operationOf } from './holds.js';
 import {
@@ -32,6 +33,7 @@ function provisionSummary(app: AppDeployment): StatusSummary {
   const { appliedInput, jobCounts, owesTeardown } = app.status ?? {};
   if (hasFailedAt(app, 'provision', 'rollback'))
     return appliedInput ? { ...FAILED, message: 'The last good provision is in effect' } : FAILED;
+  if (awaitsApproval(app)) return { state: 'waiting', phase: 'AwaitingApproval' };
   if (appliedInput) return { state: 'ready', phase: 'Done' };
   if (owesTeardown) return { state: 'idle', phase: 'Unfinished' };
   return jobCounts?.teardown ? TORN_DOWN : NOT_STARTED;
@@ -46,18 +48,28 @@ function teardownSummary(app: AppDeployment): StatusSummary | undefined {
   return isDeleted(app) || work?.step === 'compensate' ? { state: 'waiting', phase: 'Waiting' } : undefined;
 }
 
+function planSummary(app: AppDeployment): StatusSummary {
+  const { plan, drift } = app.status ?? {};
+  if (hasFailedAt(app, 'plan', 'check') || drift?.failure) return { ...FAILED, message: drift?.failure };
+  return { state: 'ready', phase: 'Done', message: plan?.summary ?? drift?.summary };
+}
+
 function steps(app: AppDeployment): StepSummary[] {
   const secretName = app.status?.secretOutputs?.secretName;
   const provision = jobStep(appDeployments, app, 'provision', provisionSummary(app));
   if (secretName) provision.objects.push(pointerTo(secrets, { ...app.metadata, name: secretName }));
   const teardown = teardownSummary(app);
-  return teardown ? [provision, jobStep(appDeployments, app, 'teardown', teardown)] : [provision];
+  return [
+    ...(app.spec.plan && app.status?.jobCounts?.plan ? [jobStep(appDeployments, app, 'plan', planSummary(app))] : []),
+    provision,
+    ...(teardown ? [jobStep(appDeployments, app, 'teardown', teardown)] : []),
+  ];
 }
 
 export const appDeploymentOutliner: Outliner<AppDeployment> = {
   summary,
   steps,
-  needs: ({ spec }) => (spec.dependencies ?? []).map((entry) => namesFor(entry, spec.opId)),
+  needs: ({ spec }) => (spec.dependencies ?? []).map((entry) => namesFor(entry, spec)),
   writtenAfter(app) {
     const { namespace } = app.metadata;
     const operation = operationOf(app);

@@ -1,7 +1,8 @@
 import type { AppDeployment } from '../../api/app-deployment.js';
-import { dependenciesOf, inputDigest, inputsFrom, sameProvision } from './dependencies.js';
+import { dependenciesOf, inputDigest, inputsFrom, isRerunOf, sameProvision } from './dependencies.js';
 import { type Move, nextMove } from './next-move.js';
-import { provisionOrder, revisionOf, teardownOrder } from './orders.js';
+import { planOrders, provisionOrder, revisionOf, teardownOrder } from './orders.js';
+import { acceptRerun } from './reruns.js';
 import type { JobOrder } from '../jobs/manifest.js';
 import { asReady, type Planned } from '../preview.js';
 import { listSome } from '../problem.js';
@@ -24,6 +25,7 @@ class Simulation {
     this.#planned.set(name, undefined);
     const upstream = dependenciesOf(app, this.#lookup).flatMap((dependency) => this.plan(dependency.name) ?? []);
     acceptRetry(app, (app.status ??= {}));
+    acceptRerun(app);
     const move = nextMove(app, this.#lookup, []);
     const planned = { object: app, what: 'provision', ...this.#judge(app, move, upstream) };
     if (['run', 'mayRun', 'reuse'].includes(planned.action)) this.#succeed(app);
@@ -36,6 +38,8 @@ class Simulation {
     const order = 1 + Math.max(0, ...running.map((one) => one.order ?? 0));
     const jobs = (): JobOrder[] => this.#jobsOf(app);
     if (move.to === 'provision') return { action: 'run', order, why: this.#whyItRuns(app), jobs };
+    if (move.to === 'plan' || move.to === 'approval')
+      return { action: 'run', order, why: `${this.#whyItRuns(app)}, once it is approved`, jobs };
     if (move.to === 'wait') return { action: 'wait', why: move.report.message };
     if (move.to === 'rest' && move.report.state !== 'ready') {
       return { action: move.report.state === 'stalled' ? 'stall' : 'wait', why: move.report.message };
@@ -52,6 +56,7 @@ class Simulation {
     const input = inputDigest(app, dependenciesOf(app, this.#lookup));
     if (work?.input === input) return 'it is under way already';
     if (!appliedInput) return attemptedInput ? 'the last attempt did not succeed' : 'it is new';
+    if (app.status?.rerun && isRerunOf(appliedInput, input)) return app.status.rerun.cause;
     return sameProvision(appliedInput, input) ? "its dependencies' outputs differ" : 'spec.provision has changed';
   }
 
@@ -61,6 +66,7 @@ class Simulation {
     return [
       provisionOrder(app, revisionOf(app, '', inputs)),
       ...(teardown ? [teardownOrder(app, teardown, inputs)] : []),
+      ...planOrders(app, inputs),
     ];
   }
 

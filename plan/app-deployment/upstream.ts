@@ -16,6 +16,8 @@ import {
   unreadyDependencies,
 } from './dependencies.js';
 import { holdsOn } from './holds.js';
+import { disagreeOnSources } from './reruns.js';
+import { jobsStarted, type Queue } from './slots.js';
 
 /** What holds a provision up, as a few phrases for a message. An object that only waits for another is left out. */
 export interface Upstream {
@@ -24,13 +26,17 @@ export interface Upstream {
   /** Those that will not move until a person acts: they have failed, are suspended or are missing. */
   stuck: string[];
   cycle?: string[];
+  /** Only in a hint: its concurrency group as the watcher sees it. */
+  queue?: Queue;
 }
 
 export function searchUpstream(app: AppDeployment, lookup: Lookup): Upstream {
   const dependants = needsUpstreamSearch(app, lookup)
     ? ancestorsOf(app, lookup)
     : new Map<AppDeployment, AppDeployment[]>();
-  const unfinished = [...dependants.keys()].filter((object) => hasWorkLeft(object, lookup));
+  const unfinished = [...dependants.keys()].filter(
+    (object) => hasWorkLeft(object, lookup) || disagreeOnSources(app, object),
+  );
   // Whatever is downstream of an unfinished object waits for it.
   const waiting = new Set(unfinished.flatMap((object) => dependants.get(object) ?? []));
   for (const object of waiting) for (const dependant of dependants.get(object) ?? []) waiting.add(dependant);
@@ -72,7 +78,7 @@ function hasWorkLeft(app: AppDeployment, lookup: Lookup): boolean {
   const { work, failure, appliedInput } = app.status ?? {};
   if (isDeleted(app)) return work?.job !== undefined;
   // An Operation holds back an object whose new spec it has yet to write.
-  if (work || !isObserved(app) || holdsOn(app).includes('order')) return true;
+  if ((work && work.step !== 'check') || !isObserved(app) || holdsOn(app).includes('order')) return true;
   const dependencies = dependenciesOf(app, lookup);
   const input = inputDigest(app, dependencies);
   // Without all its dependencies, an object cannot run on their new outputs.
@@ -93,7 +99,8 @@ function isStuck(app: AppDeployment): boolean {
  */
 export function dueStateDigest(app: AppDeployment, lookup: Lookup): string {
   const input = inputDigest(app, dependenciesOf(app, lookup));
-  return digest([requestsOf(app), holdsOn(app), input, unreadyDependencies(app, lookup)]);
+  const own = [requestsOf(app), holdsOn(app), app.status?.rerunOn, app.spec.concurrency && jobsStarted(app)];
+  return digest([own, input, unreadyDependencies(app, lookup)]);
 }
 
 /** A running watcher replaces a hint as soon as it is wrong. This bounds the harm of one that has died. */

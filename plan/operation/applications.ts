@@ -22,8 +22,12 @@ export function inputOf({ spec }: Operation): string {
   return digest(spec.applications.toSorted((a, b) => (a.name < b.name ? -1 : 1)));
 }
 
-export function specFor({ spec }: Operation, opId: string, { name, ...own }: Application): AppDeployment['spec'] {
-  return { ...own, opId, onFailure: own.onFailure ?? spec.onFailure };
+/** A rollback does not take the deletion policy back, since that could lift a protection. */
+export function specFor({ spec }: Operation, opId: string, application: Application): AppDeployment['spec'] {
+  const { name, previousNames, ...own } = application;
+  const { deletionPolicy } =
+    spec.applications.find((one) => one.name === name || one.previousNames?.includes(name)) ?? own;
+  return { ...own, opId, deletionPolicy, onFailure: own.onFailure ?? spec.onFailure };
 }
 
 /** Each layer depends only on earlier ones. What is on a cycle, or behind one, is left out. */
@@ -49,6 +53,13 @@ export function findFault({ spec: { applications, expireAt } }: Operation): Faul
     if (unknown === undefined) continue;
     const known = `The applications are ${listSome(names)}`;
     return invalid(`spec.applications[${index}].dependencies: ${name} needs "${unknown}", which is unknown. ${known}`);
+  }
+  const claimed = new Set(names);
+  for (const [index, { previousNames }] of applications.entries()) {
+    for (const name of new Set(previousNames)) {
+      if (claimed.has(name)) return invalid(`spec.applications[${index}].previousNames: "${name}" is still in use`);
+      claimed.add(name);
+    }
   }
   const cycle = findCycle(applications);
   if (cycle) return { reason: 'DependencyCycle', message: `spec.applications form a cycle: ${cycle.join(' -> ')}` };

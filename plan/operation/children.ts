@@ -7,7 +7,7 @@ import type { Operation } from '../../api/operation.js';
 import { type Reason, REASONS } from '../../api/kinds.js';
 import { isDeleted } from '../../api/requests.js';
 import { isUndo } from '../../api/steps/step.js';
-import { type Lookup, namesFor } from '../app-deployment/dependencies.js';
+import { type Lookup, namesFor, possibleDependencies } from '../app-deployment/dependencies.js';
 import { operationOf } from '../app-deployment/holds.js';
 import { nextMove } from '../app-deployment/next-move.js';
 import { isReleased } from '../due.js';
@@ -34,7 +34,7 @@ export function childrenOf(operation: Operation, all: AppDeployment[]): Children
 function applicationOf({ spec }: Operation, { metadata, spec: { opId = '' } }: AppDeployment): string {
   return (
     metadata.annotations?.[ANNOTATION.application] ??
-    spec.applications.find(({ name }) => namesFor(name, opId).includes(metadata.name))?.name ??
+    spec.applications.find(({ name }) => namesFor(name, { opId }).includes(metadata.name))?.name ??
     metadata.name.replace(`${opId}-`, '')
   );
 }
@@ -65,6 +65,12 @@ export function acceptance(child: AppDeployment, wanted: AppDeployment['spec']):
 export function hasSpec(child: AppDeployment, wanted: AppDeployment['spec']): boolean {
   if (canonicalJson(child.spec) === canonicalJson(wanted)) return true;
   return child.metadata.annotations?.[ANNOTATION.accepted] === acceptance(child, wanted)[ANNOTATION.accepted];
+}
+
+/** The applications among these that a child depends on. Its spec may still call them by names from before a rename. */
+export function neededBy(child: AppDeployment | undefined, children: Children): string[] {
+  const names = new Set(child && possibleDependencies(child));
+  return [...children].filter(([, { metadata }]) => names.has(metadata.name)).map(([name]) => name);
 }
 
 export function lookupIn(children: Children): Lookup {

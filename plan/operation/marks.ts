@@ -23,11 +23,10 @@ export function marksToRestore(operation: Operation, all: AppDeployment[]): Writ
   return [...childrenOf(operation, all.filter(mayHaveLostMarks)).values()].flatMap((child) => {
     const record = recordOf(operation, child);
     if (!record) return [];
-    const { name, held, accepted } = record;
+    const { name, held, accepted, marks } = record;
     const labels = { ...inheritedLabels(operation.metadata.labels), ...child.metadata.labels };
     const present = { ...child, metadata: { ...child.metadata, labels } };
-    return [
-      { name, present, held: held ?? false, annotations: accepted ? { [ANNOTATION.accepted]: accepted } : undefined },
-    ];
+    const annotations = { ...marks, ...(accepted && { [ANNOTATION.accepted]: accepted }) };
+    return [{ name, present, held: held ?? false, annotations }];
   });
 }

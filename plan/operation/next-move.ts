@@ -12,11 +12,13 @@ import { isUndo } from '../../api/steps/step.js';
 import { failureStands } from '../work.js';
 import { findFault, inputOf } from './applications.js';
 import { type Children, childrenOf, predecessorsOf } from './children.js';
+import { refusalToRemove, retentions } from './deletion-policy.js';
+import { renames } from './renames.js';
 import * as reports from './reports.js';
 import { survey } from './survey.js';
 import { undoFor, withoutSpared } from './undo.js';
 import { planWaves, removalWaves } from './waves.js';
-import { changesAnything, isRemovalCancelled, lastWrite, upkeep, type Write } from './writes.js';
+import { changesAnything, isRemovalCancelled, lastWrite, undoMarks, upkeep, type Write } from './writes.js';
 
 export type Move =
   /** Nothing is due until someone changes something. */
@@ -74,13 +76,20 @@ function teardown(scene: Scene): Move {
   const { operation, children } = scene;
   const failure = operation.status?.failure;
   if (failure && isRemovalCancelled(operation)) return { to: 'rest', report: reports.failed(operation, failure) };
-  return remove(scene, 'teardown', children) ?? { to: 'release' };
+  return refuse(scene, children, 'It has been deleted') ?? remove(scene, 'teardown', children) ?? { to: 'release' };
+}
+
+function refuse({ operation }: Scene, leaving: Children, cause: string, advice?: string): Move | undefined {
+  const report = refusalToRemove(operation, leaving, cause, advice);
+  return report && { to: 'rest', report };
 }
 
 /** Undefined once they are gone. */
 function remove({ operation, children }: Scene, step: StepName, leaving: Children): Move | undefined {
   if (leaving.size === 0) return undefined;
   if (operation.status?.work?.step !== step) return { to: 'begin', step };
+  const retained = retentions(leaving);
+  if (retained.length > 0) return { to: 'write', writes: retained };
   const live = removalWaves(leaving)
     .flat()
     .flatMap(({ name, present }) => (present && !isDeleted(present) ? [{ name, present }] : []));
@@ -95,6 +104,8 @@ function expire(scene: Scene): Move | undefined {
   const { operation, children, expired } = scene;
   const { work, failure, appliedInput, inherited } = operation.status ?? {};
   if (!expired && work?.step !== 'expire') return undefined;
+  const refusal = refuse(scene, children, 'It has expired');
+  if (refusal) return refusal;
   if (expired && operation.spec.onExpiry === 'Delete') return { to: 'begin', step: 'delete' };
   const remembers = [work, failure, appliedInput, inherited].some(Boolean);
   return (
@@ -125,6 +136,9 @@ function rollBack(scene: Scene): Move {
       outcome: `It was not undone, because the revision ${operation.status?.lastGoodRevision} is gone`,
     };
   }
+  const renamed = renames(children, lastGood);
+  const marks = renamed.length > 0 ? renamed : undoMarks(operation, children, lastGood);
+  if (marks.length > 0) return { to: 'write', writes: marks };
   const { writes, busy, failed, done, dropped } = survey(planWaves(operation, appDeployments, lastGood), children);
   if (writes.length > 0) return { to: 'write', writes };
   if (failed.length > 0) return { to: 'retry', names: failed };
@@ -144,7 +158,9 @@ function provision(scene: Scene): Move {
       : { to: 'rest', report: reports.failed(operation, failure) };
   }
   const predecessors = predecessorsOf(operation, appDeployments);
-  return predecessors.length > 0 ? { to: 'wait', report: reports.behind(predecessors) } : converge(scene);
+  if (predecessors.length > 0) return { to: 'wait', report: reports.behind(predecessors) };
+  const writes = renames(scene.children, operation.spec.applications);
+  return writes.length > 0 ? { to: 'write', writes } : converge(scene);
 }
 
 /** The undo waits for the cancellations, so that none can land on a teardown instead. */
@@ -174,6 +190,8 @@ function converge(scene: Scene): Move {
     children,
     restoring,
   );
+  const refusal = refuse(scene, dropped, 'The spec drops an application', '. To rename it, use previousNames');
+  if (refusal) return refusal;
   if (done && appliedInput === input && work?.step !== 'provision') {
     return remove(scene, 'prune', dropped) ?? { to: 'rest', report: reports.ready(operation, children) };
   }

@@ -9,11 +9,13 @@ const STATES: Record<string, State> = {
   Pending: 'waiting',
   NotStarted: 'idle',
   TornDown: 'idle',
+  Retained: 'idle',
   Absent: 'idle',
   Deleted: 'idle',
 };
 
-function summaryOf({ phase, reason, message }: ApplicationStatus, hasFailed: boolean): StatusSummary {
+function summaryOf({ phase, reason, message, drift }: ApplicationStatus, hasFailed: boolean): StatusSummary {
+  if (reason === 'AwaitingApproval') return { state: 'waiting', phase: reason, reason, message };
   if (reason === 'PodBlocked' || reason === 'WaitingForCluster')
     return { state: 'waiting', phase: 'Blocked', reason, message };
   if (reason) return { state: 'failed', phase: 'TeardownFailed', reason, message };
@@ -23,6 +25,7 @@ function summaryOf({ phase, reason, message }: ApplicationStatus, hasFailed: boo
       phase: 'RolledBack',
       message: 'Its update failed, and the last good version is in effect',
     };
+  if (drift && phase === 'Ready') return { state: 'ready', phase: 'Drifted', message: drift };
   return { state: STATES[phase] ?? 'working', phase, message };
 }
 

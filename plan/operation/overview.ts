@@ -5,6 +5,8 @@ import { ANNOTATION } from '../../api/labels.js';
 import type { ApplicationStatus, Operation, OperationStatus } from '../../api/operation.js';
 import { isDeleted } from '../../api/requests.js';
 import { excerpt } from '../../api/text.js';
+import { awaitsApproval } from '../app-deployment/approval.js';
+import { isProtected, whyRetained } from '../app-deployment/deletion-policy.js';
 import { holdsOn } from '../app-deployment/holds.js';
 import { needsAdoption } from '../app-deployment/takeover.js';
 import { withoutCause } from '../phrases.js';
@@ -29,13 +31,20 @@ export function overviewOf(operation: Operation, children: Children): Overview {
     const message = isReady(child) ? undefined : messageOf(child);
     const marks = {
       held: holdsOn(child).includes('order') || undefined,
+      protected: isProtected(child) || undefined,
+      retained: (whyRetained(child) && child.status?.owesTeardown) || undefined,
+      approval: child.spec.approval,
+      drift: child.status?.drift?.found
+        ? excerpt(child.status.drift.summary ?? 'The plan finds changes', 600)
+        : undefined,
+      marks: copyOfMarks(child),
       accepted: child.metadata.annotations?.[ANNOTATION.accepted],
     };
     return {
       name,
       appDeployment: child.metadata.name,
       phase: phaseOf(child),
-      reason: troubleOf(child),
+      reason: troubleOf(child) ?? (awaitsApproval(child) ? 'AwaitingApproval' : undefined),
       message,
       ...marks,
       ...(room >= 0 && published),
@@ -52,6 +61,12 @@ export function overviewOf(operation: Operation, children: Children): Overview {
   };
 }
 
+function copyOfMarks({ metadata: { annotations = {} } }: AppDeployment): Record<string, string> | undefined {
+  const keys: string[] = [ANNOTATION.formerNames, ANNOTATION.mayReplace, ANNOTATION.retained];
+  const marks = Object.entries(annotations).filter(([key]) => keys.includes(key));
+  return marks.length > 0 ? Object.fromEntries(marks) : undefined;
+}
+
 /** The applications whose failure the Operation reports. A failure that release 0.1 recorded has only its message. */
 export function failedApplications({ status }: Operation): string[] {
   const { parts, message = '' } = status?.failure ?? {};
@@ -64,7 +79,8 @@ function withoutChild(operation: Operation, name: string): ApplicationStatus {
   if (failedApplications(operation).includes(name))
     return { name, phase: 'Failed', message: 'It failed, and was torn down' };
   if (work?.step === 'provision') return { name, phase: 'Pending' };
-  const { phase = 'NotStarted', appDeployment } = applications?.find((last) => last.name === name) ?? {};
+  const { phase = 'NotStarted', appDeployment, retained } = applications?.find((last) => last.name === name) ?? {};
+  if (retained) return { name, phase: 'Retained' };
   if (appDeployment || phase === 'Failed') return { name, phase: 'TornDown' };
   // That keeps the Absent of release 0.1, which can mean either.
   return { name, phase: phase === 'Pending' ? 'NotStarted' : phase };
@@ -90,6 +106,6 @@ export function messageOf(child: AppDeployment | undefined, limit = 600, withCau
 /** One that Windlass has yet to look at can start its Job before the Operation hears of it. */
 function mayOweTeardown(child: AppDeployment): boolean {
   const { metadata, spec, status } = child;
-  if (!spec.teardown || metadata.annotations?.[ANNOTATION.abandon] === 'true') return false;
+  if (!spec.teardown || whyRetained(child) || metadata.annotations?.[ANNOTATION.abandon] === 'true') return false;
   return Boolean(status?.owesTeardown) || status?.work?.job !== undefined || !isObserved(child) || needsAdoption(child);
 }

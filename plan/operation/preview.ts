@@ -1,9 +1,15 @@
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
 import { digest } from '../../api/digest.js';
+import { ANNOTATION } from '../../api/labels.js';
 import { type Operation, operations } from '../../api/operation.js';
 import { pendingRetry } from '../../api/requests.js';
 import type { ObjectReader } from '../object-reader.js';
+import { findFault } from './applications.js';
 import { childrenOf } from './children.js';
+import { refusalToRemove, retentions } from './deletion-policy.js';
+import { lookalikes, renames } from './renames.js';
+import { written } from './writes.js';
+import { whyRetained } from '../app-deployment/deletion-policy.js';
 import { expiryOf } from './expiry.js';
 import { nextMove } from './next-move.js';
 import { type Planned as Change, planWaves, removalWaves } from './waves.js';
@@ -26,13 +32,16 @@ interface Intent {
 export function previewJobKinds(applied: (Operation | AppDeployment)[], reader: ObjectReader): Planned[] {
   return [...new Set(applied.map(({ metadata }) => metadata.namespace))].flatMap((namespace) => {
     const here = applied.filter(({ metadata }) => metadata.namespace === namespace);
-    const present = reader.all({ resource: appDeployments, namespace });
+    const stored = reader.all({ resource: appDeployments, namespace });
+    const renamed = here.filter(isOperation).flatMap((operation) => renamesOf(operation, stored));
+    const present = stored.map((app) => renamed.find(({ before }) => before === app)?.after ?? app);
     const intents = here.filter(isOperation).map((operation) => intentOf(operation, present, reader));
     const plain = here.filter((object): object is AppDeployment => !isOperation(object));
-    const planned = simulate([...plain, ...intents.flatMap(({ written }) => written)], present);
+    const planned = simulate([...plain, ...intents.flatMap((intent) => intent.written)], present);
     const theirs = new Set(intents.flatMap(({ waves }) => waves.flat().map(({ appDeployment }) => appDeployment)));
     const others = planned.filter(({ object }) => !theirs.has(object.metadata.name));
     return [
+      ...renamed.map(({ step }) => step),
       ...intents.flatMap((intent) => intent.instead ?? stepsOf(intent, planned)),
       ...others.map((one) => ({ ...one, why: intents.reduce(withFullNames, one.why) })),
     ];
@@ -41,6 +50,17 @@ export function previewJobKinds(applied: (Operation | AppDeployment)[], reader: 
 
 function isOperation(object: Operation | AppDeployment): object is Operation {
   return object.kind === operations.kind;
+}
+
+function renamesOf(
+  object: Operation,
+  stored: AppDeployment[],
+): { before?: AppDeployment; after: AppDeployment; step: Planned }[] {
+  return (findFault(object) ? [] : renames(childrenOf(object, stored), object.spec.applications)).map((write) => ({
+    before: write.present,
+    after: written(object, write),
+    step: { object, action: 'reuse', what: write.from, why: `it is renamed to ${write.name}` },
+  }));
 }
 
 function intentOf(applied: Operation, present: AppDeployment[], reader: ObjectReader): Intent {
@@ -57,7 +77,10 @@ function intentOf(applied: Operation, present: AppDeployment[], reader: ObjectRe
   });
   const expired = reader.hasPassed(expiryOf(object) ?? Infinity);
   if (expired) {
-    const removals = removalsOf(object, removalWaves(childrenOf(object, present)), 0, 'the Operation has expired');
+    const children = childrenOf(object, present);
+    const refusal = refusalToRemove(object, children, 'It has expired');
+    if (refusal) return halt('stall', refusal.message);
+    const removals = removalsOf(object, removalWaves(children), 0, 'the Operation has expired');
     return halt('stall', 'It has expired. Move its ttl or expireAt', removals);
   }
   try {
@@ -101,11 +124,27 @@ function stepsOf({ object, waves }: Intent, all: Planned[]): Planned[] {
 }
 
 function removalsOf(object: Operation, waves: Change[][], after: number, why: string): Planned[] {
-  return waves
-    .filter((wave) => wave[0]?.action === 'remove')
-    .flatMap((wave, index) =>
-      wave.map(({ name }): Planned => ({ object, action: 'remove', what: name, why, order: after + index + 1 })),
-    );
+  const removals = waves.filter((wave) => wave[0]?.action === 'remove');
+  const leaving = new Map(removals.flat().flatMap(({ name, present }) => (present ? [[name, present]] : [])));
+  const needed = retentions(leaving);
+  const added = waves.flat().filter(({ action }) => action === 'add');
+  const consequence = (name: string, child: AppDeployment): Pick<Planned, 'why' | 'destructive'> => {
+    const retained = whyRetained(child) ?? needed.find((one) => one.name === name)?.annotations?.[ANNOTATION.retained];
+    if (retained) return { why: `${why}. It is not torn down, because ${retained}` };
+    if (!child.spec.teardown) return { why };
+    const twin = added.find(({ spec }) => lookalikes(spec, [child]).length > 0)?.name;
+    const advice = `. This looks like a rename. If it is, give ${twin} previousNames: [${name}]`;
+    return { why: why + (twin ? advice : ''), destructive: true };
+  };
+  return removals.flatMap((wave, index) =>
+    wave.map(({ name, present }): Planned => ({
+      object,
+      action: 'remove',
+      what: name,
+      order: after + index + 1,
+      ...(present && consequence(name, present)),
+    })),
+  );
 }
 
 /** A retry of the Operation is passed on to the applications that have failed. */

@@ -5,6 +5,7 @@ import type { Operation } from '../../api/operation.js';
 import { isAbandoned, isDeleted } from '../../api/requests.js';
 import type { Failure } from '../../api/schema.js';
 import { STEPS } from '../../api/steps/operation.js';
+import { awaitsApproval } from '../app-deployment/approval.js';
 import * as single from '../app-deployment/reports.js';
 import { undoing } from '../phrases.js';
 import { listSome, NAMED_AT_MOST } from '../problem.js';
@@ -16,7 +17,15 @@ import { countReady, messageOf } from './overview.js';
 
 export function ready(operation: Operation, children: Children): Report {
   const message = `${countReady(operation, children)} ready`;
-  return { phase: 'Reconciled', state: 'ready', reason: 'Provisioned', message };
+  const drifted = [...children].filter(([, child]) => child.status?.drift?.found).map(([name]) => name);
+  const condition = { type: 'Drifted', status: 'True', reason: 'Drifted', message: `Drifted: ${listSome(drifted)}` };
+  return {
+    phase: 'Reconciled',
+    state: 'ready',
+    reason: 'Provisioned',
+    message,
+    conditions: drifted.length > 0 ? [condition] : [],
+  };
 }
 
 export function suspended(operation: Operation): Report {
@@ -44,7 +53,7 @@ export function failureOf(
 }
 
 export function undone(how: string, spared: Children): string {
-  const but = `. These remain, as kept, restored or needed by one that is: ${listSome([...spared.keys()])}`;
+  const but = `. These remain, as kept, protected, restored or needed by one that is: ${listSome([...spared.keys()])}`;
   return `It was undone: ${how}${spared.size > 0 ? but : ''}`;
 }
 
@@ -74,7 +83,12 @@ function quote({ status }: Operation, children: Children, names: string[]): stri
 }
 
 export function underWay(operation: Operation, children: Children, names: string[]): Report {
-  return working(operation, `${countReady(operation, children)} ready. ${quote(operation, children, names)}`);
+  const message = `${countReady(operation, children)} ready. ${quote(operation, children, names)}`;
+  return working(
+    operation,
+    message,
+    names.flatMap((name) => children.get(name) ?? []).some(awaitsApproval) ? 'AwaitingApproval' : undefined,
+  );
 }
 
 export function removing(operation: Operation, children: Children, leaving: Children): Report {

@@ -1,7 +1,10 @@
 // How far the waves have got. An application goes ahead once its own dependencies are done, whatever else its wave does.
+import type { AppDeployment } from '../../api/app-deployment.js';
+import { ANNOTATION } from '../../api/labels.js';
 import { isDeleted } from '../../api/requests.js';
 import { holdsOn } from '../app-deployment/holds.js';
 import { type Children, lookupIn, stateOfChild } from './children.js';
+import { lookalikes } from './renames.js';
 import type { Planned } from './waves.js';
 import type { Write } from './writes.js';
 
@@ -22,6 +25,7 @@ export interface Survey {
 export function survey(waves: Planned[][], children: Children, allAtOnce = false): Survey {
   const lookup = lookupIn(children);
   const wanted = waves.flat().filter(({ action }) => action !== 'remove');
+  const unlisted = waves.flat().flatMap(({ action, present }) => (action === 'remove' && present ? [present] : []));
   const ready = new Set<string>();
   const found: Survey = { writes: [], busy: [], failed: [], failing: false, done: false, dropped: new Map(children) };
   const hold = ({ name, present }: Planned): void => {
@@ -34,7 +38,7 @@ export function survey(waves: Planned[][], children: Children, allAtOnce = false
     const isItsTurn = (spec.dependencies ?? []).every((dependency) => ready.has(dependency));
     found.dropped.delete(name);
     if (!present) {
-      if (isItsTurn || allAtOnce) found.writes.push({ name, spec });
+      if (isItsTurn || allAtOnce) found.writes.push(creation(planned, unlisted));
     } else if (isDeleted(present)) {
       found.busy.push(name);
     } else if (!isItsTurn) {
@@ -58,4 +62,9 @@ export function survey(waves: Planned[][], children: Children, allAtOnce = false
   const wouldFollow = ({ action, spec }: Planned): boolean => action === 'remove' && Boolean(spec.dependencies?.length);
   if (!found.done) waves.flat().filter(wouldFollow).forEach(hold);
   return found;
+}
+
+function creation({ name, appDeployment, spec }: Planned, dropped: AppDeployment[]): Write {
+  const uids = lookalikes(spec, dropped).map(({ metadata }) => metadata.uid);
+  return { name, appDeployment, spec, annotations: uids.length > 0 ? { [ANNOTATION.mayReplace]: uids.join() } : {} };
 }

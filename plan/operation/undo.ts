@@ -2,9 +2,10 @@
 import type { Operation } from '../../api/operation.js';
 import { isDeleted } from '../../api/requests.js';
 import { STEPS } from '../../api/steps/operation.js';
+import { hasBeenReady, isProtected, whyRetained } from '../app-deployment/deletion-policy.js';
 import { chooseUndo, noUndo, type Undo } from '../undo.js';
 import { inputOf } from './applications.js';
-import type { Children } from './children.js';
+import { type Children, neededBy } from './children.js';
 
 /** For a failure of these applications. */
 export function undoFor(operation: Operation, failed: string[]): Undo {
@@ -22,8 +23,9 @@ export function withoutSpared({ spec }: Operation, candidates: Children): Childr
   const spared = new Set<string>();
   for (const [name, child] of candidates) {
     const { onFailure } = spec.applications.find((application) => application.name === name) ?? child.spec;
-    if (!isDeleted(child) && (onFailure === 'Keep' || child.status?.inherited)) spared.add(name);
+    const isToStay = isProtected(child) || (whyRetained(child) && hasBeenReady(child));
+    if (!isDeleted(child) && (onFailure === 'Keep' || child.status?.inherited || isToStay)) spared.add(name);
   }
-  for (const name of spared) for (const needed of candidates.get(name)?.spec.dependencies ?? []) spared.add(needed);
+  for (const name of spared) for (const needed of neededBy(candidates.get(name), candidates)) spared.add(needed);
   return new Map([...candidates].filter(([name]) => !spared.has(name)));
 }

@@ -1,10 +1,13 @@
 // What it takes to get from an Operation's AppDeployments to its spec. `windlass plan` prints it, and workflows follow it.
 import type { AppDeployment } from '../../api/app-deployment.js';
+import { digest } from '../../api/digest.js';
+import { subdomain } from '../../api/names.js';
 import type { Application, Operation } from '../../api/operation.js';
 import { isDeleted } from '../../api/requests.js';
+import { namesFor } from '../app-deployment/dependencies.js';
 import { Problem } from '../problem.js';
 import { findFault, layersOf, specFor } from './applications.js';
-import { type Children, childrenOf, hasSpec } from './children.js';
+import { type Children, childrenOf, hasSpec, neededBy } from './children.js';
 import { operationIdOf } from './identity.js';
 
 export interface Planned {
@@ -35,25 +38,32 @@ export function planWaves(
   const children = childrenOf(operation, appDeployments);
 
   const plan = (application: Application): Planned => {
-    const { name } = application;
-    const spec = specFor(operation, id, application);
+    const { name, dependencies = [] } = application;
+    const unusual = dependencies
+      .map((entry) => [entry, appDeploymentName(id, entry, children)] as const)
+      .filter(([entry, actual]) => !namesFor(entry, { opId: id }).includes(actual));
+    const dependencyNames = unusual.length > 0 ? Object.fromEntries(unusual) : undefined;
+    const spec = { ...specFor(operation, id, application), dependencyNames };
     const present = children.get(name);
-    if (!present || isDeleted(present)) return { name, action: 'add', appDeployment: `${id}-${name}`, spec, present };
-    return {
-      name,
-      action: hasSpec(present, spec) ? 'keep' : 'change',
-      appDeployment: present.metadata.name,
-      spec,
-      present,
-    };
+    const action = !present || isDeleted(present) ? 'add' : hasSpec(present, spec) ? 'keep' : 'change';
+    return { name, action, appDeployment: appDeploymentName(id, name, children), spec, present };
   };
   const dropped = [...children].filter(([name]) => !wanted.some((application) => application.name === name));
   return [...layersOf(wanted).map((layer) => layer.map(plan)), ...removalWaves(new Map(dropped))];
 }
 
+/** The usual name may be held by an application that has since been renamed. */
+function appDeploymentName(id: string, application: string, children: Children): string {
+  const present = children.get(application);
+  if (present && !isDeleted(present)) return present.metadata.name;
+  const usual = `${id}-${application}`;
+  const holder = [...children.values()].find((child) => child !== present && child.metadata.name === usual);
+  return holder ? subdomain(usual, `-${digest(holder.metadata.uid, 6)}`) : usual;
+}
+
 /** Dependants first. */
 export function removalWaves(children: Children): Planned[][] {
-  const nodes = [...children].map(([name, present]) => ({ name, present, dependencies: present.spec.dependencies }));
+  const nodes = [...children].map(([name, present]) => ({ name, present, dependencies: neededBy(present, children) }));
   const layers = layersOf(nodes);
   // Edits by hand can have made a cycle, which must be removed too.
   const placed = new Set(layers.flat());

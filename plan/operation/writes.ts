@@ -3,8 +3,9 @@ import { type AppDeployment, appDeployments } from '../../api/app-deployment.js'
 import { canonicalJson, digest } from '../../api/digest.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { ownerMarks } from '../../api/names.js';
-import { type Operation, operations } from '../../api/operation.js';
+import { type Application, type Operation, operations } from '../../api/operation.js';
 import { isDeleted, isSuspended } from '../../api/requests.js';
+import { isUndo } from '../../api/steps/step.js';
 import { holdsOn, operationOf } from '../app-deployment/holds.js';
 import { inheritedLabels } from '../jobs/manifest.js';
 import { failureStands } from '../work.js';
@@ -16,6 +17,8 @@ import { refOf } from './identity.js';
 export interface Write {
   name: string;
   present?: AppDeployment;
+  /** What to call its AppDeployment, if there is none. */
+  appDeployment?: string;
   spec?: AppDeployment['spec'];
   /** Whether it has to wait for the applications before it. */
   held?: boolean;
@@ -30,14 +33,14 @@ export function isRemovalCancelled(operation: Operation): boolean {
 export function written(operation: Operation, write: Write): AppDeployment {
   const { namespace, name, uid, labels } = operation.metadata;
   const { apiVersion, kind } = appDeployments;
-  const blank = { apiVersion, kind, metadata: { namespace, name: `${write.spec?.opId}-${write.name}` } };
+  const blank = { apiVersion, kind, metadata: { namespace, name: write.appDeployment } };
   const child = write.present ?? (blank as AppDeployment);
   const marks = ownerMarks(refOf(operation));
   const holds = [
     (isSuspended(operation) || isRemovalCancelled(operation)) && 'suspended',
     (write.held ?? holdsOn(child).includes('order')) && 'order',
   ].filter(Boolean);
-  const { [ANNOTATION.held]: earlier, ...annotations } = child.metadata.annotations ?? {};
+  const { [ANNOTATION.held]: earlier, [ANNOTATION.undo]: undo, ...annotations } = child.metadata.annotations ?? {};
   const others = (child.metadata.ownerReferences ?? []).filter((reference) => reference !== operationOf(child));
   const reference = { apiVersion: operations.apiVersion, kind: operations.kind, name, uid, controller: true };
   // One that was deleted under another owner must still be able to tell.
@@ -48,6 +51,7 @@ export function written(operation: Operation, write: Write): AppDeployment {
     labels: { ...child.metadata.labels, ...(write.spec && inheritedLabels(labels)), ...marks.labels },
     annotations: {
       ...annotations,
+      ...(undo && isUndo(operation.status?.work?.step) && { [ANNOTATION.undo]: undo }),
       ...write.annotations,
       ...marks.annotations,
       [ANNOTATION.application]: write.name,
@@ -68,7 +72,29 @@ export function changesAnything(operation: Operation, write: Write): boolean {
 export function upkeep(operation: Operation, children: Children): Write[] {
   return [...children]
     .map(([name, present]) => (isDeleted(present) ? lastWrite(operation, name, present) : { name, present }))
+    .map((write) => withDeletionPolicy(operation, write))
     .filter((write) => changesAnything(operation, write));
+}
+
+/** An edit of the policy takes effect at once, also while the Operation has failed, has expired or is being deleted. */
+function withDeletionPolicy({ spec }: Operation, write: Write): Write {
+  const [application, current] = [
+    spec.applications.find(({ name }) => name === write.name),
+    write.spec ?? write.present?.spec,
+  ];
+  if (!application || !current || application.deletionPolicy === current.deletionPolicy) return write;
+  return { ...write, spec: { ...current, deletionPolicy: application.deletionPolicy } };
+}
+
+/** Marks the AppDeployments that a rollback goes over, so that they wait for no approval and go first in their groups. */
+export function undoMarks(operation: Operation, children: Children, lastGood: Application[]): Write[] {
+  return lastGood
+    .map(({ name, provision }) => ({
+      name,
+      present: children.get(name),
+      annotations: { [ANNOTATION.undo]: digest(provision) },
+    }))
+    .filter((write) => write.present && changesAnything(operation, write));
 }
 
 export function teardownDigests({ spec }: Operation): Record<string, string> {

@@ -115,11 +115,13 @@ export class Kube {
   }
 
   /** Fetches only the object's metadata. */
+  async versionOf(resource: Resource<unknown>, at: Address): Promise<string | undefined> {
+    const request = { method: 'GET', path: resourcePath(resource, at), headers: acceptMetadata() } as const;
+    return (await ifFound(this.transport.json<Stored>(request)))?.metadata.resourceVersion;
+  }
+
   async exists(resource: Resource<unknown>, at: Address): Promise<boolean> {
-    const headers = acceptMetadata();
-    return (
-      (await ifFound(this.transport.text({ method: 'GET', path: resourcePath(resource, at), headers }))) !== undefined
-    );
+    return (await this.versionOf(resource, at)) !== undefined;
   }
 
   /** Where a kind is served, if it is. */
@@ -199,6 +201,21 @@ export class Kube {
   /** A strategic merge patch, which only built-in kinds accept. */
   strategicMerge<T>(resource: Resource<T>, at: Address, patch: object, subresource?: 'status'): Promise<T> {
     return this.#patch(resourcePath(resource, at, subresource), 'strategic-merge-patch+json', patch);
+  }
+
+  /** Replaces the whole spec, unless it has been edited since this generation of the object was read. */
+  replaceSpec<T>(
+    resource: Resource<T>,
+    read: Address & { uid: string; generation: number },
+    spec: object,
+    fieldManager: string,
+  ): Promise<T> {
+    const patch = [
+      { op: 'test', path: '/metadata/uid', value: read.uid },
+      { op: 'test', path: '/metadata/generation', value: read.generation },
+      { op: 'replace', path: '/spec', value: spec },
+    ];
+    return this.#patch(resourcePath(resource, read), 'json-patch+json', patch, { fieldManager });
   }
 
   /** Server-side apply, taking over any field that another manager set. */

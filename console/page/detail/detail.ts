@@ -8,13 +8,20 @@ import { icon } from '../common/icons.js';
 import { Mutation, Loader } from '../common/loader.js';
 import { badge, card, crumbs, isAlsoSuspended, notice, outLink, pending, refusal, warnings } from '../common/parts.js';
 import { type Content, View } from '../common/view.js';
+import { type Act, approvalPanels, historyPanel } from './changes.js';
 import './graph.js';
 import './log.js';
 import { neighboursOf } from './neighbours.js';
 import { aboutPanel, failurePanel, history, objectsPanel, outputsPanel, permitted } from './panels.js';
 import './versions.js';
 
-const ACTIONS = { retry: 'Retry', restart: 'Restart the Job', suspend: 'Suspend', resume: 'Resume' };
+const ACTIONS = {
+  retry: 'Retry',
+  restart: 'Restart the Job',
+  rerun: 'Run again',
+  suspend: 'Suspend',
+  resume: 'Resume',
+};
 
 @customElement('wl-detail')
 export class DetailView extends View {
@@ -26,6 +33,12 @@ export class DetailView extends View {
     () => this.ref,
   );
   readonly #mutation = new Mutation(this);
+
+  readonly #act: Act = (work) =>
+    this.#mutation.run(async () => {
+      await work();
+      await this.#detail.refresh();
+    });
 
   protected override render(): Content {
     const { value: detail, problem } = this.#detail;
@@ -55,10 +68,14 @@ export class DetailView extends View {
   #actions({ row, actions, mayChange, workflow }: Detail): Content {
     const consequence = 'The Job that is running is stopped, and a new one starts its step from the beginning.';
     const act = (action: string): Promise<void> =>
-      this.#mutation.run(async () => {
+      this.#act(async () => {
         if (action === 'restart' && !(await confirmed('Restart the Job?', consequence, 'Restart'))) return;
+        if (
+          action === 'rerun' &&
+          !(await confirmed('Run it again?', 'It is provisioned again, as an update.', 'Run again'))
+        )
+          return;
         await send(objectPath(row, action === 'restart' ? 'retry' : action), { uid: row.uid });
-        await this.#detail.refresh();
       });
     return html`<div class="actions">
       ${row.app ? html`<a class="button" href=${to.app(row)}>Settings</a>` : nothing}
@@ -72,7 +89,7 @@ export class DetailView extends View {
               ?disabled=${!mayChange}
               @click=${() => act(action)}
             >
-              ${icon(action === 'restart' ? 'retry' : action)}${ACTIONS[action]}
+              ${icon(action === 'restart' || action === 'rerun' ? 'retry' : action)}${ACTIONS[action]}
             </button>`,
         )}
     </div>`;
@@ -86,11 +103,12 @@ export class DetailView extends View {
     const readOnly = notice('info', 'Read only.', `You may not change this ${row.kind}.`);
     return html`
       ${mayChange || actions.length === 0 ? nothing : readOnly} ${refusal(this.#mutation.problem)}
-      ${warnings(detail.warnings)} ${failurePanel(detail)} ${isSystem ? card('Versions', matrix) : nothing}
+      ${warnings(detail.warnings)} ${approvalPanels(detail, this.#act)} ${failurePanel(detail)}
+      ${isSystem ? card('Versions', matrix) : nothing}
       <div class="columns">
         <div>
           ${graph} ${isSystem || (graph !== nothing && detail.steps.length === 1) ? nothing : steps(detail)}
-          ${objectsPanel(detail)} ${failure ? nothing : this.#log(detail)}
+          ${objectsPanel(detail)} ${failure ? nothing : this.#log(detail)} ${historyPanel(detail, this.#act)}
           ${card('Events', permitted(detail.events, history))}
         </div>
         <div>${outputsPanel(detail)} ${aboutPanel(detail)}</div>
@@ -112,8 +130,9 @@ export class DetailView extends View {
   }
 }
 
-/** A failure has a panel of its own. */
-function lead({ row, failure }: Detail): Content {
+/** A failure and a plan have panels of their own. */
+function lead({ row, failure, approvals }: Detail): Content {
+  if (approvals.value?.length) return nothing;
   return failure && (row.state === 'failed' || failure.undo) ? nothing : html`<p class="soft prose">${row.message}</p>`;
 }
 

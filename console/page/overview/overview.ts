@@ -8,6 +8,7 @@ import { icon } from '../common/icons.js';
 import { age, badge, blank, count, isAlsoSuspended, matches, pendingRows, searchBox } from '../common/parts.js';
 import { textsOf } from '../common/search.js';
 import { type Content, valueOf, View } from '../common/view.js';
+import { approvals } from './approvals.js';
 import { gaps } from './rights.js';
 
 /** Only this many rows are drawn at a time, which keeps the page quick however many there are. */
@@ -73,7 +74,7 @@ export class Overview extends View {
     const body = pendingRows() ?? (all.length === 0 ? nothingYet() : undefined);
     return html`
       <div class="heading"><h1>Overview</h1></div>
-      ${gaps()}
+      ${gaps()} ${approvals(all.filter((row) => !namespace || row.namespace === namespace))}
       ${
         body
           ? html`<div class="card">${body}</div>`

@@ -304,6 +304,183 @@ kept:
                       enum:
                         - Compensate
                         - Keep
+                    plan:
+                      description: The JobSpec that says what the provision would change, and changes nothing.
+                      type: object
+                      properties:
+                        activeDeadlineSeconds:
+                          type: integer
+                          minimum: 0
+                        completions:
+                          type: integer
+                          minimum: 0
+                        ttlSecondsAfterFinished:
+                          type: integer
+                          minimum: 0
+                        template:
+                          type: object
+                          properties:
+                            metadata:
+                              type: object
+                              properties:
+                                labels:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                annotations:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                finalizers:
+                                  type: array
+                                  items:
+                                    type: string
+                              x-kubernetes-preserve-unknown-fields: true
+                            spec:
+                              type: object
+                              properties:
+                                containers:
+                                  minItems: 1
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        minLength: 1
+                                      image:
+                                        type: string
+                                        minLength: 1
+                                      env:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                            value:
+                                              type: string
+                                          required:
+                                            - name
+                                          x-kubernetes-preserve-unknown-fields: true
+                                    required:
+                                      - name
+                                      - image
+                                    x-kubernetes-preserve-unknown-fields: true
+                                initContainers:
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        type: string
+                                        minLength: 1
+                                      image:
+                                        type: string
+                                        minLength: 1
+                                      env:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                            value:
+                                              type: string
+                                          required:
+                                            - name
+                                          x-kubernetes-preserve-unknown-fields: true
+                                    required:
+                                      - name
+                                      - image
+                                    x-kubernetes-preserve-unknown-fields: true
+                              required:
+                                - containers
+                              x-kubernetes-preserve-unknown-fields: true
+                          required:
+                            - spec
+                          x-kubernetes-preserve-unknown-fields: true
+                      required:
+                        - template
+                      x-kubernetes-preserve-unknown-fields: true
+                    approval:
+                      description: Which provisions wait for a person. By default none does.
+                      type: string
+                      enum:
+                        - Never
+                        - Updates
+                        - Always
+                    drift:
+                      type: object
+                      properties:
+                        every:
+                          type: string
+                          maxLength: 32
+                          x-kubernetes-validations:
+                            - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('5s') && duration(self) <=
+                                duration('8760h')
+                              message: must be a duration from 5s to 8760h, such as 90s or 1h30m
+                          description: How often a Ready object runs its plan.
+                        action:
+                          description: Repair provisions again. The default is Report.
+                          type: string
+                          enum:
+                            - Report
+                            - Repair
+                      required:
+                        - every
+                    rerunOn:
+                      description: It is provisioned again when the data of these changes.
+                      maxItems: 16
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          configMap:
+                            type: string
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          secret:
+                            type: string
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        x-kubernetes-validations:
+                          - rule: has(self.configMap) != has(self.secret)
+                            message: must name one configMap or one secret
+                    deletionPolicy:
+                      description: Retain lets it go without teardown, and Protect refuses its removal. The default is Teardown.
+                      type: string
+                      enum:
+                        - Teardown
+                        - Retain
+                        - Protect
+                    concurrency:
+                      type: object
+                      properties:
+                        group:
+                          type: string
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                        limit:
+                          type: integer
+                          minimum: 1
+                          maximum: 100
+                          description: How many members of the group may have a Job. The lowest counts.
+                      required:
+                        - group
+                        - limit
+                    revisionHistoryLimit:
+                      description: How many changes status.history keeps. The default is 10.
+                      type: integer
+                      minimum: 0
+                      maximum: 100
+                    dependencyNames:
+                      description: The AppDeployments that some dependencies stand for. An Operation sets it after a rename.
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                     opId:
                       description: Given to both Jobs as OPERATION_ID, and a prefix of dependencies.
                       type: string
@@ -322,6 +499,9 @@ kept:
                     - rule: "(has(self.opId) ? self.opId : '') == (has(oldSelf.opId) ? oldSelf.opId : '')"
                       message: opId cannot be changed, added or removed
                       fieldPath: .opId
+                    - rule: "!has(self.drift) || has(self.plan)"
+                      message: drift needs plan, the Job that finds it
+                      fieldPath: .drift
                 status:
                   type: object
                   properties:
@@ -609,6 +789,217 @@ kept:
                     lastGoodRevision:
                       type: string
                       description: The ControllerRevision of the last spec that succeeded.
+                    history:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          number:
+                            type: integer
+                          generation:
+                            type: integer
+                          time:
+                            description: When it began.
+                            type: string
+                          revision:
+                            description: The ControllerRevision that holds its spec.
+                            type: string
+                          cause:
+                            description: Why it ran, if not because of an edit.
+                            type: string
+                          approvedBy:
+                            type: array
+                            items:
+                              type: string
+                          outcome:
+                            type: string
+                            enum:
+                              - Succeeded
+                              - Failed
+                              - Superseded
+                          message:
+                            type: string
+                        required:
+                          - number
+                      description: The last changes, oldest first. `windlass history` prints them.
+                    notifications:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          id:
+                            type: string
+                          unsent:
+                            type: object
+                            properties:
+                              reason:
+                                type: string
+                              message:
+                                type: string
+                              time:
+                                type: string
+                              to:
+                                type: array
+                                items:
+                                  type: string
+                            required:
+                              - reason
+                              - message
+                              - time
+                              - to
+                        required:
+                          - id
+                      description: The last that were due, so that none is sent again.
+                    plan:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                          description: The value of windlass.dev/approve that approves it.
+                        generation:
+                          type: integer
+                        input:
+                          type: string
+                        since:
+                          type: string
+                        changes:
+                          type: boolean
+                        summary:
+                          type: string
+                        logs:
+                          description: The logs of this failure. `windlass logs` prints them.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              revision:
+                                type: string
+                                description: The ControllerRevision that holds it.
+                              step:
+                                type: string
+                              part:
+                                type: string
+                                description: The name under which `windlass status` lists what has failed.
+                              application:
+                                description: Which of an Operation's applications it is from.
+                                type: string
+                              job:
+                                type: string
+                            required:
+                              - revision
+                              - step
+                              - part
+                        approvedBy:
+                          type: string
+                      required:
+                        - id
+                        - generation
+                        - input
+                        - since
+                        - changes
+                      description: The provision that needs approval.
+                    drift:
+                      type: object
+                      properties:
+                        since:
+                          type: string
+                          description: When it was last provisioned or checked.
+                        found:
+                          description: What the last check that succeeded has found.
+                          type: boolean
+                        summary:
+                          type: string
+                        failure:
+                          description: Why the last check failed.
+                          type: string
+                        logs:
+                          description: The logs of this failure. `windlass logs` prints them.
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              revision:
+                                type: string
+                                description: The ControllerRevision that holds it.
+                              step:
+                                type: string
+                              part:
+                                type: string
+                                description: The name under which `windlass status` lists what has failed.
+                              application:
+                                description: Which of an Operation's applications it is from.
+                                type: string
+                              job:
+                                type: string
+                            required:
+                              - revision
+                              - step
+                              - part
+                      required:
+                        - since
+                    rerun:
+                      type: object
+                      properties:
+                        count:
+                          type: integer
+                        cause:
+                          type: string
+                      required:
+                        - count
+                        - cause
+                      description: How many reruns were due, and why the last was.
+                    handledRerun:
+                      type: string
+                      description: The last value of the rerun annotation that was acted on.
+                    rerunOn:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          kind:
+                            type: string
+                            enum:
+                              - ConfigMap
+                              - Secret
+                          name:
+                            type: string
+                          version:
+                            type: string
+                            description: Its resourceVersion, which is empty while it does not exist.
+                          digest:
+                            description: Of its data. A Secret's is made with a key that only Windlass has.
+                            type: string
+                        required:
+                          - kind
+                          - name
+                          - version
+                      description: The objects in spec.rerunOn, as last seen.
+                    hasRerunKey:
+                      type: boolean
+                      description: A Secret holds the key of the digests in rerunOn.
+                    slot:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        group:
+                          type: string
+                        since:
+                          type: string
+                          description: When it joined the queue.
+                        jobs:
+                          type: integer
+                          description: How many Jobs it had started by then. The slot is for the next one.
+                        isUndo:
+                          type: boolean
+                        held:
+                          type: boolean
+                      required:
+                        - id
+                        - group
+                        - since
+                        - jobs
+                      description: Its place in its concurrency group.
                     outputs:
                       type: object
                       description: What the provision Job reported.
@@ -728,7 +1119,15 @@ kept:
                             type: string
                             maxLength: 220
                             pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
-                            description: Its AppDeployment is `<operationId>-<name>`.
+                            description: Its AppDeployment is `<operationId>-<name>`, and keeps that name for good.
+                          previousNames:
+                            description: Renames it. Neither of its Jobs runs.
+                            maxItems: 8
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 220
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                           provision:
                             type: object
                             properties:
@@ -978,6 +1377,176 @@ kept:
                             enum:
                               - Compensate
                               - Keep
+                          plan:
+                            description: The JobSpec that says what the provision would change, and changes nothing.
+                            type: object
+                            properties:
+                              activeDeadlineSeconds:
+                                type: integer
+                                minimum: 0
+                              completions:
+                                type: integer
+                                minimum: 0
+                              ttlSecondsAfterFinished:
+                                type: integer
+                                minimum: 0
+                              template:
+                                type: object
+                                properties:
+                                  metadata:
+                                    type: object
+                                    properties:
+                                      labels:
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                      annotations:
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                      finalizers:
+                                        type: array
+                                        items:
+                                          type: string
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  spec:
+                                    type: object
+                                    properties:
+                                      containers:
+                                        minItems: 1
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                              minLength: 1
+                                            image:
+                                              type: string
+                                              minLength: 1
+                                            env:
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                                required:
+                                                  - name
+                                                x-kubernetes-preserve-unknown-fields: true
+                                          required:
+                                            - name
+                                            - image
+                                          x-kubernetes-preserve-unknown-fields: true
+                                      initContainers:
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            name:
+                                              type: string
+                                              minLength: 1
+                                            image:
+                                              type: string
+                                              minLength: 1
+                                            env:
+                                              type: array
+                                              items:
+                                                type: object
+                                                properties:
+                                                  name:
+                                                    type: string
+                                                  value:
+                                                    type: string
+                                                required:
+                                                  - name
+                                                x-kubernetes-preserve-unknown-fields: true
+                                          required:
+                                            - name
+                                            - image
+                                          x-kubernetes-preserve-unknown-fields: true
+                                    required:
+                                      - containers
+                                    x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                  - spec
+                                x-kubernetes-preserve-unknown-fields: true
+                            required:
+                              - template
+                            x-kubernetes-preserve-unknown-fields: true
+                          approval:
+                            description: Which provisions wait for a person. By default none does.
+                            type: string
+                            enum:
+                              - Never
+                              - Updates
+                              - Always
+                          drift:
+                            type: object
+                            properties:
+                              every:
+                                type: string
+                                maxLength: 32
+                                x-kubernetes-validations:
+                                  - rule: self.matches(r'^([0-9]{1,6}(\.[0-9]{1,6})?(ms|s|m|h))+$') && duration(self) >= duration('5s') && duration(self) <=
+                                      duration('8760h')
+                                    message: must be a duration from 5s to 8760h, such as 90s or 1h30m
+                                description: How often a Ready object runs its plan.
+                              action:
+                                description: Repair provisions again. The default is Report.
+                                type: string
+                                enum:
+                                  - Report
+                                  - Repair
+                            required:
+                              - every
+                          rerunOn:
+                            description: It is provisioned again when the data of these changes.
+                            maxItems: 16
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                configMap:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                secret:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              x-kubernetes-validations:
+                                - rule: has(self.configMap) != has(self.secret)
+                                  message: must name one configMap or one secret
+                          deletionPolicy:
+                            description: Retain lets it go without teardown, and Protect refuses its removal. The default is Teardown.
+                            type: string
+                            enum:
+                              - Teardown
+                              - Retain
+                              - Protect
+                          concurrency:
+                            type: object
+                            properties:
+                              group:
+                                type: string
+                                maxLength: 63
+                                pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                              limit:
+                                type: integer
+                                minimum: 1
+                                maximum: 100
+                                description: How many members of the group may have a Job. The lowest counts.
+                            required:
+                              - group
+                              - limit
+                          revisionHistoryLimit:
+                            description: How many changes status.history keeps. The default is 10.
+                            type: integer
+                            minimum: 0
+                            maximum: 100
                           dependencies:
                             description: Applications of this Operation that must be Ready first.
                             maxItems: 256
@@ -989,9 +1558,18 @@ kept:
                         required:
                           - name
                           - provision
+                        x-kubernetes-validations:
+                          - rule: "!has(self.drift) || has(self.plan)"
+                            message: drift needs plan, the Job that finds it
+                            fieldPath: .drift
                       x-kubernetes-list-type: map
                       x-kubernetes-list-map-keys:
                         - name
+                    revisionHistoryLimit:
+                      description: How many changes status.history keeps. The default is 10.
+                      type: integer
+                      minimum: 0
+                      maximum: 100
                     expireAt:
                       description: When it expires.
                       type: string
@@ -1308,6 +1886,70 @@ kept:
                     lastGoodRevision:
                       type: string
                       description: The ControllerRevision of the last spec that succeeded.
+                    history:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          number:
+                            type: integer
+                          generation:
+                            type: integer
+                          time:
+                            description: When it began.
+                            type: string
+                          revision:
+                            description: The ControllerRevision that holds its spec.
+                            type: string
+                          cause:
+                            description: Why it ran, if not because of an edit.
+                            type: string
+                          approvedBy:
+                            type: array
+                            items:
+                              type: string
+                          outcome:
+                            type: string
+                            enum:
+                              - Succeeded
+                              - Failed
+                              - Superseded
+                          message:
+                            type: string
+                        required:
+                          - number
+                      description: The last changes, oldest first. `windlass history` prints them.
+                    notifications:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          id:
+                            type: string
+                          unsent:
+                            type: object
+                            properties:
+                              reason:
+                                type: string
+                              message:
+                                type: string
+                              time:
+                                type: string
+                              to:
+                                type: array
+                                items:
+                                  type: string
+                            required:
+                              - reason
+                              - message
+                              - time
+                              - to
+                        required:
+                          - id
+                      description: The last that were due, so that none is sent again.
+                    handledRerun:
+                      type: string
+                      description: The last value of the rerun annotation that was acted on.
                     operationId:
                       type: string
                       description: Given to every Job as OPERATION_ID.
@@ -1331,7 +1973,7 @@ kept:
                             type: string
                             description: Its AppDeployment's. Without one, Pending, NotStarted, TornDown or Failed.
                           reason:
-                            description: Why its teardown has failed, or cannot start.
+                            description: Why its teardown has failed or cannot start, or AwaitingApproval.
                             type: string
                           message:
                             description: Why it is not Ready.
@@ -1339,6 +1981,23 @@ kept:
                           held:
                             description: Its AppDeployment is held back until the applications before it are done.
                             type: boolean
+                          protected:
+                            description: It has been Ready, and its deletionPolicy is Protect.
+                            type: boolean
+                          retained:
+                            description: Its removal runs no teardown.
+                            type: boolean
+                          approval:
+                            description: Its AppDeployment's spec.approval.
+                            type: string
+                          drift:
+                            description: What the last check found, while it has drifted.
+                            type: string
+                          marks:
+                            description: Copies of its AppDeployment's annotations.
+                            type: object
+                            additionalProperties:
+                              type: string
                           accepted:
                             description: A copy of its AppDeployment's annotation windlass.dev/accepted.
                             type: string
@@ -1422,6 +2081,114 @@ kept:
   - apiVersion: admissionregistration.k8s.io/v1
     kind: ValidatingAdmissionPolicy
     metadata:
+      name: appdeployments-approval.windlass.dev
+      labels:
+        app.kubernetes.io/managed-by: windlass
+    spec:
+      failurePolicy: Fail
+      matchConstraints:
+        resourceRules:
+          - apiGroups:
+              - controller.azure.github.com
+            apiVersions:
+              - "*"
+            resources:
+              - appdeployments
+            operations:
+              - UPDATE
+      validations:
+        - expression: "!(!(object.metadata.?annotations[?'windlass.dev/approve'].orValue('') in ['',
+            oldObject.metadata.?annotations[?'windlass.dev/approve'].orValue('')]) ||
+            !(object.metadata.?annotations[?'windlass.dev/approved-by'].orValue('') in ['',
+            oldObject.metadata.?annotations[?'windlass.dev/approved-by'].orValue('')]) ||
+            !(object.metadata.?annotations[?'windlass.dev/undo'].orValue('') in ['',
+            oldObject.metadata.?annotations[?'windlass.dev/undo'].orValue('')])) ||
+            authorizer.requestResource.check('approve').allowed()"
+          reason: Forbidden
+          messageExpression: request.userInfo.username + ' may not approve ' + request.resource.resource + ' in namespace ' +
+            request.namespace + ', which an approval requires'
+        - expression: "!({'Never': 0, 'Updates': 1, 'Always': 2}[object.spec.?approval.orValue('Never')] < {'Never': 0, 'Updates':
+            1, 'Always': 2}[oldObject.spec.?approval.orValue('Never')]) ||
+            authorizer.requestResource.check('approve').allowed()"
+          reason: Forbidden
+          messageExpression: request.userInfo.username + ' may not approve ' + request.resource.resource + ' in namespace ' +
+            request.namespace + ', which weakening spec.approval requires'
+        - expression: "!(!(object.metadata.?annotations[?'windlass.dev/approve'].orValue('') in ['',
+            oldObject.metadata.?annotations[?'windlass.dev/approve'].orValue('')]) ||
+            !(object.metadata.?annotations[?'windlass.dev/approved-by'].orValue('') in ['',
+            oldObject.metadata.?annotations[?'windlass.dev/approved-by'].orValue('')])) ||
+            object.metadata.?annotations[?'windlass.dev/approved-by'].orValue('') == request.userInfo.username"
+          messageExpression: "'an approval needs the annotation windlass.dev/approved-by=' + request.userInfo.username"
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      name: appdeployments-approval.windlass.dev
+      labels:
+        app.kubernetes.io/managed-by: windlass
+    spec:
+      policyName: appdeployments-approval.windlass.dev
+      validationActions:
+        - Deny
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      name: appdeployments-protection.windlass.dev
+      labels:
+        app.kubernetes.io/managed-by: windlass
+    spec:
+      failurePolicy: Fail
+      matchConstraints:
+        resourceRules:
+          - apiGroups:
+              - controller.azure.github.com
+            apiVersions:
+              - "*"
+            resources:
+              - appdeployments
+            operations:
+              - DELETE
+      validations:
+        - expression: |-
+            oldObject.spec.?deletionPolicy.orValue('') != 'Protect' || has(oldObject.metadata.deletionTimestamp) ||
+            !(oldObject.?status.?lastGoodRevision.hasValue() || oldObject.?status.?inherited.orValue(false))
+          reason: Forbidden
+          message: "it has deletionPolicy: Protect. To remove it, first change that to Teardown or Retain"
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      name: appdeployments-protection.windlass.dev
+      labels:
+        app.kubernetes.io/managed-by: windlass
+    spec:
+      policyName: appdeployments-protection.windlass.dev
+      validationActions:
+        - Deny
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: ClusterRole
+    metadata:
+      name: windlass-approver
+      labels:
+        app.kubernetes.io/managed-by: windlass
+    rules:
+      - apiGroups:
+          - controller.azure.github.com
+        resources:
+          - appdeployments
+          - operations
+        verbs:
+          - get
+          - list
+          - watch
+          - approve
+      - apiGroups:
+          - controller.azure.github.com
+        resources:
+          - appdeployments
+        verbs:
+          - patch
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
       name: operations-author.windlass.dev
       labels:
         app.kubernetes.io/managed-by: windlass
@@ -1456,6 +2223,133 @@ kept:
       policyName: operations-author.windlass.dev
       validationActions:
         - Deny
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      name: operations-approval.windlass.dev
+      labels:
+        app.kubernetes.io/managed-by: windlass
+    spec:
+      failurePolicy: Fail
+      matchConstraints:
+        resourceRules:
+          - apiGroups:
+              - controller.azure.github.com
+            apiVersions:
+              - "*"
+            resources:
+              - operations
+            operations:
+              - UPDATE
+      matchConditions:
+        - name: applications-change
+          expression: object.spec != oldObject.spec
+      variables:
+        - name: listed
+          expression: oldObject.spec.applications.map(one, one.name)
+      validations:
+        - expression: >-
+            !(oldObject.spec.applications.exists(before, has(before.approval) &&
+
+            object.spec.applications.exists(now, {'Never': 0, 'Updates': 1, 'Always': 2}[now.?approval.orValue('Never')]
+            < {'Never': 0, 'Updates': 1, 'Always': 2}[before.?approval.orValue('Never')] && (now.name == before.name ||
+            before.name in now.?previousNames.orValue([])))) ||
+
+            oldObject.?status.?applications.orValue([]).exists(before, has(before.approval) &&
+
+            object.spec.applications.exists(now, {'Never': 0, 'Updates': 1, 'Always': 2}[now.?approval.orValue('Never')]
+            < {'Never': 0, 'Updates': 1, 'Always': 2}[before.?approval.orValue('Never')] && (now.name == before.name ||
+            before.name in now.?previousNames.orValue([]) || now.name in
+            before.?marks[?'windlass.dev/former-names'].orValue('').split(',')) && !(now.name in variables.listed)))) ||
+            authorizer.requestResource.check('approve').allowed()
+          reason: Forbidden
+          messageExpression: request.userInfo.username + ' may not approve ' + request.resource.resource + ' in namespace ' +
+            request.namespace + ', which weakening an application\'s approval requires'
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      name: operations-approval.windlass.dev
+      labels:
+        app.kubernetes.io/managed-by: windlass
+    spec:
+      policyName: operations-approval.windlass.dev
+      validationActions:
+        - Deny
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      name: operations-renames.windlass.dev
+      labels:
+        app.kubernetes.io/managed-by: windlass
+    spec:
+      failurePolicy: Fail
+      matchConstraints:
+        resourceRules:
+          - apiGroups:
+              - controller.azure.github.com
+            apiVersions:
+              - "*"
+            resources:
+              - operations
+            operations:
+              - CREATE
+              - UPDATE
+      variables:
+        - name: listed
+          expression: object.spec.applications.map(one, one.name)
+        - name: clashing
+          expression: object.spec.applications.filter(one, one.?previousNames.orValue([]).exists(name, name in variables.listed))
+      validations:
+        - expression: size(variables.clashing) == 0 || (oldObject != null && object.spec == oldObject.spec)
+          messageExpression: |-
+            'spec.applications: previousNames of ' + variables.clashing[0].name + ' has "' +
+            variables.clashing[0].previousNames.filter(name, name in variables.listed)[0] + '", which is still in use'
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      name: operations-renames.windlass.dev
+      labels:
+        app.kubernetes.io/managed-by: windlass
+    spec:
+      policyName: operations-renames.windlass.dev
+      validationActions:
+        - Deny
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicy
+    metadata:
+      name: operations-protection.windlass.dev
+      labels:
+        app.kubernetes.io/managed-by: windlass
+    spec:
+      failurePolicy: Fail
+      matchConstraints:
+        resourceRules:
+          - apiGroups:
+              - controller.azure.github.com
+            apiVersions:
+              - "*"
+            resources:
+              - operations
+            operations:
+              - DELETE
+      variables:
+        - name: protected
+          expression: oldObject.?status.?applications.orValue([]).filter(one, has(one.protected)).map(one, one.name)
+      validations:
+        - expression: size(variables.protected) == 0 || has(oldObject.metadata.deletionTimestamp)
+          reason: Forbidden
+          messageExpression: "'its application ' + variables.protected[0] + ' has deletionPolicy: Protect. To remove it, first
+            change that to Teardown or Retain'"
+  - apiVersion: admissionregistration.k8s.io/v1
+    kind: ValidatingAdmissionPolicyBinding
+    metadata:
+      name: operations-protection.windlass.dev
+      labels:
+        app.kubernetes.io/managed-by: windlass
+    spec:
+      policyName: operations-protection.windlass.dev
+      validationActions:
+        - Deny
 guard:
   - apiVersion: admissionregistration.k8s.io/v1
     kind: ValidatingAdmissionPolicy
@@ -1486,7 +2380,7 @@ guard:
       validations:
         - expression: >-
             params.metadata.?annotations[?'windlass.dev/abandon'].orValue('') == 'true' || !(has(params.spec.teardown)
-            &&
+            && params.spec.?deletionPolicy.orValue('') != 'Retain' &&
 
             (has(params.metadata.deletionTimestamp) || !params.metadata.?ownerReferences.orValue([]).exists(owner,
             owner.kind == 'Operation' && owner.apiVersion == params.apiVersion)) &&
@@ -1620,6 +2514,18 @@ rights:
           - watch
         resources:
           - operations
+      - apiGroups:
+          - ""
+        verbs:
+          - get
+        resources:
+          - configmaps
+      - apiGroups:
+          - ""
+        verbs:
+          - get
+        resources:
+          - secrets
     home: []
   worker:
     cluster:
@@ -1693,6 +2599,7 @@ rights:
           - create
           - delete
           - update
+          - approve
         resources:
           - appdeployments
       - apiGroups:
@@ -1702,6 +2609,21 @@ rights:
           - patch
         resources:
           - appdeployments/status
+      - apiGroups:
+          - ""
+        verbs:
+          - get
+        resources:
+          - configmaps
+      - apiGroups:
+          - coordination.k8s.io
+        verbs:
+          - get
+          - create
+          - update
+          - delete
+        resources:
+          - leases
       - apiGroups:
           - controller.azure.github.com
         verbs:

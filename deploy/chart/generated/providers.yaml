@@ -536,6 +536,67 @@ kept:
                     lastGoodRevision:
                       type: string
                       description: The ControllerRevision of the last spec that succeeded.
+                    history:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          number:
+                            type: integer
+                          generation:
+                            type: integer
+                          time:
+                            description: When it began.
+                            type: string
+                          revision:
+                            description: The ControllerRevision that holds its spec.
+                            type: string
+                          cause:
+                            description: Why it ran, if not because of an edit.
+                            type: string
+                          approvedBy:
+                            type: array
+                            items:
+                              type: string
+                          outcome:
+                            type: string
+                            enum:
+                              - Succeeded
+                              - Failed
+                              - Superseded
+                          message:
+                            type: string
+                        required:
+                          - number
+                      description: The last changes, oldest first. `windlass history` prints them.
+                    notifications:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          id:
+                            type: string
+                          unsent:
+                            type: object
+                            properties:
+                              reason:
+                                type: string
+                              message:
+                                type: string
+                              time:
+                                type: string
+                              to:
+                                type: array
+                                items:
+                                  type: string
+                            required:
+                              - reason
+                              - message
+                              - time
+                              - to
+                        required:
+                          - id
+                      description: The last that were due, so that none is sent again.
                     namespace:
                       type: string
                       description: Where a cluster-scoped object's Jobs and other objects are.
@@ -1182,6 +1243,67 @@ kept:
                     lastGoodRevision:
                       type: string
                       description: The ControllerRevision of the last spec that succeeded.
+                    history:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          number:
+                            type: integer
+                          generation:
+                            type: integer
+                          time:
+                            description: When it began.
+                            type: string
+                          revision:
+                            description: The ControllerRevision that holds its spec.
+                            type: string
+                          cause:
+                            description: Why it ran, if not because of an edit.
+                            type: string
+                          approvedBy:
+                            type: array
+                            items:
+                              type: string
+                          outcome:
+                            type: string
+                            enum:
+                              - Succeeded
+                              - Failed
+                              - Superseded
+                          message:
+                            type: string
+                        required:
+                          - number
+                      description: The last changes, oldest first. `windlass history` prints them.
+                    notifications:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          id:
+                            type: string
+                          unsent:
+                            type: object
+                            properties:
+                              reason:
+                                type: string
+                              message:
+                                type: string
+                              time:
+                                type: string
+                              to:
+                                type: array
+                                items:
+                                  type: string
+                            required:
+                              - reason
+                              - message
+                              - time
+                              - to
+                        required:
+                          - id
+                      description: The last that were due, so that none is sent again.
                     namespace:
                       type: string
                       description: Where a cluster-scoped object's Jobs and other objects are.
@@ -1828,6 +1950,67 @@ kept:
                     lastGoodRevision:
                       type: string
                       description: The ControllerRevision of the last spec that succeeded.
+                    history:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          number:
+                            type: integer
+                          generation:
+                            type: integer
+                          time:
+                            description: When it began.
+                            type: string
+                          revision:
+                            description: The ControllerRevision that holds its spec.
+                            type: string
+                          cause:
+                            description: Why it ran, if not because of an edit.
+                            type: string
+                          approvedBy:
+                            type: array
+                            items:
+                              type: string
+                          outcome:
+                            type: string
+                            enum:
+                              - Succeeded
+                              - Failed
+                              - Superseded
+                          message:
+                            type: string
+                        required:
+                          - number
+                      description: The last changes, oldest first. `windlass history` prints them.
+                    notifications:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          id:
+                            type: string
+                          unsent:
+                            type: object
+                            properties:
+                              reason:
+                                type: string
+                              message:
+                                type: string
+                              time:
+                                type: string
+                              to:
+                                type: array
+                                items:
+                                  type: string
+                            required:
+                              - reason
+                              - message
+                              - time
+                              - to
+                        required:
+                          - id
+                      description: The last that were due, so that none is sent again.
                     namespace:
                       type: string
                       description: Where a cluster-scoped object's Jobs and other objects are.

@@ -275,6 +275,34 @@ kept:
                     handledRetry:
                       type: string
                       description: The last value of the retry annotation that was acted on.
+                    notifications:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          id:
+                            type: string
+                          unsent:
+                            type: object
+                            properties:
+                              reason:
+                                type: string
+                              message:
+                                type: string
+                              time:
+                                type: string
+                              to:
+                                type: array
+                                items:
+                                  type: string
+                            required:
+                              - reason
+                              - message
+                              - time
+                              - to
+                        required:
+                          - id
+                      description: The last that were due, so that none is sent again.
                     phase:
                       description: Progressing, Waiting, Ready, Failed or Suspended.
                       type: string
@@ -1111,6 +1139,34 @@ kept:
                     handledRetry:
                       type: string
                       description: The last value of the retry annotation that was acted on.
+                    notifications:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          id:
+                            type: string
+                          unsent:
+                            type: object
+                            properties:
+                              reason:
+                                type: string
+                              message:
+                                type: string
+                              time:
+                                type: string
+                              to:
+                                type: array
+                                items:
+                                  type: string
+                            required:
+                              - reason
+                              - message
+                              - time
+                              - to
+                        required:
+                          - id
+                      description: The last that were due, so that none is sent again.
                     phase:
                       description: Progressing, Waiting, Ready, Failed or Suspended.
                       type: string

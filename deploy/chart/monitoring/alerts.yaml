@@ -70,6 +70,30 @@ groups:
           summary: '{{ $value }} {{ $labels.kind }} objects have failed.'
           description: Each stays so until it is edited or retried. `kubectl get windlass -A` names them and the cause.
 
+      - alert: WindlassDrifted
+        expr: max(max_over_time(windlass_drifted[2m])) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $value }} AppDeployments have drifted from their spec.'
+          description: '`windlass status -A` names them. Mend the spec, or provision them again with `windlass rerun`.'
+
+      - alert: WindlassDriftCheckFailing
+        expr: max(max_over_time(windlass_drift_checks_failing[2m])) > 0
+        for: 1h
+        labels: { severity: warning }
+        annotations:
+          summary: The check for drift fails for {{ $value }} AppDeployments.
+          description: Their drift goes unnoticed. `windlass status -A` names them and the cause.
+
+      - alert: WindlassApprovalOverdue
+        expr: max(max_over_time(windlass_oldest_approval_age_seconds[2m])) > 86400
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: A plan has awaited approval for {{ $value | humanizeDuration }}.
+          description: '`windlass status -A` and the console list what waits. Approve it, or take the edit back.'
+
       - alert: WindlassGatewayErrors
         expr: >-
           sum(rate(windlass_gateway_requests_total{listener="public", code=~"50[234]"}[5m]))

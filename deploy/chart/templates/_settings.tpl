@@ -52,6 +52,7 @@
 {{- include "windlass.variables" (dict
   "WINDLASS_TEMPORAL_UI" .temporal.ui
   "WINDLASS_ALLOW_CLUSTER_SCOPED" .allowClusterScoped
+  "WINDLASS_RECEIVERS" (and .notifications.receivers (toJson .notifications.receivers))
   "WINDLASS_ENVIRONMENT" .providers.environment
   "WINDLASS_PROVIDER_NAMESPACE" .providers.namespace
   "WINDLASS_PROVIDER_CLUSTER_ROLE" .providers.clusterRole

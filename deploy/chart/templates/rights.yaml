@@ -31,6 +31,13 @@ subjects:
 {{- end }}
 {{- include "windlass.grant" (list $ "watcher" "election" .Release.Namespace $common.election) }}
 
+{{- with .Values.notifications.receivers }}
+{{- $names := list }}
+{{- range . }}{{ $names = append $names .urlSecret.name }}{{ end }}
+{{- $rule := dict "apiGroups" (list "") "resources" (list "secrets") "resourceNames" (uniq $names) "verbs" (list "get") }}
+{{- include "windlass.grant" (list $ "worker" "receivers" $.Release.Namespace (list $rule)) }}
+{{- end }}
+
 {{- range $family := include "windlass.families" . | splitList "," }}
 {{- $data := $.Files.Get (printf "generated/%s.yaml" $family) | fromYaml }}
 {{- $name := kebabcase $family }}
