@@ -8,7 +8,7 @@ const minutes = 60_000;
 const TIMED = 'test/faults/kills.test.ts';
 
 /** Each has a command of its own. */
-const APART = ['faults', 'model', 'package', 'console', 'cluster', 'upgrade'];
+const APART = ['faults', 'model', 'package', 'console', 'cluster', 'upgrade', 'examples'];
 
 const ALL = readdirSync('test', { recursive: true, encoding: 'utf8' })
   .filter((file) => file.endsWith('.test.ts') && !APART.includes(file.split('/')[0] ?? ''))
@@ -89,6 +89,7 @@ export default defineConfig({
       project('model', ['test/model/**/*.test.ts'], { testTimeout: 0 }),
       project('console', ['test/console/*.test.ts']),
       project('upgrade', ['test/upgrade/*.test.ts'], CROWDED),
+      project('examples', ['test/examples/*.test.ts']),
       project('deploy', DEPLOY, CROWDED),
       project('cluster', ['test/cluster/*.test.ts'], { testTimeout: 10 * minutes }),
       project('package', ['test/package/*.test.ts'], { testTimeout: 10 * minutes }),
