@@ -88,6 +88,27 @@ export const waitingWindlass: Contender = {
   },
 };
 
+/** Done when every object says that it awaits approval, or a slot that the first one never gives up. */
+export function queuedWindlass(reason: 'AwaitingApproval' | 'WaitingForSlot'): Contender {
+  const spec =
+    reason === 'AwaitingApproval'
+      ? { approval: 'Always' }
+      : { provision: jobSpec(HANG), concurrency: { group: 'one', limit: 1 } };
+  return {
+    name: `Windlass, ${reason}`,
+    async run({ kube }, namespace, { count }) {
+      const isQueued = (app) => findCondition(app, 'Ready')?.reason === reason || Boolean(app.status?.work?.job);
+      const queued = await new Arrivals(kube, appDeployments, namespace, isQueued).open();
+      return timed(async () => {
+        await inParallel(count, CREATORS, (index) =>
+          kube.create(appDeployments, appDeployment(namespace, index, spec)),
+        );
+        await queued.reach(count);
+      }).finally(() => queued.close());
+    },
+  };
+}
+
 /** One release for each object, with nothing in it but the two hooks. */
 export function helm(concurrency: number): Contender {
   return {

@@ -19,6 +19,7 @@ program
   .option('--scale <n>', 'objects in the rows scale and settled', count, 2000)
   .option('--hanging <n>', 'Jobs in the row hanging', count, 1000)
   .option('--waiting <n>', 'objects in the row waiting', count, 300)
+  .option('--queued <n>', 'objects of each sort in the row queued', count, 1000)
   .option('--helm-concurrency <n>', 'use this in the row burst, instead of searching for the best', count)
   .option('--no-helm', 'leave Helm out')
   .option('--requests', 'print the requests per object that the servers counted in each sample', false)

@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { BINDING_LEASE } from '../../api/manifests/rbac.js';
 import { leases } from '../../api/objects.js';
 import type { Bench } from './bench.js';
-import { floor, hangingWindlass, helm, waitingWindlass, windlass, type Work } from './contenders.js';
+import { floor, hangingWindlass, helm, queuedWindlass, waitingWindlass, windlass, type Work } from './contenders.js';
 import { reads } from './reads.js';
 import { atLeast, atMost, below, none, type Result } from './report.js';
 import { apiRequests, temporalRequests } from './requests.js';
@@ -18,6 +18,7 @@ export interface Settings {
   scale: number;
   hanging: number;
   waiting: number;
+  queued: number;
   helmConcurrency?: number;
   /** False leaves Helm out, and its targets unjudged. */
   helm: boolean;
@@ -127,6 +128,20 @@ async function waiting(bench: Bench, settings: Settings): Promise<Result> {
   return { work, windlass: after, checks };
 }
 
+/** It counts any write, and reads of what Windlass works with. The servers read other things by themselves. */
+async function queued(bench: Bench, settings: Settings): Promise<Result> {
+  const ours = /^(?!WATCH)\w+ (appdeployments|jobs|pods|controllerrevisions|secrets|configmaps)/;
+  const checks = [];
+  for (const reason of ['AwaitingApproval', 'WaitingForSlot'] as const) {
+    await bench.sample(`${settings.queued} ${reason}`, queuedWindlass(reason), { count: settings.queued });
+    const before = await apiRequests(bench.stack);
+    const { starts, writes } = await effectsOf(bench, async () => {});
+    const requests = total(growth(before, await apiRequests(bench.stack)), ours);
+    checks.push(none(`requests, starts or signals while ${reason}`, requests + starts + writes));
+  }
+  return { work: `${settings.queued} that await approval, and as many a slot`, checks };
+}
+
 /** In the order in which they run: those that leave the most behind come last. */
 export const ROWS: Record<string, Row> = {
   one,
@@ -137,6 +152,7 @@ export const ROWS: Record<string, Row> = {
   settled,
   hanging,
   waiting,
+  queued,
   ...SYSTEM_ROWS,
   ...SUPPLY_CHAIN_ROWS,
 };

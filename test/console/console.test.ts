@@ -2,5 +2,6 @@
 import './empty.js';
 import './apps.js';
 import './objects.js';
+import './changes.js';
 import './access.js';
 import './crowd.js';

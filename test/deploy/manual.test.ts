@@ -9,7 +9,7 @@ const MANUAL = readFileSync(`${ROOT}docs/production.md`, 'utf8');
 
 /** Warnings that only Events give, or that an object gives while Windlass carries on. */
 const NEVER_STALLED = `
-  Abandoned AttemptFailed ComponentsUnavailable CronFailed NoGateway PodBlocked PodFailed ProviderNotReady
+  Abandoned AttemptFailed CheckFailed ComponentsUnavailable CronFailed Drifted NoGateway PodBlocked PodFailed ProviderNotReady
   ProvisionerWarning RegistryUnavailable ReleaseProtected Repaired TakenOver UnknownError WaitingForCluster WaitingForSecret`;
 
 /** The names in the first column of a section's table. */

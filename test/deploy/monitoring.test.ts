@@ -61,6 +61,11 @@ const STORIES = [
   [{ windlass_tls_renewal_refused: '0x54 1x5' }],
   [{ windlass_tls_renewal_refused: '0x40 1x19' }, 'WindlassTlsRenewalRefused'],
   [{ 'windlass_objects{kind="App",state="failed"}': '0x20 1x39' }, 'WindlassObjectsFailed'],
+  [{ windlass_drifted: '0x50 1x9' }],
+  [{ windlass_drifted: '0x40 1x19' }, 'WindlassDrifted'],
+  [{ windlass_drift_checks_failing: '1x60' }, 'WindlassDriftCheckFailing'],
+  [{ windlass_oldest_approval_age_seconds: '0+60x60' }],
+  [{ windlass_oldest_approval_age_seconds: '84000+60x60' }, 'WindlassApprovalOverdue'],
   [{ [requests(502)]: '0+50x60' }, 'WindlassGatewayErrors'],
   [{ 'up{job="windlass"}': '1x40 0x19' }, 'WindlassPodDown'],
 ];

@@ -88,6 +88,7 @@ test('so limited, and over mTLS with an API key, it provisions, reports metrics,
   await run.answers('/readyz', /^200/);
   await Promise.all([
     box.create('bad', { provision: box.job('+bad', 'exit 1') }),
+    box.create('asked', { approval: 'Always' }).then(() => box.reason('asked', 'AwaitingApproval')),
     box.provisioned('stuck', { teardown: box.job('-', 'exit 1') }),
   ]);
   await box.delete('stuck');
@@ -102,6 +103,8 @@ test('so limited, and over mTLS with an API key, it provisions, reports metrics,
     expect.arrayContaining([
       // One has failed for good, and the other's teardown keeps failing.
       'windlass_objects{kind="AppDeployment",state="failed"} 2',
+      'windlass_awaiting_approval 1',
+      expect.stringMatching(/^windlass_oldest_approval_age_seconds [1-9]/),
       'windlass_retries_total{kind="AppDeployment",step="provision"} 2',
       'windlass_compensations_total{kind="AppDeployment"} 1',
       'windlass_step_duration_seconds_count{kind="AppDeployment",step="provision"} 2',

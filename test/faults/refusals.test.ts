@@ -1,6 +1,5 @@
 // An API server that is overloaded or failing, or whose admission refuses for now.
 import { describe, expect } from 'vitest';
-import { resource } from '../../api/objects.js';
 import { fillQuota } from '../support/quota.js';
 import { until } from '../support/until.js';
 import { appDeployment } from './kinds/app-deployment.js';
@@ -8,7 +7,6 @@ import { STORIES, storiesFor } from './kinds/index.js';
 import { faultTest as test } from './rig/fault-test.js';
 import { play, runTrial } from './rig/run.js';
 import { Dice, EACH_ROUND } from './rig/seed.js';
-import type { Trial } from './rig/trial.js';
 import { startWebhook } from './rig/webhook.js';
 import { quiet } from './rig/writes.js';
 
@@ -109,7 +107,9 @@ describe.concurrent('admission', () => {
       await lift();
     }));
 
-  const APP_STORIES = STORIES.filter(({ scenario }) => scenario === appDeployment);
+  const APP_STORIES = STORIES.filter(({ title }) =>
+    /^AppDeployment (provision|compensation|rollback|teardown|plan)$/.test(title),
+  );
   test.for(APP_STORIES)('$title goes on although an injected sidecar never exits', ({ story }, { rig }) =>
     runTrial(rig, appDeployment, async (trial) => {
       const command = ['sh', '-c', 'trap exit TERM; while :; do sleep 0.2; done'];

@@ -1,11 +1,15 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { sideBySide } from '../faults/rig/run.js';
 import type { Case } from './cases/actions.js';
+import { Dice } from './cases/dice.js';
 import { drawCase } from './cases/draw.js';
 import { shrink } from './cases/shrink.js';
 import { Cluster } from './cluster/cluster.js';
 import { type Outcome, play } from './play.js';
 import { describeFailure } from './report.js';
-import { CASES, ONLY, PROGRAM, REPLAY, SEED, SHRINK_SECONDS, SIDE_BY_SIDE } from './settings.js';
+import { Player } from './safe-changes/play.js';
+import { World } from './safe-changes/world.js';
+import { CASES, ONLY, PROGRAM, REPLAY, SAFE_CASES, SEED, SHRINK_SECONDS, SIDE_BY_SIDE } from './settings.js';
 
 let cluster: Cluster;
 beforeAll(async () => void (cluster = await Cluster.start(PROGRAM)));
@@ -40,14 +44,14 @@ async function printShortest(failures: [string, Outcome][]) {
   const longestFirst = failures.toSorted(([, a], [, b]) => b.log.length - a.log.length);
   const byRule = new Map(longestFirst.map((failure) => [failure[1].violation.rule, failure]));
   const signal = AbortSignal.timeout(SHRINK_SECONDS * 1000);
-  const sideBySide = Math.ceil(SIDE_BY_SIDE / byRule.size);
+  const width = Math.ceil(SIDE_BY_SIDE / byRule.size);
   await Promise.all(
     [...byRule].map(async ([rule, [name, outcome]]) => {
       const attempt = async (candidate: Case, stop: AbortSignal) => {
         const result = await play(cluster, candidate, { signal: stop, closing: outcome.reachedClosing === true });
         return result.violation?.rule === rule ? result : undefined;
       };
-      const shortest = await shrink(outcome, { attempt, sideBySide, signal });
+      const shortest = await shrink(outcome, { attempt, sideBySide: width, signal });
       console.log(`The shortest sequence found, from ${name}:\n${describeFailure(shortest)}`);
     }),
   );
@@ -62,4 +66,30 @@ test('Windlass does what the manual says, whatever users and pods do', async () 
   console.log(`MODEL_SEED=${SEED}: ${outcomes.size} cases, ${pods} pods, ${seconds} s, ${failures.length} failures`);
   if (SHRINK_SECONDS > 0) await printShortest(failures);
   expect(failures.map(([name, { violation }]) => `${name}: ${violation.rule}: ${violation.message}`)).toEqual([]);
+});
+
+test.skipIf(REPLAY)('safe changes keep their promises, whoever wins a race', async () => {
+  const { kube } = cluster.stack;
+  const review = { method: 'POST', path: '/apis/authentication.k8s.io/v1/selfsubjectreviews', body: {} };
+  const { username } = (await kube.transport.json(review)).status.userInfo;
+  let pods = 0;
+  const playOne = async (number: number) => {
+    const seed = `${SEED}/safe/${number}`;
+    const world = await cluster.newNamespace((_, name) => new World(kube, name, number % 2 === 1, new Dice(seed)));
+    await new Player(world, username, seed).play().catch((error) => {
+      const evidence = [
+        JSON.stringify(world.settings),
+        ...world.log,
+        ...world.messages(),
+        ...cluster.warningsAbout(world),
+      ];
+      throw new Error(
+        `MODEL_SEED=${SEED} MODEL_ONLY=${number}: ${error.rule}: ${error.message}\n${evidence.join('\n')}`,
+      );
+    });
+    pods += world.log.filter((line) => line.includes('"start"')).length;
+  };
+  const numbers = ONLY === undefined ? [...Array(SAFE_CASES).keys()] : [ONLY];
+  await sideBySide(numbers, playOne, SIDE_BY_SIDE);
+  console.log(`MODEL_SEED=${SEED}: ${numbers.length} cases of safe changes, ${pods} pods`);
 });

@@ -12,8 +12,8 @@ const bundle = readFileSync(`${ROOT}dist/workers/workflow-bundle.js`, 'utf8');
 
 const ENDINGS = ['COMPLETED', 'FAILED', 'CANCELED', 'CONTINUED_AS_NEW'];
 
-/** It has one activity and no loop. */
-const IMPOSSIBLE = { callCron: ['CONTINUED_AS_NEW'] };
+/** These have one activity and no loop. A notification fails only after a week. */
+const IMPOSSIBLE = { callCron: ['CONTINUED_AS_NEW'], notify: ['CONTINUED_AS_NEW', 'FAILED'] };
 
 /** Gives the error of each history that does not replay, by file. */
 async function replay(code: string) {
@@ -59,8 +59,8 @@ test('no history replays once a timer is put before each activity', async () => 
   const call = /await activity\(/g;
   expect(bundle, 'This mutation no longer applies').toMatch(call);
   const errors = await replay(bundle.replace(call, 'await new Promise((go) => setTimeout(go, 1)) ?? $&'));
-  // A cron's one activity is not called in this way.
-  expect(Object.keys(errors)).toHaveLength(histories.filter(({ type }) => type !== 'callCron').length);
+  // The one activity of a cron call or a notification is not called in this way.
+  expect(Object.keys(errors)).toHaveLength(histories.filter(({ type }) => !(type in IMPOSSIBLE)).length);
   for (const error of Object.values(errors)) expect(error).toMatch(/^DeterminismViolationError/);
 });
 

@@ -7,6 +7,7 @@ import { saveAnswers } from '../../apps/answers.js';
 import { app } from '../faults/kinds/app.js';
 import { Trial } from '../faults/rig/trial.js';
 import { Environment } from '../operation/environment.js';
+import { approve, awaited, planJob } from '../safe-changes/support.js';
 import { ChainBox, configMap, widget } from '../supply-chain/chain-box.js';
 import { ProviderBox } from '../support/provider-box.js';
 import { detailsOf, rowsIn } from '../support/timeline.js';
@@ -64,6 +65,33 @@ export const STORIES = {
 
     await box.deleted('app');
     expect((await read(box.workflow('app'), 'gone')).shown).toEqual(['Teardown', RELEASE]);
+  },
+
+  async 'an AppDeployment is planned, approved, given a slot and checked'({ box, read, expect }) {
+    const concurrency = { group: 'pg', limit: 1 };
+    await box.create('db', { plan: planJob(box, 'db'), approval: 'Always', concurrency });
+    const plan = await awaited(box, 'db');
+    await box.create('other', { provision: box.job('+other', box.gate('go')), concurrency });
+    await box.noted('+other');
+    const approver = await approve(box, 'db', plan);
+    await box.reason('db', 'WaitingForSlot');
+    await isShown(box.workflow('db'), 'Wait for a slot');
+    box.open('go');
+    await box.phase('db', 'Ready');
+    const { shown, rows } = await read(box.workflow('db'), 'approved');
+    expect(shown).toEqual([
+      'Wait for a slot',
+      'Plan, attempt 1 of 2',
+      'Wait for approval',
+      'Wait for a slot',
+      'Provision, attempt 1 of 2',
+    ]);
+    expect(JSON.stringify(rows[2])).toContain(approver);
+
+    await box.edit('db', { drift: { every: '8s' }, concurrency: null });
+    await box.status('db', 'drifted', ({ drift }) => drift?.found);
+    await box.annotate('db', 'suspend', 'true');
+    expect((await read(box.workflow('db'), 'checked')).shown).toEqual(['Check for drift, attempt 1 of 2']);
   },
 
   async 'a run is cancelled, retried during its undo, and cancelled again'({ box, read, expect }) {

@@ -3,6 +3,7 @@ import { appDeployments } from '../../../api/app-deployment.js';
 import { secrets } from '../../../api/objects.js';
 import { emit, QUICK_RETRY } from '../../support/sandbox.js';
 import type { Trial } from '../rig/trial.js';
+import { APP_DEPLOYMENT_STORIES } from './safe-changes.js';
 import type { Scenario } from './scenario.js';
 
 const needs = ['base'];
@@ -76,6 +77,7 @@ export const appDeployment: Scenario = {
       midpoint: ['app', 'down'],
       expected: ['base up ok', 'app up ok', 'app down ok', 'base down ok'],
     },
+    ...APP_DEPLOYMENT_STORIES,
   },
 
   leftovers: (trial) => trial.box.leftovers(),

@@ -4,6 +4,7 @@ import { appDeployments } from '../../../api/app-deployment.js';
 import { ANNOTATION } from '../../../api/labels.js';
 import { operations } from '../../../api/operation.js';
 import type { Trial } from '../rig/trial.js';
+import { OPERATION_STORIES } from './safe-changes.js';
 import type { Scenario, Wish } from './scenario.js';
 
 const application = ({ ledger }: Trial, name: string, { step = 'up', fails, needs }: Wish = {}) => ({
@@ -69,6 +70,7 @@ export const operation: Scenario = {
       midpoint: ['app', 'down'],
       expected: ['app up ok', 'app down ok'],
     },
+    ...OPERATION_STORIES,
   },
 
   leftovers: async ({ box }) => [...(await box.names(appDeployments)), ...(await box.leftovers())],

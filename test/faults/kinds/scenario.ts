@@ -26,6 +26,10 @@ export interface Story {
   atMidpoint?(trial: Trial): Promise<unknown>;
   /** How every pod of the story ends, those of `arrange` included, in order. */
   expected: string[];
+  /** `expected` is sorted, because the story leaves the order open. */
+  inAnyOrder?: boolean;
+  /** Lets its objects be deleted, once the outcome has been checked. */
+  unlock?(trial: Trial): Promise<unknown>;
   /** Leaves the crash at each of its writes to the long run. */
   costly?: boolean;
 }

@@ -24,7 +24,9 @@ export async function runTrial<R>(rig: Rig, scenario: Scenario, body: (trial: Tr
 export async function play(trial: Trial, story: Story) {
   await story.act(trial);
   await story.outcome(trial);
-  expect(trial.ledger.results()).toEqual(story.expected);
+  const results = trial.ledger.results();
+  expect(story.inAnyOrder ? results.sort() : results).toEqual(story.expected);
+  await story.unlock?.(trial);
 }
 
 /** Tells the story with its midpoint held. `fault` strikes there, and may let the held pod finish early. */

@@ -27,10 +27,11 @@ export class Cluster {
 
   private constructor(readonly stack: Stack) {}
 
-  async newNamespace(): Promise<Namespace> {
+  /** `make` gives what is told of the namespace's pods, AppDeployments and Operations. */
+  async newNamespace(make = (kube, name) => new Namespace(kube, name)) {
     const { kube } = this.stack;
     const name = `case-${this.#namespaces.size}`;
-    const namespace = new Namespace(kube, name);
+    const namespace = make(kube, name);
     this.#namespaces.set(name, namespace);
     await kube.create(namespaces, { metadata: { name } });
     await until(`the account of ${name}`, () => kube.get(serviceAccounts, { namespace: name, name: 'default' }));

@@ -86,7 +86,17 @@ export interface View {
   operation?: ObjectView & { outputs: Record<string, Values | undefined> };
 }
 
-export type Rule = 'order' | 'count' | 'inputs' | 'step ID' | 'false success' | 'progress' | 'leftovers';
+export type Rule =
+  | 'order'
+  | 'count'
+  | 'inputs'
+  | 'step ID'
+  | 'false success'
+  | 'progress'
+  | 'leftovers'
+  | 'approval'
+  | 'limit'
+  | 'protection';
 
 export class Violation extends Error {
   constructor(
