@@ -73,7 +73,8 @@ export const STORIES = {
     const plan = await awaited(box, 'db');
     await box.create('other', { provision: box.job('+other', box.gate('go')), concurrency });
     await box.noted('+other');
-    const approver = await approve(box, 'db', plan);
+    const approved = Date.now();
+    await approve(box, 'db', plan);
     await box.reason('db', 'WaitingForSlot');
     await isShown(box.workflow('db'), 'Wait for a slot');
     box.open('go');
@@ -86,7 +87,7 @@ export const STORIES = {
       'Wait for a slot',
       'Provision, attempt 1 of 2',
     ]);
-    expect(JSON.stringify(rows[2])).toContain(approver);
+    expect([rows[2].from < approved, rows[2].to > approved]).toEqual([true, true]);
 
     await box.edit('db', { drift: { every: '8s' }, concurrency: null });
     await box.status('db', 'drifted', ({ drift }) => drift?.found);
