@@ -106,8 +106,10 @@ async function withUsableAnswers(
 }
 
 function dangerOf({ path, before, after }: Difference): string | undefined {
-  if (path.endsWith('deletionPolicy') && before !== undefined && before !== 'Teardown')
-    return `${path} will no longer be ${before as string}.`;
+  const isGuard =
+    /(^|\]\.)(deletionPolicy|approval)$/.test(path) &&
+    ['Protect', 'Retain', 'Updates', 'Always'].includes(before as string);
+  if (isGuard) return `${path} will no longer be ${before as string}, beginning with this rollback.`;
   return /^applications\[[^\]]+\]$/.test(path) && after === undefined
     ? `${path} is not in that spec. Unless it had another name then, it is removed.`
     : undefined;

@@ -60,18 +60,23 @@ export function appDeploymentPolicies(): Manifest[] {
 
 export function operationPolicies(): Manifest[] {
   const isRenamed = 'before.name in now.?previousNames.orValue([])';
+  const looksRenamed = `!(now.name in variables.listed) && !(before.name in variables.wanted) &&
+has(now.teardown) && has(before.teardown) && now.teardown == before.teardown`;
   const wasCalledSo = `now.name in before.?marks[?'${ANNOTATION.formerNames}'].orValue('').split(',')`;
   const isWeakened = (earlier: string, isSame: string): string => `${earlier}.exists(before, has(before.approval) &&
 object.spec.applications.exists(now, ${isWeaker('now', 'before')} && ${isSame}))`;
   // Status still lists an application that an earlier edit has dropped or renamed, and that this edit brings back.
   const isBack = `(now.name == before.name || ${isRenamed} || ${wasCalledSo}) && !(now.name in variables.listed)`;
-  const weakens = `${isWeakened('oldObject.spec.applications', `(now.name == before.name || ${isRenamed})`)} ||
+  const weakens = `${isWeakened('oldObject.spec.applications', `(now.name == before.name || ${isRenamed} || ${looksRenamed})`)} ||
 ${isWeakened('oldObject.?status.?applications.orValue([])', isBack)}`;
   return [
     ...policy('operations-approval', {
       ...matching('operations', 'UPDATE'),
       matchConditions: [{ name: 'applications-change', expression: 'object.spec != oldObject.spec' }],
-      variables: [{ name: 'listed', expression: 'oldObject.spec.applications.map(one, one.name)' }],
+      variables: [
+        { name: 'listed', expression: 'oldObject.spec.applications.map(one, one.name)' },
+        { name: 'wanted', expression: 'object.spec.applications.map(one, one.name)' },
+      ],
       validations: [needsApprover(weakens, "weakening an application\\'s approval")],
     }),
     // In a policy, because the API server estimates the same rule in the CRD to cost too much.
@@ -95,10 +100,18 @@ variables.clashing[0].previousNames.filter(name, name in variables.listed)[0] + 
     }),
     ...policy('operations-protection', {
       ...matching('operations', 'DELETE'),
+      // The spec comes first, since status follows an edit of the policy only a moment later.
       variables: [
+        { name: 'listed', expression: 'oldObject.spec.applications.map(one, one.name)' },
+        {
+          name: 'asked',
+          expression:
+            "oldObject.spec.applications.filter(one, one.?deletionPolicy.orValue('') == 'Protect').map(one, one.name)",
+        },
         {
           name: 'protected',
-          expression: 'oldObject.?status.?applications.orValue([]).filter(one, has(one.protected)).map(one, one.name)',
+          expression: `oldObject.?status.?applications.orValue([]).filter(one, one.name in variables.listed ?
+one.name in variables.asked && (has(one.protected) || one.phase == 'Ready') : has(one.protected)).map(one, one.name)`,
         },
       ],
       validations: [

@@ -57,13 +57,18 @@ function row(entry: HistoryEntry): Cell[] {
   ];
 }
 
-export async function rollback(words: string[], flags: Flags & { to?: number; dryRun?: boolean }): Promise<void> {
+export async function rollback(
+  words: string[],
+  flags: Flags & { to?: number; dryRun?: boolean; yes?: boolean },
+): Promise<void> {
   const { kube, target } = await openOne(words, flags);
   const planned = await planRollback(kube, target, flags.to);
   const { to, differences, warnings } = planned;
   const tell = progressPrinter(flags);
   const isNeeded = differences.length > 0;
   for (const warning of warnings) warn(`Warning: ${warning}`);
+  if (warnings.length > 0 && process.stdin.isTTY && !flags.yes && !flags.dryRun)
+    await confirm('Roll back all the same?');
   if (isNeeded && !flags.dryRun) await rollBack(kube, target, planned);
   const done = flags.dryRun ? 'would be rolled back to' : 'rolled back to';
   tell(`${label(target)} ${isNeeded ? done : 'already has the spec of'} change ${to}`);

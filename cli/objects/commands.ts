@@ -112,6 +112,7 @@ const COMMANDS: ObjectCommand[] = [
         wholeNumber(1, 999_999_999, 'a number from `windlass history`'),
       ),
       new Option('--dry-run', 'only show what would change'),
+      new Option('-y, --yes', 'do not ask after a warning'),
       ...waitOptions(),
       outputOption(),
       ...namespacedOptions(),

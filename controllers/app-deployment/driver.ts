@@ -3,6 +3,7 @@ import type { Report } from '../../api/conditions.js';
 import { isDeleted } from '../../api/requests.js';
 import type { Progress } from '../../api/progress.js';
 import { STEPS } from '../../api/steps/app-deployment.js';
+import { dropPlanOnRetry } from '../../plan/app-deployment/approval.js';
 import { namesFor } from '../../plan/app-deployment/dependencies.js';
 import { nextCheckAt } from '../../plan/app-deployment/drift.js';
 import { operationOf } from '../../plan/app-deployment/holds.js';
@@ -153,6 +154,7 @@ export const appDeploymentDriver: JobDriver<AppDeployment> = {
     await adopt(owner);
     if (hasLostMarks(owner.object)) await owner.guard(provisionMarks(owner.object));
     await retryIfSecretIsLost(owner);
+    dropPlanOnRetry(owner.object);
     acceptRerun(owner.object);
   },
   move,

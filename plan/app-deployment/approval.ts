@@ -5,20 +5,36 @@ import { digest } from '../../api/digest.js';
 import type { Managed } from '../../api/kind.js';
 import { ANNOTATION } from '../../api/labels.js';
 import type { Pod } from '../../api/objects.js';
+import { pendingRetry } from '../../api/requests.js';
 import type { Plan } from '../../api/safe-changes.js';
 import { Problem } from '../problem.js';
 import { hasBeenReady } from './deletion-policy.js';
+import { isRerunOf } from './dependencies.js';
 import { operationOf } from './holds.js';
 import { outputsOf } from './outputs.js';
 
-export function needsApproval(app: AppDeployment): boolean {
+/** `input` is that of the provision in question. One that may be a dropped application under a new name is no first one. */
+export function needsApproval(app: AppDeployment, input?: string): boolean {
   const { approval } = app.spec;
-  return (approval === 'Always' || (approval === 'Updates' && hasBeenReady(app))) && !isUndoneByOperation(app);
+  const isUpdate = hasBeenReady(app) || ANNOTATION.mayReplace in (app.metadata.annotations ?? {});
+  return (approval === 'Always' || (approval === 'Updates' && isUpdate)) && !isUndoneByOperation(app, input);
 }
 
-/** An Operation that rolls back names the provision that it goes back to, so that no other edit can slip through. */
-function isUndoneByOperation(app: AppDeployment): boolean {
-  return Boolean(operationOf(app)) && app.metadata.annotations?.[ANNOTATION.undo] === digest(app.spec.provision);
+/**
+ * An Operation that rolls back names the provision that it goes back to, so that no other edit can slip through. A rerun
+ * of what is in effect anyway undoes nothing.
+ */
+function isUndoneByOperation(app: AppDeployment, input = ''): boolean {
+  const { attemptedInput, appliedInput } = app.status ?? {};
+  const isMarked =
+    Boolean(operationOf(app)) && app.metadata.annotations?.[ANNOTATION.undo] === digest(app.spec.provision);
+  return isMarked && !isRerunOf(appliedInput ?? attemptedInput, input);
+}
+
+/** A retry has a plan that awaits approval made anew, since the world may have changed under it. */
+export function dropPlanOnRetry(app: AppDeployment): void {
+  if (pendingRetry(app) !== undefined && app.status?.plan && !app.status.plan.approvedBy && !app.status.work)
+    delete app.status.plan;
 }
 
 /** The recorded plan, if it was made for this very spec and these inputs. */
@@ -34,7 +50,7 @@ export function approverOf({ metadata: { annotations = {} } }: AppDeployment, pl
 
 /** The first step towards provisioning this input that has not been taken yet. */
 export function stepBefore(app: AppDeployment, input: string): 'plan' | 'approval' | 'provision' {
-  if (!needsApproval(app)) return 'provision';
+  if (!needsApproval(app, input)) return 'provision';
   const plan = currentPlan(app, input);
   if (!plan) return app.spec.plan ? 'plan' : 'approval';
   return plan.changes && !approverOf(app, plan) ? 'approval' : 'provision';

@@ -18,7 +18,7 @@ import * as reports from './reports.js';
 import { survey } from './survey.js';
 import { undoFor, withoutSpared } from './undo.js';
 import { planWaves, removalWaves } from './waves.js';
-import { changesAnything, isRemovalCancelled, lastWrite, undoMarks, upkeep, type Write } from './writes.js';
+import { changesAnything, isRemovalCancelled, isUndone, lastWrite, undoMarks, upkeep, type Write } from './writes.js';
 
 export type Move =
   /** Nothing is due until someone changes something. */
@@ -139,7 +139,10 @@ function rollBack(scene: Scene): Move {
   const renamed = renames(children, lastGood);
   const marks = renamed.length > 0 ? renamed : undoMarks(operation, children, lastGood);
   if (marks.length > 0) return { to: 'write', writes: marks };
-  const { writes, busy, failed, done, dropped } = survey(planWaves(operation, appDeployments, lastGood), children);
+  const { writes, busy, failed, done, dropped } = survey(planWaves(operation, appDeployments, lastGood), children, {
+    // A rerun that waits for approval, or that has failed, is no part of the change that is undone.
+    isBesideThePoint: (child) => Boolean(child.status?.rerun) && !isUndone(child),
+  });
   if (writes.length > 0) return { to: 'write', writes };
   if (failed.length > 0) return { to: 'retry', names: failed };
   if (!done) return { to: 'wait', report: reports.underWay(operation, children, busy) };
@@ -185,11 +188,9 @@ function converge(scene: Scene): Move {
   const input = inputOf(operation);
   // What a restored Operation once provisioned is torn down only if it has an AppDeployment again.
   const restoring = isRestored(operation) && !appliedInput;
-  const { writes, busy, failed, failing, done, dropped } = survey(
-    planWaves(operation, appDeployments),
-    children,
-    restoring,
-  );
+  const { writes, busy, failed, failing, done, dropped } = survey(planWaves(operation, appDeployments), children, {
+    allAtOnce: restoring,
+  });
   const refusal = refuse(scene, dropped, 'The spec drops an application', '. To rename it, use previousNames');
   if (refusal) return refusal;
   if (done && appliedInput === input && work?.step !== 'provision') {

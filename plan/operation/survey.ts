@@ -21,8 +21,14 @@ export interface Survey {
   dropped: Children;
 }
 
-/** With `allAtOnce`, missing AppDeployments are created without waiting their turn. They still run in order. */
-export function survey(waves: Planned[][], children: Children, allAtOnce = false): Survey {
+interface Options {
+  /** Missing AppDeployments are created without waiting their turn. They still run in order. */
+  allAtOnce?: boolean;
+  /** Those that count as done, once they have their spec, whatever their state. */
+  isBesideThePoint?: (child: AppDeployment) => boolean;
+}
+
+export function survey(waves: Planned[][], children: Children, { allAtOnce, isBesideThePoint }: Options = {}): Survey {
   const lookup = lookupIn(children);
   const wanted = waves.flat().filter(({ action }) => action !== 'remove');
   const unlisted = waves.flat().flatMap(({ action, present }) => (action === 'remove' && present ? [present] : []));
@@ -46,7 +52,7 @@ export function survey(waves: Planned[][], children: Children, allAtOnce = false
     } else if (action === 'change' || holdsOn(present).includes('order')) {
       found.writes.push({ name, present, spec: action === 'change' ? spec : undefined, held: false });
     } else {
-      const state = stateOfChild(present, lookup);
+      const state = isBesideThePoint?.(present) ? 'ready' : stateOfChild(present, lookup);
       if (state === 'ready') ready.add(name);
       else found[state === 'failed' ? 'failed' : 'busy'].push(name);
       found.failing ||= state === 'failing';

@@ -9,7 +9,7 @@ import { isUndo } from '../../api/steps/step.js';
 import { holdsOn, operationOf } from '../app-deployment/holds.js';
 import { inheritedLabels } from '../jobs/manifest.js';
 import { failureStands } from '../work.js';
-import { specFor } from './applications.js';
+import { layersOf, specFor } from './applications.js';
 import { type Children, hasSpec, troubleOf } from './children.js';
 import { refOf } from './identity.js';
 
@@ -86,15 +86,24 @@ function withDeletionPolicy({ spec }: Operation, write: Write): Write {
   return { ...write, spec: { ...current, deletionPolicy: application.deletionPolicy } };
 }
 
-/** Marks the AppDeployments that a rollback goes over, so that they wait for no approval and go first in their groups. */
+export function isUndone({ metadata }: AppDeployment): boolean {
+  return ANNOTATION.undo in (metadata.annotations ?? {});
+}
+
+/**
+ * Marks the AppDeployments that the failed change has touched, and those that depend on them, so that they wait for no
+ * approval and go first in their groups.
+ */
 export function undoMarks(operation: Operation, children: Children, lastGood: Application[]): Write[] {
-  return lastGood
-    .map(({ name, provision }) => ({
-      name,
-      present: children.get(name),
-      annotations: { [ANNOTATION.undo]: digest(provision) },
-    }))
-    .filter((write) => write.present && changesAnything(operation, write));
+  const marks = new Map<string, Write>();
+  for (const { name, provision, dependencies } of layersOf(lastGood).flat()) {
+    const present = children.get(name);
+    const hasChanged =
+      digest([present?.spec.provision, present?.spec.dependencies]) !== digest([provision, dependencies]);
+    if (!present || hasChanged || isUndone(present) || dependencies?.some((needed) => marks.has(needed)))
+      marks.set(name, { name, present, annotations: { [ANNOTATION.undo]: digest(provision) } });
+  }
+  return [...marks.values()].filter((write) => write.present && changesAnything(operation, write));
 }
 
 export function teardownDigests({ spec }: Operation): Record<string, string> {

@@ -65,17 +65,15 @@ test('any valid JobSpec runs: init containers, several containers and indexed co
   expect(box.ledger().sort()).toEqual(['a', 'a', 'b', 'b', 'init', 'init']);
 });
 
-test('a changed provision runs again under a new name, and only the last Job and revision stay', async ({
-  box,
-  expect,
-}) => {
+test('a changed provision runs again under a new name, and only the last Job stays', async ({ box, expect }) => {
   await box.provisioned('app');
   await box.edit('app', { provision: box.job('v2') });
   await box.phase('app', 'Ready');
   await box.settled('app');
   expect(box.ledger()).toEqual(['+app', 'v2']);
   expect(await box.names(jobs)).toEqual([expect.stringMatching(/^provision-app-2-/)]);
-  expect(await box.names(controllerRevisions)).toHaveLength(1);
+  const { history } = (await box.get('app')).status;
+  expect(await box.names(controllerRevisions)).toEqual(history.map(({ revision }) => revision).sort());
 });
 
 test('other edits, and a retry of what is Ready, run nothing', async ({ box, expect }) => {

@@ -64,7 +64,7 @@ const CASES: Case[] = [
     before: 'GET .*/ID/controllerrevisions ',
     meanwhile: updateAgain,
     async check(trial) {
-      expect(await trial.box.names(controllerRevisions)).toEqual([(await trial.get('app')).status.lastGoodRevision]);
+      expect(await trial.box.names(controllerRevisions)).toContain((await trial.get('app')).status.lastGoodRevision);
     },
   },
 ];

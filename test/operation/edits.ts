@@ -17,7 +17,7 @@ export function edits() {
     const { applications } = await env.phase('Reconciled');
     expect(box.ledger().slice(before)).toEqual(['+db2', '+api2', '+site2', '+new', '-old']);
     expect(applications.map(({ name }) => name)).toEqual(['db', 'api', 'web', 'new', 'same']);
-    expect((await box.names(controllerRevisions)).filter((name) => name.startsWith('env-'))).toHaveLength(1);
+    expect((await box.names(controllerRevisions)).filter((name) => name.startsWith('env-'))).toHaveLength(2);
   });
 
   test('a failed update goes back to the last good set, and removes nothing of it', async ({ box, expect }) => {

@@ -58,10 +58,10 @@ export function saga() {
     expect((await cli(box, 'delete operation/env/tofu').result()).output).toContain('is a step');
 
     await env.edit({ applications: [env.app('db')] });
-    const { lastGoodRevision } = await env.phase('Reconciled');
-    expect((await box.names(controllerRevisions)).filter((name) => name.startsWith('env-'))).toEqual([
-      lastGoodRevision,
-    ]);
+    const { history } = await env.phase('Reconciled');
+    expect((await box.names(controllerRevisions)).filter((name) => name.startsWith('env-'))).toEqual(
+      history.map(({ revision }) => revision).sort(),
+    );
   });
 
   test('with onFailure: Keep nothing is undone, and a retry runs only what failed', async ({ box, expect }) => {

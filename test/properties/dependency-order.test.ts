@@ -78,7 +78,7 @@ class Model {
     const dependencies = dependenciesOf(app, this.lookup);
     for (const { object } of dependencies) if (object) (object.status.dependants ??= {})[name] = true;
     Object.assign(app.status, {
-      conditions: conditionsFor(app, ready(), 'now'),
+      conditions: conditionsFor(app, ready(app), 'now'),
       observedGeneration: app.metadata.generation,
       checkedGeneration: app.metadata.generation,
       owesTeardown: true,

@@ -117,6 +117,35 @@ export function approval() {
     expect(box.ledger().slice(7)).toEqual(['?db', '-api', '-db']);
   });
 
+  test("a rollback neither approves nor repeats another application's rerun", async ({ box, expect }) => {
+    const env = new Environment(box);
+    const db = env.running('db', '+db', '[ ! -e broken ] || exit 1', [], { approval: 'Updates' });
+    await env.provisioned([db, env.running('web', '?web', '')]);
+    const child = await env.child('db');
+    await box.annotate(child, 'rerun', '1');
+    const first = await awaited(box, child);
+    await env.edit({ applications: [db, env.running('web', '?bad', 'exit 1')] });
+    await env.says(/last good applications are back/);
+    await box.annotate(child, 'retry', '1');
+    box.open('broken');
+    await approve(box, child, await awaited(box, child, first));
+    await box.reason(child, 'ProvisionFailed');
+    await env.edit({ applications: [db, env.running('web', '?good', '')] });
+    await env.says(/Application db failed.*last good applications are back/s);
+    expect(box.ledger().filter((line) => line === '+db')).toHaveLength(2);
+  });
+
+  test('an application that looks renamed is approved as an update', async ({ box, expect }) => {
+    const env = new Environment(box);
+    const db = env.app('db', [], { approval: 'Updates' });
+    await Promise.all([env.provisioned([db]), grant(box.kube, box.namespace, 'eve', EDITOR)]);
+    const spec = { applications: [{ ...db, name: 'sql', approval: 'Never' }] };
+    await expect(box.kube.as('eve').merge(operations, env.at, { spec })).rejects.toThrow('weakening');
+    await env.edit({ applications: [{ ...db, name: 'sql', deletionPolicy: 'Protect' }] });
+    await env.reason('AwaitingApproval');
+    expect(box.ledger()).toEqual(['+db']);
+  });
+
   test('the typed client is told of a plan, and approves it with its own credentials', async ({ box, expect }) => {
     const windlass = new Windlass(box.stack.temporal);
     const manifest = box.manifest('db', { plan: planJob(box, 'db'), approval: 'Always' });

@@ -24,6 +24,17 @@ export function deletionPolicies() {
     expect(box.ledger()).toEqual(['+never', '-never', '+db', '+other']);
   });
 
+  test('an edit of the policy counts for a deletion that follows at once', async ({ box, expect }) => {
+    const env = new Environment(box);
+    await env.provisioned([env.app('db')]);
+    await env.edit({ applications: [env.app('db', [], { deletionPolicy: 'Protect' })] });
+    await expect(env.delete()).rejects.toThrow('Protect');
+    await env.status('protected', ({ applications }) => applications[0].protected);
+    await env.edit({ applications: [env.app('db')] });
+    await env.deleted();
+    expect(box.ledger()).toEqual(['+db', '-db']);
+  });
+
   test('nothing tears down a protected application: no undo, edit, expiry or deletion', async ({ box, expect }) => {
     const env = new Environment(box);
     const db = (deletionPolicy) => env.app('db', ['net'], { deletionPolicy });

@@ -3,6 +3,7 @@ import { controllerRevisions } from '../../api/objects.js';
 import { Windlass } from '../../sdk/index.js';
 import { cli } from '../support/cli.js';
 import { feature as test } from '../support/feature.js';
+import { ProviderBox, version } from '../support/provider-box.js';
 import { until } from '../support/until.js';
 import { succeeds } from './support.js';
 
@@ -28,9 +29,26 @@ export function history() {
     expect([gone.code, gone.output]).toEqual([1, expect.stringContaining('no change 1. Its history has 2, 3, 4')]);
     expect(box.ledger()).toEqual(['+db', 'v2', 'v3', 'v2']);
 
-    await box.edit('db', { revisionHistoryLimit: 0, provision: box.job('v5') });
+    await box.edit('db', { approval: 'Always' });
+    await box.phase('db', 'Ready');
+    expect(await succeeds(cli(box, 'rollback appdeployment/db --dry-run'))).toContain(
+      'approval will no longer be Always',
+    );
+
+    await box.edit('db', { approval: null, revisionHistoryLimit: 0, provision: box.job('v5') });
     await box.phase('db', 'Ready');
     await until('old revisions to go', async () => (await box.names(controllerRevisions)).length === 1);
+  });
+
+  test('a provider is rolled back to an earlier spec', async ({ box, expect }) => {
+    const provider = new ProviderBox(box);
+    await provider.installed();
+    await provider.edit({ env: version(2) });
+    await provider.ready();
+    await succeeds(cli(box, `rollback serviceprovider/${provider.name}`));
+    const { spec, status } = await provider.get();
+    expect([spec.env, status.history.map(({ outcome }) => outcome)]).toEqual([version(1), Array(3).fill('Succeeded')]);
+    await provider.deleted();
   });
 
   test('the typed client reruns, lists and rolls back', async ({ box, expect }) => {

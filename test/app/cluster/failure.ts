@@ -6,6 +6,14 @@ import { appTest as test } from '../fixture.js';
 
 const WITH_DATA = `await this.claim('data'); await this.generatedSecret('password');`;
 
+test('an App is rolled back to an earlier spec', async ({ apps }) => {
+  await apps.install('app', puppet({ apply: `await this.note('one')` }));
+  await apps.edit('app', { apply: `await this.note('two')` });
+  await apps.status('app', 'Running', ({ phase }) => phase === 'Running');
+  expect((await cli(apps.box, 'rollback app/app').result()).code).toBe(0);
+  expect(apps.notes).toEqual(['one', 'two', 'one']);
+});
+
 test('bad input names its cause and changes nothing', async ({ apps }) => {
   const apply = `await this.config('made')`;
   await apps.kube.create(configMaps, { metadata: apps.box.at('theirs') });
@@ -46,7 +54,7 @@ test('a failed create is retried and then compensated, sparing the data that was
     apply,
     remove: `await this.delete('v1', 'PersistentVolumeClaim', 'data'); await this.note('remove')`,
   });
-  const own = async () => (await apps.objects()).filter((object) => !object.includes('windlass-app'));
+  const own = async () => (await apps.objects()).filter((object) => !/windlass-app|^ControllerRevision/.test(object));
   await apps.add('app', failing);
   const { phase, message } = await apps.reason('app', 'InstallFailed');
   expect([phase, message]).toEqual([

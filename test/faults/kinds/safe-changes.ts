@@ -109,19 +109,19 @@ export const OPERATION_STORIES: Record<string, Story> = {
       apply(
         trial,
         { ...application(trial, 'db'), name: 'sql', previousNames: ['db'] },
-        application(trial, 'api', { dependencies: ['sql'] }),
+        application(trial, 'app', { dependencies: ['sql'] }),
       ),
     outcome: async (trial) => expect((await trial.ready('app')).status.ready).toBe('2/2'),
-    midpoint: ['api', 'up'],
-    expected: ['db up ok', 'api up ok'],
+    midpoint: ['app', 'up'],
+    expected: ['db up ok', 'app up ok'],
   },
   'unannounced rename': {
-    arrange: (trial) => apply(trial, application(trial, 'db')).then(() => trial.ready('app')),
+    arrange: (trial) => apply(trial, application(trial, 'app')).then(() => trial.ready('app')),
     act: (trial) =>
-      apply(trial, { ...application(trial, 'db'), name: 'sql', provision: trial.ledger.job('db', 'again') }),
+      apply(trial, { ...application(trial, 'app'), name: 'sql', provision: trial.ledger.job('app', 'again') }),
     outcome: (trial) => trial.ready('app'),
-    midpoint: ['db', 'again'],
-    expected: ['db up ok', 'db again ok'],
+    midpoint: ['app', 'again'],
+    expected: ['app up ok', 'app again ok'],
     costly: true,
   },
   protection: {
@@ -129,7 +129,7 @@ export const OPERATION_STORIES: Record<string, Story> = {
       apply(
         trial,
         application(trial, 'db', { deletionPolicy: 'Protect' }),
-        application(trial, 'api', { dependencies: ['db'] }, true),
+        application(trial, 'app', { dependencies: ['db'] }, true),
       ),
     async outcome(trial) {
       expect(await trial.reason('app', 'ProvisionFailed')).toMatch(/These remain.*db$/);
@@ -139,8 +139,8 @@ export const OPERATION_STORIES: Record<string, Story> = {
       await apply(trial, application(trial, 'db'));
       await trial.ready('app');
     },
-    midpoint: ['api', 'down'],
-    expected: ['db up ok', 'api up failed', 'api down ok'],
+    midpoint: ['app', 'down'],
+    expected: ['db up ok', 'app up failed', 'app down ok'],
     costly: true,
   },
 };

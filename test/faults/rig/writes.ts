@@ -24,10 +24,12 @@ export function onWrite(trial: Trial, rule: (write: string) => Fault | void | Pr
   });
 }
 
-/** Waits until no run of these objects is open, since a run still tidies up after status shows its result. */
+/** Waits until each run has ended or awaits approval, since a run still tidies up after status shows its result. */
 export async function quiet(trial: Trial) {
   for (const name of trial.needs.keys()) {
-    await until(`the run of ${name} to end`, async () => (await trial.workflow(name).describe()).closeTime);
+    const isQuiet = async () =>
+      (await trial.workflow(name).describe()).closeTime ?? (await trial.get(name))?.status.plan;
+    await until(`the run of ${name} to end`, isQuiet);
   }
 }
 
