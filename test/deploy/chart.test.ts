@@ -65,8 +65,8 @@ const usual = await render();
 describe.concurrent('definitions', () => {
   test('the CRDs and the policies on authors are those of api/, and are never deleted', () => {
     for (const { object } of [...DEFINITIONS.map(crdFor), ...DEFINITIONS.flatMap(policiesFor)]) {
-      const { spec, metadata } = usual.one(object.kind, object.metadata.name);
-      expect(spec).toEqual(JSON.parse(JSON.stringify(object.spec)));
+      const { metadata, ...body } = usual.one(object.kind, object.metadata.name);
+      expect(body).toEqual(JSON.parse(JSON.stringify({ ...object, metadata: undefined })));
       expect(metadata.labels).toMatchObject({ ...object.metadata.labels, 'app.kubernetes.io/managed-by': 'Helm' });
       expect(metadata.annotations['helm.sh/resource-policy']).toBe('keep');
     }

@@ -136,7 +136,7 @@ describe.concurrent('running', () => {
 
     await user.kube.delete(pods, metadata);
     const afterwards = () => user.kubectl('--kubeconfig', join(ledger, 'kubeconfig'), 'auth', 'whoami');
-    await eventually(() => expect(afterwards()).rejects.toThrow('Unauthorized'));
+    await eventually(async () => expect(await afterwards().catch(String)).toContain('Unauthorized'));
   });
 
   test.for([
