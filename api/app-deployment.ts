@@ -113,7 +113,8 @@ export const appDeployments = defineKind<AppDeployment>({
   rights: [
     { apiGroups: [''], resources: ['secrets'], verbs: ['create', 'update', 'delete'] },
     { apiGroups: [''], resources: ['configmaps'], verbs: ['get'] },
-    { apiGroups: ['coordination.k8s.io'], resources: ['leases'], verbs: ['get', 'create', 'update', 'delete'] },
+    // For the rosters of concurrency groups.
+    { apiGroups: ['apps'], resources: ['controllerrevisions'], verbs: ['update'] },
   ],
   // To see the versions of the objects in rerunOn.
   watcherRights: [{ apiGroups: [''], resources: ['configmaps', 'secrets'], verbs: ['get'] }],

@@ -60,7 +60,7 @@ export const ANNOTATION = {
   formerNames: 'windlass.dev/former-names',
   /** On the same: the UIDs of those with the same teardown that were dropped when it was added. */
   mayReplace: 'windlass.dev/may-replace',
-  /** On the Lease of a concurrency group: who may hold its slots. */
+  /** On the roster of a concurrency group: who may hold its slots. */
   holders: 'windlass.dev/holders',
   /** On a Secret of outputs: keeps the digest in status from being a way to guess the values. */
   salt: 'windlass.dev/salt',

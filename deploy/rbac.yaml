@@ -148,14 +148,11 @@ rules:
     verbs:
       - get
   - apiGroups:
-      - coordination.k8s.io
+      - apps
     resources:
-      - leases
+      - controllerrevisions
     verbs:
-      - get
-      - create
       - update
-      - delete
   - apiGroups:
       - controller.azure.github.com
     resources:

@@ -29,7 +29,7 @@ import { removeOutputsSecret } from './outputs.js';
 import { noticeChangedSources, removeRerunKey } from './reruns.js';
 import { exhausted, jobFellShort, jobSucceeded, retryIfSecretIsLost } from './results.js';
 import { secretKeys, secretValues } from './secrets.js';
-import { removeIdleLease } from './slots.js';
+import { removeIdleRoster } from './slots.js';
 import {
   beginJob,
   checkDrift,
@@ -131,7 +131,7 @@ async function release(owner: AppOwner): Promise<Report> {
   // What is abandoned or retained lives on, and this may be the only copy of its password.
   if (report.reason === 'TornDown') await removeOutputsSecret(owner);
   await removeRerunKey(owner);
-  await removeIdleLease(owner);
+  await removeIdleRoster(owner);
   return report;
 }
 

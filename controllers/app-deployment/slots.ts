@@ -1,9 +1,10 @@
-// Gives out the slots of a concurrency group. A Lease lists who may hold one, and its resourceVersion settles any race.
+// Gives out the slots of a concurrency group. Its roster lists who may hold one, and its resourceVersion settles any race.
 // An entry counts only while its holder's status names it, so the write that records a Job's result also frees the slot.
+// The roster is a ControllerRevision, because a right over all Leases would cover those of the control plane.
 import { randomBytes } from 'node:crypto';
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
 import { ANNOTATION, MANAGED_BY_WINDLASS } from '../../api/labels.js';
-import { type Lease, leases, pods } from '../../api/objects.js';
+import { type ControllerRevision, controllerRevisions, pods } from '../../api/objects.js';
 import type { Progress } from '../../api/progress.js';
 import type { Slot } from '../../api/safe-changes.js';
 import { working } from '../../plan/app-deployment/reports.js';
@@ -29,12 +30,12 @@ interface Entry {
 }
 
 interface Holders {
-  lease: Lease | undefined;
+  roster: ControllerRevision | undefined;
   entries: Entry[];
   limit: number;
 }
 
-const leaseName = (group: string): string => `windlass-group-${group}`;
+const rosterName = (group: string): string => `windlass-group-${group}`;
 
 /** Undefined once the object has a slot for its next Job, or needs none. `hinted` is the watcher's view of the queue. */
 export async function awaitSlot(owner: AppOwner, isUndo: boolean, hinted?: Queue): Promise<Progress | undefined> {
@@ -48,7 +49,7 @@ export async function awaitSlot(owner: AppOwner, isUndo: boolean, hinted?: Queue
 
   const queue = hinted ?? queueOf(app, group, await listMembers(owner, group));
   const holders = await readHolders(owner, group);
-  // An activity that crashed may have got as far as the Lease.
+  // An activity that crashed may have got as far as the roster.
   if (!holders.entries.some(({ id }) => id === slot.id)) {
     const limit = Math.min(queue.limit, holders.limit);
     const names = holders.entries.map(({ name }) => name).sort();
@@ -76,8 +77,8 @@ async function listMembers({ kube, home }: AppOwner, group: string): Promise<App
 
 async function readHolders(owner: AppOwner, group: string): Promise<Holders> {
   const { kube, home } = owner;
-  const lease = await kube.get(leases, owner.beside(leaseName(group)));
-  const listed = JSON.parse(lease?.metadata.annotations?.[ANNOTATION.holders] ?? '[]') as Entry[];
+  const roster = await kube.get(controllerRevisions, owner.beside(rosterName(group)));
+  const listed = JSON.parse(roster?.metadata.annotations?.[ANNOTATION.holders] ?? '[]') as Entry[];
   const [entries, members]: [Entry[], AppDeployment[]] = [[], []];
   for (const entry of listed) {
     const holder = await kube.get(appDeployments, owner.beside(entry.name));
@@ -89,17 +90,19 @@ async function readHolders(owner: AppOwner, group: string): Promise<Holders> {
       : (await listChildren({ kube, ref, home }, pods)).some(isLive);
     if (holds) entries.push(entry);
   }
-  return { lease, entries, limit: limitOf(group, members) };
+  return { roster, entries, limit: limitOf(group, members) };
 }
 
-/** Resolves to false if another has created the Lease first. Any other race is a conflict, after which the look is repeated. */
-async function enter(owner: AppOwner, group: string, { lease, entries }: Holders, entry: Entry): Promise<boolean> {
+/** Resolves to false if another has created the roster first. Any other race is a conflict, after which the look is repeated. */
+async function enter(owner: AppOwner, group: string, { roster, entries }: Holders, entry: Entry): Promise<boolean> {
   const annotations = { [ANNOTATION.holders]: JSON.stringify([...entries, entry]) };
   try {
-    await (lease
-      ? owner.records.replace(leases, { ...lease, metadata: { ...lease.metadata, annotations } })
-      : owner.records.create(leases, {
-          metadata: { ...owner.beside(leaseName(group)), labels: MANAGED_BY_WINDLASS, annotations },
+    await (roster
+      ? owner.records.replace(controllerRevisions, { ...roster, metadata: { ...roster.metadata, annotations } })
+      : owner.records.create(controllerRevisions, {
+          metadata: { ...owner.beside(rosterName(group)), labels: MANAGED_BY_WINDLASS, annotations },
+          revision: 0,
+          data: {},
         }));
     return true;
   } catch (error) {
@@ -108,11 +111,14 @@ async function enter(owner: AppOwner, group: string, { lease, entries }: Holders
   }
 }
 
-/** A Lease that lists no holder is made again when it is needed. */
-export async function removeIdleLease(owner: AppOwner): Promise<void> {
+/** A roster that lists no holder is made again when it is needed. */
+export async function removeIdleRoster(owner: AppOwner): Promise<void> {
   const group = owner.object.spec.concurrency?.group;
-  const { lease, entries } = group ? await readHolders(owner, group) : {};
-  if (!lease || entries?.length) return;
-  const { uid, resourceVersion } = lease.metadata;
-  await ignoring(owner.kube.delete(leases, lease.metadata, { preconditions: { uid, resourceVersion } }), 409);
+  const { roster, entries } = group ? await readHolders(owner, group) : {};
+  if (!roster || entries?.length) return;
+  const { uid, resourceVersion } = roster.metadata;
+  await ignoring(
+    owner.kube.delete(controllerRevisions, roster.metadata, { preconditions: { uid, resourceVersion } }),
+    409,
+  );
 }

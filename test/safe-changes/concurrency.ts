@@ -1,4 +1,4 @@
-import { leases } from '../../api/objects.js';
+import { controllerRevisions } from '../../api/objects.js';
 import { feature as test } from '../support/feature.js';
 import { approve, awaited } from './support.js';
 
@@ -28,7 +28,7 @@ export function concurrency() {
     await box.phase('asked', 'Ready');
     expect(box.ledger()).toEqual(['+first', '-first', '+z', '+y', '+asked']);
     await Promise.all(['first', 'z', 'y', 'asked'].map((name) => box.deleted(name)));
-    expect(await box.names(leases)).toEqual([]);
+    expect(await box.names(controllerRevisions)).toEqual([]);
   });
 
   test('a backoff holds no slot', async ({ box, expect }) => {

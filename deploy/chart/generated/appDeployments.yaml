@@ -2247,13 +2247,18 @@ kept:
       variables:
         - name: listed
           expression: oldObject.spec.applications.map(one, one.name)
+        - name: wanted
+          expression: object.spec.applications.map(one, one.name)
       validations:
         - expression: >-
             !(oldObject.spec.applications.exists(before, has(before.approval) &&
 
             object.spec.applications.exists(now, {'Never': 0, 'Updates': 1, 'Always': 2}[now.?approval.orValue('Never')]
             < {'Never': 0, 'Updates': 1, 'Always': 2}[before.?approval.orValue('Never')] && (now.name == before.name ||
-            before.name in now.?previousNames.orValue([])))) ||
+            before.name in now.?previousNames.orValue([]) || !(now.name in variables.listed) && !(before.name in
+            variables.wanted) &&
+
+            has(now.teardown) && has(before.teardown) && now.teardown == before.teardown))) ||
 
             oldObject.?status.?applications.orValue([]).exists(before, has(before.approval) &&
 
@@ -2333,8 +2338,16 @@ kept:
             operations:
               - DELETE
       variables:
+        - name: listed
+          expression: oldObject.spec.applications.map(one, one.name)
+        - name: asked
+          expression: oldObject.spec.applications.filter(one, one.?deletionPolicy.orValue('') == 'Protect').map(one, one.name)
         - name: protected
-          expression: oldObject.?status.?applications.orValue([]).filter(one, has(one.protected)).map(one, one.name)
+          expression: >-
+            oldObject.?status.?applications.orValue([]).filter(one, one.name in variables.listed ?
+
+            one.name in variables.asked && (has(one.protected) || one.phase == 'Ready') : has(one.protected)).map(one,
+            one.name)
       validations:
         - expression: size(variables.protected) == 0 || has(oldObject.metadata.deletionTimestamp)
           reason: Forbidden
@@ -2580,6 +2593,7 @@ rights:
           - list
           - create
           - delete
+          - update
         resources:
           - controllerrevisions
       - apiGroups:
@@ -2615,15 +2629,6 @@ rights:
           - get
         resources:
           - configmaps
-      - apiGroups:
-          - coordination.k8s.io
-        verbs:
-          - get
-          - create
-          - update
-          - delete
-        resources:
-          - leases
       - apiGroups:
           - controller.azure.github.com
         verbs:

@@ -1,5 +1,5 @@
 // The namespace of one case of safe changes: the user's manifests, the pods, and the oracle that hears of both.
-import { controllerRevisions, jobs, leases, pods, secrets } from '../../../api/objects.js';
+import { controllerRevisions, jobs, pods, secrets } from '../../../api/objects.js';
 import type { Kube } from '../../../platform/kube/client.js';
 import { until } from '../../support/until.js';
 import type { Dice } from '../cases/dice.js';
@@ -179,7 +179,7 @@ export class World {
   }
 
   async leftovers() {
-    const kinds = [operations, appDeployments, jobs, pods, controllerRevisions, secrets, leases];
+    const kinds = [operations, appDeployments, jobs, pods, controllerRevisions, secrets];
     const lists = await Promise.all(kinds.map((resource) => this.kube.list(resource, { namespace: this.name })));
     return lists.flat().map(({ kind, metadata }) => `${kind} ${metadata.name}`);
   }
