@@ -9,7 +9,7 @@ export async function savePictures(folder: string, uiUrl: string, runs: Map<stri
     const page = await browser.newPage({ viewport: { width: 1280, height: 2400 } });
     for (const [name, { workflowId, runId }] of runs) {
       const run = `${uiUrl}/namespaces/default/workflows/${encodeURIComponent(workflowId)}/${runId}`;
-      await page.goto(`${run}/timeline?sort=ascending&category=activity,timer`, { waitUntil: 'networkidle' });
+      await page.goto(`${run}/timeline?sort=ascending`, { waitUntil: 'networkidle' });
       await page.locator('#event-history-timeline-graph').screenshot({ path: join(folder, `${name}.png`) });
     }
   } finally {
