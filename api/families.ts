@@ -1,6 +1,6 @@
 // The families of kinds, each of which can be switched off. This file imports nothing, so that `--help` stays quick.
 
-export const FAMILY_NAMES = ['appDeployments', 'providers', 'systems', 'supplyChains', 'apps'] as const;
+export const FAMILY_NAMES = ['appDeployments', 'environments', 'providers', 'systems', 'supplyChains', 'apps'] as const;
 
 export type Family = (typeof FAMILY_NAMES)[number];
 

@@ -36,6 +36,8 @@ interface Format {
   clusterRoles?: Record<string, PolicyRule[]>;
   /** What Windlass creates on an author's behalf, and so what an author must be allowed to create. */
   authorMustCreate?: { group: string; resource: string };
+  /** Windlass itself creates and deletes its objects, and people only read them. */
+  isWrittenByWindlass?: boolean;
   /** Further admission policies, with their bindings and the roles that they ask for. */
   policies?: Manifest[];
 }

@@ -1,5 +1,7 @@
 import { apps } from './app.js';
 import { appDeployments } from './app-deployment.js';
+import { blueprints, offers } from './blueprint.js';
+import { caches } from './cache.js';
 import { type Family, FAMILY_NAMES, type Reach } from './families.js';
 import type { DataKind, Definition, Kind } from './kind.js';
 import type { Resource } from './objects.js';
@@ -7,10 +9,12 @@ import { operations } from './operation.js';
 import { PROVIDER_KINDS } from './provider.js';
 import { APP_REASONS } from './reasons/app.js';
 import { COMMON_REASONS } from './reasons/common.js';
+import { ENVIRONMENT_REASONS } from './reasons/environment.js';
 import { OPERATION_REASONS } from './reasons/operation.js';
 import { PROVIDER_REASONS } from './reasons/provider.js';
 import { SUPPLY_CHAIN_REASONS } from './reasons/supply-chain.js';
 import { SYSTEM_REASONS } from './reasons/system.js';
+import { requirements } from './requirement.js';
 import { supplyChains, TEMPLATE_KINDS, workloads } from './supply-chain.js';
 import { systems } from './system.js';
 import { systemDeployments } from './system-deployment.js';
@@ -18,6 +22,10 @@ import { systemDeployments } from './system-deployment.js';
 /** The one list of kinds, by family, with the reasons that each family adds to the common ones. */
 const REGISTRY = {
   appDeployments: { kinds: { AppDeployment: appDeployments, Operation: operations }, reasons: OPERATION_REASONS },
+  environments: {
+    kinds: { Blueprint: blueprints, Requirement: requirements, Cache: caches, BlueprintOffer: offers },
+    reasons: ENVIRONMENT_REASONS,
+  },
   providers: { kinds: PROVIDER_KINDS, reasons: PROVIDER_REASONS },
   systems: { kinds: { System: systems, SystemDeployment: systemDeployments }, reasons: SYSTEM_REASONS },
   supplyChains: {

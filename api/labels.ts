@@ -8,6 +8,11 @@ export const LABEL = {
   ownerKind: 'windlass.dev/owner-kind',
   owner: 'windlass.dev/owner',
   role: 'windlass.dev/role',
+  /** On an environment's Operation: a digest that stands for its Requirement, and the name of its Blueprint. */
+  requirement: 'windlass.dev/requirement',
+  blueprint: 'windlass.dev/blueprint',
+  /** On the members of a pool, as the original operator has it. */
+  cacheKey: 'operation-cache-controller.azure.github.com/cache-key',
   /** `off` on a namespace lets it be deleted while something in it owes a teardown. */
   guard: 'windlass.dev/guard',
   /** Kubernetes puts this one on a Job's pods. */
@@ -60,6 +65,20 @@ export const ANNOTATION = {
   formerNames: 'windlass.dev/former-names',
   /** On the same: the UIDs of those with the same teardown that were dropped when it was added. */
   mayReplace: 'windlass.dev/may-replace',
+  /** On an environment's Operation: its Requirement as `namespace/name`, and the revision of its Blueprint. */
+  requirement: 'windlass.dev/requirement',
+  revision: 'windlass.dev/revision',
+  /** On the same: the requests, such as a retry, that were last passed on to it. */
+  passedOn: 'windlass.dev/passed-on',
+  /** On the same, and on what a Cache or a Blueprint keeps: the digest of what was last written to it. */
+  written: 'windlass.dev/written',
+  /** On a member of a pool: a digest of the versions of the Secrets and ConfigMaps that it was made with. */
+  madeWith: 'windlass.dev/made-with',
+  /** On a Cache that a Requirement has made: the expireTime that Windlass set last, which tells one set by hand apart. */
+  renewedUntil: 'windlass.dev/renewed-until',
+  /** On members of a pool, as the original operator has them. */
+  cacheMode: 'operation-cache-controller.azure.github.com/cache-mode',
+  acquired: 'operation.controller.azure.com/acquired',
   /** On the roster of a concurrency group: who may hold its slots. */
   holders: 'windlass.dev/holders',
   /** On a Secret of outputs: keeps the digest in status from being a way to guess the values. */

@@ -14,7 +14,7 @@ const NAME_LENGTH = 253 - 33;
 
 const applicationName = z.string().max(NAME_LENGTH).regex(NAME_PATTERN);
 
-const application = z
+export const application = z
   .object({
     name: applicationName.describe('Its AppDeployment is `<operationId>-<name>`, and keeps that name for good.'),
     previousNames: z.array(applicationName).max(8).optional().describe('Renames it. Neither of its Jobs runs.'),
@@ -27,7 +27,7 @@ const application = z
   })
   .meta(rules(DRIFT_NEEDS_PLAN));
 
-const spec = z.object({
+export const operationSpec = z.object({
   applications: z.array(application).min(1).max(MAX_APPLICATIONS).meta(keyedBy('name')),
   revisionHistoryLimit,
   expireAt: z.string().max(64).meta({ format: 'date-time' }).optional().describe('When it expires.'),
@@ -81,11 +81,11 @@ const status = z
   .partial();
 
 /** A spec as people write it, before defaults. */
-export type OperationSpec = z.input<typeof spec>;
+export type OperationSpec = z.input<typeof operationSpec>;
 export type OperationStatus = z.output<typeof status>;
 export type Application = z.output<typeof application>;
 export type ApplicationStatus = z.output<typeof applicationStatus>;
-export type Operation = Managed<z.output<typeof spec>, OperationStatus>;
+export type Operation = Managed<z.output<typeof operationSpec>, OperationStatus>;
 
 const ORIGINAL_FINALIZER = 'finalizer.operation.controller.azure.com';
 
@@ -96,7 +96,7 @@ export const operations = defineKind<Operation>({
   plural: 'operations',
   scope: 'Namespaced',
   description: 'A whole environment: applications that are provisioned, undone, expired and torn down together.',
-  spec,
+  spec: operationSpec,
   status,
   crd: {
     columns: [

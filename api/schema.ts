@@ -180,6 +180,8 @@ const blocker = z.object({
 });
 export type Blocker = z.output<typeof blocker>;
 
+export const basis = z.string().describe('A digest of the other objects, as they were when this status was written.');
+
 /** The status fields of a kind that keeps other objects in place. */
 export const keptStatus = z
   .object({

@@ -10,6 +10,7 @@ import { appOptions } from './app/options.js';
 import { addCommand } from './command.js';
 import { addConsoleCommand } from './console.js';
 import type { DevSettings } from './dev/index.js';
+import { addEnvCommands } from './env/commands.js';
 import type { InstallSettings } from './install.js';
 import { addObjectCommands } from './objects/commands.js';
 import { safe } from './objects/terminal.js';
@@ -51,6 +52,7 @@ program.hook('preAction', (_program, chosen) => {
 });
 
 addObjectCommands(program);
+addEnvCommands(program);
 
 command('dev', 'Start a local cluster with Temporal and Windlass, and apply the quick start.', [
   new Option('--dir <folder>', 'where its state stays across restarts').default('.windlass').env('WINDLASS_DIR'),

@@ -106,6 +106,8 @@ export interface Detail {
   actions: ('retry' | 'restart' | 'rerun' | 'suspend' | 'resume')[];
   mayChange: boolean;
   approvals: OrForbidden<Approval[]>;
+  /** For a Requirement. */
+  environment?: { blueprint?: string; revision?: number; expiresAt?: string };
   /** Newest first. */
   history: OrForbidden<(HistoryEntry & { description: string })[]>;
 }
@@ -124,6 +126,22 @@ export interface Approval {
   /** Why it is to run, if not for an edit. */
   cause?: string;
   mayApprove: boolean;
+}
+
+/** A Blueprint that a namespace may order. */
+export interface Offered {
+  /** As `namespace/name`. */
+  blueprint: string;
+  description?: string;
+  ttlLimit?: string;
+  fields: Field[];
+}
+
+/** What is wrong with an order. Nothing has been ordered unless all three are empty. */
+export interface OrderProblems {
+  fields: { name?: string; ttl?: string };
+  parameters: Record<string, string>;
+  others: string[];
 }
 
 export interface RollbackPreview {

@@ -7,6 +7,7 @@ import { messageOf, UserError } from '../platform/errors.js';
 import type { Kube } from '../platform/kube/client.js';
 import type { HostSettings } from '../provisioners/host/settings.js';
 import { appRoutes } from './apps/routes.js';
+import { environmentRoutes } from './environments/routes.js';
 import { OverviewCache } from './objects/overview-cache.js';
 import { objectRoutes } from './objects/routes.js';
 import { requireHost, requireOrigin, requireToken } from './server/guard.js';
@@ -47,7 +48,11 @@ export async function startConsole(options: ConsoleOptions): Promise<RunningCons
   const token = randomBytes(24).toString('base64url');
   const site = new Site();
   const overview = new OverviewCache(kube, namespace);
-  const routes = [...objectRoutes(kube, namespace, overview), ...appRoutes({ ...options, site })];
+  const routes = [
+    ...objectRoutes(kube, namespace, overview),
+    ...environmentRoutes(kube),
+    ...appRoutes({ ...options, site }),
+  ];
   const server = createServer((request, response) => {
     for (const [name, value] of Object.entries(ALWAYS)) response.setHeader(name, value);
     answer({ token, site, routes }, request, response).catch((error: unknown) => {

@@ -2,11 +2,14 @@ import type { AppDeployment } from '../api/app-deployment.js';
 import type { KindName } from '../api/kinds.js';
 import { appDeploymentDriver } from './app-deployment/driver.js';
 import { appDriver } from './app/driver.js';
+import { blueprintDriver } from './blueprint/driver.js';
+import { cacheDriver } from './cache/driver.js';
 import type { Driver } from './driver.js';
 import { rejoinOperation } from './operation/children.js';
 import { operationDriver } from './operation/driver.js';
 import type { Owner } from './owner.js';
 import { providerDriver } from './provider/driver.js';
+import { requirementDriver } from './requirement/driver.js';
 import { chainDriver, workloadDriver } from './supply-chain/driver.js';
 import { systemDriver } from './system/driver.js';
 
@@ -16,6 +19,9 @@ export const DRIVERS: Record<KindName, Driver> = {
     adopt: (owner: Owner<AppDeployment>) => rejoinOperation(owner).then(() => appDeploymentDriver.adopt?.(owner)),
   },
   Operation: operationDriver,
+  Blueprint: blueprintDriver,
+  Requirement: requirementDriver,
+  Cache: cacheDriver,
   ClusterProvider: providerDriver,
   ServiceProvider: providerDriver,
   PlatformService: providerDriver,

@@ -339,6 +339,144 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
+  name: blueprints-author.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups:
+          - windlass.dev
+        apiVersions:
+          - "*"
+        resources:
+          - blueprints
+        operations:
+          - CREATE
+          - UPDATE
+  matchConditions:
+    - name: spec-changes
+      expression: oldObject == null || object.?spec != oldObject.?spec
+  validations:
+    - expression: authorizer.group('batch').resource('jobs').namespace(request.namespace).check('create').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not create jobs in namespace ' + request.namespace + ', which
+        writing the spec of this Blueprint requires'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: blueprints-author.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  policyName: blueprints-author.windlass.dev
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: requirements-author.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups:
+          - controller.azure.github.com
+        apiVersions:
+          - "*"
+        resources:
+          - requirements
+        operations:
+          - CREATE
+          - UPDATE
+  matchConditions:
+    - name: spec-changes
+      expression: oldObject == null || object.?spec != oldObject.?spec
+  validations:
+    - expression: "!(has(object.spec.template)) ||
+        authorizer.group('batch').resource('jobs').namespace(request.namespace).check('create').allowed()"
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not create jobs in namespace ' + request.namespace + ', which
+        writing the spec of a Requirement with a template requires'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: requirements-author.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  policyName: requirements-author.windlass.dev
+  validationActions:
+    - Deny
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: windlass-developer
+  labels:
+    app.kubernetes.io/managed-by: windlass
+rules:
+  - apiGroups:
+      - controller.azure.github.com
+    resources:
+      - requirements
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - update
+      - patch
+      - delete
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: caches-author.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups:
+          - controller.azure.github.com
+        apiVersions:
+          - "*"
+        resources:
+          - caches
+        operations:
+          - CREATE
+          - UPDATE
+  matchConditions:
+    - name: spec-changes
+      expression: oldObject == null || object.?spec != oldObject.?spec
+  validations:
+    - expression: authorizer.group('batch').resource('jobs').namespace(request.namespace).check('create').allowed()
+      reason: Forbidden
+      messageExpression: request.userInfo.username + ' may not create jobs in namespace ' + request.namespace + ', which
+        writing the spec of this Cache requires'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: caches-author.windlass.dev
+  labels:
+    app.kubernetes.io/managed-by: windlass
+spec:
+  policyName: caches-author.windlass.dev
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
   name: systems-author.windlass.dev
   labels:
     app.kubernetes.io/managed-by: windlass
@@ -632,6 +770,37 @@ spec:
   policyName: apps-author-2.windlass.dev
   validationActions:
     - Deny
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: windlass-offer-reader
+  labels:
+    app.kubernetes.io/managed-by: windlass
+rules:
+  - apiGroups:
+      - windlass.dev
+    resources:
+      - blueprintoffers
+    verbs:
+      - get
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: windlass-offer-reader
+  labels:
+    app.kubernetes.io/managed-by: windlass
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: windlass-offer-reader
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: system:authenticated
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy

@@ -42,6 +42,9 @@ rules:
     resourceNames:
       - appdeployments.controller.azure.github.com
       - operations.controller.azure.github.com
+      - blueprints.windlass.dev
+      - requirements.controller.azure.github.com
+      - caches.controller.azure.github.com
       - clusterproviders.openmcp.cloud
       - serviceproviders.openmcp.cloud
       - platformservices.openmcp.cloud
@@ -49,6 +52,7 @@ rules:
       - workloads.carto.run
       - clustersupplychains.carto.run
       - apps.system.codezero.io
+      - blueprintoffers.windlass.dev
       - systemdeployments.windlass.dev
       - clustersourcetemplates.carto.run
       - clusterimagetemplates.carto.run
@@ -178,6 +182,111 @@ rules:
     verbs:
       - update
       - approve
+  - apiGroups:
+      - windlass.dev
+    resources:
+      - blueprints
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - windlass.dev
+    resources:
+      - blueprints/status
+    verbs:
+      - update
+      - patch
+  - apiGroups:
+      - controller.azure.github.com
+    resources:
+      - operations
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - update
+      - patch
+      - delete
+  - apiGroups:
+      - ""
+    resources:
+      - namespaces
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - controller.azure.github.com
+    resources:
+      - requirements
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - controller.azure.github.com
+    resources:
+      - requirements/status
+    verbs:
+      - update
+      - patch
+  - apiGroups:
+      - ""
+    resources:
+      - secrets
+    verbs:
+      - get
+      - create
+      - update
+      - delete
+  - apiGroups:
+      - rbac.authorization.k8s.io
+    resources:
+      - roles
+      - rolebindings
+    verbs:
+      - get
+      - create
+      - update
+      - delete
+  - apiGroups:
+      - apps
+    resources:
+      - controllerrevisions
+    verbs:
+      - get
+  - apiGroups:
+      - controller.azure.github.com
+    resources:
+      - caches
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - controller.azure.github.com
+    resources:
+      - caches/status
+    verbs:
+      - update
+      - patch
+  - apiGroups:
+      - ""
+    resources:
+      - configmaps
+      - secrets
+    verbs:
+      - get
   - apiGroups:
       - openmcp.cloud
     resources:
@@ -458,6 +567,17 @@ rules:
       - get
       - list
       - watch
+  - apiGroups:
+      - windlass.dev
+    resources:
+      - blueprintoffers
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
   - apiGroups:
       - windlass.dev
     resources:

@@ -42,14 +42,20 @@ export async function choosePlan(kube: Kube, target: Found, id?: string): Promis
   throw new UserError(`${problem}:${list.join('')}`);
 }
 
-/** Resolves to the approver's name. Admission refuses any other than the one that the API server knows the caller by. */
-export async function approve(kube: Kube, { target, plan }: PendingPlan): Promise<string> {
+/** The name by which the API server knows the caller. */
+export async function whoAmI(kube: Kube): Promise<string> {
+  const path = '/apis/authentication.k8s.io/v1/selfsubjectreviews';
   const review = await kube.transport.json<{ status: { userInfo: { username: string } } }>({
     method: 'POST',
-    path: '/apis/authentication.k8s.io/v1/selfsubjectreviews',
+    path,
     body: {},
   });
-  const { username } = review.status.userInfo;
+  return review.status.userInfo.username;
+}
+
+/** Resolves to the approver's name. Admission refuses any other than the caller's own. */
+export async function approve(kube: Kube, { target, plan }: PendingPlan): Promise<string> {
+  const username = await whoAmI(kube);
   const annotations = { [ANNOTATION.approve]: plan.id, [ANNOTATION.approvedBy]: username };
   await kube.merge(appDeployments, target, { metadata: { uid: target.uid, annotations } });
   return username;

@@ -5,6 +5,8 @@ import { ALL_KINDS, isDriven } from '../api/kinds.js';
 import { LABEL } from '../api/labels.js';
 import { ownerSelector } from '../api/names.js';
 import { controllerRevisions, type Job, jobs, trueCondition } from '../api/objects.js';
+import { operations } from '../api/operation.js';
+import { type Requirement, requirements } from '../api/requirement.js';
 import type { KeptLog } from '../api/schema.js';
 import { isUndo } from '../api/steps/step.js';
 import { systems } from '../api/system.js';
@@ -13,8 +15,10 @@ import { applicationNameOf } from '../plan/app-deployment/names.js';
 import { isOver } from '../plan/jobs/observe.js';
 import { keptLogsOf, type LogContent } from '../plan/kept-logs.js';
 import { stepsOf, summaryOf } from '../plan/kinds.js';
+import { operationNamespace } from '../plan/requirement/identity.js';
 import { contentOf } from '../plan/revisions.js';
 import type { Kube } from '../platform/kube/client.js';
+import { ignoring } from '../platform/kube/errors.js';
 import { byAge } from './jobs.js';
 import { isOwnedBy, listObjects } from './list.js';
 import { type Found, found } from './target.js';
@@ -36,6 +40,7 @@ export interface StepLog {
 /** The logs of reported failures in the order of their steps, and then those of other Jobs, oldest first. */
 export async function listLogs(kube: Kube, target: Found): Promise<StepLog[]> {
   if (target.kind === systemDeployments) return versionLogs(kube, target.object as SystemDeployment);
+  if (target.kind === requirements) return environmentLogs(kube, target.object as Requirement);
   const holders = [target, ...(await ownedBy(kube, target))];
   const jobLogs = (await Promise.all(holders.map((holder) => jobLogsOf(kube, target, holder)))).flat();
   const logs = new Map<string, StepLog>();
@@ -64,6 +69,13 @@ async function versionLogs(kube: Kube, version: SystemDeployment): Promise<StepL
   const system = ref && (await kube.get(systems, ref));
   const logs = system ? logsAt(await listLogs(kube, found(systems, system)), [version.spec.version]) : [];
   return logs.map((log) => ({ ...log, path: [] }));
+}
+
+/** They are in the Blueprint's namespace, where a developer may read nothing. Status has the cause of a failure for them. */
+async function environmentLogs(kube: Kube, requirement: Requirement): Promise<StepLog[]> {
+  const [namespace, name] = [operationNamespace(requirement), requirement.status?.operationName];
+  const operation = name ? await ignoring(kube.get(operations, { namespace, name }), 403) : undefined;
+  return operation ? listLogs(kube, found(operations, operation)) : [];
 }
 
 /** The objects that run Jobs for this one. */

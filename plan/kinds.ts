@@ -8,6 +8,10 @@ import { appDeploymentPredicate } from './app-deployment/predicate.js';
 import { appOutliner } from './app/outline.js';
 import { appPredicate } from './app/predicate.js';
 import { previewApp } from './app/preview.js';
+import { blueprintOutliner } from './blueprint/outline.js';
+import { blueprintPredicate } from './blueprint/predicate.js';
+import { cacheOutliner } from './cache/outline.js';
+import { cachePredicate } from './cache/predicate.js';
 import type { Predicate } from './due.js';
 import type { ObjectReader } from './object-reader.js';
 import { operationOutliner } from './operation/outline.js';
@@ -18,6 +22,9 @@ import type { Planned, Previewer } from './preview.js';
 import { providerOutliner } from './provider/outline.js';
 import { providerPredicate } from './provider/predicate.js';
 import { previewProvider } from './provider/preview.js';
+import { requirementOutliner } from './requirement/outline.js';
+import { requirementPredicate } from './requirement/predicate.js';
+import { previewEnvironments } from './requirement/preview.js';
 import { supplyChainOutliner, workloadOutliner } from './supply-chain/outline.js';
 import { chainPredicate, workloadPredicate } from './supply-chain/predicate.js';
 import { previewSupplyChains } from './supply-chain/preview.js';
@@ -45,6 +52,10 @@ const template = { preview: previewSupplyChains };
 export const PLANS: Record<KindName, KindPlan> & Record<DataKindName, Partial<KindPlan>> = {
   AppDeployment: { predicate: appDeploymentPredicate, outliner: appDeploymentOutliner, preview: previewJobKinds },
   Operation: { predicate: operationPredicate, outliner: operationOutliner, preview: previewJobKinds },
+  Blueprint: { predicate: blueprintPredicate, outliner: blueprintOutliner, preview: previewEnvironments },
+  Requirement: { predicate: requirementPredicate, outliner: requirementOutliner, preview: previewEnvironments },
+  Cache: { predicate: cachePredicate, outliner: cacheOutliner, preview: previewEnvironments },
+  BlueprintOffer: {},
   ClusterProvider: provider,
   ServiceProvider: provider,
   PlatformService: provider,

@@ -1,8 +1,11 @@
 import type { AppSpec, AppStatus } from '../api/app.js';
 import type { AppDeploymentSpec, AppDeploymentStatus } from '../api/app-deployment.js';
+import type { BlueprintSpec, BlueprintStatus } from '../api/blueprint.js';
+import type { CacheSpec, CacheStatus } from '../api/cache.js';
 import type { KindName } from '../api/kinds.js';
 import type { OperationSpec, OperationStatus } from '../api/operation.js';
 import type { ProviderSpec, ProviderStatus } from '../api/provider.js';
+import type { RequirementSpec, RequirementStatus } from '../api/requirement.js';
 import type { SupplyChain, Workload, WorkloadStatus } from '../api/supply-chain.js';
 import type { SystemSpec, SystemStatus } from '../api/system.js';
 import type { SystemDeploymentSpec, SystemDeploymentStatus } from '../api/system-deployment.js';
@@ -10,6 +13,7 @@ import type { ResourceAddress, ResourceManifest } from '../api/workflows.js';
 
 export type { AppDeploymentSpec, AppDeploymentStatus, AppSpec, AppStatus, OperationSpec, OperationStatus };
 export type { ProviderSpec, ProviderStatus, SystemDeploymentSpec, SystemDeploymentStatus, SystemSpec, SystemStatus };
+export type { BlueprintSpec, BlueprintStatus, CacheSpec, CacheStatus, RequirementSpec, RequirementStatus };
 export type { WorkloadStatus };
 
 interface ManifestOf<ApiVersion extends string, Kind extends string, Spec> extends ResourceManifest {
@@ -26,6 +30,9 @@ export type AppDeploymentManifest = ManifestOf<
   AppDeploymentSpec
 >;
 export type OperationManifest = ManifestOf<'controller.azure.github.com/v1alpha1', 'Operation', OperationSpec>;
+export type BlueprintManifest = ManifestOf<'windlass.dev/v1alpha1', 'Blueprint', BlueprintSpec>;
+export type RequirementManifest = ManifestOf<'controller.azure.github.com/v1alpha1', 'Requirement', RequirementSpec>;
+export type CacheManifest = ManifestOf<'controller.azure.github.com/v1alpha1', 'Cache', CacheSpec>;
 export type ProviderManifest = ManifestOf<'openmcp.cloud/v1alpha1', ProviderKind, ProviderSpec>;
 export type SystemManifest = ManifestOf<'windlass.dev/v1alpha1', 'System', SystemSpec>;
 export type SystemDeploymentManifest = ManifestOf<'windlass.dev/v1alpha1', 'SystemDeployment', SystemDeploymentSpec>;
@@ -36,6 +43,9 @@ export type AppManifest = ManifestOf<'system.codezero.io/v1', 'App', AppSpec>;
 interface Kinds extends Record<ProviderKind, { manifest: ProviderManifest; status: ProviderStatus }> {
   AppDeployment: { manifest: AppDeploymentManifest; status: AppDeploymentStatus };
   Operation: { manifest: OperationManifest; status: OperationStatus };
+  Blueprint: { manifest: BlueprintManifest; status: BlueprintStatus };
+  Requirement: { manifest: RequirementManifest; status: RequirementStatus };
+  Cache: { manifest: CacheManifest; status: CacheStatus };
   System: { manifest: SystemManifest; status: SystemStatus };
   SystemDeployment: { manifest: SystemDeploymentManifest; status: SystemDeploymentStatus };
   Workload: { manifest: WorkloadManifest; status: WorkloadStatus };

@@ -6,6 +6,9 @@ export { applyResource, deleteResource, rerunResource, rollBackResource, resourc
 // Every kind runs the same loop, over the steps that it declares in api/steps.
 export { lifecycle as provision, lifecycle as teardown } from './lifecycle.js';
 export { lifecycle as provisionOperation, lifecycle as teardownOperation } from './lifecycle.js';
+export { lifecycle as provisionRequirement, lifecycle as teardownRequirement } from './lifecycle.js';
+export { lifecycle as offerBlueprint, lifecycle as removeBlueprint } from './lifecycle.js';
+export { lifecycle as fillCache, lifecycle as removeCache } from './lifecycle.js';
 export { lifecycle as deployProvider, lifecycle as removeProvider } from './lifecycle.js';
 export { lifecycle as createApp, lifecycle as updateApp, lifecycle as removeApp } from './lifecycle.js';
 export { lifecycle as distillSystem, lifecycle as removeSystem } from './lifecycle.js';

@@ -27,12 +27,12 @@ function authorPolicy(kind: Definition): Manifest[] {
 
 /**
  * Keeps Windlass from being a way to do what the author of a resource may not: whoever writes the spec must have these
- * rights in its namespace. `subject` names the object in the refusal.
+ * rights in its namespace. A right is needed only `when` that holds. `subject` names the object in the refusal.
  */
 export function requireOfAuthor(
   title: string,
   kind: { group: string; plural: string },
-  rights: { group?: string; resource: string; verb: string }[],
+  rights: { group?: string; resource: string; verb: string; when?: string }[],
   subject: string,
 ): Manifest[] {
   return policy(title, {
@@ -43,8 +43,8 @@ export function requireOfAuthor(
       ],
     },
     matchConditions: [{ name: 'spec-changes', expression: 'oldObject == null || object.?spec != oldObject.?spec' }],
-    validations: rights.map(({ group, resource: plural, verb }) => ({
-      expression: `authorizer.group('${group}').resource('${plural}').namespace(request.namespace).check('${verb}').allowed()`,
+    validations: rights.map(({ group, resource: plural, verb, when }) => ({
+      expression: `${when ? `!(${when}) || ` : ''}authorizer.group('${group}').resource('${plural}').namespace(request.namespace).check('${verb}').allowed()`,
       reason: 'Forbidden',
       messageExpression: `request.userInfo.username + ' may not ${verb} ${plural} in namespace ' + request.namespace + ', which writing the spec of ${subject} requires'`,
     })),

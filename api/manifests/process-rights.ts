@@ -82,11 +82,13 @@ function workerRights(kinds: Definition[], definitions: PolicyRule): Rights {
   namespaced.push({ apiGroups: [''], resources: ['namespaces'], verbs: ['get'] });
   if (granted.length > 0)
     namespaced.push({ apiGroups: [RBAC_GROUP], resources: ['clusterroles'], resourceNames: granted, verbs: ['bind'] });
+  const isUsers = (rule: PolicyRule): boolean =>
+    kinds.some(({ plural, isWrittenByWindlass }) => !isWrittenByWindlass && rule.resources?.includes(plural));
   return {
-    cluster: cluster.map((rule) => (isOwn(rule) ? without(RESOURCE_WRITES)(rule) : rule)),
+    cluster: cluster.map((rule) => (isUsers(rule) ? without(RESOURCE_WRITES)(rule) : rule)),
     namespaced,
     home,
-    clusterScopedWrites: cluster.filter(isOwn).map((rule) => ({ ...rule, verbs: RESOURCE_WRITES })),
+    clusterScopedWrites: cluster.filter(isUsers).map((rule) => ({ ...rule, verbs: RESOURCE_WRITES })),
   };
 }
 

@@ -5,6 +5,7 @@ import { ALL_KINDS, isDriven } from '../../api/kinds.js';
 import { NAME_PATTERN } from '../../api/names.js';
 import type { Resource } from '../../api/objects.js';
 import { operations } from '../../api/operation.js';
+import { requirements } from '../../api/requirement.js';
 import { listObjects } from '../../inspect/list.js';
 import { type Found, found, label } from '../../inspect/target.js';
 import { keptLogsOf } from '../../plan/kept-logs.js';
@@ -112,7 +113,7 @@ async function findObject(
 export function requireSteps({ object: target, path, application }: Named): void {
   const { kind, object } = target;
   const listed = stepsOf(object).map(({ name }) => name);
-  const kinds = [kind, ...(kind === operations ? [appDeployments] : [])].filter(isDriven);
+  const kinds = [kind, ...(kind === operations || kind === requirements ? [appDeployments] : [])].filter(isDriven);
   const known = [...listed, ...kinds.flatMap(({ steps }) => Object.keys(steps)), ...jobsNamedBy(target)];
   const unknown = path.slice(application ? 1 : 0).find((name) => !known.includes(name));
   if (unknown === undefined) return;

@@ -53,6 +53,10 @@ export function serveCommand(parts: Part[], flags: ServeSettings, signal: AbortS
 
 /** Runs the parts until the signal is aborted, or one of them fails. It waits out any outage. */
 export async function serve(parts: Part[], settings: ServeSettings, log: Logger, signal: AbortSignal): Promise<void> {
+  if (isOn(settings, 'environments') && !isOn(settings, 'appDeployments'))
+    throw new UserError(
+      'Environments are made of Operations. Add appDeployments to --families, or leave environments out.',
+    );
   if (parts.includes('worker')) {
     requireProviderNamespace(settings);
     parseReceivers(settings.receivers);

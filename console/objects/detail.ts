@@ -1,11 +1,13 @@
 import { definitionOf } from '../../api/kinds.js';
 import { isHealthReason } from '../../api/reasons/app.js';
 import { canBeRerun } from '../../api/requests.js';
+import { type Requirement, requirements } from '../../api/requirement.js';
 import { failureOf } from '../../inspect/failure.js';
 import type { Found } from '../../inspect/target.js';
 import { TreeReader } from '../../inspect/tree.js';
 import { readVerdict } from '../../inspect/verdict.js';
 import { summaryOf, stepsOf } from '../../plan/kinds.js';
+import { blueprintOf } from '../../plan/requirement/identity.js';
 import type { Kube } from '../../platform/kube/client.js';
 import type { Detail, Row, StepNode } from '../contract.js';
 import { orForbidden } from '../server/problems.js';
@@ -46,9 +48,15 @@ export async function detailOf(kube: Kube, target: Found): Promise<Detail> {
     url,
     actions: actionsFor(target, row, failure !== undefined),
     mayChange,
+    environment: kind === requirements ? environmentOf(object as Requirement) : undefined,
     approvals,
     history,
   };
+}
+
+function environmentOf(requirement: Requirement): Detail['environment'] {
+  const [at, { blueprintRevision, expiresAt } = {}] = [blueprintOf(requirement), requirement.status];
+  return { blueprint: at && `${at.namespace}/${at.name}`, revision: blueprintRevision, expiresAt };
 }
 
 /** Steps that do not say what they follow run one after another. */

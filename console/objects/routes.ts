@@ -60,7 +60,7 @@ function stream(overview: OverviewCache, { response, signal }: Exchange): void {
   }, signal);
 }
 
-async function find(kube: Kube, at: Ref & { uid?: string }): Promise<Found> {
+export async function find(kube: Kube, at: Ref & { uid?: string }): Promise<Found> {
   const kind = DEFINITIONS.find((known) => known.kind === at.kind);
   if (!kind) throw new HttpError(404, `${at.kind} is not one of Windlass's kinds.`);
   const object = await kube.get(kind as Resource<Managed>, at);

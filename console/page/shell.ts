@@ -8,6 +8,8 @@ import './apps/installed.js';
 import './apps/removal.js';
 import './apps/store.js';
 import './detail/detail.js';
+import './environments/environments.js';
+import './environments/order.js';
 import './overview/overview.js';
 import { here, NO_NAMESPACE, to } from './common/addresses.js';
 import { cluster } from './common/cluster.js';
@@ -17,6 +19,7 @@ import { type Content, View } from './common/view.js';
 
 const SECTIONS = [
   { title: 'Overview', href: to.overview, paths: ['', 'objects'] },
+  { title: 'Environments', href: to.environments, paths: ['environments'] },
   { title: 'Store', href: to.store, paths: ['store'] },
   { title: 'Installed', href: to.installed, paths: ['installed'] },
 ];
@@ -100,6 +103,10 @@ function viewOf([section, first, second, third]: string[]): Content {
     const ref = { kind: first, namespace: second === NO_NAMESPACE ? undefined : second, name: third };
     return html`<wl-detail .ref=${ref}></wl-detail>`;
   }
+  if (section === 'environments')
+    return second
+      ? html`<wl-order .namespace=${first} .blueprint=${second}></wl-order>`
+      : html`<wl-environments></wl-environments>`;
   if (section === 'store') return first ? html`<wl-install .appId=${first}></wl-install>` : html`<wl-store></wl-store>`;
   if (section === 'installed') {
     const ref = { kind: 'App', namespace: first, name: second };

@@ -25,7 +25,7 @@ import type { JobDriver } from '../driver.js';
 import { due, type Moved, restWith, waiting } from '../progress.js';
 import { type AppOwner, findHolders, keepClaims } from './neighbours.js';
 import { followOperation } from './operation.js';
-import { removeOutputsSecret } from './outputs.js';
+import { removeOutputsSecret } from '../outputs.js';
 import { noticeChangedSources, removeRerunKey } from './reruns.js';
 import { exhausted, jobFellShort, jobSucceeded, retryIfSecretIsLost } from './results.js';
 import { secretKeys, secretValues } from './secrets.js';

@@ -20,7 +20,7 @@ import { endAttempt } from '../../plan/work.js';
 import { keepJobLog } from '../jobs/logs.js';
 import { readSecretsOf } from '../pod-logs.js';
 import type { AppOwner } from './neighbours.js';
-import { publish, readPublished } from './outputs.js';
+import { publish, readPublished } from '../outputs.js';
 import { checked, checkFailed, planned, restartChecks } from './plans.js';
 import { declaredSecrets, secretKeys, secretValues } from './secrets.js';
 

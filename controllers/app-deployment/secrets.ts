@@ -5,7 +5,7 @@ import type { Revision } from '../../plan/app-deployment/orders.js';
 import { reportedValues, salvage } from '../../plan/app-deployment/outputs.js';
 import { loadRevision } from '../revisions.js';
 import type { AppOwner } from './neighbours.js';
-import { readPublished } from './outputs.js';
+import { readPublished } from '../outputs.js';
 
 export function secretKeys({ spec, status }: AppDeployment): string[] {
   return [...(spec.secretOutputs ?? []), ...(status?.secretOutputs?.keys ?? [])];

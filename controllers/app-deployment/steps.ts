@@ -39,7 +39,7 @@ import { findMissingSecret } from '../jobs/secrets.js';
 import { due, type Moved, waiting } from '../progress.js';
 import { loadRevision, saveRevision } from '../revisions.js';
 import { type AppOwner, claim, keepClaims } from './neighbours.js';
-import { readOutputsSecret } from './outputs.js';
+import { readOutputsSecret } from '../outputs.js';
 import { checkFailed, recordApproval, recordPlan, restartChecks } from './plans.js';
 import { awaitSlot } from './slots.js';
 

@@ -1,6 +1,6 @@
 import type { Report } from '../../api/conditions.js';
 import { ANNOTATION } from '../../api/labels.js';
-import { type Operation, operations } from '../../api/operation.js';
+import type { Operation } from '../../api/operation.js';
 import { isAbandoned, isDeleted, pendingRerun, pendingRetry } from '../../api/requests.js';
 import { UNOBSERVED } from '../../api/schema.js';
 import type { Progress } from '../../api/progress.js';
@@ -16,7 +16,8 @@ import * as reports from '../../plan/operation/reports.js';
 import { applicationRows } from '../../plan/operation/rows.js';
 import { removalWaves } from '../../plan/operation/waves.js';
 import type { Driver } from '../driver.js';
-import { due, lookAgain, type Moved, restWith, waiting } from '../progress.js';
+import { deleteExpired } from '../expiry.js';
+import { due, type Moved, restWith, waiting } from '../progress.js';
 import { annotateAll, listMarked, loadLastGood, type OperationOwner, retryChildren } from './children.js';
 import { copyLogs } from './logs.js';
 import { removeApplications } from './removal.js';
@@ -101,16 +102,8 @@ async function make(owner: OperationOwner, next: Move, facts: Facts): Moved {
   }
 }
 
-/** Only the version that was read, so that an extension which came first wins. */
-async function deleteItself(owner: OperationOwner): Promise<Progress> {
-  const { uid, resourceVersion } = owner.object.metadata;
-  await owner.kube.delete(operations, owner.ref, { preconditions: { uid, resourceVersion } });
-  owner.announce('Expired', `Expired at ${describeExpiry(owner.object)}, so it is being deleted`);
-  return lookAgain();
-}
-
 async function beginStep(owner: OperationOwner, step: StepName): Promise<Progress | void> {
-  if (step === 'delete') return deleteItself(owner);
+  if (step === 'delete') return deleteExpired(owner, describeExpiry(owner.object));
   if (step === 'provision') await recordApplications(owner);
   recordStep(owner, step);
   delete owner.status.failure;

@@ -23,6 +23,8 @@ logLevel: info
 families:
   # AppDeployment and Operation.
   appDeployments: true
+  # Blueprint, Requirement and Cache. They make Operations, so this is off whenever appDeployments is.
+  environments: true
   # ClusterProvider, ServiceProvider and PlatformService.
   providers: true
   # System and SystemDeployment, and the gateway.

@@ -14,7 +14,10 @@ const STATES: Record<string, State> = {
   Deleted: 'idle',
 };
 
-function summaryOf({ phase, reason, message, drift }: ApplicationStatus, hasFailed: boolean): StatusSummary {
+export function summaryOfApplication(
+  { phase, reason, message, drift }: ApplicationStatus,
+  hasFailed: boolean,
+): StatusSummary {
   if (reason === 'AwaitingApproval') return { state: 'waiting', phase: reason, reason, message };
   if (reason === 'PodBlocked' || reason === 'WaitingForCluster')
     return { state: 'waiting', phase: 'Blocked', reason, message };
@@ -37,7 +40,7 @@ function steps(operation: Operation): StepSummary[] {
     const { name, appDeployment } = application;
     return {
       name,
-      ...summaryOf(application, failed.includes(name)),
+      ...summaryOfApplication(application, failed.includes(name)),
       after: spec.applications.find((one) => one.name === name)?.dependencies ?? [],
       objects: appDeployment ? [pointerTo(appDeployments, { ...metadata, name: appDeployment })] : [],
     };

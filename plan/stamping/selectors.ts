@@ -35,6 +35,10 @@ function matches({ matchLabels = {}, matchExpressions = [], matchFields = [] }: 
   );
 }
 
+export function selects(selector: Selector, object: KubeObject): boolean {
+  return withBudget(() => matches(selector, object));
+}
+
 export function countTerms({ matchLabels = {}, matchExpressions = [], matchFields = [] }: Selector): number {
   return Object.keys(matchLabels).length + matchExpressions.length + matchFields.length;
 }

@@ -9,6 +9,8 @@ type At = Omit<Ref, 'kind'>;
 
 export const to = {
   overview: '#/',
+  environments: '#/environments',
+  order: (namespace: string, blueprint: string) => `#/${segments('environments', namespace, blueprint)}`,
   store: '#/store',
   installed: '#/installed',
   object: ({ kind, namespace = NO_NAMESPACE, name }: Ref) => `#/${segments('objects', kind, namespace, name)}`,

@@ -8,6 +8,7 @@ import { icon } from '../common/icons.js';
 import { Mutation, Loader } from '../common/loader.js';
 import { badge, card, crumbs, isAlsoSuspended, notice, outLink, pending, refusal, warnings } from '../common/parts.js';
 import { type Content, View } from '../common/view.js';
+import '../environments/panel.js';
 import { type Act, approvalPanels, historyPanel } from './changes.js';
 import './graph.js';
 import './log.js';
@@ -111,7 +112,11 @@ export class DetailView extends View {
           ${objectsPanel(detail)} ${failure ? nothing : this.#log(detail)} ${historyPanel(detail, this.#act)}
           ${card('Events', permitted(detail.events, history))}
         </div>
-        <div>${outputsPanel(detail)} ${aboutPanel(detail)}</div>
+        <div>
+          ${outputsPanel(detail)}
+          ${detail.environment ? html`<wl-environment .detail=${detail}></wl-environment>` : nothing}
+          ${aboutPanel(detail)}
+        </div>
       </div>
     `;
   }

@@ -26,6 +26,7 @@ labels:
 {{- define "windlass.families" -}}
 {{- $on := list -}}
 {{- range $name, $enabled := .Values.families }}{{ if $enabled }}{{ $on = append $on $name }}{{ end }}{{ end -}}
+{{- if not .Values.families.appDeployments }}{{ $on = without $on "environments" }}{{ end -}}
 {{- join "," $on | required "Switch on at least one of `families`." -}}
 {{- end }}
 

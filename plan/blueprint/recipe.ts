@@ -1,0 +1,148 @@
+// From a Blueprint's recipe and an order's values to the spec of an Operation.
+import { closest } from 'fastest-levenshtein';
+import type { Blueprint, Recipe } from '../../api/blueprint.js';
+import type { Container, JobSpec } from '../../api/objects.js';
+import type { Application, Operation } from '../../api/operation.js';
+import { envName, outputText } from '../app-deployment/outputs.js';
+import { literalEnv } from '../jobs/manifest.js';
+import { findFault, layersOf } from '../operation/applications.js';
+import { Problem, within } from '../problem.js';
+import { checkValues, compileSchema, declaredIn, describeFaults, type Schema, type Values } from './parameters.js';
+
+type Listed = Recipe['template']['applications'][number];
+
+const JOBS = ['provision', 'teardown', 'plan'] as const;
+const TAG = /\$\(params\.([^()$]*)\)\$/g;
+/** Kubernetes expands `$(NAME)` in these, and reads `$$` as `$`. */
+const EXPANDED = /\.env\[\d+\]\.value$|\.subPathExpr$/;
+const COMMAND = /\.(command|args)\[\d+\]$/;
+
+/** Without the ttl and what follows it, which count from the order and are no part of a revision. */
+export function recipeOf({ spec: { parameters, template, outputs } }: Blueprint): Recipe {
+  return { parameters, template: { ...template, ttl: undefined, onExpiry: 'Delete' }, outputs };
+}
+
+function mapStrings<T>(value: T, path: string, change: (text: string, path: string) => string): T {
+  if (typeof value === 'string') return change(value, path) as T;
+  if (typeof value !== 'object' || !value) return value;
+  if (Array.isArray(value))
+    return value.map((item: unknown, index) => mapStrings(item, `${path}[${index}]`, change)) as T;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, part]) => [key, mapStrings(part, `${path}.${key}`, change)]),
+  ) as T;
+}
+
+function containersOf({ template: { spec } }: JobSpec): Container[] {
+  return [...(spec?.containers ?? []), ...(spec?.initContainers ?? [])];
+}
+
+/** Kubernetes would put the value of such a variable into the command before any shell has read it. */
+function requireNoExpansion({ name, env = [], ...container }: Container, parameters: string[]): void {
+  const given = parameters.map((parameter) => envName('PARAM', parameter));
+  const tainted = [...given];
+  const mention = (text = ''): string | undefined =>
+    tainted.find((variable) => text.replaceAll('$$', '').includes(`$(${variable})`));
+  for (const variable of env) {
+    if (given.includes(variable.name))
+      throw new Problem(`container ${name} sets ${variable.name}, which is a parameter's variable`);
+    if (variable.value?.match(TAG) ?? mention(variable.value)) tainted.push(variable.name);
+  }
+  mapStrings(container, '', (text, path) => {
+    const variable = COMMAND.test(path) && mention(text);
+    if (variable)
+      throw new Problem(
+        `container ${name} has $(${variable}) in its command, where a parameter could become shell. Use "$${variable}"`,
+      );
+    return text;
+  });
+}
+
+function checkApplication(application: Listed, declared: string[]): void {
+  const { parameters = [] } = application;
+  const unknown = parameters.find((name) => !declared.includes(name));
+  if (unknown !== undefined)
+    throw new Problem(
+      `parameters has "${unknown}", which is not declared${declared.length > 0 ? `. Did you mean ${closest(unknown, declared)}?` : ''}`,
+    );
+  for (const role of JOBS) {
+    const job = application[role];
+    mapStrings(job, role, (text, path) => {
+      for (const [tag, name = ''] of text.matchAll(TAG)) {
+        if (COMMAND.test(path))
+          throw new Problem(`${path} has ${tag}, where it could become shell. Use "$${envName('PARAM', name)}"`);
+        if (!parameters.includes(name))
+          throw new Problem(`${path} has ${tag}, and the application's parameters do not list ${name}`);
+      }
+      if (text.replace(TAG, '').includes('$(params.'))
+        throw new Problem(`${path} has a parameter that is not written as $(params.NAME)$`);
+      return text;
+    });
+    for (const container of job ? containersOf(job) : []) within(role, () => requireNoExpansion(container, parameters));
+  }
+}
+
+/** Where an export comes from. Names and keys may both have dots, so the longest name that fits counts. */
+export function sourceOf(
+  reference: string,
+  applications: { name: string }[],
+): { application: string; key: string } | undefined {
+  const fitting = applications.filter(
+    ({ name }) => reference.startsWith(`${name}.`) && reference.length > name.length + 1,
+  );
+  const application = fitting.sort((a, b) => b.name.length - a.name.length)[0]?.name;
+  return application ? { application, key: reference.slice(application.length + 1) } : undefined;
+}
+
+/** Throws a Problem that names the field. */
+export function checkRecipe({ parameters, template, outputs = {} }: Recipe): void {
+  compileSchema(parameters);
+  const declared = declaredIn(parameters);
+  const defaults = declared.filter((name) => (parameters as Schema).properties?.[name]?.default !== undefined);
+  const bad = checkValues(parameters, {}).faults.filter(({ parameter = '' }) => defaults.includes(parameter));
+  if (bad.length > 0) throw new Problem(`spec.parameters has a default that is not valid: ${describeFaults(bad)}`);
+  const fault = findFault({ spec: template } as Operation);
+  if (fault) throw new Problem(fault.message.replace('spec.', 'spec.template.'));
+  for (const application of template.applications)
+    within(`spec.template.applications[${application.name}]`, () => checkApplication(application, declared));
+  for (const [name, reference] of Object.entries(outputs)) {
+    if (!/^[\w.-]{1,253}$/.test(name))
+      throw new Problem(`spec.outputs has "${name}". A name has letters, digits, _, . and -`);
+    if (!sourceOf(reference, template.applications))
+      throw new Problem(
+        `spec.outputs.${name} is "${reference}", which is not <application>.<key> for any of the applications`,
+      );
+  }
+}
+
+/** Values go only into strings, in one pass, so none adds structure or is expanded again. */
+function renderJob(job: JobSpec, parameters: string[], values: Values): JobSpec {
+  const present = parameters.filter((name) => Object.hasOwn(values, name) && values[name] !== null);
+  const textOf = (name: string): string => (present.includes(name) ? outputText(values[name]) : '');
+  const rendered = mapStrings(job, '', (text, path) =>
+    text.replace(TAG, (_, name: string) => (EXPANDED.test(path) ? textOf(name).replaceAll('$', '$$$$') : textOf(name))),
+  );
+  const env = present.map((name) => literalEnv(envName('PARAM', name), textOf(name)));
+  if (env.length > 0)
+    for (const container of containersOf(rendered)) container.env = [...env, ...(container.env ?? [])];
+  return rendered;
+}
+
+/** `values` have been checked. */
+export function render({ template }: Recipe, values: Values): Operation['spec'] {
+  const applications = template.applications.map(({ parameters = [], ...application }): Application => {
+    const jobs = JOBS.flatMap((role) =>
+      application[role] ? [[role, renderJob(application[role], parameters, values)] as const] : [],
+    );
+    return { ...application, ...Object.fromEntries(jobs) };
+  });
+  return { ...template, applications };
+}
+
+/** The part that is the same for every order: the applications that use no parameter, not even through a dependency. */
+export function pooledPart({ template }: Recipe): Operation['spec'] | undefined {
+  const pooled = new Set<string>();
+  for (const { name, parameters = [], dependencies = [] } of layersOf(template.applications).flat())
+    if (parameters.length === 0 && dependencies.every((needed) => pooled.has(needed))) pooled.add(name);
+  const applications = template.applications.filter(({ name }) => pooled.has(name));
+  return applications.length > 0 ? render({ template: { ...template, applications } }, {}) : undefined;
+}
