@@ -8,7 +8,7 @@ const minutes = 60_000;
 const TIMED = 'test/faults/kills.test.ts';
 
 /** Each has a command of its own. */
-const APART = ['faults', 'model', 'package', 'console', 'cluster', 'upgrade', 'examples'];
+const APART = ['faults', 'model', 'package', 'console', 'cluster', 'upgrade', 'examples', 'self-service'];
 
 const ALL = readdirSync('test', { recursive: true, encoding: 'utf8' })
   .filter((file) => file.endsWith('.test.ts') && !APART.includes(file.split('/')[0] ?? ''))
@@ -90,6 +90,7 @@ export default defineConfig({
       project('console', ['test/console/*.test.ts']),
       project('upgrade', ['test/upgrade/*.test.ts'], CROWDED),
       project('examples', ['test/examples/*.test.ts']),
+      project('self-service', ['test/self-service/*.test.ts'], { ...CROWDED, isolate: false }),
       project('deploy', DEPLOY, CROWDED),
       project('cluster', ['test/cluster/*.test.ts'], { testTimeout: 10 * minutes }),
       project('package', ['test/package/*.test.ts'], { testTimeout: 10 * minutes }),

@@ -14,6 +14,8 @@ export function jobSpec(command = ['true']): JobSpec {
 }
 
 export const HANG = ['sleep', 'infinity'];
+/** Its pod ends after this long. */
+export const SLOW = ['sleep', '30'];
 
 /** Finishes pods until the signal is aborted, except that those which run HANG stay Running. */
 export function finishPods(kube: Kube, signal: AbortSignal): Promise<void> {
@@ -22,7 +24,10 @@ export function finishPods(kube: Kube, signal: AbortSignal): Promise<void> {
       fieldSelector: 'status.phase=Pending',
       onChange(before, pod) {
         if (before || !pod) return;
-        ifFound(kube.strategicMerge(pods, pod.metadata, { status: statusOf(pod) }, 'status')).catch(reject);
+        const finish = () =>
+          ifFound(kube.strategicMerge(pods, pod.metadata, { status: statusOf(pod) }, 'status')).catch(reject);
+        if (pod.spec.containers[0].command.join() === SLOW.join()) setTimeout(finish, Number(SLOW[1]) * 1000);
+        else void finish();
       },
     });
     reflector.run(signal).then(resolve, reject);

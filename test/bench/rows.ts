@@ -4,6 +4,7 @@ import { BINDING_LEASE } from '../../api/manifests/rbac.js';
 import { leases } from '../../api/objects.js';
 import type { Bench } from './bench.js';
 import { floor, hangingWindlass, helm, queuedWindlass, waitingWindlass, windlass, type Work } from './contenders.js';
+import { pool } from './environments.js';
 import { reads } from './reads.js';
 import { atLeast, atMost, below, none, type Result } from './report.js';
 import { apiRequests, temporalRequests } from './requests.js';
@@ -147,6 +148,7 @@ export const ROWS: Record<string, Row> = {
   one,
   chain,
   reads,
+  pool,
   burst,
   scale,
   settled,

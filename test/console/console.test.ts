@@ -3,5 +3,6 @@ import './empty.js';
 import './apps.js';
 import './objects.js';
 import './changes.js';
+import './environments.js';
 import './access.js';
 import './crowd.js';

@@ -12,6 +12,7 @@ import { crdFor, crdName } from '../../api/manifests/crds.js';
 import { policiesFor } from '../../api/manifests/policies.js';
 import { rbacFor } from '../../api/manifests/rbac.js';
 import { findPrograms } from '../../local-cluster/programs/index.js';
+import { withNeeded } from './needed-families.js';
 import { Command, windlass } from '../support/command.js';
 import { ALERTS, DASHBOARD } from './monitoring.js';
 
@@ -57,7 +58,7 @@ function lines(rules, namespace = '*') {
 }
 
 const only = (family: string) => ({
-  families: Object.fromEntries(FAMILY_NAMES.map((name) => [name, name === family])),
+  families: Object.fromEntries(FAMILY_NAMES.map((name) => [name, withNeeded(family).includes(name)])),
 });
 const matching = (list: string[], pattern: RegExp) => list.filter((line) => pattern.test(line));
 const usual = await render();
@@ -74,19 +75,24 @@ describe.concurrent('definitions', () => {
 
   test.for(FAMILY_NAMES)('%s alone has no CRD or right of another family', async (family) => {
     const chart = await render(only(family));
+    const kinds = withNeeded(family).flatMap(kindsOf);
     expect(
       chart
         .all('CustomResourceDefinition')
         .map(({ metadata }) => metadata.name)
         .sort(),
-    ).toEqual(kindsOf(family).map(crdName).sort());
-    const groups = [...chart.all('ClusterRole'), ...chart.all('Role')].flatMap(({ rules }) =>
-      rules.flatMap(({ apiGroups }) => apiGroups),
+    ).toEqual(kinds.map(crdName).sort());
+    const rules = [...chart.all('ClusterRole'), ...chart.all('Role')].flatMap((role) => role.rules);
+    const isGranted = ({ group, plural }) =>
+      rules.some(
+        ({ apiGroups, resources }) =>
+          apiGroups.includes(group) && resources.some((name) => ['*', plural].includes(name.split('/')[0])),
+      );
+    expect(DEFINITIONS.filter(isGranted).map(crdName).sort()).toEqual(kinds.map(crdName).sort());
+    expect(chart.env('watcher').WINDLASS_FAMILIES).toBe(withNeeded(family).join());
+    expect(chart.rights('worker').includes('*: create jobs')).toBe(
+      ['appDeployments', 'environments', 'providers'].includes(family),
     );
-    const others = DEFINITIONS.filter((kind) => !kindsOf(family).includes(kind));
-    expect(others.filter(({ group }) => groups.includes(group))).toEqual([]);
-    expect(chart.env('watcher').WINDLASS_FAMILIES).toBe(family);
-    expect(chart.rights('worker').includes('*: create jobs')).toBe(['appDeployments', 'providers'].includes(family));
     expect(chart.one('Deployment', 'windlass-gateway') !== undefined).toBe(family === 'systems');
   });
 

@@ -11,6 +11,7 @@ import { Command, ROOT } from '../support/command.js';
 import { grantAll } from '../support/rights.js';
 import { type Stack, startStack } from '../support/stack.js';
 import { until } from '../support/until.js';
+import { withNeeded } from './needed-families.js';
 
 const { helm } = await findPrograms(['helm']);
 let stack: Stack;
@@ -30,8 +31,23 @@ const component = {
   command: ['node', '-e', "require('http').createServer().listen(process.env.PORT, process.env.POD_IP)"],
 };
 
+const network = example('quickstart/1-network.yaml');
+
 const OBJECTS = {
-  appDeployments: [example('quickstart/1-network.yaml')],
+  appDeployments: [network],
+  environments: [
+    object('windlass.dev/v1alpha1', 'Blueprint', {
+      template: {
+        applications: [{ name: 'network', provision: network.spec.provision, secretOutputs: ['domain'] }],
+      },
+      outputs: { domain: 'network.domain' },
+      pool: { size: 1 },
+    }),
+    object('controller.azure.github.com/v1alpha1', 'Requirement', {
+      blueprint: { name: 'one' },
+      readers: [{ kind: 'User', name: 'ann' }],
+    }),
+  ],
   providers: [{ ...provider, spec: { ...provider.spec, minReadySeconds: 0 } }],
   systems: [
     object('windlass.dev/v1alpha1', 'System', { release: 'a' }),
@@ -76,7 +92,7 @@ test.for(FAMILY_NAMES)('%s alone, in a release that takes over from `windlass in
   await succeeds(stack.kubectl(['create', 'namespace', namespace]));
   const values = {
     temporal: { address: stack.cluster.temporal.address },
-    families: Object.fromEntries(FAMILY_NAMES.map((name) => [name, name === family])),
+    families: Object.fromEntries(FAMILY_NAMES.map((name) => [name, withNeeded(family).includes(name)])),
     namespaces: [namespace],
     providers: { namespace },
     ...Object.fromEntries(['watcher', 'worker', 'gateway'].map((part) => [part, { replicas: 0 }])),

@@ -1,7 +1,7 @@
 // An activity that fails keeps nothing, and its workflow starts again from status, just as it does after a crash.
 import { expect } from 'vitest';
 import { ALL_KINDS } from '../../api/kinds.js';
-import { SCENARIOS, STORIES } from './kinds/index.js';
+import { STORIES } from './kinds/index.js';
 import type { Fault } from './rig/proxy.js';
 import { faultTest as test } from './rig/fault-test.js';
 import { runTrial, sideBySide } from './rig/run.js';
@@ -28,7 +28,7 @@ const sampleOf = ({ kind }) => (kind.jobName ? 12 : 4);
 
 test('every kind has a scenario, or shares its workflows with one that has', () => {
   const family = ({ workflows }) => `${workflows.apply} ${workflows.remove}`;
-  const covered = Object.values(SCENARIOS).map(({ kind }) => family(kind));
+  const covered = STORIES.map(({ scenario }) => family(scenario.kind));
   expect(ALL_KINDS.filter((kind) => !covered.includes(family(kind))).map(({ kind }) => kind)).toEqual([]);
 });
 

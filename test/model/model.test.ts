@@ -9,7 +9,18 @@ import { type Outcome, play } from './play.js';
 import { describeFailure } from './report.js';
 import { Player } from './safe-changes/play.js';
 import { World } from './safe-changes/world.js';
-import { CASES, ONLY, PROGRAM, REPLAY, SAFE_CASES, SEED, SHRINK_SECONDS, SIDE_BY_SIDE } from './settings.js';
+import { Shop } from './environments.js';
+import {
+  CASES,
+  ENVIRONMENT_CASES,
+  ONLY,
+  PROGRAM,
+  REPLAY,
+  SAFE_CASES,
+  SEED,
+  SHRINK_SECONDS,
+  SIDE_BY_SIDE,
+} from './settings.js';
 
 let cluster: Cluster;
 beforeAll(async () => void (cluster = await Cluster.start(PROGRAM)));
@@ -92,4 +103,13 @@ test.skipIf(REPLAY)('safe changes keep their promises, whoever wins a race', asy
   const numbers = ONLY === undefined ? [...Array(SAFE_CASES).keys()] : [ONLY];
   await sideBySide(numbers, playOne, SIDE_BY_SIDE);
   console.log(`MODEL_SEED=${SEED}: ${numbers.length} cases of safe changes, ${pods} pods`);
+});
+
+test.skipIf(REPLAY)('no environment is shared or leaked, and no limit is passed', async () => {
+  const playOne = async (number: number) => {
+    const shop = await cluster.newNamespace((kube, name) => new Shop(kube, name, `${SEED}/environments/${number}`));
+    const leaked = await shop.play().catch((error) => [error.message, ...cluster.warningsAbout(shop)]);
+    expect(leaked, `MODEL_SEED=${SEED} MODEL_ONLY=${number}\n${shop.log.join('\n')}`).toEqual([]);
+  };
+  await sideBySide(ONLY === undefined ? [...Array(ENVIRONMENT_CASES).keys()] : [ONLY], playOne, SIDE_BY_SIDE);
 });

@@ -1,5 +1,6 @@
-// Each rule of the oracle for safe changes refuses a wrong log, and takes the right one beside it.
+// Each rule of the oracles for safe changes and environments refuses a wrong log, and takes the right one beside it.
 import { expect, test } from 'vitest';
+import { EnvironmentOracle } from './oracle/environments.js';
 import { SafetyOracle } from './oracle/safety.js';
 
 let count = 0;
@@ -43,4 +44,29 @@ test.for([
   [undefined, { is: 'unprotect', app: 'a' }, run('teardown', 0)],
 ])('log %# breaks the rule %s', ([rule, ...entries]) => {
   expect(brokenRule(...entries)).toBe(rule);
+});
+
+const web = (environment, order, succeeded = true) => ({
+  environment,
+  order,
+  succeeded,
+  application: 'web',
+  role: 'provision',
+  revision: 1,
+});
+const db = (role) => ({ environment: 'x', application: 'db', role, succeeded: true });
+
+test.for([
+  [undefined, web('x', 'a'), web('x', 'a'), web('y', 'b')],
+  ['sharing', web('x', 'a'), web('x', 'b')],
+  ['sharing', web('x', 'a'), web('y', 'a')],
+  ['limit', web('x', 'a'), web('y', 'b'), web('z', 'c')],
+  ['limit', web('x', 'a'), web('y', 'b'), web('x', 'a', false), web('y', 'b', false)],
+  ['count', db('provision'), db('provision')],
+  ['order', db('provision'), web('x', 'a'), db('teardown')],
+])('log %# of environments breaks the rule %s', ([rule, ...pods]) => {
+  const oracle = new EnvironmentOracle({ perNamespace: 2, maxParallel: 1 });
+  const play = () => pods.forEach((pod) => oracle.record(pod));
+  if (rule) expect(play).toThrow(expect.objectContaining({ rule }));
+  else expect(play).not.toThrow();
 });

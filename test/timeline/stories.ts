@@ -1,13 +1,17 @@
 // Each takes an object through some steps, and says what its runs must then show. `read` waits for a run to end.
 import { appDeployments } from '../../api/app-deployment.js';
+import { blueprints } from '../../api/blueprint.js';
+import { caches } from '../../api/cache.js';
 import { operations } from '../../api/operation.js';
 import { jobs } from '../../api/objects.js';
 import { ownerMarks } from '../../api/names.js';
+import { workflowId } from '../../api/workflows.js';
 import { saveAnswers } from '../../apps/answers.js';
 import { app } from '../faults/kinds/app.js';
 import { Trial } from '../faults/rig/trial.js';
 import { Environment } from '../operation/environment.js';
 import { approve, awaited, planJob } from '../safe-changes/support.js';
+import { gone, Platform, Team } from '../self-service/support.js';
 import { ChainBox, configMap, widget } from '../supply-chain/chain-box.js';
 import { ProviderBox } from '../support/provider-box.js';
 import { detailsOf, rowsIn } from '../support/timeline.js';
@@ -187,6 +191,72 @@ export const STORIES = {
       }
     });
     expect((await read(handedOver, 'handed-over')).shown).toEqual(['Expired: delete the Operation']);
+  },
+
+  async 'a Blueprint has a pool and a rollout that halts, and its environment expires'({ box, read, expect }) {
+    const platform = new Platform(box);
+    const team = new Team(box, box.namespace);
+    const run = (kind: string, name: string) =>
+      box.stack.temporal.workflow.getHandle(workflowId({ kind, ...box.at(name) }));
+    const shown = async (kind: string, name: string, label: string) => (await read(run(kind, name), label)).shown;
+    const [db, web] = platform.applications();
+    const terms = (applications, fields = {}) => ({
+      namespaceSelector: undefined,
+      outputs: {},
+      template: { applications, ...fields },
+    });
+    await platform.offer({ ...terms([db, web]), pool: { size: 1 } });
+    await platform.pool();
+    expect(await shown('Cache', 'preview-pool', 'filled')).toEqual(['Add members']);
+    await team.ready('pr');
+    expect(await shown('Requirement', 'pr', 'ready')).toEqual(['Provision the environment']);
+    await platform.pool();
+    await box.kube.merge(caches, box.at('preview-pool'), { spec: { size: 0 } });
+    await platform.pool(({ keepAlive, members }) => keepAlive === 0 && members.length === 0);
+    await box.kube.merge(caches, box.at('preview-pool'), { spec: { size: 1 } });
+    await platform.pool();
+
+    await platform.apply({
+      ...terms([db, { ...web, provision: box.job('bad', 'exit 1') }], { onExpiry: 'Keep' }),
+      rollout: { strategy: 'Progressive' },
+    });
+    await platform.status('RolloutHalted');
+    await team.status('pr', ({ reason, failedRevision }) => reason === 'Provisioned' && failedRevision);
+    expect(await shown('Requirement', 'pr', 'rolled-back')).toEqual([
+      '✗ Provision the environment',
+      'Undo: back to the earlier revision',
+    ]);
+    await gone(box, caches, 'preview-pool');
+    expect(await shown('Cache', 'preview-pool', 'gone')).toEqual(['Tear down the unclaimed members', RELEASE]);
+    await team.patch('pr', { metadata: { annotations: { 'windlass.dev/suspend': 'true' } } });
+    await until('the suspension', async () =>
+      JSON.stringify(await platform.environments()).includes('"windlass.dev/suspend":"true"'),
+    );
+    await team.patch('pr', { spec: { ttl: '1s' } });
+    await team.status('pr', 'Expired');
+
+    await team.ready('last');
+    await box.kube.delete(blueprints, box.at('preview'));
+    await platform.status('WaitingForEnvironments');
+    await team.deleted('last');
+    expect(await shown('Requirement', 'last', 'gone')).toEqual(['Tear down the environment', RELEASE]);
+    await team.gone('pr');
+    await gone(box, blueprints, 'preview');
+    await box.kube.create(caches, {
+      metadata: box.at('old'),
+      spec: { operationTemplate: { applications: [db] }, expireTime: '2020-01-01T00:00:00Z' },
+    });
+    await gone(box, caches, 'old');
+
+    // These runs follow each other too closely to be read one by one.
+    const query = `WindlassNamespace = '${box.namespace}' AND WindlassKind IN ('Blueprint', 'Requirement', 'Cache')`;
+    const titles = await until('every run to be listed', async () => {
+      const all = [];
+      for await (const { workflowId: id, runId } of box.stack.temporal.workflow.list({ query }))
+        all.push(...(await read(box.stack.temporal.workflow.getHandle(id, runId), 'any')).shown);
+      return all.filter((title) => title === RELEASE).length === 5 && all;
+    });
+    expect(titles).toEqual(expect.arrayContaining(['✗ Roll out the revision', 'Delete members', 'Expired: teardown']));
   },
 
   async 'a provider is installed, rolled back and removed'({ box, read, expect }) {

@@ -2,6 +2,7 @@ import type { KindName } from '../../../api/kinds.js';
 import { Dice, LONG } from '../rig/seed.js';
 import { appDeployment } from './app-deployment.js';
 import { app } from './app.js';
+import { blueprint, cache, requirement } from './environments.js';
 import { operation } from './operation.js';
 import { workload } from './supply-chain.js';
 import { system } from './system.js';
@@ -18,7 +19,10 @@ export const SCENARIOS: Partial<Record<KindName, Scenario>> = {
   System: system,
 };
 
-export const STORIES = Object.entries(SCENARIOS).flatMap(([kind, scenario]) =>
+/** These only make Operations, so they have stories but take no part in the faults that need a pod for each object. */
+export const ENVIRONMENT_SCENARIOS = { Requirement: requirement, Cache: cache, Blueprint: blueprint };
+
+export const STORIES = Object.entries({ ...SCENARIOS, ...ENVIRONMENT_SCENARIOS }).flatMap(([kind, scenario]) =>
   Object.entries(scenario.stories).map(([name, story]) => ({ title: `${kind} ${name}`, scenario, story })),
 );
 

@@ -57,7 +57,6 @@ export class Cluster {
     const server = windlass(['run'], {
       KUBECONFIG: await cluster.serviceAccountKubeconfig('windlass', 'windlass'),
       TEMPORAL_ADDRESS: cluster.temporal.address,
-      WINDLASS_FAMILIES: 'appDeployments',
     });
     processes.push(server);
     await server.says(/Watcher ready/);

@@ -96,7 +96,8 @@ export type Rule =
   | 'leftovers'
   | 'approval'
   | 'limit'
-  | 'protection';
+  | 'protection'
+  | 'sharing';
 
 export class Violation extends Error {
   constructor(
