@@ -17,7 +17,7 @@ import { acceptRerun } from '../../plan/app-deployment/reruns.js';
 import { waitRows } from '../../plan/app-deployment/rows.js';
 import { nextSlot, type Queue } from '../../plan/app-deployment/slots.js';
 import { hasLostMarks } from '../../plan/app-deployment/takeover.js';
-import { hintedUpstream, dueStateDigest } from '../../plan/app-deployment/upstream.js';
+import { hintedUpstream, hintedWait, dueStateDigest } from '../../plan/app-deployment/upstream.js';
 import { provisionMarks } from '../../plan/restore.js';
 import { beginUndo } from '../../plan/work.js';
 import { FreshLookup } from '../../platform/kube/fresh-reads.js';
@@ -68,7 +68,7 @@ async function decide(owner: AppOwner, lookup: FreshLookup<AppDeployment>): Prom
   const subject = hint && (await lookup.evaluate((known) => dueStateDigest(app, known)));
   const hinted = subject ? hintedUpstream(hint, subject, Date.now()) : undefined;
   const next = await lookup.evaluate((known) => nextMove(app, known, holders, hinted && (() => hinted)));
-  return { next, queue: hinted?.queue };
+  return { next, queue: hinted?.queue ?? hintedWait(app, hint, subject) };
 }
 
 async function isCheckDue({ owner, lookup }: Pass, { state }: Report): Promise<boolean> {

@@ -17,7 +17,7 @@ import {
 } from './dependencies.js';
 import { holdsOn } from './holds.js';
 import { disagreeOnSources } from './reruns.js';
-import { jobsStarted, type Queue } from './slots.js';
+import { jobsStarted, nextSlot, type Queue } from './slots.js';
 
 /** What holds a provision up, as a few phrases for a message. An object that only waits for another is left out. */
 export interface Upstream {
@@ -110,4 +110,13 @@ const HINT_LIFETIME_MS = 30_000;
 export function hintedUpstream(hint: Hint | undefined, subject: string, now: number): Upstream | undefined {
   const holds = hint?.about === subject && Math.abs(now - hint.at) < HINT_LIFETIME_MS;
   return holds ? (hint.answer as Upstream) : undefined;
+}
+
+/**
+ * An old hint is enough to wait on, since any watcher wakes a member that has missed its turn. Otherwise a backlog would
+ * make every member of a long queue list all the others. Only one that has a place and was called must look for itself.
+ */
+export function hintedWait(app: AppDeployment, hint: Hint | undefined, subject: string | undefined): Queue | undefined {
+  const queue = hint && hint.about === subject ? (hint.answer as Upstream).queue : undefined;
+  return queue && !(queue.isTurn && nextSlot(app)) ? { ...queue, isTurn: false } : undefined;
 }

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { nextCheckAt } from '../../plan/app-deployment/drift.js';
 import { findingsOf } from '../../plan/app-deployment/approval.js';
+import { hintedWait } from '../../plan/app-deployment/upstream.js';
 import { differences } from '../../plan/differences.js';
 import { recordChange, recordOutcome } from '../../plan/history.js';
 import { findFault } from '../../plan/operation/applications.js';
@@ -63,4 +64,16 @@ test('two applications cannot claim one previous name', () => {
   expect(findFault({ spec: { applications } }).message).toBe(
     'spec.applications[1].previousNames: "db" is still in use',
   );
+});
+
+test('an old hint lets a member wait without listing its group, and never gives it a turn', () => {
+  const slot = { id: 'a', group: 'db', jobs: 0 };
+  const turnOf = (isTurn: boolean, status = {}, about = 'same') =>
+    hintedWait(
+      { spec: { concurrency: { group: 'db' } }, status },
+      { about, at: 0, answer: { queue: { isTurn } } },
+      'same',
+    )?.isTurn;
+  expect([turnOf(false, { slot }), turnOf(true)]).toEqual([false, false]);
+  expect([turnOf(true, { slot }), turnOf(false, {}, 'other')]).toEqual([undefined, undefined]);
 });
