@@ -46,6 +46,33 @@ export const EXAMPLES = {
     expect((await reaches(KINDS.Operation, 'preview', isReady)).status.ready).toBe('5/5');
   },
 
+  async 'a Requirement gets a member of a warm pool'() {
+    const script = `printf '{"url": "https://%s/"}' "$PARAM_BRANCH" > /dev/termination-log`;
+    const containers = [{ name: 'main', image: 'busybox:1.37', command: ['sh', '-c', script] }];
+    const provision = { template: { spec: { containers } } };
+    const applications = [
+      { name: 'db', provision },
+      { name: 'web', provision, dependencies: ['db'], parameters: ['branch'] },
+    ];
+    const parameters = { type: 'object', properties: { branch: { type: 'string' } } };
+    await kube.create(KINDS.Blueprint, {
+      metadata: { namespace: WORK, name: 'shop' },
+      spec: { parameters, template: { applications }, outputs: { url: 'web.url' }, pool: { size: 1 } },
+    });
+    await reaches(KINDS.Cache, 'shop-pool', isReady);
+    await kube.create(KINDS.Requirement, {
+      metadata: { namespace: WORK, name: 'pr' },
+      spec: { blueprint: { name: 'shop' }, parameters: { branch: 'fix' } },
+    });
+    const { status } = await reaches(KINDS.Requirement, 'pr', isReady);
+    expect([status.fromPool, status.outputs]).toEqual([true, { url: 'https://fix/' }]);
+    await reaches(
+      KINDS.Cache,
+      'shop-pool',
+      (pool) => isReady(pool) && !pool.status.availableCaches.includes(status.operationName),
+    );
+  },
+
   async 'each kind of provider is initialised and runs'() {
     const example = parse(readFileSync(`${ROOT}examples/provider.yaml`, 'utf8'));
     await apply(...Object.keys(PROVIDER_KINDS).map((kind) => ({ ...example, kind })));

@@ -133,6 +133,8 @@ export function trafficTests() {
     const { stdout } = await stack.kubectl(['auth', 'can-i', '--list', '-n', 'default', as]);
     const rights = stdout.split('\n').filter((line) => /^[a-z]/.test(line) && !line.startsWith('selfsubject'));
     expect(rights.map((line) => line.replace(/\s+(\[\]\s+)*/g, ' ').trim()).sort()).toEqual([
+      // Every user of the cluster may read these.
+      'blueprintoffers.windlass.dev [get list watch]',
       'pods [list watch]',
       'systemdeployments.windlass.dev [list watch]',
       'systems.windlass.dev [list watch]',
