@@ -106,6 +106,8 @@ export class WakeQueue {
   #noteMinorNews(entry: QueueEntry): void {
     const { desired: { blockerNews = '', outdatedReport = '' } = {}, minorNews: minor } = entry;
     const [news, now] = [blockerNews + outdatedReport, Date.now()];
+    // An obstacle that has gone and comes back, as after a retry, is news again.
+    if (!news) minor.sent = undefined;
     if (!news || news === minor.sent) return void (minor.dueAt = undefined);
     minor.dueAt ??= Math.max(now + SETTLE_MS, blockerNews ? minor.quietUntil : 0);
     clearTimeout(minor.timer);

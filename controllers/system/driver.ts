@@ -24,8 +24,6 @@ import { listVersions, type Survey, surveyOf, type SystemOwner } from './survey.
 import { keepToken, removeToken, retireTokens } from './token.js';
 import { showVersions, versionOwner } from './versions.js';
 
-const RECHECK_MS = 15_000;
-
 interface Wait {
   report: Report;
   /** Until its deadline, or Infinity. */
@@ -129,8 +127,7 @@ async function awaitComponents(survey: Survey, obstacles: Obstacles, causes: Map
         message,
         cause ? (record.since ? 'PodBlocked' : 'WaitingForCluster') : undefined,
       ),
-      // Until a cause is known, a pod can become blocked without a wake-up, as after a retry.
-      ms: Math.min(timeLeft(owner.object, record, Date.now()), cause ? Infinity : RECHECK_MS),
+      ms: timeLeft(owner.object, record, Date.now()),
     });
   }
   return waits;
