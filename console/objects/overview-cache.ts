@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { offers } from '../../api/blueprint.js';
 import { DEFINITIONS } from '../../api/kinds.js';
 import { describeRef } from '../../api/workflows.js';
 import type { Kube } from '../../platform/kube/client.js';
@@ -55,7 +56,9 @@ export class OverviewCache {
         this.#schedule();
       },
     };
-    this.#watches = DEFINITIONS.map((kind) => new KindWatch(this.kube, kind, this.namespace, listener));
+    // Every user may read the offers. They have their own page, and here would hide that someone may see nothing else.
+    const kinds = DEFINITIONS.filter((kind) => kind !== offers);
+    this.#watches = kinds.map((kind) => new KindWatch(this.kube, kind, this.namespace, listener));
     for (const watch of this.#watches) void watch.run(signal);
   }
 
