@@ -4,7 +4,8 @@ import { ANNOTATION } from './labels.js';
 import { appDeploymentPolicies, approverRole } from './manifests/safe-change-policies.js';
 import { jobName, NAME_PATTERN } from './names.js';
 import { DRIFT_NEEDS_PLAN, safeChangeFields, safeChangeStatus } from './safe-changes.js';
-import { commonStatus, failurePolicy, jobSpec, rules, workOf } from './schema.js';
+import { commonStatus, failurePolicy, jobSpec, keptStatus, rules, workOf } from './schema.js';
+import { STEP_TYPE_RULES, stepTypeFields, stepTypeStatus, TYPE_CANNOT_CHANGE } from './step-types.js';
 import { type StepName, STEPS } from './steps/app-deployment.js';
 
 export const MAX_DEPENDENCIES = 256;
@@ -12,9 +13,12 @@ export const MAX_DEPENDENCIES = 256;
 export const dependencies = z.array(z.string().max(253).regex(NAME_PATTERN)).max(MAX_DEPENDENCIES).optional();
 
 /** What an AppDeployment shares with an application of an Operation. */
-export const jobFields = {
-  provision: jobSpec.describe('The JobSpec that creates or updates the thing. It must tolerate running twice.'),
+export const stepFields = {
+  provision: jobSpec
+    .optional()
+    .describe('The JobSpec that creates or updates the thing. It must tolerate running twice.'),
   teardown: jobSpec.optional().describe('The JobSpec that removes it, also after a provision that got halfway.'),
+  ...stepTypeFields,
   secretOutputs: z
     .array(
       z
@@ -29,9 +33,11 @@ export const jobFields = {
   ...safeChangeFields,
 };
 
+export const STEP_RULES = [DRIFT_NEEDS_PLAN, ...STEP_TYPE_RULES];
+
 const spec = z
   .object({
-    ...jobFields,
+    ...stepFields,
     dependencyNames: z
       .record(z.string(), z.string().max(253).regex(NAME_PATTERN))
       .optional()
@@ -49,7 +55,11 @@ const spec = z
         message: 'opId cannot be changed, added or removed',
         fieldPath: '.opId',
       },
-      DRIFT_NEEDS_PLAN,
+      {
+        rule: 'has(self.manifests) == has(oldSelf.manifests) && has(self.workflow) == has(oldSelf.workflow)',
+        message: TYPE_CANNOT_CHANGE,
+      },
+      ...STEP_RULES,
     ),
   );
 
@@ -63,9 +73,11 @@ const status = z
   .object({
     ...commonStatus.shape,
     ...safeChangeStatus,
+    ...stepTypeStatus,
+    inventory: keptStatus.shape.inventory.unwrap(),
     work: workOf<StepName>(),
     phase: z.string().describe('Pending, Deploying, Ready, Failed, Deleting or Deleted.'),
-    outputs: z.record(z.string(), z.unknown()).describe('What the provision Job reported.'),
+    outputs: z.record(z.string(), z.unknown()).describe('What the provision reported.'),
     secretOutputs: secretOutputs.describe('Where the outputs named in spec.secretOutputs are.'),
     appliedInput: z.string().describe('The digest of the input that is in effect. Absent after a failure halfway.'),
     attemptedInput: z.string().describe('The digest of the input of the last provision that was started.'),
@@ -93,9 +105,13 @@ export function awaitsAdoption(originalFinalizer: string): string {
 }
 
 // One that is part of an Operation is that Operation's to answer for, until it is deleted.
-const OWES_TEARDOWN = `has(params.spec.teardown) && params.spec.?deletionPolicy.orValue('') != 'Retain' &&
+const OWES_TEARDOWN = `(has(params.spec.teardown) || has(params.spec.manifests) || params.spec.?workflow.?teardown.hasValue()) &&
+params.spec.?deletionPolicy.orValue('') != 'Retain' &&
 (has(params.metadata.deletionTimestamp) || !params.metadata.?ownerReferences.orValue([]).exists(owner, owner.kind == 'Operation' && owner.apiVersion == params.apiVersion)) &&
 (params.?status.?owesTeardown.orValue(false) || params.?status.?work.?job.hasValue() || ${awaitsAdoption(ORIGINAL_FINALIZER)})`;
+
+/** Manifests are applied and watched as their account, so Windlass needs no right to their kinds. */
+const ACT_AS_ACCOUNTS = { apiGroups: [''], resources: ['serviceaccounts'], verbs: ['impersonate'] };
 
 export const appDeployments = defineKind<AppDeployment>({
   group: 'controller.azure.github.com',
@@ -103,7 +119,7 @@ export const appDeployments = defineKind<AppDeployment>({
   kind: 'AppDeployment',
   plural: 'appdeployments',
   scope: 'Namespaced',
-  description: 'Something that one Job provisions and another tears down, in dependency order.',
+  description: 'Something that a Job, manifests or a workflow provisions and tears down, in dependency order.',
   spec,
   status,
   workflows: { apply: 'provision', remove: 'teardown' },
@@ -113,11 +129,12 @@ export const appDeployments = defineKind<AppDeployment>({
   rights: [
     { apiGroups: [''], resources: ['secrets'], verbs: ['create', 'update', 'delete'] },
     { apiGroups: [''], resources: ['configmaps'], verbs: ['get'] },
+    ACT_AS_ACCOUNTS,
     // For the rosters of concurrency groups.
     { apiGroups: ['apps'], resources: ['controllerrevisions'], verbs: ['update'] },
   ],
-  // To see the versions of the objects in rerunOn.
-  watcherRights: [{ apiGroups: [''], resources: ['configmaps', 'secrets'], verbs: ['get'] }],
+  // `get` is to see the versions of the objects in rerunOn.
+  watcherRights: [{ apiGroups: [''], resources: ['configmaps', 'secrets'], verbs: ['get'] }, ACT_AS_ACCOUNTS],
   policies: [...appDeploymentPolicies(), approverRole()],
   authorMustCreate: { group: 'batch', resource: 'jobs' },
   inheritedFinalizers: [ORIGINAL_FINALIZER],

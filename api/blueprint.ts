@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { STEP_RULES } from './app-deployment.js';
 import { OPERATION_RIGHTS, poolAges, poolSize } from './cache.js';
 import { defineDataKind, defineKind, type Managed } from './kind.js';
 import { offerReaders } from './manifests/environment-rights.js';
 import type { KubeObject } from './objects.js';
 import { application, MAX_APPLICATIONS, operationSpec } from './operation.js';
-import { DRIFT_NEEDS_PLAN } from './safe-changes.js';
 import { basis, commonStatus, duration, keyedBy, rules, workOf } from './schema.js';
 import { requirement as expression } from './stamping.js';
 import { BLUEPRINT_STEPS } from './steps/environment.js';
@@ -20,7 +20,7 @@ const blueprintApplication = z
       .optional()
       .describe('Those that it gets, as PARAM_<NAME>.'),
   })
-  .meta(rules(DRIFT_NEEDS_PLAN));
+  .meta(rules(...STEP_RULES));
 
 const recipe = z.object({
   parameters: z.record(z.string(), z.unknown()).optional().describe('An OpenAPI v3 object schema, as in a CRD.'),

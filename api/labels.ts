@@ -25,6 +25,8 @@ export const ANNOTATION = {
   suspend: 'windlass.dev/suspend',
   abandon: 'windlass.dev/abandon',
   rerun: 'windlass.dev/rerun',
+  /** `false` on an object of a manifests step: the step does not wait for it to be ready. */
+  wait: 'windlass.dev/wait',
   approve: 'windlass.dev/approve',
   approvedBy: 'windlass.dev/approved-by',
   /** The UID of the first object of this name that ran a Job. Backups keep it, which reveals a restore. */

@@ -1,9 +1,16 @@
 import { z } from 'zod';
-import { appDeployments, awaitsAdoption, dependencies, jobFields, secretOutputs } from './app-deployment.js';
+import {
+  appDeployments,
+  awaitsAdoption,
+  dependencies,
+  secretOutputs,
+  STEP_RULES,
+  stepFields,
+} from './app-deployment.js';
 import { defineKind, type Managed } from './kind.js';
 import { operationPolicies } from './manifests/safe-change-policies.js';
 import { NAME_PATTERN } from './names.js';
-import { DRIFT_NEEDS_PLAN, revisionHistoryLimit, safeChangeStatus } from './safe-changes.js';
+import { revisionHistoryLimit, safeChangeStatus } from './safe-changes.js';
 import { commonStatus, duration, keyedBy, rules, workOf } from './schema.js';
 import { type StepName, STEPS } from './steps/operation.js';
 
@@ -18,14 +25,14 @@ export const application = z
   .object({
     name: applicationName.describe('Its AppDeployment is `<operationId>-<name>`, and keeps that name for good.'),
     previousNames: z.array(applicationName).max(8).optional().describe('Renames it. Neither of its Jobs runs.'),
-    ...jobFields,
+    ...stepFields,
     dependencies: dependencies.describe('Applications of this Operation that must be Ready first.'),
     onFailure: z
       .enum(['Compensate', 'Keep'])
       .optional()
       .describe("Keep spares it, and what it depends on, from being torn down by an undo. By default the Operation's."),
   })
-  .meta(rules(DRIFT_NEEDS_PLAN));
+  .meta(rules(...STEP_RULES));
 
 export const operationSpec = z.object({
   applications: z.array(application).min(1).max(MAX_APPLICATIONS).meta(keyedBy('name')),

@@ -57,7 +57,7 @@ export const jobSpec = z.looseObject({
 export const failurePolicy = z.object({
   retry: z
     .object({
-      attempts: z.int().min(1).max(1000).default(3).describe('How many Jobs to run before giving up.'),
+      attempts: z.int().min(1).max(1000).default(3).describe('How many attempts to make before giving up.'),
       initialBackoff: duration('1ms', '24h').default('10s').describe('The wait after the first failure. It doubles.'),
       maxBackoff: duration('1ms', '24h').default('5m').describe('The longest wait between two attempts.'),
     })
@@ -83,10 +83,13 @@ const attempt = z.object({
   name: z.string(),
   role: z.string(),
   generation: z.int().describe('The generation at which it started.'),
+  type: z.enum(['manifests', 'workflow']).optional().describe('What carries it out, if not a Job.'),
+  since: z.string().optional().describe('When an attempt of such a type began.'),
+  revision: z.string().optional().describe('The ControllerRevision that such a teardown is from, if not the spec.'),
   blocked: z.string().optional().describe('Why its pod could not start, when last seen.'),
   stopped: z
     .object({
-      reason: z.enum(['Superseded', 'Replaced', 'Cancelled', 'Sidecar']),
+      reason: z.enum(['Superseded', 'Replaced', 'Cancelled', 'Sidecar', 'TimedOut']),
       message: z.string(),
       pods: z.array(z.string()).optional().describe('Those that only a sidecar kept alive.'),
     })
@@ -122,7 +125,7 @@ const work = z.object({
   lastFailure: z.string().optional(),
   failedGeneration: z.int().optional().describe('The generation at which the last failed attempt started.'),
   logs: keptLogs,
-  job: attempt.optional().describe('The Job of the current attempt. It is recorded before it is created.'),
+  job: attempt.optional().describe('The current attempt. It is recorded before its Job, or anything else, is created.'),
   backoff: z.object({ until: z.string(), generation: z.int() }).optional(),
 });
 export type Work = z.output<typeof work>;

@@ -30,6 +30,7 @@ export interface WorkerFlags {
   allowClusterScoped?: boolean;
   temporalUi?: string;
   receivers?: string;
+  workflowTargets?: string;
 }
 
 export function workerOptions(): Option[] {
@@ -50,6 +51,9 @@ export function workerOptions(): Option[] {
     ),
     new Option('--receivers <list>', 'who is notified when an object needs a person, in JSON or YAML').env(
       'WINDLASS_RECEIVERS',
+    ),
+    new Option('--workflow-targets <list>', 'the task queues that workflow steps may use, in JSON or YAML').env(
+      'WINDLASS_WORKFLOW_TARGETS',
     ),
   ];
 }

@@ -4,7 +4,8 @@ import type { Pod } from '../api/objects.js';
 import type { FailurePolicy, Work } from '../api/schema.js';
 import type { Progress, Row, Ticket } from '../api/progress.js';
 import type { ObjectRef } from '../api/workflows.js';
-import type { JobOrder } from '../plan/jobs/manifest.js';
+import type { Outputs } from '../plan/app-deployment/outputs.js';
+import type { Order } from '../plan/step-types/order.js';
 import type { Owner, ControllerContext } from './owner.js';
 
 /** What a kind adds to the shared activities. Hooks change the draft status; `move` and `release` also save it. */
@@ -34,15 +35,24 @@ export interface Driver<T extends Managed = Managed> {
 
 export type WithJobs = Managed<FailurePolicy>;
 
+/** The success of an attempt that ran no Job. */
+export interface OtherResult {
+  title: string;
+  /** Throws a Problem if they cannot be used. */
+  outputs: () => Outputs | undefined;
+}
+
 /** The driver of a kind whose steps run Jobs. */
 export interface JobDriver<T extends WithJobs = WithJobs> extends Driver<T> {
-  /** Makes `step` the work under way, if it is not, and says which Job it runs. Undefined if it is no longer due. */
-  beginJob(owner: Owner<T>, step: StepOf<T>, ticket: Ticket): Promise<JobOrder | undefined>;
+  /** Makes `step` the work under way, if it is not, and says what it runs. Undefined if it is no longer due. */
+  beginJob(owner: Owner<T>, step: StepOf<T>, ticket: Ticket): Promise<Order | undefined>;
+  /** What the attempt under way carries out. Only a kind that has other step types than the Job needs it. */
+  orderUnderWay?(owner: Owner<T>, work: Work): Promise<Order>;
   /** What has to go on while a Job runs. */
   duringJob?(owner: Owner<T>): Promise<void>;
-  jobSucceeded(owner: Owner<T>, work: Work, pods: Pod[]): Promise<void>;
-  /** These pods may have done part of the work, and their Job has not succeeded. It can be called more than once. */
-  jobFellShort(owner: Owner<T>, work: Work, pods: Pod[]): Promise<void>;
+  jobSucceeded(owner: Owner<T>, work: Work, pods: Pod[], other?: OtherResult): Promise<void>;
+  /** These pods, or else a step of another type, may have done part of the work. It can be called more than once. */
+  jobFellShort(owner: Owner<T>, work: Work, pods: Pod[] | undefined): Promise<void>;
   /** The last attempt has failed. */
   exhausted(owner: Owner<T>, work: Work, message: string): void;
   /** Names under which a Job's termination message may hold secrets. */

@@ -2,8 +2,10 @@
 import type { Reach } from '../api/families.js';
 import type { Kind } from '../api/kind.js';
 import { isKindName, KINDS, within } from '../api/kinds.js';
+import type { Pod } from '../api/objects.js';
 import type { DueStep, Progress } from '../api/progress.js';
 import { isAbandoned, isDeleted } from '../api/requests.js';
+import type { Attempt, Work } from '../api/schema.js';
 import { isCancellableStep } from '../api/steps/step.js';
 import type { ObjectRef } from '../api/workflows.js';
 import { isReleased, workflowFor } from '../plan/due.js';
@@ -12,8 +14,9 @@ import { acceptRetry } from '../plan/work.js';
 import { isConflict } from '../platform/kube/errors.js';
 import { StaleWriteError } from '../platform/kube/fence.js';
 import { stopwatch } from '../platform/time.js';
+import type { AppOwner } from './app-deployment/neighbours.js';
 import { listHeldPods, releasePods, removeChildren, tidy } from './children.js';
-import { type Driver, runsJobs, type WithJobs } from './driver.js';
+import { type Driver, type JobDriver, runsJobs, type WithJobs } from './driver.js';
 import { EffectDue, NO_EFFECTS } from './effects.js';
 import { readFenced } from './fenced-read.js';
 import { Follower } from './jobs/follow.js';
@@ -22,6 +25,7 @@ import { DRIVERS } from './kinds.js';
 import { Owner, type ControllerContext } from './owner.js';
 import { dueStep, ended, endedWith, lookAgain } from './progress.js';
 import { waitOutRefusal, withRefusal } from './refusals.js';
+import { followAttempt, type TypedAttempt } from './step-types/index.js';
 import { sweep } from './sweep.js';
 
 type Act = (owner: Owner, driver: Driver) => Promise<Progress>;
@@ -48,7 +52,7 @@ export function carryOn(context: ControllerContext, ref: ObjectRef): Promise<Pro
     const { work } = owner.status;
     if (work?.job && runsJobs(driver) && !context.isLook && !isAbandoned(owner.object) && isOursToDrive(owner)) {
       const withJobs = owner as Owner<WithJobs>;
-      const outcome = await new Follower(withJobs, driver, work, work.job).look();
+      const outcome = await follow(withJobs, driver, work, work.job);
       if (!Array.isArray(outcome)) return outcome;
       // The Job's result and what follows from it are saved in one write where they can be.
       const progress = await advance(owner, driver);
@@ -64,6 +68,17 @@ export function carryOn(context: ControllerContext, ref: ObjectRef): Promise<Pro
     }
     return progress;
   });
+}
+
+/** Either the attempt still runs, or its result is in the draft status and these were its pods. */
+async function follow(
+  owner: Owner<WithJobs>,
+  driver: JobDriver,
+  work: Work,
+  attempt: Attempt,
+): Promise<Progress | Pod[]> {
+  if (!attempt.type) return new Follower(owner, driver, work, attempt).look();
+  return (await followAttempt(owner as AppOwner, driver, work, attempt as TypedAttempt)) ?? [];
 }
 
 /** Records a step in status, and only then has its first effect. A repeat is harmless, as the first changed the version. */

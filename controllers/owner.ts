@@ -10,6 +10,7 @@ import { events } from '../api/objects.js';
 import type { ProviderSettings } from '../api/provider.js';
 import { type Reason, REASONS } from '../api/kinds.js';
 import type { CommonStatus } from '../api/schema.js';
+import type { WorkflowTarget } from '../api/step-types.js';
 import { timestamp } from '../api/text.js';
 import type { Hint, ObjectRef } from '../api/workflows.js';
 import { recordOutcome } from '../plan/history.js';
@@ -34,6 +35,7 @@ export interface ActivitySettings extends Reach, HostSettings, SystemSettings {
   /** The address of the Temporal UI. */
   temporalUi?: string;
   receivers?: Receiver[];
+  workflowTargets?: WorkflowTarget[];
   /** Windlass's own namespace. */
   leaseNamespace?: string;
 }

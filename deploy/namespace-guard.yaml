@@ -27,7 +27,9 @@ spec:
       expression: oldObject.metadata.?labels[?'windlass.dev/guard'].orValue('') != 'off'
   validations:
     - expression: >-
-        params.metadata.?annotations[?'windlass.dev/abandon'].orValue('') == 'true' || !(has(params.spec.teardown) &&
+        params.metadata.?annotations[?'windlass.dev/abandon'].orValue('') == 'true' || !((has(params.spec.teardown) ||
+        has(params.spec.manifests) || params.spec.?workflow.?teardown.hasValue()) &&
+
         params.spec.?deletionPolicy.orValue('') != 'Retain' &&
 
         (has(params.metadata.deletionTimestamp) || !params.metadata.?ownerReferences.orValue([]).exists(owner,

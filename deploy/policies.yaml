@@ -225,7 +225,8 @@ spec:
         before.name in now.?previousNames.orValue([]) || !(now.name in variables.listed) && !(before.name in
         variables.wanted) &&
 
-        has(now.teardown) && has(before.teardown) && now.teardown == before.teardown))) ||
+        ((has(now.teardown) && now.?teardown == before.?teardown) || (has(now.workflow) && now.?workflow ==
+        before.?workflow))))) ||
 
         oldObject.?status.?applications.orValue([]).exists(before, has(before.approval) &&
 

@@ -152,6 +152,12 @@ rules:
     verbs:
       - get
   - apiGroups:
+      - ""
+    resources:
+      - serviceaccounts
+    verbs:
+      - impersonate
+  - apiGroups:
       - apps
     resources:
       - controllerrevisions
@@ -323,12 +329,6 @@ rules:
       - create
       - patch
       - delete
-  - apiGroups:
-      - ""
-    resources:
-      - serviceaccounts
-    verbs:
-      - impersonate
   - apiGroups:
       - apps
     resources:

@@ -19,7 +19,12 @@ export function entryKey({ kind, name }: { kind: string; name: string }): string
 /** Changes with anything that a person can edit, and not with status. */
 export function fingerprint(object: KubeObject & { status?: unknown }): string {
   const { apiVersion, kind, metadata, status, ...content } = object;
-  const { 'deployment.kubernetes.io/revision': rollout, ...annotations } = metadata.annotations ?? {};
+  const {
+    'deployment.kubernetes.io/revision': rollout,
+    // The watcher does not keep this one.
+    'kubectl.kubernetes.io/last-applied-configuration': lastApplied,
+    ...annotations
+  } = metadata.annotations ?? {};
   return digest([metadata.uid, metadata.deletionTimestamp, metadata.labels, annotations, content]);
 }
 

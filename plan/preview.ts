@@ -1,8 +1,8 @@
 // What applying some objects would do. Each kind answers with the functions that decide the real thing.
 import type { Managed } from '../api/kind.js';
 import type { KubeObject } from '../api/objects.js';
-import type { JobOrder } from './jobs/manifest.js';
 import type { ObjectReader } from './object-reader.js';
+import type { Order } from './step-types/order.js';
 
 /** `mayRun` depends on a result that is not known yet. `stall` needs a person. */
 export type Action = 'run' | 'mayRun' | 'reuse' | 'remove' | 'wait' | 'stall';
@@ -17,8 +17,10 @@ export interface Planned {
   destructive?: boolean;
   /** Steps with the same number run side by side. What does not run has none. */
   order?: number;
-  /** The Jobs that the workflow would try as a dry run first. */
-  jobs?: () => JobOrder[];
+  /** What the workflow would try as a dry run first. */
+  jobs?: () => Order[];
+  /** What would happen to each object of a manifests step. */
+  changes?: string[];
 }
 
 /** Takes the applied objects of one family. `reader` is the cluster as it would be with all of them stored. */

@@ -5,6 +5,7 @@ import {
   type WorkflowExecutionInfo,
   WorkflowNotFoundError,
 } from '@temporalio/client';
+import { msToTs } from '@temporalio/common';
 import { messageOf } from './errors.js';
 import type { TemporalSettings } from './settings.js';
 import type { TemporalSecurity } from './temporal-security.js';
@@ -74,6 +75,13 @@ export function isScheduleMissing(client: Client, id: string): Promise<boolean> 
 export function temporalMessage(error: unknown): string {
   const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
   return messageOf(cause).replace(/\.? Resolution note:.*$/s, '');
+}
+
+export async function createNamespace(client: Client, namespace: string): Promise<void> {
+  const request = { namespace, workflowExecutionRetentionPeriod: msToTs('1 day') };
+  await withDeadline(client, () => client.workflowService.registerNamespace(request)).catch((error: unknown) => {
+    if (!/ALREADY_EXISTS/.test(temporalMessage(error))) throw error;
+  });
 }
 
 /** Whether `describeNamespace` failed because the namespace does not exist. */

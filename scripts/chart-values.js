@@ -84,6 +84,14 @@ const values = fields({
     npmrc: secretKey,
     provisionerMemoryMib: z.int().min(96).max(65_536),
   }),
+  workflowTargets: z.array(
+    z.strictObject({
+      name: namespace,
+      temporalNamespace: text.min(1),
+      taskQueue: text.min(1),
+      namespaces: z.array(text.regex(/^([-a-z0-9]+\*?|\*)$/)).min(1),
+    }),
+  ),
   notifications: fields({
     receivers: z.array(
       z.strictObject({

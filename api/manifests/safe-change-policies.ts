@@ -61,7 +61,7 @@ export function appDeploymentPolicies(): Manifest[] {
 export function operationPolicies(): Manifest[] {
   const isRenamed = 'before.name in now.?previousNames.orValue([])';
   const looksRenamed = `!(now.name in variables.listed) && !(before.name in variables.wanted) &&
-has(now.teardown) && has(before.teardown) && now.teardown == before.teardown`;
+((has(now.teardown) && now.?teardown == before.?teardown) || (has(now.workflow) && now.?workflow == before.?workflow))`;
   const wasCalledSo = `now.name in before.?marks[?'${ANNOTATION.formerNames}'].orValue('').split(',')`;
   const isWeakened = (earlier: string, isSame: string): string => `${earlier}.exists(before, has(before.approval) &&
 object.spec.applications.exists(now, ${isWeaker('now', 'before')} && ${isSame}))`;

@@ -14,4 +14,6 @@ export const OPERATION_REASONS = {
   WaitingForSlot: 'Normal',
   Protected: 'Warning',
   Retained: 'Normal',
+  NoWorker: 'Warning',
+  WorkflowBlocked: 'Warning',
 } as const;

@@ -1,7 +1,7 @@
 import { defineSteps, RELEASE, USUAL_UNDO } from './step.js';
 
 export const STEPS = defineSteps({
-  upkeep: { title: 'Tidy up its Jobs and pods', runner: 'requests' },
+  upkeep: { title: 'Tidy up or repair its objects', runner: 'requests' },
   plan: { title: 'Plan', runner: 'job', reason: 'Planning', undo: {}, cancellable: true },
   approval: { title: 'Wait for approval', runner: 'wait', reason: 'AwaitingApproval', cancellable: true },
   // It comes before each Job of an object that is in a concurrency group.

@@ -2,7 +2,7 @@
 
 /** What carries a step out. */
 export type Runner =
-  /** A Job. The step lasts until the Job has ended. */
+  /** A Job, or another of the step types. It is made in attempts, and each lasts until that has ended. */
   | 'job'
   /** Objects that Windlass writes and then waits for, such as a Deployment. */
   | 'objects'

@@ -6,9 +6,11 @@ import { type GatewaySettings, runGateway } from '../../gateway/index.js';
 import { UserError } from '../../platform/errors.js';
 import { createLogger } from '../../platform/log.js';
 import type { LogSettings } from '../../platform/settings.js';
+import { createNamespace, temporalClient } from '../../platform/temporal.js';
 import { aborted } from '../../platform/time.js';
 import type { CatalogFlags } from '../app/flags.js';
 import { serve } from '../serve/index.js';
+import { parseWorkflowTargets } from '../serve/lists.js';
 import type { WorkerFlags } from '../settings.js';
 import type { SystemDevFlags } from '../system/commands.js';
 import { Quickstart } from './quickstart.js';
@@ -40,6 +42,7 @@ async function runOn(target: Target, settings: DevSettings, interrupted: AbortSi
   void aborted(interrupted).then(() => stopping.abort());
   const logFile = join(settings.dir, 'logs', 'windlass.log');
   const log = createLogger(settings, logFile);
+  await createTargetNamespaces(target, settings);
   const web = await startConsole({
     kube: target.kube,
     namespace: target.namespace,
@@ -70,6 +73,14 @@ async function runOn(target: Target, settings: DevSettings, interrupted: AbortSi
     web.close();
     await Promise.allSettled(parts);
   }
+}
+
+/** The local Temporal starts with only `default`. */
+async function createTargetNamespaces({ temporal }: Target, { workflowTargets }: DevSettings): Promise<void> {
+  const client = temporalClient({ temporalAddress: temporal.address, temporalNamespace: 'default' });
+  for (const { temporalNamespace } of parseWorkflowTargets(workflowTargets, 'default'))
+    await createNamespace(client, temporalNamespace);
+  await client.connection.close();
 }
 
 function urlsOf({ bind, port, previewPort, internalPort }: GatewaySettings): GatewayUrls {

@@ -1,4 +1,4 @@
-import { dryRun } from '../../controllers/jobs/preflight.js';
+import { tryOrders } from '../../controllers/jobs/preflight.js';
 import { definitionOf, isDriven } from '../../api/kinds.js';
 import { queryAsApplied } from '../../inspect/as-applied.js';
 import type { Action, Planned } from '../../plan/preview.js';
@@ -53,7 +53,10 @@ export async function plan(flags: ClusterFlags & FileFlags & OutputFlags): Promi
     say(`${describeEntry(entry)} ${change === 'unchanged' ? 'is' : 'would be'} ${change}`);
   }
   const spansNamespaces = new Set(steps.flatMap(({ object }) => object.metadata.namespace ?? [])).size > 1;
-  const rows = steps.map((step) => row(step, spansNamespaces));
+  const rows = steps.flatMap((step) => [
+    row(step, spansNamespaces),
+    ...(step.changes ?? []).map((change) => ['', '', '', '', `  ${change}`]),
+  ]);
   if (steps.length > 0) console.log(`\n${table([['ORDER', 'ACTION', 'OBJECT', 'STEP', 'WHY'], ...rows])}`);
 }
 
@@ -75,8 +78,9 @@ function row(
 async function tryJobs(kube: Kube, planned: Planned): Promise<Planned> {
   const kind = definitionOf(planned.object);
   if (!planned.jobs || !isDriven(kind)) return planned;
-  const refusal = await dryRun(ownerFor(kube, kind, planned.object), planned.jobs);
+  const options = { isEarly: true, isPreview: true };
+  const { refusal, changes } = await tryOrders(ownerFor(kube, kind, planned.object), planned.jobs, options);
   return refusal?.verdict === 'invalid'
     ? { ...planned, action: 'stall', order: undefined, why: refusal.message }
-    : planned;
+    : { ...planned, changes: planned.order ? changes : undefined };
 }

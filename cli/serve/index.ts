@@ -22,7 +22,7 @@ import { aborted, pause } from '../../platform/time.js';
 import { Watcher } from '../../watcher/index.js';
 import type { ServerFlags, WorkerFlags } from '../settings.js';
 import { Binding, type ClusterIdentity, workerIdentity } from './binding.js';
-import { parseReceivers } from './receivers.js';
+import { parseReceivers, parseWorkflowTargets } from './lists.js';
 
 export type Part = 'watcher' | 'worker';
 
@@ -59,7 +59,7 @@ export async function serve(parts: Part[], settings: ServeSettings, log: Logger,
     );
   if (parts.includes('worker')) {
     requireProviderNamespace(settings);
-    parseReceivers(settings.receivers);
+    activitySettings(settings);
   }
   const [kube, access, health] = [Kube.connect(settings), new TemporalAccess(settings), new Health()];
   const shared = { kube, access, settings, health, log };
@@ -127,13 +127,14 @@ async function work(
 }
 
 function activitySettings(
-  flags: WorkerFlags,
-): Required<Pick<ActivitySettings, 'providers' | 'allowClusterScoped' | 'receivers'>> {
+  flags: WorkerFlags & TemporalSettings,
+): Required<Pick<ActivitySettings, 'providers' | 'allowClusterScoped' | 'receivers' | 'workflowTargets'>> {
   const { environment, providerNamespace: namespace, providerClusterRole, allowClusterScoped = false } = flags;
   return {
     providers: { environment, namespace, clusterRole: providerClusterRole || undefined },
     allowClusterScoped,
     receivers: parseReceivers(flags.receivers),
+    workflowTargets: parseWorkflowTargets(flags.workflowTargets, flags.temporalNamespace),
   };
 }
 

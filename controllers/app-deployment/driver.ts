@@ -26,6 +26,7 @@ import { due, type Moved, restWith, waiting } from '../progress.js';
 import { type AppOwner, findHolders, keepClaims } from './neighbours.js';
 import { followOperation } from './operation.js';
 import { removeOutputsSecret } from '../outputs.js';
+import { repairObjects } from './repair.js';
 import { noticeChangedSources, removeRerunKey } from './reruns.js';
 import { exhausted, jobFellShort, jobSucceeded, retryIfSecretIsLost } from './results.js';
 import { secretKeys, secretValues } from './secrets.js';
@@ -36,6 +37,7 @@ import {
   checkProvision,
   checkRollback,
   checkTeardown,
+  orderUnderWay,
   type Pass,
   proposePlan,
   recheck,
@@ -79,7 +81,7 @@ async function isCheckDue({ owner, lookup }: Pass, { state }: Report): Promise<b
 async function awaitApproval(pass: Pass): Moved {
   const { owner } = pass;
   const plan = await proposePlan(pass);
-  if (!plan) return undefined;
+  if (!plan || 'state' in plan) return plan;
   delete owner.status.work;
   const report = reports.awaitingApproval(owner.object, plan);
   return standBy(owner, report, async () => ({ ...(await waiting(owner, report)), isWatched: true }));
@@ -87,8 +89,14 @@ async function awaitApproval(pass: Pass): Moved {
 
 async function make(pass: Pass, move: Move): Moved {
   const { owner } = pass;
+  const broken = ['rest', 'wait', 'approval'].includes(move.to) ? await repairObjects(owner) : undefined;
   switch (move.to) {
     case 'rest':
+      if (broken) {
+        const isReady = move.report.state === 'ready';
+        const report = isReady ? reports.working(owner.object, broken.message, 'ObjectConflict') : move.report;
+        return standBy(owner, report, () => waiting(owner, report, broken.lookAgainMs));
+      }
       if (await isCheckDue(pass, move.report)) return checkDrift(pass);
       return standBy(owner, move.report, () => restWith(owner, move.report));
     case 'wait':
@@ -160,6 +168,7 @@ export const appDeploymentDriver: JobDriver<AppDeployment> = {
   move,
   isCancellable,
   beginJob,
+  orderUnderWay,
   related,
   rows: waitRows,
   jobSucceeded,

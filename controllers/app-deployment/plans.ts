@@ -20,7 +20,12 @@ const SUMMARY_LENGTH = 1000;
 
 /** The ID is random, so that an approval can be neither given in advance nor used again. */
 export function recordPlan({ status }: AppOwner, plan: Omit<Plan, 'id' | 'since'>): void {
-  status.plan = { ...plan, id: randomBytes(6).toString('hex'), since: new Date().toISOString() };
+  status.plan = {
+    ...plan,
+    summary: plan.summary && excerpt(plan.summary, SUMMARY_LENGTH),
+    id: randomBytes(6).toString('hex'),
+    since: new Date().toISOString(),
+  };
 }
 
 export function recordApproval(owner: AppOwner, input: string): void {

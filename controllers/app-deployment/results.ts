@@ -1,4 +1,4 @@
-// What the end of a Job means for an AppDeployment.
+// What the end of an attempt means for an AppDeployment.
 import type { Pod } from '../../api/objects.js';
 import { pendingRetry } from '../../api/requests.js';
 import type { Work } from '../../api/schema.js';
@@ -6,6 +6,7 @@ import { concealSecrets } from '../../plan/app-deployment/concealment.js';
 import { withoutOperationId } from '../../plan/app-deployment/names.js';
 import { withSecretKeys } from '../../plan/app-deployment/next-move.js';
 import {
+  type Outputs,
   type Sorted,
   mergeOutputs,
   missingSecret,
@@ -15,8 +16,9 @@ import {
 } from '../../plan/app-deployment/outputs.js';
 import { redact } from '../../plan/redaction.js';
 import { inOrder, mayHaveRun } from '../../plan/jobs/pods.js';
-import { listSome, Problem, problemOf } from '../../plan/problem.js';
+import { attempt, listSome, Problem, problemOf } from '../../plan/problem.js';
 import { endAttempt } from '../../plan/work.js';
+import type { OtherResult } from '../driver.js';
 import { keepJobLog } from '../jobs/logs.js';
 import { readSecretsOf } from '../pod-logs.js';
 import type { AppOwner } from './neighbours.js';
@@ -24,30 +26,36 @@ import { publish, readPublished } from '../outputs.js';
 import { checked, checkFailed, planned, restartChecks } from './plans.js';
 import { declaredSecrets, secretKeys, secretValues } from './secrets.js';
 
-export async function jobSucceeded(owner: AppOwner, work: Work, pods: Pod[]): Promise<void> {
-  if (work.step === 'provision') return provisioned(owner, work, pods);
+type Result = OtherResult & { pods: Pod[] };
+
+export async function jobSucceeded(owner: AppOwner, work: Work, pods: Pod[], other?: OtherResult): Promise<void> {
+  const lastPod = inOrder(pods).at(-1);
+  const result = { pods, title: `Job ${work.job?.name}`, outputs: () => lastPod && outputsOf(lastPod), ...other };
+  if (work.step === 'provision') return provisioned(owner, work, result);
   if (work.step === 'plan') return planned(owner, work, pods);
   if (work.step === 'check') return checked(owner, work, pods);
-  if (work.step === 'rollback') return rolledBack(owner, work, pods);
+  if (work.step === 'rollback') return rolledBack(owner, work, result);
   const { status } = owner;
   const blind = status.failure?.reason === 'InvalidOutputs' && !status.outputs && !status.secretOutputs;
   status.owesTeardown = false;
   delete status.appliedInput;
   await publish(owner, mergeOutputs([]));
   if (!status.failure) return;
-  status.failure.undo = blind
-    ? 'The teardown Job ran without outputs, so check that nothing remains'
-    : 'It was undone by the teardown Job';
+  const teardown = `teardown ${work.job?.type ?? 'Job'}`;
+  if (work.job?.type === 'manifests') status.failure.undo = 'It was undone by deleting the objects';
+  else if (blind) status.failure.undo = `The ${teardown} ran without outputs, so check that nothing remains`;
+  else status.failure.undo = `It was undone by the ${teardown}`;
 }
 
-async function provisioned(owner: AppOwner, work: Work, pods: Pod[]): Promise<void> {
+async function provisioned(owner: AppOwner, work: Work, result: Result): Promise<void> {
+  const { pods, title } = result;
   const { status, object } = owner;
   status.owesTeardown = true;
   delete status.plan;
-  const problem = await tryToPublish(owner, pods, status.revision);
+  const problem = await tryToPublish(owner, result, status.revision);
   if (problem) {
     // The Job has finished, so it is not run again. The step stays under way until its undo has been chosen.
-    const message = withoutOperationId(object, `Job ${work.job?.name} succeeded, but ${problem}`);
+    const message = withoutOperationId(object, `${title} succeeded, but ${problem}`);
     await keepJobLog(owner, { secretKeys, secretValues }, work, pods);
     const input = withSecretKeys(object, work.input);
     status.failure = { step: work.step, reason: 'InvalidOutputs', message, logs: work.logs, input };
@@ -61,18 +69,21 @@ async function provisioned(owner: AppOwner, work: Work, pods: Pod[]): Promise<vo
   delete status.failure;
 }
 
-async function rolledBack(owner: AppOwner, work: Work, pods: Pod[]): Promise<void> {
+async function rolledBack(owner: AppOwner, work: Work, result: Result): Promise<void> {
   const { status } = owner;
-  const problem = await tryToPublish(owner, pods, status.lastGoodRevision);
+  const problem = await tryToPublish(owner, result, status.lastGoodRevision);
   status.appliedInput = work.input;
   const done = 'It was undone by running the last good provision again';
   if (status.failure) status.failure.undo = problem ? `${done}. The earlier outputs stay, because ${problem}` : done;
 }
 
 /** A run that reports nothing leaves the outputs as they are: the teardown may need them. */
-async function publishFrom(owner: AppOwner, pods: Pod[], revision: string | undefined): Promise<void> {
-  const last = inOrder(pods).at(-1);
-  const outputs = last && outputsOf(last);
+export async function publishOutputs(
+  owner: AppOwner,
+  outputs: Outputs | undefined,
+  pods: Pod[],
+  revision: string | undefined,
+): Promise<void> {
   const declared = await declaredSecrets(owner, revision);
   // A misspelt key would otherwise put the password into status.
   const missing = missingSecret(outputs ?? Object.fromEntries((await readPublished(owner)).secret), declared);
@@ -94,15 +105,20 @@ async function publishSafely(owner: AppOwner, outputs: Sorted, pods: Pod[]): Pro
 }
 
 /** Resolves to what is wrong with the outputs, if anything. That can quote a key, which can be any text. */
-async function tryToPublish(owner: AppOwner, pods: Pod[], revision: string | undefined): Promise<string | undefined> {
-  const problem = await problemOf(publishFrom(owner, pods, revision));
+async function tryToPublish(
+  owner: AppOwner,
+  { pods, outputs }: Result,
+  revision: string | undefined,
+): Promise<string | undefined> {
+  const read = attempt(outputs);
+  const problem = read instanceof Problem ? read.message : await problemOf(publishOutputs(owner, read, pods, revision));
   if (!problem) return undefined;
   const known = [...(await secretValues(owner, pods)), ...(await readSecretsOf(owner, pods))];
   return problem.replace(/"[^"]*"/g, (quoted) => redact(quoted, known));
 }
 
-export async function jobFellShort(owner: AppOwner, work: Work, pods: Pod[]): Promise<void> {
-  if (work.step === 'provision' && pods.some(mayHaveRun)) await leftHalfway(owner, pods);
+export async function jobFellShort(owner: AppOwner, work: Work, pods: Pod[] | undefined): Promise<void> {
+  if (work.step === 'provision' && (pods?.some(mayHaveRun) ?? true)) await leftHalfway(owner, pods ?? []);
 }
 
 async function leftHalfway(owner: AppOwner, pods: Pod[]): Promise<void> {

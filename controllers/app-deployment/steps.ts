@@ -1,9 +1,10 @@
-// For each step that runs a Job: the checks before it, and the Job itself.
+// For each step that is made in attempts: the checks before it, and what it carries out.
 import type { AppDeployment } from '../../api/app-deployment.js';
 import { ANNOTATION } from '../../api/labels.js';
-import { type JobSpec, secrets } from '../../api/objects.js';
+import { secrets } from '../../api/objects.js';
 import type { Progress, Ticket } from '../../api/progress.js';
 import type { Plan } from '../../api/safe-changes.js';
+import type { Work } from '../../api/schema.js';
 import { type StepName, STEPS } from '../../api/steps/app-deployment.js';
 import { isUndo, type Step } from '../../api/steps/step.js';
 import { currentPlan } from '../../plan/app-deployment/approval.js';
@@ -15,10 +16,12 @@ import {
   isRerunOf,
 } from '../../plan/app-deployment/dependencies.js';
 import {
+  allOrders,
   planOrders,
   provisionOrder,
   type Revision,
   revisionOf,
+  specIn,
   teardownInputs,
   teardownOrder,
 } from '../../plan/app-deployment/orders.js';
@@ -27,17 +30,18 @@ import type { Queue } from '../../plan/app-deployment/slots.js';
 import { causeOfUpdate } from '../../plan/app-deployment/reruns.js';
 import { recordChange, seedHistory } from '../../plan/history.js';
 import { provisionMarks } from '../../plan/restore.js';
-import type { JobOrder } from '../../plan/jobs/manifest.js';
 import { NAMESPACE_TERMINATING, type Refusal } from '../../plan/jobs/refusal.js';
-import { problemOf } from '../../plan/problem.js';
+import { Problem, problemOf } from '../../plan/problem.js';
+import { hasTeardown, type Order } from '../../plan/step-types/order.js';
 import { noUndo } from '../../plan/undo.js';
 import { beginUndo, resume } from '../../plan/work.js';
 import { FreshLookup } from '../../platform/kube/fresh-reads.js';
 import type { JobDriver } from '../driver.js';
-import { awaitBackoff, awaitEarlierJobs, dryRun, manifestFor, waitForCluster } from '../jobs/preflight.js';
+import { awaitBackoff, awaitEarlierJobs, dryRun, manifestFor, tryOrders, waitForCluster } from '../jobs/preflight.js';
 import { findMissingSecret } from '../jobs/secrets.js';
 import { due, type Moved, waiting } from '../progress.js';
 import { loadRevision, saveRevision } from '../revisions.js';
+import type { Checked } from '../step-types/step-type.js';
 import { type AppOwner, claim, keepClaims } from './neighbours.js';
 import { readOutputsSecret } from '../outputs.js';
 import { checkFailed, recordApproval, recordPlan, restartChecks } from './plans.js';
@@ -76,7 +80,7 @@ export async function checkProvision(pass: Pass, step: 'plan' | 'provision'): Mo
   const backoff = await awaitBackoff(owner, driver);
   if (backoff) return backoff;
 
-  const refusal = await checkSpec(owner, revision);
+  const { refusal } = await checkSpec(owner, revision);
   if (refusal?.verdict === 'invalid') return stall(owner, refusal, revision.input);
   if (refusal) {
     await owner.guard();
@@ -88,15 +92,18 @@ export async function checkProvision(pass: Pass, step: 'plan' | 'provision'): Mo
 }
 
 /** Resolves to the plan that awaits approval, or to undefined if the spec is refused. Without a plan Job, it makes one. */
-export async function proposePlan({ owner, lookup }: Pass): Promise<Plan | undefined> {
+export async function proposePlan({ owner, driver, lookup }: Pass): Promise<Plan | Progress | undefined> {
   const { object: app, status } = owner;
   const dependencies = await readDependencies(owner, lookup);
   const input = inputDigest(app, dependencies);
   if (currentPlan(app, input)) return status.plan;
-  const refusal = await checkSpec(owner, revisionOf(app, input, inputsFrom(dependencies)));
+  const { refusal, changes } = await checkSpec(owner, revisionOf(app, input, inputsFrom(dependencies)));
   if (refusal?.verdict === 'invalid') return stall(owner, refusal, input);
   delete status.failure;
-  recordPlan(owner, { generation: app.metadata.generation, input, changes: true });
+  // Nobody is asked to approve manifests without seeing what they would change.
+  if (refusal && app.spec.manifests) return waitForCluster(owner, driver, refusal);
+  const summary = changes && (changes.join('; ') || 'no object would change');
+  recordPlan(owner, { generation: app.metadata.generation, input, changes: true, summary });
   return status.plan;
 }
 
@@ -113,15 +120,10 @@ export async function checkDrift(pass: Pass): Moved {
   return undefined;
 }
 
-/** The Jobs besides the provision. */
-function otherOrders({ object }: AppOwner, { teardown, inputs }: Revision): JobOrder[] {
-  return [...(teardown ? [teardownOrder(object, teardown, inputs)] : []), ...planOrders(object, inputs)];
-}
-
-async function checkSpec(owner: AppOwner, revision: Revision): Promise<Refusal | undefined> {
-  const orders = (): JobOrder[] => [provisionOrder(owner.object, revision), ...otherOrders(owner, revision)];
+async function checkSpec(owner: AppOwner, { inputs }: Revision): Promise<Checked> {
   const taken = owner.object.spec.secretOutputs?.length ? await problemOf(readOutputsSecret(owner)) : undefined;
-  return taken ? { verdict: 'invalid', message: taken } : dryRun(owner, orders);
+  if (taken) return { refusal: { verdict: 'invalid', message: taken } };
+  return tryOrders(owner, () => allOrders(owner.object, inputs));
 }
 
 function stall({ object, status }: AppOwner, { message }: Refusal, input?: string): undefined {
@@ -140,7 +142,7 @@ export async function recheck({ owner, lookup }: Pass): Moved {
   if (status.checkedGeneration !== app.metadata.generation) {
     const lastGood = await loadRevision<Revision>(owner, status.lastGoodRevision);
     const revision = revisionOf(app, status.appliedInput ?? '', lastGood?.inputs ?? inputsFrom(dependencies));
-    const refusal = await dryRun(owner, () => otherOrders(owner, revision));
+    const refusal = await dryRun(owner, () => allOrders(app, revision.inputs).slice(1));
     if (refusal?.verdict === 'invalid') return stall(owner, refusal);
     if (refusal?.verdict === 'unknown') throw new Error(refusal.message);
     // The secret keys belong to the Job that ran. New ones take effect with the next provision.
@@ -194,11 +196,11 @@ export async function checkTeardown(pass: Pass, step: 'compensate' | 'teardown')
   if (waited) return waited;
 
   const { orderFor, lastValid } = await readTeardown(owner, lookup);
-  const check = (spec: JobSpec | undefined): Promise<Refusal | undefined> => dryRun(owner, () => [orderFor(spec)]);
-  const refusal = await check(app.spec.teardown);
-  const start = async (spec: JobSpec | undefined, revision?: string): Promise<Progress> =>
-    (await awaitSecrets(owner, orderFor(spec))) ?? dueWithSlot(pass, STEPS[step], { revision });
-  if (!refusal) return start(app.spec.teardown);
+  const check = (past?: Revision): Promise<Refusal | undefined> => dryRun(owner, () => [orderFor(past)]);
+  const refusal = await check();
+  const start = async (past?: Revision, revision?: string): Promise<Progress> =>
+    (await awaitSecrets(owner, orderFor(past))) ?? dueWithSlot(pass, STEPS[step], { revision });
+  if (!refusal) return start();
   // An edit that breaks the teardown must not block deletion.
   if (refusal.verdict === 'invalid' && lastValid && !(await check(lastValid))) {
     owner.announce('InvalidSpec', `Using the last valid teardown, because of this: ${refusal.message}`);
@@ -208,7 +210,8 @@ export async function checkTeardown(pass: Pass, step: 'compensate' | 'teardown')
 }
 
 /** A Job without its Secret would only sit until its timeout, and then count as a failure. */
-async function awaitSecrets(owner: AppOwner, order: JobOrder): Promise<Progress | undefined> {
+async function awaitSecrets(owner: AppOwner, order: Order): Promise<Progress | undefined> {
+  if (order.type) return undefined;
   const { spec } = manifestFor(owner, order, 0, '');
   const missing = await findMissingSecret(owner, spec);
   if (!missing) return undefined;
@@ -219,17 +222,15 @@ async function awaitSecrets(owner: AppOwner, order: JobOrder): Promise<Progress 
 async function readTeardown(
   owner: AppOwner,
   lookup?: FreshLookup<AppDeployment>,
-): Promise<{ orderFor: (spec: JobSpec | undefined) => JobOrder; lastValid?: JobSpec }> {
+): Promise<{ orderFor: (past?: Revision) => Order; lastValid?: Revision }> {
   const [dependencies, revision] = await Promise.all([
     readDependencies(owner, lookup),
     loadRevision<Revision>(owner, owner.status.revision),
   ]);
   const inputs = teardownInputs(dependencies, revision?.inputs);
-  const orderFor = (spec: JobSpec | undefined): JobOrder => {
-    if (!spec) throw new Error('the teardown that was checked is gone');
-    return teardownOrder(owner.object, spec, inputs);
-  };
-  return { orderFor, lastValid: revision?.teardown };
+  const orderFor = (past?: Revision): Order =>
+    teardownOrder(owner.object, past ? specIn(past) : owner.object.spec, inputs);
+  return { orderFor, lastValid: revision && hasTeardown(specIn(revision)) ? revision : undefined };
 }
 
 /** An undo or a teardown is never given up. */
@@ -242,7 +243,7 @@ function holdUp({ owner, driver }: Pass, refusal: Refusal): Promise<Progress> {
   return waiting(owner, working(owner.object, `Cannot start: ${refusal.message}`, 'InvalidSpec'));
 }
 
-export async function beginJob(owner: AppOwner, step: StepName, ticket: Ticket): Promise<JobOrder | undefined> {
+export async function beginJob(owner: AppOwner, step: StepName, ticket: Ticket): Promise<Order | undefined> {
   const { object: app, status } = owner;
   if (step === 'provision' || step === 'plan' || step === 'check') {
     const dependencies = await readDependencies(owner);
@@ -267,5 +268,18 @@ export async function beginJob(owner: AppOwner, step: StepName, ticket: Ticket):
     return provisionOrder(app, lastGood);
   }
   const { orderFor, lastValid } = await readTeardown(owner);
-  return orderFor(ticket.revision ? lastValid : app.spec.teardown);
+  return orderFor(ticket.revision ? lastValid : undefined);
+}
+
+export async function orderUnderWay(owner: AppOwner, { step, job }: Work): Promise<Order> {
+  const { object: app, status } = owner;
+  if (job?.role === 'teardown') {
+    const { orderFor, lastValid } = await readTeardown(owner);
+    // An edit may have removed the teardown since the attempt began.
+    return orderFor(job.revision || !hasTeardown(app.spec) ? lastValid : undefined);
+  }
+  const name = step === 'rollback' ? status.lastGoodRevision : status.revision;
+  const revision = await loadRevision<Revision>(owner, name);
+  if (!revision) throw new Problem(`its revision ${name} has been deleted`);
+  return provisionOrder(app, revision);
 }

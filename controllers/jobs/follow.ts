@@ -16,7 +16,8 @@ import { evictedPods, isOver, type JobEvidence, type JobState, observeJob } from
 import { exitedWell, isLive, isWorking } from '../../plan/jobs/pods.js';
 import { expiredInQueue } from '../../plan/jobs/queue.js';
 import { finishedPods } from '../../plan/jobs/success.js';
-import { attemptLimit, describeBackoff, endAttempt, failAttempt, finishStep } from '../../plan/work.js';
+import { finishStep } from '../../plan/work.js';
+import { endUnfinished } from '../attempts.js';
 import { releasePods } from '../children.js';
 import { remove } from '../preconditions.js';
 import type { JobDriver, WithJobs } from '../driver.js';
@@ -161,18 +162,11 @@ export class Follower<T extends WithJobs> {
     await driver.jobFellShort(owner, work, evidence.pods);
     const why = attempt.stopped?.message ?? queue ?? 'its namespace is being deleted';
     const stopped = withoutOperationId(object, `Job ${attempt.name} was stopped: ${why}`);
-    endAttempt(owner.status, work, counts ? 'failed' : 'stopped', message ?? stopped);
-    delete work.job;
-    if (message === undefined) return;
-
-    const usual = attemptLimit(owner.kind.steps[work.step], object.spec);
-    // An undo has no limit, since giving it up would leak what it is to remove.
-    const limit = usual && forbidsRetry(evidence.job) ? 1 : usual;
-    // An edit that came while the Job ran may be the correction, so it ends this backoff too.
-    const terms = { policy: object.spec, limit, generation: attempt.generation, now: Date.now() };
-    if (!failAttempt(work, message, terms)) driver.exhausted(owner, work, message);
-    const waits = work.backoff?.generation === object.metadata.generation;
-    await owner.report(driver.working(object, waits ? describeBackoff(work, object.spec) : message, 'AttemptFailed'));
+    await endUnfinished(owner, driver, work, {
+      message: message ?? stopped,
+      counts,
+      isFinal: forbidsRetry(evidence.job),
+    });
   }
 
   async #describe(evidence: JobEvidence): Promise<string> {

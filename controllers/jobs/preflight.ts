@@ -5,8 +5,9 @@ import type { Progress } from '../../api/progress.js';
 import { type JobManifest, jobManifest, type JobOrder, podOf } from '../../plan/jobs/manifest.js';
 import { isOver } from '../../plan/jobs/observe.js';
 import { isLive } from '../../plan/jobs/pods.js';
-import { classifyRefusal, type Refusal } from '../../plan/jobs/refusal.js';
-import { Problem } from '../../plan/problem.js';
+import { classifyRefusal, type Refusal, worstOf } from '../../plan/jobs/refusal.js';
+import { attempt, Problem } from '../../plan/problem.js';
+import type { Order } from '../../plan/step-types/order.js';
 import { describeBackoff } from '../../plan/work.js';
 import type { Manifest } from '../../platform/kube/client.js';
 import { isApiRefusal } from '../../platform/kube/errors.js';
@@ -14,8 +15,8 @@ import { listChildren, removeFinishedJobs } from '../children.js';
 import type { JobDriver, WithJobs } from '../driver.js';
 import type { Owner } from '../owner.js';
 import { backingOff, waiting } from '../progress.js';
-
-const WORST_FIRST = ['invalid', 'unknown', 'blocked'];
+import { checkOrder } from '../step-types/index.js';
+import type { Checked, CheckOptions } from '../step-types/step-type.js';
 
 export function manifestFor(owner: Owner, order: JobOrder, count: number, stepId: string): JobManifest {
   const name = (owner.kind.jobName ?? jobName)(
@@ -32,23 +33,33 @@ export function manifestFor(owner: Owner, order: JobOrder, count: number, stepId
   });
 }
 
-/** The worst that the API server has to say against these Jobs. `orders` is called here, since it can find fault too. */
-export async function dryRun(owner: Owner, orders: () => JobOrder[]): Promise<Refusal | undefined> {
-  let planned: { manifest: JobManifest; field: string }[];
-  try {
-    // No real Job has the count 0, so these names are free.
-    planned = orders().map((order) => ({ manifest: manifestFor(owner, order, 0, 'dry-run'), field: order.field }));
-  } catch (error) {
-    if (error instanceof Problem) return { verdict: 'invalid', message: error.message };
-    throw error;
-  }
-  const refusals = await Promise.all(
-    planned.flatMap(({ manifest, field }) => {
-      // Pod Security, quotas and service accounts judge only the pod.
-      return [refusalOf(owner, jobs, manifest, field), refusalOf(owner, pods, podOf(manifest), field)];
+/** The worst that is to be said against these orders. `orders` is called here, since it can find fault too. */
+export async function tryOrders(owner: Owner, orders: () => Order[], options: CheckOptions = {}): Promise<Checked> {
+  const checks = attempt(() =>
+    orders().map((order) => {
+      if (order.type) return () => checkOrder(owner, order, options);
+      // No real Job has the count 0, so these names are free.
+      const manifest = manifestFor(owner, order, 0, 'dry-run');
+      return () => tryJob(owner, manifest, order.field);
     }),
   );
-  return WORST_FIRST.map((worst) => refusals.find((refusal) => refusal?.verdict === worst)).find(Boolean);
+  if (checks instanceof Problem) return { refusal: { verdict: 'invalid', message: checks.message } };
+  const results = await Promise.all(checks.map((check) => check()));
+  return { refusal: worstOf(results.map(({ refusal }) => refusal)), changes: results[0]?.changes };
+}
+
+export async function dryRun(
+  owner: Owner,
+  orders: () => Order[],
+  options?: CheckOptions,
+): Promise<Refusal | undefined> {
+  return (await tryOrders(owner, orders, options)).refusal;
+}
+
+async function tryJob(owner: Owner, manifest: JobManifest, field: string): Promise<Checked> {
+  // Pod Security, quotas and service accounts judge only the pod.
+  const refusals = [refusalOf(owner, jobs, manifest, field), refusalOf(owner, pods, podOf(manifest), field)];
+  return { refusal: worstOf(await Promise.all(refusals)) };
 }
 
 export async function refusalOf(

@@ -1,14 +1,17 @@
+import { jobName } from '../../api/names.js';
 import { jobs } from '../../api/objects.js';
 import type { Work } from '../../api/schema.js';
 import type { DueStep, Progress } from '../../api/progress.js';
 import { attemptLimit, describeAttempt } from '../../plan/work.js';
 import { isAlreadyExists } from '../../platform/kube/errors.js';
+import type { AppOwner } from '../app-deployment/neighbours.js';
 import type { JobDriver, WithJobs } from '../driver.js';
 import type { Owner } from '../owner.js';
 import { lookAgain, waiting } from '../progress.js';
+import { stepType } from '../step-types/index.js';
 import { asRefusal, manifestFor, waitForCluster } from './preflight.js';
 
-/** Records the next attempt in status, and only then creates its Job. */
+/** Records the next attempt in status, and only then creates its Job, if it has one. */
 export async function startJob<T extends WithJobs>(
   owner: Owner<T>,
   driver: JobDriver<T>,
@@ -20,11 +23,19 @@ export async function startJob<T extends WithJobs>(
   const { work } = status;
   if (!work) throw new Error(`${step} was not recorded as the work under way`);
   const count = (status.jobCounts?.[order.role] ?? 0) + 1;
-  const manifest = manifestFor(owner, order, count, work.id);
-  const { name } = manifest.metadata;
+  const attempt = { role: order.role, generation: object.metadata.generation };
   status.jobCounts = { ...status.jobCounts, [order.role]: count };
-  work.job = { name, role: order.role, generation: object.metadata.generation };
   delete work.backoff;
+  if (order.type) {
+    const name = jobName(order.role, owner.ref.name, count);
+    work.job = { ...attempt, name, type: order.type, since: new Date().toISOString(), revision: ticket.revision };
+    const [type, app] = [stepType(order.type), owner as Owner as AppOwner];
+    type.begin(app, order, work);
+    // The check that follows has the first effect, so there is one way to start, after a crash or not.
+    return waiting(owner, driver.working(object, type.title(app, work.job)), 0);
+  }
+  const manifest = manifestFor(owner, order, count, work.id);
+  work.job = { ...attempt, name: manifest.metadata.name };
   const running = await waiting(owner, driver.working(object, describeRunning(owner, work)));
 
   try {

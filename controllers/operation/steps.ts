@@ -1,17 +1,18 @@
 // The moves of an Operation that take more than a line.
 import { WorkflowNotFoundError } from '@temporalio/common';
 import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
-import { durationMs } from '../../api/duration.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { type StepName, STEPS } from '../../api/steps/operation.js';
 import { workflowId } from '../../api/workflows.js';
 import { lastChange, recordChange, seedHistory } from '../../plan/history.js';
-import type { JobOrder } from '../../plan/jobs/manifest.js';
+import { allOrders } from '../../plan/app-deployment/orders.js';
+import type { Refusal } from '../../plan/jobs/refusal.js';
 import { inputOf } from '../../plan/operation/applications.js';
 import { type Children, childrenOf } from '../../plan/operation/children.js';
 import { underWay, working } from '../../plan/operation/reports.js';
-import { planWaves } from '../../plan/operation/waves.js';
+import { type Planned, planWaves } from '../../plan/operation/waves.js';
 import { teardownDigests, type Write } from '../../plan/operation/writes.js';
+import { hasTeardown, type Order, typeChange } from '../../plan/step-types/order.js';
 import { dropStep, failAttempt, finishStep, newWork } from '../../plan/work.js';
 import { isAlreadyExists, isApiRefusal, isDenied, isInvalid } from '../../platform/kube/errors.js';
 import { removeRevisionsExcept } from '../children.js';
@@ -23,15 +24,9 @@ import { keepAsGood, saveApplications } from './takeover.js';
 /** A fault in the last application must not come to light only after the others have been provisioned. */
 export async function checkProvision(owner: OperationOwner, present: AppDeployment[]): Moved {
   const { object: operation, status } = owner;
-  for (const { name, action, spec } of planWaves(operation, present).flat()) {
-    if (action !== 'add' && action !== 'change') continue;
-    const index = operation.spec.applications.findIndex((application) => application.name === name);
-    const orders = (['provision', 'teardown', 'plan'] as const).flatMap((role): JobOrder[] => {
-      const field = `spec.applications[${index}].${role}`;
-      return spec[role] ? [{ role, field, spec: spec[role], env: [], timeoutMs: durationMs(spec.timeout) }] : [];
-    });
-    // What is only lacking, such as a service account, may come from an earlier application.
-    const refusal = await dryRun(owner, () => orders);
+  for (const change of planWaves(operation, present).flat()) {
+    if (change.action !== 'add' && change.action !== 'change') continue;
+    const refusal = await checkApplication(owner, change);
     if (refusal?.verdict !== 'invalid') continue;
     delete status.work;
     const { generation } = operation.metadata;
@@ -41,9 +36,21 @@ export async function checkProvision(owner: OperationOwner, present: AppDeployme
   return due(owner, STEPS.provision);
 }
 
+/** What is only lacking, such as a service account or an output, may come from an earlier application. */
+async function checkApplication(owner: OperationOwner, change: Planned): Promise<Refusal | undefined> {
+  const { name, action, present, spec } = change;
+  const place = `spec.applications[${owner.object.spec.applications.findIndex((one) => one.name === name)}]`;
+  const changed = action === 'change' && typeChange(present?.spec, spec);
+  if (changed) return { verdict: 'invalid', message: `${place}: ${changed}` };
+  const app = { metadata: owner.beside(change.appDeployment), spec, status: { inventory: present?.status?.inventory } };
+  const orders = (): Order[] =>
+    allOrders(app as AppDeployment, {}).map((order) => ({ ...order, field: order.field.replace('spec', place) }));
+  return dryRun(owner, orders, { isEarly: true });
+}
+
 export async function writeAll(owner: OperationOwner, writes: Write[]): Moved {
   // The namespace guard reads this, so it is on record before anything can run.
-  if (writes.some(({ spec }) => spec?.teardown)) owner.status.owesTeardown = true;
+  if (writes.some(({ spec }) => hasTeardown(spec))) owner.status.owesTeardown = true;
   await owner.save();
   for (const write of writes) {
     try {

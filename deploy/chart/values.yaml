@@ -142,6 +142,10 @@ apps:
   npmrc: { secret: '', key: .npmrc }
   provisionerMemoryMib: 512
 
+# The task queues that workflow steps may use, and the Kubernetes namespaces that may use each.
+#   - { name: inventory, temporalNamespace: platform, taskQueue: inventory, namespaces: [shop] }
+workflowTargets: []
+
 notifications:
   # Who is told when an object needs a person. Each URL is in a Secret of the release's namespace.
   #   - { name: platform, format: slack, urlSecret: { name: slack-webhook, key: url }, namespaces: [production] }

@@ -93,6 +93,7 @@ spec:
                               maxLength: 220
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                           provision:
+                            description: The JobSpec that creates or updates the thing. It must tolerate running twice.
                             type: object
                             properties:
                               activeDeadlineSeconds:
@@ -189,7 +190,6 @@ spec:
                                 x-kubernetes-preserve-unknown-fields: true
                             required:
                               - template
-                            description: The JobSpec that creates or updates the thing. It must tolerate running twice.
                             x-kubernetes-preserve-unknown-fields: true
                           teardown:
                             description: The JobSpec that removes it, also after a provision that got halfway.
@@ -290,6 +290,82 @@ spec:
                             required:
                               - template
                             x-kubernetes-preserve-unknown-fields: true
+                          manifests:
+                            description: Kubernetes objects to keep in place, instead of a provision Job.
+                            type: object
+                            properties:
+                              serviceAccountName:
+                                description: The account that applies, watches and deletes the objects. The default is `default`.
+                                type: string
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              objects:
+                                minItems: 1
+                                maxItems: 100
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                      minLength: 1
+                                    kind:
+                                      type: string
+                                      minLength: 1
+                                  required:
+                                    - apiVersion
+                                    - kind
+                                  x-kubernetes-preserve-unknown-fields: true
+                                description: They are applied in this order, and deleted in reverse. Strings may have `$(…)$` references.
+                              outputs:
+                                description: Where each output is read from.
+                                type: object
+                                additionalProperties:
+                                  type: object
+                                  properties:
+                                    object:
+                                      type: string
+                                      maxLength: 512
+                                      description: One of the objects, as Kind/name.
+                                    path:
+                                      type: string
+                                      maxLength: 1024
+                                      description: A JSONPath, such as .spec.clusterIP.
+                                  required:
+                                    - object
+                                    - path
+                              params:
+                                description: The values of `$(params.NAME)$`.
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                            required:
+                              - objects
+                          workflow:
+                            description: A Temporal workflow of your own to run, instead of a provision Job.
+                            type: object
+                            properties:
+                              target:
+                                type: string
+                                maxLength: 63
+                                pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                                description: One of the workflow targets that an administrator has defined.
+                              provision:
+                                type: string
+                                minLength: 1
+                                maxLength: 255
+                                description: The workflow type that creates or updates the thing.
+                              teardown:
+                                description: The workflow type that removes it.
+                                type: string
+                                minLength: 1
+                                maxLength: 255
+                              input:
+                                description: Given to both workflows as `input`.
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                            required:
+                              - target
+                              - provision
                           secretOutputs:
                             description: Output keys to keep in a Secret instead of status.
                             maxItems: 256
@@ -304,7 +380,7 @@ spec:
                             properties:
                               attempts:
                                 default: 3
-                                description: How many Jobs to run before giving up.
+                                description: How many attempts to make before giving up.
                                 type: integer
                                 minimum: 1
                                 maximum: 1000
@@ -528,11 +604,15 @@ spec:
                               maxLength: 63
                         required:
                           - name
-                          - provision
                         x-kubernetes-validations:
                           - rule: "!has(self.drift) || has(self.plan)"
                             message: drift needs plan, the Job that finds it
                             fieldPath: .drift
+                          - rule: "(has(self.provision) ? 1 : 0) + (has(self.manifests) ? 1 : 0) + (has(self.workflow) ? 1 : 0) == 1"
+                            message: must have exactly one of provision, manifests and workflow
+                          - rule: "!has(self.teardown) || !(has(self.manifests) || has(self.workflow))"
+                            message: a teardown Job goes with a provision Job. Manifests are deleted, and a workflow has workflow.teardown
+                            fieldPath: .teardown
                       x-kubernetes-list-type: map
                       x-kubernetes-list-map-keys:
                         - name
@@ -756,7 +836,7 @@ spec:
                           - step
                           - part
                     job:
-                      description: The Job of the current attempt. It is recorded before it is created.
+                      description: The current attempt. It is recorded before its Job, or anything else, is created.
                       type: object
                       properties:
                         name:
@@ -766,6 +846,18 @@ spec:
                         generation:
                           type: integer
                           description: The generation at which it started.
+                        type:
+                          description: What carries it out, if not a Job.
+                          type: string
+                          enum:
+                            - manifests
+                            - workflow
+                        since:
+                          description: When an attempt of such a type began.
+                          type: string
+                        revision:
+                          description: The ControllerRevision that such a teardown is from, if not the spec.
+                          type: string
                         blocked:
                           description: Why its pod could not start, when last seen.
                           type: string
@@ -780,6 +872,7 @@ spec:
                                 - Replaced
                                 - Cancelled
                                 - Sidecar
+                                - TimedOut
                             message:
                               type: string
                             pods:

@@ -63,18 +63,33 @@ spec:
                 command: [sh, -c, 'echo "{\"id\": \"worker-$OPERATION_ID\"}" > /dev/termination-log']
       teardown: *delete
 
+    # Not a Job but objects, which Windlass keeps in place. account.yaml has the account and its rights.
     - name: web
-      dependencies: [api]
-      provision:
-        template:
-          spec:
-            containers:
-              - name: deploy
-                image: busybox:1.37
-                command: [sh, -c]
-                args:
-                  - |
-                    echo "Deploying the site in front of $DEP_API_ID"
-                    printf '{"id": "web-%s", "url": "https://%.8s.preview.example"}' \
-                      "$OPERATION_ID" "$OPERATION_ID" > /dev/termination-log
-      teardown: *delete
+      dependencies: [api, database]
+      manifests:
+        serviceAccountName: preview-deployer
+        objects:
+          - apiVersion: apps/v1
+            kind: Deployment
+            metadata: { name: web-$(operationId)$ }
+            spec:
+              selector: { matchLabels: &pods { app: web-$(operationId)$ } }
+              template:
+                metadata: { labels: *pods }
+                spec:
+                  terminationGracePeriodSeconds: 1
+                  containers:
+                    - name: web
+                      image: busybox:1.37
+                      command:
+                        [sh, -c, 'echo "In front of $API, with a password of ${#PASSWORD} characters"; sleep 86400']
+                      env:
+                        - { name: API, value: $(deps.api.outputs.id)$ }
+                        - name: PASSWORD
+                          valueFrom: { secretKeyRef: { name: $(deps.database.secretName)$, key: password } }
+          - apiVersion: v1
+            kind: Service
+            metadata: { name: web-$(operationId)$ }
+            spec: { selector: *pods, ports: [{ port: 80 }] }
+        outputs:
+          address: { object: Service/web-$(operationId)$, path: .spec.clusterIP }

@@ -8,6 +8,7 @@ import type { Pod } from '../../api/objects.js';
 import { pendingRetry } from '../../api/requests.js';
 import type { Plan } from '../../api/safe-changes.js';
 import { Problem } from '../problem.js';
+import { provisionOf } from '../step-types/order.js';
 import { hasBeenReady } from './deletion-policy.js';
 import { isRerunOf } from './dependencies.js';
 import { operationOf } from './holds.js';
@@ -27,7 +28,7 @@ export function needsApproval(app: AppDeployment, input?: string): boolean {
 function isUndoneByOperation(app: AppDeployment, input = ''): boolean {
   const { attemptedInput, appliedInput } = app.status ?? {};
   const isMarked =
-    Boolean(operationOf(app)) && app.metadata.annotations?.[ANNOTATION.undo] === digest(app.spec.provision);
+    Boolean(operationOf(app)) && app.metadata.annotations?.[ANNOTATION.undo] === digest(provisionOf(app.spec));
   return isMarked && !isRerunOf(appliedInput ?? attemptedInput, input);
 }
 

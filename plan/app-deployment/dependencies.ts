@@ -3,6 +3,7 @@ import type { AppDeployment } from '../../api/app-deployment.js';
 import { isReady } from '../../api/conditions.js';
 import { digest } from '../../api/digest.js';
 import { isDeleted, isSuspended } from '../../api/requests.js';
+import { provisionOf } from '../step-types/order.js';
 import type { Published } from './outputs.js';
 import { needsAdoption } from './takeover.js';
 
@@ -55,9 +56,9 @@ export function inputsFrom(dependencies: Dependency[]): Inputs {
   );
 }
 
-/** `<digest of the Job>-<digest of what the dependencies hand on>[-<count of reruns>]`. A provision runs when this changes. */
+/** `<digest of the provision>-<digest of what the dependencies hand on>[-<count of reruns>]`. A provision runs when this changes. */
 export function inputDigest({ spec, status }: AppDeployment, dependencies: Dependency[]): string {
-  return `${digest(spec.provision)}-${digest(inputsFrom(dependencies))}${status?.rerun ? `-${status.rerun.count}` : ''}`;
+  return `${digest(provisionOf(spec))}-${digest(inputsFrom(dependencies))}${status?.rerun ? `-${status.rerun.count}` : ''}`;
 }
 
 /** Whether two inputs differ at most in what the dependencies hand on. */

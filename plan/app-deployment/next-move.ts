@@ -9,6 +9,7 @@ import { type StepName, STEPS } from '../../api/steps/app-deployment.js';
 import { isUndo } from '../../api/steps/step.js';
 import { chooseUndo, noUndo, type Undo } from '../undo.js';
 import { failureStands, isFailing } from '../work.js';
+import { hasTeardown } from '../step-types/order.js';
 import { needsApproval, stepBefore } from './approval.js';
 import { isProtected, whyRetained } from './deletion-policy.js';
 import {
@@ -65,7 +66,7 @@ function removalMove(app: AppDeployment, holders: string[]): Move {
   }
   if (isProtected(app)) return { to: 'rest', report: reports.deletedWhileProtected() };
   if (holders.length > 0) return { to: 'wait', report: reports.waitingForDependants(listSome(holders)) };
-  return { to: owesTeardown && app.spec.teardown && !whyRetained(app) ? 'teardown' : 'release' };
+  return { to: owesTeardown && hasTeardown(app.spec) && !whyRetained(app) ? 'teardown' : 'release' };
 }
 
 function provisionMove(app: AppDeployment, lookup: Lookup, upstream: () => Upstream): Move {
@@ -151,7 +152,7 @@ function undoFor(app: AppDeployment): Undo {
     return { because: 'Nothing ran, so there is nothing to undo' };
   const undo = chooseUndo(app, STEPS.provision, Boolean(status.lastGoodRevision));
   if (undo.step !== 'compensate') return undo;
-  if (!spec.teardown) return noUndo('there is no teardown');
+  if (!hasTeardown(spec)) return noUndo('there is no teardown');
   const mayBeRenamed = operationOf(app) && app.metadata.annotations?.[ANNOTATION.mayReplace];
   return mayBeRenamed ? noUndo('this object may be a dropped application under a new name') : undo;
 }

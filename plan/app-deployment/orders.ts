@@ -1,42 +1,56 @@
-// The Jobs of an AppDeployment.
+// What the attempts of an AppDeployment carry out.
 import type { AppDeployment } from '../../api/app-deployment.js';
 import { durationMs } from '../../api/duration.js';
 import type { JobSpec } from '../../api/objects.js';
+import { entryKey } from '../inventory.js';
 import { type JobOrder, literalEnv } from '../jobs/manifest.js';
+import { hasTeardown, type Order, type StepSpec } from '../step-types/order.js';
 import { type Dependency, type Inputs, inputsFrom, publishedBy } from './dependencies.js';
-import { outputEnv, type Published } from './outputs.js';
+import { outputEnv } from './outputs.js';
 
 /** Everything needed to run a provision again, or to tear it down after the spec has been broken. */
 export interface Revision {
   input: string;
-  provision: JobSpec;
+  provision?: JobSpec;
   teardown?: JobSpec;
   secretOutputs?: string[];
   inputs: Inputs;
-  /** The rest of the spec, for the history. */
-  spec?: object;
+  /** The rest of the spec. The first release did not record it. */
+  spec?: Omit<AppDeployment['spec'], 'provision' | 'teardown'>;
 }
+
+type Ordered = StepSpec & Pick<AppDeployment['spec'], 'dependencies' | 'secretOutputs'>;
 
 export function revisionOf({ spec }: AppDeployment, input: string, inputs: Inputs): Revision {
   const { provision, teardown, ...rest } = spec;
   return { input, provision, teardown, secretOutputs: spec.secretOutputs, inputs, spec: rest };
 }
 
-export function provisionOrder(app: AppDeployment, { provision, inputs }: Revision): JobOrder {
-  return order(app, 'provision', provision, sourcesOf(inputs));
+export function specIn({ spec, provision, teardown, secretOutputs }: Revision): Ordered {
+  return { ...spec, provision, teardown, secretOutputs };
 }
 
-export function teardownOrder(app: AppDeployment, teardown: JobSpec, inputs: Inputs): JobOrder {
-  return order(app, 'teardown', teardown, withOwnOutputs(app, inputs));
+export function provisionOrder(app: AppDeployment, revision: Revision): Order {
+  return orderOf(app, 'provision', specIn(revision), revision.inputs);
+}
+
+export function teardownOrder(app: AppDeployment, spec: Ordered, inputs: Inputs): Order {
+  return orderOf(app, 'teardown', spec, inputs);
 }
 
 /** Empty if it has no plan. */
 export function planOrders(app: AppDeployment, inputs: Inputs): JobOrder[] {
-  return app.spec.plan ? [order(app, 'plan', app.spec.plan, withOwnOutputs(app, inputs))] : [];
+  return app.spec.plan ? [jobOrder(app, 'plan', app.spec.plan, inputs)] : [];
 }
 
-function withOwnOutputs(app: AppDeployment, inputs: Inputs): Source[] {
-  return [...sourcesOf(inputs), { prefix: 'OUTPUT', from: app.metadata.name, published: publishedBy(app) }];
+/** All that has to pass a dry run before its provision may start. The provision is first. */
+export function allOrders(app: AppDeployment, inputs: Inputs): Order[] {
+  const { spec } = app;
+  return [
+    orderOf(app, 'provision', spec, inputs),
+    ...(hasTeardown(spec) ? [teardownOrder(app, spec, inputs)] : []),
+    ...planOrders(app, inputs),
+  ];
 }
 
 /** A teardown gets the outputs of dependencies as they are now, else as they were. A Secret that is gone is left out. */
@@ -45,17 +59,37 @@ export function teardownInputs(dependencies: Dependency[], provisionedWith: Inpu
   return { ...Object.fromEntries(past), ...inputsFrom(dependencies) };
 }
 
-interface Source {
-  prefix: string;
-  from: string;
-  published: Published;
+function orderOf(app: AppDeployment, role: 'provision' | 'teardown', spec: Ordered, inputs: Inputs): Order {
+  const { manifests, workflow, dependencies = [], secretOutputs = [] } = spec;
+  const [job, workflowType] = [spec[role], workflow?.[role]];
+  const { namespace, name } = app.metadata;
+  const operationId = app.spec.opId;
+  if (job) return jobOrder(app, role, job, inputs);
+  if (manifests) {
+    const given = { holder: { namespace, name }, operationId, dependencies, inputs, secretOutputs };
+    const present = (app.status?.inventory ?? []).map(entryKey);
+    return { type: 'manifests', role, field: 'spec.manifests', manifests, ...given, present };
+  }
+  if (!workflow || !workflowType) throw new Error(`the ${role} that was checked is gone`);
+  const argument = {
+    input: workflow.input ?? {},
+    operationId,
+    namespace,
+    dependencies: Object.fromEntries(
+      [...dependencies, ...Object.keys(inputs)].map((entry) => [entry, inputs[entry]?.outputs ?? {}]),
+    ),
+    ...(role === 'teardown' && { outputs: app.status?.outputs ?? {} }),
+  };
+  return { type: 'workflow', role, field: 'spec.workflow', target: workflow.target, workflowType, argument };
 }
 
-function sourcesOf(inputs: Inputs): Source[] {
-  return Object.entries(inputs).map(([entry, published]) => ({ prefix: `DEP_${entry}`, from: entry, published }));
-}
-
-function order({ spec }: AppDeployment, role: string, job: JobSpec, sources: Source[]): JobOrder {
-  const env = [...(spec.opId ? [literalEnv('OPERATION_ID', spec.opId)] : []), ...outputEnv(sources)];
-  return { role, field: `spec.${role}`, spec: job, env, timeoutMs: durationMs(spec.timeout) };
+function jobOrder(app: AppDeployment, role: string, job: JobSpec, inputs: Inputs): JobOrder {
+  const { opId, timeout } = app.spec;
+  const own = { prefix: 'OUTPUT', from: app.metadata.name, published: publishedBy(app) };
+  const sources = [
+    ...Object.entries(inputs).map(([from, published]) => ({ prefix: `DEP_${from}`, from, published })),
+    ...(role === 'provision' ? [] : [own]),
+  ];
+  const env = [...(opId ? [literalEnv('OPERATION_ID', opId)] : []), ...outputEnv(sources)];
+  return { role, field: `spec.${role}`, spec: job, env, timeoutMs: durationMs(timeout) };
 }

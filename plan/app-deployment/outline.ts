@@ -54,15 +54,25 @@ function planSummary(app: AppDeployment): StatusSummary {
   return { state: 'ready', phase: 'Done', message: plan?.summary ?? drift?.summary };
 }
 
+/** A step of any type. */
+function ownStep(app: AppDeployment, role: string, settled: StatusSummary): StepSummary {
+  const step = jobStep(appDeployments, app, role, settled);
+  if (app.spec.provision) return step;
+  const run = app.status?.stepRun;
+  const isItsRun = run && run.type === app.spec.workflow?.[role as 'provision'];
+  return { ...step, objects: [], message: step.message ?? (isItsRun ? `Workflow ${run.url ?? run.id}` : undefined) };
+}
+
 function steps(app: AppDeployment): StepSummary[] {
   const secretName = app.status?.secretOutputs?.secretName;
-  const provision = jobStep(appDeployments, app, 'provision', provisionSummary(app));
+  const provision = ownStep(app, 'provision', provisionSummary(app));
+  provision.objects.push(...(app.status?.inventory ?? []).map((entry) => pointerTo(entry, entry)));
   if (secretName) provision.objects.push(pointerTo(secrets, { ...app.metadata, name: secretName }));
   const teardown = teardownSummary(app);
   return [
     ...(app.spec.plan && app.status?.jobCounts?.plan ? [jobStep(appDeployments, app, 'plan', planSummary(app))] : []),
     provision,
-    ...(teardown ? [jobStep(appDeployments, app, 'teardown', teardown)] : []),
+    ...(teardown ? [ownStep(app, 'teardown', teardown)] : []),
   ];
 }
 

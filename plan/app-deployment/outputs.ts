@@ -77,16 +77,30 @@ function parseMessage(pod: Pod, { name, state }: ContainerStatus): Outputs | und
   const mayBeCutOutputs = isFull && (limit < MESSAGE_BYTES || text.endsWith('}'));
   if (!text.startsWith('{') && !mayBeCutOutputs) return undefined;
   const where = `the termination message of container ${name}`;
+  const outputs = text.startsWith('{') && parseObject(text, where);
+  if (outputs) return outputs;
+  const share = limit < MESSAGE_BYTES ? `, which is all that each of the pod's ${count} containers gets` : '';
+  throw new Problem(`${where} is not complete JSON: it is malformed, or was cut off at ${limit} bytes${share}`);
+}
+
+/** Undefined if the text is not JSON. */
+function parseObject(text: string, where: string): Outputs | undefined {
   const onDuplicateKey = ({ key }: { key: string }): never => {
     throw new Problem(`${where} gives "${key}" twice`);
   };
   try {
-    if (text.startsWith('{')) return plainValue(parse(text, null, { onDuplicateKey }), 0) as Outputs;
+    return plainValue(parse(text, null, { onDuplicateKey }), 0) as Outputs;
   } catch (error) {
     if (error instanceof Problem) throw error;
+    return undefined;
   }
-  const share = limit < MESSAGE_BYTES ? `, which is all that each of the pod's ${count} containers gets` : '';
-  throw new Problem(`${where} is not complete JSON: it is malformed, or was cut off at ${limit} bytes${share}`);
+}
+
+/** For outputs that do not come from a pod. They have to meet the same rules, since a Job may be given them. */
+export function parseOutputs(text: string, where: string): Outputs {
+  const outputs = parseObject(text, where);
+  if (!outputs) throw new Problem(`${where} is not JSON`);
+  return Object.fromEntries(checkedEntries([outputs]));
 }
 
 /** Windlass turns this policy off, but a webhook or another operator may set it. */

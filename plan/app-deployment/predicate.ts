@@ -12,6 +12,7 @@ import {
   workflowFor,
 } from '../due.js';
 import { NAMED_AT_MOST } from '../problem.js';
+import { objectNews } from '../step-types/kept.js';
 import { holds, type Lookup, possibleDependencies } from './dependencies.js';
 import { nextCheckAt } from './drift.js';
 import { holdsOn } from './holds.js';
@@ -35,14 +36,21 @@ function due(app: AppDeployment, neighbours: RelatedObjects<AppDeployment>): Due
   const adopted = !needsAdoption(app) && !lostMarks && (hasFinalizer(app) || isDeleted(app));
   const unseen = unseenVersions(app, neighbours);
   const isAtRest = move?.to === 'rest' && adopted && isReported(app, move.report);
-  if (isAtRest && !unseen && !hasChores(app, move.report, neighbours)) return undefined;
+  const objects = objectNews(app, neighbours.reader);
+  if (isAtRest && !unseen && !objects.urgent && !hasChores(app, move.report, neighbours)) return undefined;
 
   const queue = queueFor(app, neighbours);
   const hint =
     hasUpstream(app) || queue ? { about: dueStateDigest(app, lookup), answer: { ...upstream(), queue } } : undefined;
-  const awaited = [requestsOf(app), holdsOn(app), holders, lostMarks, hint];
+  const awaited = [requestsOf(app), holdsOn(app), holders, lostMarks, hint, objects.urgent];
   const outdated = unseen ?? missedTurn(app, queue) ?? outdatedWait(app, move);
-  return { workflow: workflowFor(appDeployments, app), awaited, outdatedWait: outdated, hint };
+  return {
+    workflow: workflowFor(appDeployments, app),
+    awaited,
+    outdatedWait: outdated,
+    outdatedReport: objects.minor,
+    hint,
+  };
 }
 
 function hasUpstream(app: AppDeployment): boolean {

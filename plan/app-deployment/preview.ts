@@ -1,9 +1,9 @@
 import type { AppDeployment } from '../../api/app-deployment.js';
 import { dependenciesOf, inputDigest, inputsFrom, isRerunOf, sameProvision } from './dependencies.js';
 import { type Move, nextMove } from './next-move.js';
-import { planOrders, provisionOrder, revisionOf, teardownOrder } from './orders.js';
+import { allOrders } from './orders.js';
 import { acceptRerun } from './reruns.js';
-import type { JobOrder } from '../jobs/manifest.js';
+import { type Order, typeOf } from '../step-types/order.js';
 import { asReady, type Planned } from '../preview.js';
 import { listSome } from '../problem.js';
 import { acceptRetry } from '../work.js';
@@ -36,7 +36,7 @@ class Simulation {
   #judge(app: AppDeployment, move: Move, upstream: Planned[]): Omit<Planned, 'object' | 'what'> & { what?: string } {
     const running = upstream.filter(({ order }) => order !== undefined);
     const order = 1 + Math.max(0, ...running.map((one) => one.order ?? 0));
-    const jobs = (): JobOrder[] => this.#jobsOf(app);
+    const jobs = (): Order[] => allOrders(app, inputsFrom(dependenciesOf(app, this.#lookup)));
     if (move.to === 'provision') return { action: 'run', order, why: this.#whyItRuns(app), jobs };
     if (move.to === 'plan' || move.to === 'approval')
       return { action: 'run', order, why: `${this.#whyItRuns(app)}, once it is approved`, jobs };
@@ -57,17 +57,9 @@ class Simulation {
     if (work?.input === input) return 'it is under way already';
     if (!appliedInput) return attemptedInput ? 'the last attempt did not succeed' : 'it is new';
     if (app.status?.rerun && isRerunOf(appliedInput, input)) return app.status.rerun.cause;
-    return sameProvision(appliedInput, input) ? "its dependencies' outputs differ" : 'spec.provision has changed';
-  }
-
-  #jobsOf(app: AppDeployment): JobOrder[] {
-    const inputs = inputsFrom(dependenciesOf(app, this.#lookup));
-    const { teardown } = app.spec;
-    return [
-      provisionOrder(app, revisionOf(app, '', inputs)),
-      ...(teardown ? [teardownOrder(app, teardown, inputs)] : []),
-      ...planOrders(app, inputs),
-    ];
+    return sameProvision(appliedInput, input)
+      ? "its dependencies' outputs differ"
+      : `spec.${typeOf(app.spec)} has changed`;
   }
 
   #succeed(app: AppDeployment): void {

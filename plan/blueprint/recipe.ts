@@ -4,6 +4,7 @@ import type { Blueprint, Recipe } from '../../api/blueprint.js';
 import type { Container, JobSpec } from '../../api/objects.js';
 import type { Application, Operation } from '../../api/operation.js';
 import { envName, outputText } from '../app-deployment/outputs.js';
+import { isFields } from '../fields.js';
 import { literalEnv } from '../jobs/manifest.js';
 import { findFault, layersOf } from '../operation/applications.js';
 import { Problem, within } from '../problem.js';
@@ -13,9 +14,12 @@ type Listed = Recipe['template']['applications'][number];
 
 const JOBS = ['provision', 'teardown', 'plan'] as const;
 const TAG = /\$\(params\.([^()$]*)\)\$/g;
+const OTHER_TAG = /\$\([\s.['"]*params[.[\]'")]/;
 /** Kubernetes expands `$(NAME)` in these, and reads `$$` as `$`. */
 const EXPANDED = /\.env\[\d+\]\.value$|\.subPathExpr$/;
 const COMMAND = /\.(command|args)\[\d+\]$/;
+const FIXED =
+  /^workflow\.(provision|teardown)$|^manifests\.(objects\[\d+\]\.(apiVersion|kind)$|outputs\.)(?!.*\.object$)/;
 
 /** Without the ttl and what follows it, which count from the order and are no part of a revision. */
 export function recipeOf({ spec: { parameters, template, outputs } }: Blueprint): Recipe {
@@ -32,8 +36,18 @@ function mapStrings<T>(value: T, path: string, change: (text: string, path: stri
   ) as T;
 }
 
-function containersOf({ template: { spec } }: JobSpec): Container[] {
-  return [...(spec?.containers ?? []), ...(spec?.initContainers ?? [])];
+/** Those of every pod template in the value, wherever its kind has one. */
+function containersIn(value: unknown): Container[] {
+  if (typeof value !== 'object' || !value) return [];
+  return Object.entries(value).flatMap(([key, part]) =>
+    /^(initC|c)ontainers$/.test(key) && Array.isArray(part)
+      ? (part.filter(isFields) as unknown as Container[])
+      : containersIn(part),
+  );
+}
+
+function variableFor(role: string, parameter: string): string {
+  return role === 'manifests' ? 'a variable in env' : `"$${envName('PARAM', parameter)}"`;
 }
 
 /** Kubernetes would put the value of such a variable into the command before any shell has read it. */
@@ -64,20 +78,22 @@ function checkApplication(application: Listed, declared: string[]): void {
     throw new Problem(
       `parameters has "${unknown}", which is not declared${declared.length > 0 ? `. Did you mean ${closest(unknown, declared)}?` : ''}`,
     );
-  for (const role of JOBS) {
-    const job = application[role];
-    mapStrings(job, role, (text, path) => {
+  if (application.manifests?.params) throw new Problem('manifests.params is set by each order, and must be left out');
+  for (const role of [...JOBS, 'manifests', 'workflow'] as const) {
+    mapStrings(application[role], role, (text, path) => {
       for (const [tag, name = ''] of text.matchAll(TAG)) {
+        if (FIXED.test(path)) throw new Problem(`${path} has ${tag}, and an order must not choose that`);
         if (COMMAND.test(path))
-          throw new Problem(`${path} has ${tag}, where it could become shell. Use "$${envName('PARAM', name)}"`);
+          throw new Problem(`${path} has ${tag}, where it could become shell. Use ${variableFor(role, name)}`);
         if (!parameters.includes(name))
           throw new Problem(`${path} has ${tag}, and the application's parameters do not list ${name}`);
       }
-      if (text.replace(TAG, '').includes('$(params.'))
+      if (OTHER_TAG.test(text.replace(TAG, '')))
         throw new Problem(`${path} has a parameter that is not written as $(params.NAME)$`);
       return text;
     });
-    for (const container of job ? containersOf(job) : []) within(role, () => requireNoExpansion(container, parameters));
+    for (const container of containersIn(application[role]))
+      within(role, () => requireNoExpansion(container, parameters));
   }
 }
 
@@ -114,26 +130,42 @@ export function checkRecipe({ parameters, template, outputs = {} }: Recipe): voi
   }
 }
 
+/** A list or an object becomes its JSON, so that no value adds structure. One that was not given is empty. */
+function scalarOf(values: Values, name: string): unknown {
+  const value = Object.hasOwn(values, name) ? (values[name] ?? '') : '';
+  return typeof value === 'object' ? outputText(value) : value;
+}
+
+/** Manifests are expanded when they are applied, so their values go along as data, which is never expanded again. */
+function renderOthers({ manifests, workflow, parameters = [] }: Listed, values: Values): Partial<Application> {
+  if (parameters.length === 0) return {};
+  const params = Object.fromEntries(parameters.map((name) => [name, scalarOf(values, name)]));
+  if (manifests) return { manifests: { ...manifests, params } };
+  const fill = (text: string): string => text.replace(TAG, (_, name: string) => outputText(params[name]));
+  return workflow?.input ? { workflow: { ...workflow, input: mapStrings(workflow.input, '', fill) } } : {};
+}
+
 /** Values go only into strings, in one pass, so none adds structure or is expanded again. */
 function renderJob(job: JobSpec, parameters: string[], values: Values): JobSpec {
   const present = parameters.filter((name) => Object.hasOwn(values, name) && values[name] !== null);
-  const textOf = (name: string): string => (present.includes(name) ? outputText(values[name]) : '');
+  const textOf = (name: string): string => outputText(scalarOf(values, name));
   const rendered = mapStrings(job, '', (text, path) =>
     text.replace(TAG, (_, name: string) => (EXPANDED.test(path) ? textOf(name).replaceAll('$', '$$$$') : textOf(name))),
   );
   const env = present.map((name) => literalEnv(envName('PARAM', name), textOf(name)));
   if (env.length > 0)
-    for (const container of containersOf(rendered)) container.env = [...env, ...(container.env ?? [])];
+    for (const container of containersIn(rendered)) container.env = [...env, ...(container.env ?? [])];
   return rendered;
 }
 
 /** `values` have been checked. */
 export function render({ template }: Recipe, values: Values): Operation['spec'] {
-  const applications = template.applications.map(({ parameters = [], ...application }): Application => {
+  const applications = template.applications.map((listed): Application => {
+    const { parameters = [], ...application } = listed;
     const jobs = JOBS.flatMap((role) =>
       application[role] ? [[role, renderJob(application[role], parameters, values)] as const] : [],
     );
-    return { ...application, ...Object.fromEntries(jobs) };
+    return { ...application, ...Object.fromEntries(jobs), ...renderOthers(listed, values) };
   });
   return { ...template, applications };
 }

@@ -25,7 +25,8 @@ const hash = (text: string): string => bytesToHex(sha256(utf8ToBytes(text)));
 
 /** The original operator's key, which names a Cache and labels its members. Different templates can share one. */
 export function originalKey({ applications }: Spec): string {
-  const textOf = ({ name, provision, dependencies = [] }: Application): string => {
+  const textOf = ({ name, provision, manifests, workflow, dependencies = [] }: Application): string => {
+    if (!provision) return digest([name, manifests, workflow, dependencies.toSorted()]);
     const { image, command = [], args = [], workingDir, env = [] } = provision.template.spec?.containers[0] ?? {};
     const variables = byName(env).map((variable) => `${variable.name}=${variable.value ?? ''}`);
     return [name, image, command.join(' '), args.join(' '), workingDir, ...variables, ...dependencies.toSorted()].join(
@@ -57,7 +58,7 @@ export function poolOf(member: Operation): string | undefined {
 
 /** The Secrets and ConfigMaps that its Jobs are given. */
 export function inputsOf({ applications }: Spec, namespace: string | undefined): SecretAddress[] {
-  const pods = applications.map(({ provision }) => provision.template.spec);
+  const pods = applications.map(({ provision }) => provision?.template.spec);
   const containers = pods.flatMap((pod) => [...(pod?.containers ?? []), ...(pod?.initContainers ?? [])]);
   const configMaps = [
     ...containers.flatMap(({ env }) => (env ?? []).map(({ valueFrom }) => valueFrom?.configMapKeyRef)),

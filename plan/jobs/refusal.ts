@@ -8,6 +8,10 @@ export interface Refusal {
   error?: unknown;
 }
 
+export function worstOf(refusals: (Refusal | undefined)[]): Refusal | undefined {
+  return ['invalid', 'unknown', 'blocked'].map((worst) => refusals.find((one) => one?.verdict === worst)).find(Boolean);
+}
+
 const MAY_COME =
   /exceeded quota|status unknown for quota|error looking up service account|(serviceaccount|RuntimeClass) ".*" not found|no PriorityClass with name/;
 const OUR_RIGHTS = /cannot create resource/;

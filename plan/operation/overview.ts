@@ -11,6 +11,7 @@ import { holdsOn } from '../app-deployment/holds.js';
 import { needsAdoption } from '../app-deployment/takeover.js';
 import { withoutCause } from '../phrases.js';
 import { isRestored, provisionerOf } from '../restore.js';
+import { hasTeardown } from '../step-types/order.js';
 import { type Children, troubleOf } from './children.js';
 import { describeExpiry } from './expiry.js';
 
@@ -106,6 +107,6 @@ export function messageOf(child: AppDeployment | undefined, limit = 600, withCau
 /** One that Windlass has yet to look at can start its Job before the Operation hears of it. */
 function mayOweTeardown(child: AppDeployment): boolean {
   const { metadata, spec, status } = child;
-  if (!spec.teardown || whyRetained(child) || metadata.annotations?.[ANNOTATION.abandon] === 'true') return false;
+  if (!hasTeardown(spec) || whyRetained(child) || metadata.annotations?.[ANNOTATION.abandon] === 'true') return false;
   return Boolean(status?.owesTeardown) || status?.work?.job !== undefined || !isObserved(child) || needsAdoption(child);
 }

@@ -17,6 +17,7 @@ import type { Action, Planned } from '../preview.js';
 import { Problem } from '../problem.js';
 import { acceptRetry } from '../work.js';
 import { simulate } from '../app-deployment/preview.js';
+import { hasTeardown } from '../step-types/order.js';
 
 /** What an Operation would do with its AppDeployments. */
 interface Intent {
@@ -131,7 +132,7 @@ function removalsOf(object: Operation, waves: Change[][], after: number, why: st
   const consequence = (name: string, child: AppDeployment): Pick<Planned, 'why' | 'destructive'> => {
     const retained = whyRetained(child) ?? needed.find((one) => one.name === name)?.annotations?.[ANNOTATION.retained];
     if (retained) return { why: `${why}. It is not torn down, because ${retained}` };
-    if (!child.spec.teardown) return { why };
+    if (!hasTeardown(child.spec)) return { why };
     const twin = added.find(({ spec }) => lookalikes(spec, [child]).length > 0)?.name;
     const advice = `. This looks like a rename. If it is, give ${twin} previousNames: [${name}]`;
     return { why: why + (twin ? advice : ''), destructive: true };

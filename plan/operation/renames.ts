@@ -5,6 +5,7 @@ import { ANNOTATION } from '../../api/labels.js';
 import type { Application } from '../../api/operation.js';
 import { isDeleted } from '../../api/requests.js';
 import { hasBeenReady, whyRetained } from '../app-deployment/deletion-policy.js';
+import { hasTeardown, teardownOf } from '../step-types/order.js';
 import type { Children } from './children.js';
 import type { Write } from './writes.js';
 
@@ -36,8 +37,9 @@ export function lookalikes(spec: AppDeployment['spec'], dropped: AppDeployment[]
   return dropped.filter((child) => !isDeleted(child) && hasSameTeardown(child.spec, spec));
 }
 
+/** Manifests need no such guess: no step takes or deletes the objects of another. */
 function hasSameTeardown(a: AppDeployment['spec'], b: AppDeployment['spec']): boolean {
-  return a.teardown !== undefined && canonicalJson(a.teardown) === canonicalJson(b.teardown);
+  return !a.manifests && hasTeardown(a) && canonicalJson(teardownOf(a)) === canonicalJson(teardownOf(b));
 }
 
 /**

@@ -9,6 +9,7 @@ import { isUndo } from '../../api/steps/step.js';
 import { holdsOn, operationOf } from '../app-deployment/holds.js';
 import { inheritedLabels } from '../jobs/manifest.js';
 import { failureStands } from '../work.js';
+import { provisionOf, teardownOf, withTeardownOf } from '../step-types/order.js';
 import { layersOf, specFor } from './applications.js';
 import { type Children, hasSpec, troubleOf } from './children.js';
 import { refOf } from './identity.js';
@@ -96,10 +97,11 @@ export function isUndone({ metadata }: AppDeployment): boolean {
  */
 export function undoMarks(operation: Operation, children: Children, lastGood: Application[]): Write[] {
   const marks = new Map<string, Write>();
-  for (const { name, provision, dependencies } of layersOf(lastGood).flat()) {
-    const present = children.get(name);
+  for (const application of layersOf(lastGood).flat()) {
+    const { name, dependencies } = application;
+    const [present, provision] = [children.get(name), provisionOf(application)];
     const hasChanged =
-      digest([present?.spec.provision, present?.spec.dependencies]) !== digest([provision, dependencies]);
+      digest([present && provisionOf(present.spec), present?.spec.dependencies]) !== digest([provision, dependencies]);
     if (!present || hasChanged || isUndone(present) || dependencies?.some((needed) => marks.has(needed)))
       marks.set(name, { name, present, annotations: { [ANNOTATION.undo]: digest(provision) } });
   }
@@ -107,7 +109,7 @@ export function undoMarks(operation: Operation, children: Children, lastGood: Ap
 }
 
 export function teardownDigests({ spec }: Operation): Record<string, string> {
-  return Object.fromEntries(spec.applications.map(({ name, teardown }) => [name, digest(teardown)]));
+  return Object.fromEntries(spec.applications.map((one) => [one.name, digest(teardownOf(one))]));
 }
 
 /**
@@ -118,11 +120,12 @@ export function lastWrite(operation: Operation, name: string, present: AppDeploy
   const application = operation.spec.applications.find((one) => one.name === name);
   if (!application || hasSpec(present, specFor(operation, present.spec.opId ?? '', application)))
     return { name, present };
-  const { provision, teardown, retry, timeout } = application;
-  const spec = { ...present.spec, teardown, retry, timeout };
+  const { retry, timeout } = application;
+  const spec = { ...withTeardownOf(present.spec, application), retry, timeout };
   const { work, teardowns } = operation.status ?? {};
   const before = work && teardowns?.[name];
-  const corrected = before !== undefined && before !== digest(teardown) && troubleOf(present) !== undefined;
-  const fits = canonicalJson(provision) === canonicalJson(present.spec.provision) || corrected;
+  const corrected =
+    before !== undefined && before !== digest(teardownOf(application)) && troubleOf(present) !== undefined;
+  const fits = canonicalJson(provisionOf(application)) === canonicalJson(provisionOf(present.spec)) || corrected;
   return { name, present, spec: fits && !hasSpec(present, spec) ? spec : undefined };
 }

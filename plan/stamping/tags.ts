@@ -33,33 +33,35 @@ function parses(path: string): boolean {
   return !(attempt(() => parsePath(path)) instanceof Problem);
 }
 
+/** Changes what a tag has found, to fit the field that it goes into. */
+export type Fit = (found: unknown, field: string) => unknown;
+
 /** Expands every string in the value, but no key. A Problem names the field and the tag. */
-export function expand(value: unknown, context: unknown): unknown {
-  return withBudget(() => expandAll(value, context));
+export function expand(value: unknown, context: unknown, fit: Fit = (found) => found): unknown {
+  return withBudget(() => expandAll(value, context, fit));
 }
 
-function expandAll(value: unknown, context: unknown): unknown {
+function expandAll(value: unknown, context: unknown, fit: Fit): unknown {
   checkSize(value);
   let size = 0;
-  const look = (path: string, inText: boolean): unknown =>
+  const look = (path: string, field: string, inText: boolean): unknown =>
     within(`${OPEN}${excerpt(path)}${CLOSE}`, () => {
-      const found = find(path, context);
+      const found = fit(find(path, context), field);
       if ((size += checkSize(found)) > LIMIT.size) throw tooLarge();
       return inText ? asText(found) : found;
     });
-  const expandText = (text: string): unknown => {
+  const expandText = (text: string, field: string): unknown => {
     const pieces = splitTags(text);
     const [only] = pieces;
-    if (only && 'path' in only && pieces.length === 1) return look(only.path, false);
-    return pieces.map((piece) => ('path' in piece ? look(piece.path, true) : piece.text)).join('');
+    if (only && 'path' in only && pieces.length === 1) return look(only.path, field, false);
+    return pieces.map((piece) => ('path' in piece ? look(piece.path, field, true) : piece.text)).join('');
   };
   const visit = (part: unknown, field: string): unknown => {
-    if (typeof part === 'string') return field ? within(field, () => expandText(part)) : expandText(part);
-    if (Array.isArray(part)) return part.map((item, index) => visit(item, excerpt(`${field}[${index}]`)));
+    if (typeof part === 'string')
+      return field ? within(excerpt(field), () => expandText(part, field)) : expandText(part, field);
+    if (Array.isArray(part)) return part.map((item, index) => visit(item, `${field}[${index}]`));
     if (!isFields(part)) return part;
-    return Object.fromEntries(
-      Object.entries(part).map(([key, child]) => [key, visit(child, excerpt(`${field}.${key}`))]),
-    );
+    return Object.fromEntries(Object.entries(part).map(([key, child]) => [key, visit(child, `${field}.${key}`)]));
   };
   const expanded = visit(value, '');
   checkSize(expanded);

@@ -42,7 +42,7 @@ export interface WriteOptions {
   dryRun?: boolean;
 }
 
-export type Discovered = Resource<Stored> & { namespaced: boolean };
+export type Discovered = Resource<Stored> & { namespaced: boolean; hasStatus: boolean };
 
 interface ServedResource {
   name: string;
@@ -136,6 +136,7 @@ export class Kube {
         kind,
         plural: found.name,
         namespaced: found.namespaced,
+        hasStatus: served?.resources?.some(({ name }) => name === `${found.name}/status`) ?? false,
         scope: found.namespaced ? 'Namespaced' : 'Cluster',
       }
     );

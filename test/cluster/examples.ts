@@ -7,7 +7,9 @@ import { KINDS } from '../../api/kinds.js';
 import { resource } from '../../api/objects.js';
 import { PROVIDER_KINDS } from '../../api/provider.js';
 import { systemDeployments } from '../../api/system-deployment.js';
+import { gadgets, installGadgets } from '../step-types/gadgets.js';
 import { ROOT } from '../support/command.js';
+import { grant } from '../support/rights.js';
 import { until } from '../support/until.js';
 import { apply, cli, HOME, kube, kubectl, PROVIDERS, reaches, WORK } from './cluster.js';
 
@@ -42,8 +44,56 @@ export const EXAMPLES = {
   },
 
   async 'an Operation provisions a whole environment'() {
-    await kubectl('apply -f examples/preview-environment/environment.yaml');
+    await kubectl(
+      'apply -f examples/preview-environment/account.yaml -f examples/preview-environment/environment.yaml',
+    );
     expect((await reaches(KINDS.Operation, 'preview', isReady)).status.ready).toBe('5/5');
+  },
+
+  async 'manifests serve a secret output, and wait for a custom resource that is Ready late'() {
+    await installGadgets(kube);
+    await grant(kube, WORK, { namespace: WORK, name: 'site' }, [{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }]);
+    const container = (script: string, more = {}) => ({
+      name: 'main',
+      image: 'busybox:1.37',
+      command: ['sh', '-c', script],
+      ...more,
+    });
+    const provision = {
+      template: { spec: { containers: [container(`echo '{"password": "s3cret-of-db"}' > /dev/termination-log`)] } },
+    };
+    const server = container(
+      'mkdir /tmp/www; echo "$PASSWORD" > /tmp/www/index.html; exec httpd -f -p 8080 -h /tmp/www',
+      {
+        env: [{ name: 'PASSWORD', valueFrom: { secretKeyRef: { name: '$(deps.db.secretName)$', key: 'password' } } }],
+        readinessProbe: { tcpSocket: { port: 8080 }, periodSeconds: 1 },
+      },
+    );
+    const [metadata, labels] = [{ name: 'site' }, { app: 'site' }];
+    const template = { metadata: { labels }, spec: { terminationGracePeriodSeconds: 1, containers: [server] } };
+    const objects = [
+      { apiVersion: 'apps/v1', kind: 'Deployment', metadata, spec: { selector: { matchLabels: labels }, template } },
+      { apiVersion: 'v1', kind: 'Service', metadata, spec: { selector: labels, ports: [{ port: 8080 }] } },
+      { apiVersion: gadgets.apiVersion, kind: gadgets.kind, metadata, spec: {} },
+    ];
+    const manifests = {
+      serviceAccountName: 'site',
+      objects,
+      outputs: { ip: { object: 'Service/site', path: '.spec.clusterIP' } },
+    };
+    const applications = [
+      { name: 'db', provision, secretOutputs: ['password'] },
+      { name: 'site', dependencies: ['db'], manifests },
+    ];
+    const at = { namespace: WORK, name: 'site' };
+    await kube.create(KINDS.Operation, { metadata: at, spec: { applications } });
+    await reaches(KINDS.Operation, 'site', ({ status }) => /Gadget site has no status/.test(JSON.stringify(status)));
+    await kube.merge(gadgets, at, { status: { conditions: [{ type: 'Ready', status: 'True' }] } }, 'status');
+    const { status } = await reaches(KINDS.Operation, 'site', isReady);
+    const url = `http://${status.applications[1].outputs.ip}:8080`;
+    expect((await until(url, () => ask(url).catch(() => undefined))).trim()).toBe('s3cret-of-db');
+    await kubectl('delete operation site');
+    expect(await kubectl('get deployments,pods -l app=site -o name')).toBe('');
   },
 
   async 'a Requirement gets a member of a warm pool'() {

@@ -2,6 +2,7 @@
 import { expect } from 'vitest';
 import { ALL_KINDS } from '../../api/kinds.js';
 import { STORIES } from './kinds/index.js';
+import { stepTypes } from './kinds/step-types.js';
 import type { Fault } from './rig/proxy.js';
 import { faultTest as test } from './rig/fault-test.js';
 import { runTrial, sideBySide } from './rig/run.js';
@@ -32,7 +33,13 @@ test('every kind has a scenario, or shares its workflows with one that has', () 
   expect(ALL_KINDS.filter((kind) => !covered.includes(family(kind))).map(({ kind }) => kind)).toEqual([]);
 });
 
-const TOLD = STORIES.filter(({ story }) => LONG || !story.costly);
+const OF_STEP_TYPES = Object.entries(stepTypes.stories).map(([name, story]) => ({
+  title: `A Job, manifests and a workflow: ${name}`,
+  scenario: stepTypes,
+  story,
+}));
+
+const TOLD = [...STORIES, ...OF_STEP_TYPES].filter(({ story }) => LONG || !story.costly);
 
 test.for(TOLD)('$title survives a crash at its writes', async ({ title, scenario, story }, { rig }) => {
   const writes = (await recordWrites(rig, scenario, story)).filter((write) => scenario.isOwnWrite?.(write) ?? true);

@@ -1,4 +1,4 @@
-import { events } from '../../api/objects.js';
+import { events, services } from '../../api/objects.js';
 import { feature as test } from '../support/feature.js';
 import { Environment } from './environment.js';
 
@@ -30,7 +30,7 @@ export function examples() {
 
   test('the example environment comes up, shows its outputs, and leaves nothing', async ({ box, expect }) => {
     const env = new Environment(box, 'preview');
-    await box.kubectl(['apply', '-f', `${DIR}/environment.yaml`]);
+    await box.kubectl(['apply', '-f', `${DIR}/account.yaml`, '-f', `${DIR}/environment.yaml`]);
     const { applications, operationId: id, message } = await env.phase('Reconciled');
     expect(id).toMatch(/^[0-9a-f]{32}$/);
     expect(message).toBe('5/5 ready');
@@ -41,7 +41,7 @@ export function examples() {
       outputs: { id: `db-${id}` },
       secretOutputs: { secretName: `${id}-database-outputs`, keys: ['password'] },
     });
-    expect(applications[4].outputs.url).toBe(`https://${id.slice(0, 8)}.preview.example`);
+    expect(applications[4].outputs.address).toBe((await box.kube.get(services, box.at(`web-${id}`))).spec.clusterIP);
     expect((await box.kubectl(['get', 'operations'])).stdout).toMatch(/preview +Reconciled +True +5\/5 +20\S+Z/);
     const owners = (await env.children()).map(({ metadata }) => metadata.ownerReferences[0].uid);
     expect(owners).toEqual(Array(5).fill((await env.get()).metadata.uid));

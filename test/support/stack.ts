@@ -13,6 +13,17 @@ import { Command, windlass } from './command.js';
 
 const READY = { watcher: [/Watcher ready/], worker: [/Worker ready/], run: [/Watcher ready/, /Worker ready/] };
 
+/** Only `team` and `inventory` ever have a worker. */
+export const WORKFLOW_TARGETS = JSON.stringify(
+  [
+    { name: 'team', taskQueue: 'team' },
+    { name: 'inventory', taskQueue: 'inventory' },
+    { name: 'idle', taskQueue: 'idle' },
+    { name: 'private', taskQueue: 'team', namespaces: ['finance'] },
+    { name: 'lost', taskQueue: 'team', temporalNamespace: 'missing' },
+  ].map((target) => ({ temporalNamespace: 'platform', namespaces: ['test-*'], ...target })),
+);
+
 export type Stack = Awaited<ReturnType<typeof startStack>>;
 
 /** Given an administrator's client and kubeconfig. */
@@ -32,6 +43,7 @@ export async function startStack({ installed = true, installer = installAccount,
     : cluster.kubeconfig;
   const changes = new Changes(kube);
   const processes: Command[] = [];
+  const stopping = new AbortController();
 
   /** Starts `windlass <args>`, to be stopped with the stack. */
   function launch(args: string[], env = {}) {
@@ -39,6 +51,7 @@ export async function startStack({ installed = true, installer = installAccount,
       env: {
         KUBECONFIG: account,
         TEMPORAL_ADDRESS: cluster.temporal.address,
+        WINDLASS_WORKFLOW_TARGETS: WORKFLOW_TARGETS,
         WINDLASS_TEMPORAL_UI: cluster.temporal.uiUrl,
         WINDLASS_PROVISIONER_CACHE: join(dir, 'provisioners'),
         ...env,
@@ -57,6 +70,7 @@ export async function startStack({ installed = true, installer = installAccount,
     account,
     processes,
     launch,
+    stopped: stopping.signal,
     /** What every process that it has launched has printed. */
     output: () => processes.map(({ output }) => output).join(''),
     async serve(part: keyof typeof READY = 'run', env = {}) {
@@ -69,6 +83,7 @@ export async function startStack({ installed = true, installer = installAccount,
       return new Command(cluster.programs.kubectl, args, { env, input }).result();
     },
     async stop() {
+      stopping.abort();
       await Promise.all(processes.map((command) => command.stop('SIGKILL')));
       changes.stop();
       kube.close();

@@ -65,7 +65,7 @@ export const STORIES = {
     const marks = ownerMarks({ ...metadata, kind: 'AppDeployment' });
     await box.kube.create(jobs, { metadata: { ...box.at('late'), ...marks }, spec });
     await until('the late Job to go', async () => !(await box.names(jobs)).includes('late'));
-    expect((await read(box.workflow('app'), 'swept')).shown).toEqual(['Tidy up its Jobs and pods']);
+    expect((await read(box.workflow('app'), 'swept')).shown).toEqual(['Tidy up or repair its objects']);
 
     await box.deleted('app');
     expect((await read(box.workflow('app'), 'gone')).shown).toEqual(['Teardown', RELEASE]);

@@ -47,7 +47,7 @@ kept:
           schema:
             openAPIV3Schema:
               type: object
-              description: Something that one Job provisions and another tears down, in dependency order.
+              description: Something that a Job, manifests or a workflow provisions and tears down, in dependency order.
               required:
                 - spec
               properties:
@@ -55,6 +55,7 @@ kept:
                   type: object
                   properties:
                     provision:
+                      description: The JobSpec that creates or updates the thing. It must tolerate running twice.
                       type: object
                       properties:
                         activeDeadlineSeconds:
@@ -151,7 +152,6 @@ kept:
                           x-kubernetes-preserve-unknown-fields: true
                       required:
                         - template
-                      description: The JobSpec that creates or updates the thing. It must tolerate running twice.
                       x-kubernetes-preserve-unknown-fields: true
                     teardown:
                       description: The JobSpec that removes it, also after a provision that got halfway.
@@ -252,6 +252,82 @@ kept:
                       required:
                         - template
                       x-kubernetes-preserve-unknown-fields: true
+                    manifests:
+                      description: Kubernetes objects to keep in place, instead of a provision Job.
+                      type: object
+                      properties:
+                        serviceAccountName:
+                          description: The account that applies, watches and deletes the objects. The default is `default`.
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        objects:
+                          minItems: 1
+                          maxItems: 100
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              apiVersion:
+                                type: string
+                                minLength: 1
+                              kind:
+                                type: string
+                                minLength: 1
+                            required:
+                              - apiVersion
+                              - kind
+                            x-kubernetes-preserve-unknown-fields: true
+                          description: They are applied in this order, and deleted in reverse. Strings may have `$(…)$` references.
+                        outputs:
+                          description: Where each output is read from.
+                          type: object
+                          additionalProperties:
+                            type: object
+                            properties:
+                              object:
+                                type: string
+                                maxLength: 512
+                                description: One of the objects, as Kind/name.
+                              path:
+                                type: string
+                                maxLength: 1024
+                                description: A JSONPath, such as .spec.clusterIP.
+                            required:
+                              - object
+                              - path
+                        params:
+                          description: The values of `$(params.NAME)$`.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      required:
+                        - objects
+                    workflow:
+                      description: A Temporal workflow of your own to run, instead of a provision Job.
+                      type: object
+                      properties:
+                        target:
+                          type: string
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                          description: One of the workflow targets that an administrator has defined.
+                        provision:
+                          type: string
+                          minLength: 1
+                          maxLength: 255
+                          description: The workflow type that creates or updates the thing.
+                        teardown:
+                          description: The workflow type that removes it.
+                          type: string
+                          minLength: 1
+                          maxLength: 255
+                        input:
+                          description: Given to both workflows as `input`.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      required:
+                        - target
+                        - provision
                     secretOutputs:
                       description: Output keys to keep in a Secret instead of status.
                       maxItems: 256
@@ -266,7 +342,7 @@ kept:
                       properties:
                         attempts:
                           default: 3
-                          description: How many Jobs to run before giving up.
+                          description: How many attempts to make before giving up.
                           type: integer
                           minimum: 1
                           maximum: 1000
@@ -493,15 +569,21 @@ kept:
                         type: string
                         maxLength: 253
                         pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
-                  required:
-                    - provision
                   x-kubernetes-validations:
                     - rule: "(has(self.opId) ? self.opId : '') == (has(oldSelf.opId) ? oldSelf.opId : '')"
                       message: opId cannot be changed, added or removed
                       fieldPath: .opId
+                    - rule: has(self.manifests) == has(oldSelf.manifests) && has(self.workflow) == has(oldSelf.workflow)
+                      message: the step type cannot be changed, since nothing would remove what the old one has made. Add the new step under
+                        another name
                     - rule: "!has(self.drift) || has(self.plan)"
                       message: drift needs plan, the Job that finds it
                       fieldPath: .drift
+                    - rule: "(has(self.provision) ? 1 : 0) + (has(self.manifests) ? 1 : 0) + (has(self.workflow) ? 1 : 0) == 1"
+                      message: must have exactly one of provision, manifests and workflow
+                    - rule: "!has(self.teardown) || !(has(self.manifests) || has(self.workflow))"
+                      message: a teardown Job goes with a provision Job. Manifests are deleted, and a workflow has workflow.teardown
+                      fieldPath: .teardown
                 status:
                   type: object
                   properties:
@@ -597,7 +679,7 @@ kept:
                               - step
                               - part
                         job:
-                          description: The Job of the current attempt. It is recorded before it is created.
+                          description: The current attempt. It is recorded before its Job, or anything else, is created.
                           type: object
                           properties:
                             name:
@@ -607,6 +689,18 @@ kept:
                             generation:
                               type: integer
                               description: The generation at which it started.
+                            type:
+                              description: What carries it out, if not a Job.
+                              type: string
+                              enum:
+                                - manifests
+                                - workflow
+                            since:
+                              description: When an attempt of such a type began.
+                              type: string
+                            revision:
+                              description: The ControllerRevision that such a teardown is from, if not the spec.
+                              type: string
                             blocked:
                               description: Why its pod could not start, when last seen.
                               type: string
@@ -621,6 +715,7 @@ kept:
                                     - Replaced
                                     - Cancelled
                                     - Sidecar
+                                    - TimedOut
                                 message:
                                   type: string
                                 pods:
@@ -1000,9 +1095,84 @@ kept:
                         - since
                         - jobs
                       description: Its place in its concurrency group.
+                    kept:
+                      type: object
+                      properties:
+                        serviceAccountName:
+                          type: string
+                        outputs:
+                          type: object
+                          additionalProperties:
+                            type: object
+                            properties:
+                              object:
+                                type: string
+                                maxLength: 512
+                                description: One of the objects, as Kind/name.
+                              path:
+                                type: string
+                                maxLength: 1024
+                                description: A JSONPath, such as .spec.clusterIP.
+                            required:
+                              - object
+                              - path
+                        seen:
+                          description: A salted digest of the outputs as they were last read.
+                          type: string
+                      required:
+                        - serviceAccountName
+                      description: How the objects in the inventory are watched.
+                    stepRun:
+                      type: object
+                      properties:
+                        namespace:
+                          type: string
+                        id:
+                          type: string
+                        type:
+                          type: string
+                        url:
+                          type: string
+                      required:
+                        - namespace
+                        - id
+                        - type
+                      description: The run that the last attempt of a workflow step has started.
+                    inventory:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          plural:
+                            description: Where it is not the kind in lower case with an s.
+                            type: string
+                          namespace:
+                            type: string
+                          name:
+                            type: string
+                          uid:
+                            type: string
+                          digest:
+                            description: Of what was last applied.
+                            type: string
+                          fingerprint:
+                            description: Of the object as that left it.
+                            type: string
+                          inherited:
+                            description: Left by another operator. It is not repaired, and goes with its owner.
+                            type: boolean
+                        required:
+                          - apiVersion
+                          - kind
+                          - name
+                      description: The objects that are kept. Each is recorded before it is created.
                     outputs:
                       type: object
-                      description: What the provision Job reported.
+                      description: What the provision reported.
                       x-kubernetes-preserve-unknown-fields: true
                     secretOutputs:
                       type: object
@@ -1129,6 +1299,7 @@ kept:
                               maxLength: 220
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                           provision:
+                            description: The JobSpec that creates or updates the thing. It must tolerate running twice.
                             type: object
                             properties:
                               activeDeadlineSeconds:
@@ -1225,7 +1396,6 @@ kept:
                                 x-kubernetes-preserve-unknown-fields: true
                             required:
                               - template
-                            description: The JobSpec that creates or updates the thing. It must tolerate running twice.
                             x-kubernetes-preserve-unknown-fields: true
                           teardown:
                             description: The JobSpec that removes it, also after a provision that got halfway.
@@ -1326,6 +1496,82 @@ kept:
                             required:
                               - template
                             x-kubernetes-preserve-unknown-fields: true
+                          manifests:
+                            description: Kubernetes objects to keep in place, instead of a provision Job.
+                            type: object
+                            properties:
+                              serviceAccountName:
+                                description: The account that applies, watches and deletes the objects. The default is `default`.
+                                type: string
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              objects:
+                                minItems: 1
+                                maxItems: 100
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    apiVersion:
+                                      type: string
+                                      minLength: 1
+                                    kind:
+                                      type: string
+                                      minLength: 1
+                                  required:
+                                    - apiVersion
+                                    - kind
+                                  x-kubernetes-preserve-unknown-fields: true
+                                description: They are applied in this order, and deleted in reverse. Strings may have `$(…)$` references.
+                              outputs:
+                                description: Where each output is read from.
+                                type: object
+                                additionalProperties:
+                                  type: object
+                                  properties:
+                                    object:
+                                      type: string
+                                      maxLength: 512
+                                      description: One of the objects, as Kind/name.
+                                    path:
+                                      type: string
+                                      maxLength: 1024
+                                      description: A JSONPath, such as .spec.clusterIP.
+                                  required:
+                                    - object
+                                    - path
+                              params:
+                                description: The values of `$(params.NAME)$`.
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                            required:
+                              - objects
+                          workflow:
+                            description: A Temporal workflow of your own to run, instead of a provision Job.
+                            type: object
+                            properties:
+                              target:
+                                type: string
+                                maxLength: 63
+                                pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                                description: One of the workflow targets that an administrator has defined.
+                              provision:
+                                type: string
+                                minLength: 1
+                                maxLength: 255
+                                description: The workflow type that creates or updates the thing.
+                              teardown:
+                                description: The workflow type that removes it.
+                                type: string
+                                minLength: 1
+                                maxLength: 255
+                              input:
+                                description: Given to both workflows as `input`.
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                            required:
+                              - target
+                              - provision
                           secretOutputs:
                             description: Output keys to keep in a Secret instead of status.
                             maxItems: 256
@@ -1340,7 +1586,7 @@ kept:
                             properties:
                               attempts:
                                 default: 3
-                                description: How many Jobs to run before giving up.
+                                description: How many attempts to make before giving up.
                                 type: integer
                                 minimum: 1
                                 maximum: 1000
@@ -1557,11 +1803,15 @@ kept:
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                         required:
                           - name
-                          - provision
                         x-kubernetes-validations:
                           - rule: "!has(self.drift) || has(self.plan)"
                             message: drift needs plan, the Job that finds it
                             fieldPath: .drift
+                          - rule: "(has(self.provision) ? 1 : 0) + (has(self.manifests) ? 1 : 0) + (has(self.workflow) ? 1 : 0) == 1"
+                            message: must have exactly one of provision, manifests and workflow
+                          - rule: "!has(self.teardown) || !(has(self.manifests) || has(self.workflow))"
+                            message: a teardown Job goes with a provision Job. Manifests are deleted, and a workflow has workflow.teardown
+                            fieldPath: .teardown
                       x-kubernetes-list-type: map
                       x-kubernetes-list-map-keys:
                         - name
@@ -1694,7 +1944,7 @@ kept:
                               - step
                               - part
                         job:
-                          description: The Job of the current attempt. It is recorded before it is created.
+                          description: The current attempt. It is recorded before its Job, or anything else, is created.
                           type: object
                           properties:
                             name:
@@ -1704,6 +1954,18 @@ kept:
                             generation:
                               type: integer
                               description: The generation at which it started.
+                            type:
+                              description: What carries it out, if not a Job.
+                              type: string
+                              enum:
+                                - manifests
+                                - workflow
+                            since:
+                              description: When an attempt of such a type began.
+                              type: string
+                            revision:
+                              description: The ControllerRevision that such a teardown is from, if not the spec.
+                              type: string
                             blocked:
                               description: Why its pod could not start, when last seen.
                               type: string
@@ -1718,6 +1980,7 @@ kept:
                                     - Replaced
                                     - Cancelled
                                     - Sidecar
+                                    - TimedOut
                                 message:
                                   type: string
                                 pods:
@@ -2258,7 +2521,8 @@ kept:
             before.name in now.?previousNames.orValue([]) || !(now.name in variables.listed) && !(before.name in
             variables.wanted) &&
 
-            has(now.teardown) && has(before.teardown) && now.teardown == before.teardown))) ||
+            ((has(now.teardown) && now.?teardown == before.?teardown) || (has(now.workflow) && now.?workflow ==
+            before.?workflow))))) ||
 
             oldObject.?status.?applications.orValue([]).exists(before, has(before.approval) &&
 
@@ -2392,8 +2656,10 @@ guard:
           expression: oldObject.metadata.?labels[?'windlass.dev/guard'].orValue('') != 'off'
       validations:
         - expression: >-
-            params.metadata.?annotations[?'windlass.dev/abandon'].orValue('') == 'true' || !(has(params.spec.teardown)
-            && params.spec.?deletionPolicy.orValue('') != 'Retain' &&
+            params.metadata.?annotations[?'windlass.dev/abandon'].orValue('') == 'true' || !((has(params.spec.teardown)
+            || has(params.spec.manifests) || params.spec.?workflow.?teardown.hasValue()) &&
+
+            params.spec.?deletionPolicy.orValue('') != 'Retain' &&
 
             (has(params.metadata.deletionTimestamp) || !params.metadata.?ownerReferences.orValue([]).exists(owner,
             owner.kind == 'Operation' && owner.apiVersion == params.apiVersion)) &&
@@ -2490,6 +2756,7 @@ rights:
         verbs:
           - list
           - watch
+          - impersonate
         resources:
           - serviceaccounts
       - apiGroups:
@@ -2629,6 +2896,12 @@ rights:
           - get
         resources:
           - configmaps
+      - apiGroups:
+          - ""
+        verbs:
+          - impersonate
+        resources:
+          - serviceaccounts
       - apiGroups:
           - controller.azure.github.com
         verbs:

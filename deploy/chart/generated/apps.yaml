@@ -139,7 +139,7 @@ kept:
                       properties:
                         attempts:
                           default: 3
-                          description: How many Jobs to run before giving up.
+                          description: How many attempts to make before giving up.
                           type: integer
                           minimum: 1
                           maximum: 1000
@@ -273,7 +273,7 @@ kept:
                               - step
                               - part
                         job:
-                          description: The Job of the current attempt. It is recorded before it is created.
+                          description: The current attempt. It is recorded before its Job, or anything else, is created.
                           type: object
                           properties:
                             name:
@@ -283,6 +283,18 @@ kept:
                             generation:
                               type: integer
                               description: The generation at which it started.
+                            type:
+                              description: What carries it out, if not a Job.
+                              type: string
+                              enum:
+                                - manifests
+                                - workflow
+                            since:
+                              description: When an attempt of such a type began.
+                              type: string
+                            revision:
+                              description: The ControllerRevision that such a teardown is from, if not the spec.
+                              type: string
                             blocked:
                               description: Why its pod could not start, when last seen.
                               type: string
@@ -297,6 +309,7 @@ kept:
                                     - Replaced
                                     - Cancelled
                                     - Sidecar
+                                    - TimedOut
                                 message:
                                   type: string
                                 pods:

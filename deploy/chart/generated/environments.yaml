@@ -94,6 +94,7 @@ kept:
                                   maxLength: 220
                                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               provision:
+                                description: The JobSpec that creates or updates the thing. It must tolerate running twice.
                                 type: object
                                 properties:
                                   activeDeadlineSeconds:
@@ -190,7 +191,6 @@ kept:
                                     x-kubernetes-preserve-unknown-fields: true
                                 required:
                                   - template
-                                description: The JobSpec that creates or updates the thing. It must tolerate running twice.
                                 x-kubernetes-preserve-unknown-fields: true
                               teardown:
                                 description: The JobSpec that removes it, also after a provision that got halfway.
@@ -291,6 +291,82 @@ kept:
                                 required:
                                   - template
                                 x-kubernetes-preserve-unknown-fields: true
+                              manifests:
+                                description: Kubernetes objects to keep in place, instead of a provision Job.
+                                type: object
+                                properties:
+                                  serviceAccountName:
+                                    description: The account that applies, watches and deletes the objects. The default is `default`.
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                  objects:
+                                    minItems: 1
+                                    maxItems: 100
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        apiVersion:
+                                          type: string
+                                          minLength: 1
+                                        kind:
+                                          type: string
+                                          minLength: 1
+                                      required:
+                                        - apiVersion
+                                        - kind
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    description: They are applied in this order, and deleted in reverse. Strings may have `$(…)$` references.
+                                  outputs:
+                                    description: Where each output is read from.
+                                    type: object
+                                    additionalProperties:
+                                      type: object
+                                      properties:
+                                        object:
+                                          type: string
+                                          maxLength: 512
+                                          description: One of the objects, as Kind/name.
+                                        path:
+                                          type: string
+                                          maxLength: 1024
+                                          description: A JSONPath, such as .spec.clusterIP.
+                                      required:
+                                        - object
+                                        - path
+                                  params:
+                                    description: The values of `$(params.NAME)$`.
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                  - objects
+                              workflow:
+                                description: A Temporal workflow of your own to run, instead of a provision Job.
+                                type: object
+                                properties:
+                                  target:
+                                    type: string
+                                    maxLength: 63
+                                    pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                                    description: One of the workflow targets that an administrator has defined.
+                                  provision:
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 255
+                                    description: The workflow type that creates or updates the thing.
+                                  teardown:
+                                    description: The workflow type that removes it.
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 255
+                                  input:
+                                    description: Given to both workflows as `input`.
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                  - target
+                                  - provision
                               secretOutputs:
                                 description: Output keys to keep in a Secret instead of status.
                                 maxItems: 256
@@ -305,7 +381,7 @@ kept:
                                 properties:
                                   attempts:
                                     default: 3
-                                    description: How many Jobs to run before giving up.
+                                    description: How many attempts to make before giving up.
                                     type: integer
                                     minimum: 1
                                     maximum: 1000
@@ -529,11 +605,15 @@ kept:
                                   maxLength: 63
                             required:
                               - name
-                              - provision
                             x-kubernetes-validations:
                               - rule: "!has(self.drift) || has(self.plan)"
                                 message: drift needs plan, the Job that finds it
                                 fieldPath: .drift
+                              - rule: "(has(self.provision) ? 1 : 0) + (has(self.manifests) ? 1 : 0) + (has(self.workflow) ? 1 : 0) == 1"
+                                message: must have exactly one of provision, manifests and workflow
+                              - rule: "!has(self.teardown) || !(has(self.manifests) || has(self.workflow))"
+                                message: a teardown Job goes with a provision Job. Manifests are deleted, and a workflow has workflow.teardown
+                                fieldPath: .teardown
                           x-kubernetes-list-type: map
                           x-kubernetes-list-map-keys:
                             - name
@@ -757,7 +837,7 @@ kept:
                               - step
                               - part
                         job:
-                          description: The Job of the current attempt. It is recorded before it is created.
+                          description: The current attempt. It is recorded before its Job, or anything else, is created.
                           type: object
                           properties:
                             name:
@@ -767,6 +847,18 @@ kept:
                             generation:
                               type: integer
                               description: The generation at which it started.
+                            type:
+                              description: What carries it out, if not a Job.
+                              type: string
+                              enum:
+                                - manifests
+                                - workflow
+                            since:
+                              description: When an attempt of such a type began.
+                              type: string
+                            revision:
+                              description: The ControllerRevision that such a teardown is from, if not the spec.
+                              type: string
                             blocked:
                               description: Why its pod could not start, when last seen.
                               type: string
@@ -781,6 +873,7 @@ kept:
                                     - Replaced
                                     - Cancelled
                                     - Sidecar
+                                    - TimedOut
                                 message:
                                   type: string
                                 pods:
@@ -1162,6 +1255,7 @@ kept:
                                   maxLength: 220
                                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               provision:
+                                description: The JobSpec that creates or updates the thing. It must tolerate running twice.
                                 type: object
                                 properties:
                                   activeDeadlineSeconds:
@@ -1258,7 +1352,6 @@ kept:
                                     x-kubernetes-preserve-unknown-fields: true
                                 required:
                                   - template
-                                description: The JobSpec that creates or updates the thing. It must tolerate running twice.
                                 x-kubernetes-preserve-unknown-fields: true
                               teardown:
                                 description: The JobSpec that removes it, also after a provision that got halfway.
@@ -1359,6 +1452,82 @@ kept:
                                 required:
                                   - template
                                 x-kubernetes-preserve-unknown-fields: true
+                              manifests:
+                                description: Kubernetes objects to keep in place, instead of a provision Job.
+                                type: object
+                                properties:
+                                  serviceAccountName:
+                                    description: The account that applies, watches and deletes the objects. The default is `default`.
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                  objects:
+                                    minItems: 1
+                                    maxItems: 100
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        apiVersion:
+                                          type: string
+                                          minLength: 1
+                                        kind:
+                                          type: string
+                                          minLength: 1
+                                      required:
+                                        - apiVersion
+                                        - kind
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    description: They are applied in this order, and deleted in reverse. Strings may have `$(…)$` references.
+                                  outputs:
+                                    description: Where each output is read from.
+                                    type: object
+                                    additionalProperties:
+                                      type: object
+                                      properties:
+                                        object:
+                                          type: string
+                                          maxLength: 512
+                                          description: One of the objects, as Kind/name.
+                                        path:
+                                          type: string
+                                          maxLength: 1024
+                                          description: A JSONPath, such as .spec.clusterIP.
+                                      required:
+                                        - object
+                                        - path
+                                  params:
+                                    description: The values of `$(params.NAME)$`.
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                  - objects
+                              workflow:
+                                description: A Temporal workflow of your own to run, instead of a provision Job.
+                                type: object
+                                properties:
+                                  target:
+                                    type: string
+                                    maxLength: 63
+                                    pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                                    description: One of the workflow targets that an administrator has defined.
+                                  provision:
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 255
+                                    description: The workflow type that creates or updates the thing.
+                                  teardown:
+                                    description: The workflow type that removes it.
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 255
+                                  input:
+                                    description: Given to both workflows as `input`.
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                  - target
+                                  - provision
                               secretOutputs:
                                 description: Output keys to keep in a Secret instead of status.
                                 maxItems: 256
@@ -1373,7 +1542,7 @@ kept:
                                 properties:
                                   attempts:
                                     default: 3
-                                    description: How many Jobs to run before giving up.
+                                    description: How many attempts to make before giving up.
                                     type: integer
                                     minimum: 1
                                     maximum: 1000
@@ -1590,11 +1759,15 @@ kept:
                                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                             required:
                               - name
-                              - provision
                             x-kubernetes-validations:
                               - rule: "!has(self.drift) || has(self.plan)"
                                 message: drift needs plan, the Job that finds it
                                 fieldPath: .drift
+                              - rule: "(has(self.provision) ? 1 : 0) + (has(self.manifests) ? 1 : 0) + (has(self.workflow) ? 1 : 0) == 1"
+                                message: must have exactly one of provision, manifests and workflow
+                              - rule: "!has(self.teardown) || !(has(self.manifests) || has(self.workflow))"
+                                message: a teardown Job goes with a provision Job. Manifests are deleted, and a workflow has workflow.teardown
+                                fieldPath: .teardown
                           x-kubernetes-list-type: map
                           x-kubernetes-list-map-keys:
                             - name
@@ -1775,7 +1948,7 @@ kept:
                               - step
                               - part
                         job:
-                          description: The Job of the current attempt. It is recorded before it is created.
+                          description: The current attempt. It is recorded before its Job, or anything else, is created.
                           type: object
                           properties:
                             name:
@@ -1785,6 +1958,18 @@ kept:
                             generation:
                               type: integer
                               description: The generation at which it started.
+                            type:
+                              description: What carries it out, if not a Job.
+                              type: string
+                              enum:
+                                - manifests
+                                - workflow
+                            since:
+                              description: When an attempt of such a type began.
+                              type: string
+                            revision:
+                              description: The ControllerRevision that such a teardown is from, if not the spec.
+                              type: string
                             blocked:
                               description: Why its pod could not start, when last seen.
                               type: string
@@ -1799,6 +1984,7 @@ kept:
                                     - Replaced
                                     - Cancelled
                                     - Sidecar
+                                    - TimedOut
                                 message:
                                   type: string
                                 pods:
@@ -2170,6 +2356,7 @@ kept:
                                   maxLength: 220
                                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                               provision:
+                                description: The JobSpec that creates or updates the thing. It must tolerate running twice.
                                 type: object
                                 properties:
                                   activeDeadlineSeconds:
@@ -2266,7 +2453,6 @@ kept:
                                     x-kubernetes-preserve-unknown-fields: true
                                 required:
                                   - template
-                                description: The JobSpec that creates or updates the thing. It must tolerate running twice.
                                 x-kubernetes-preserve-unknown-fields: true
                               teardown:
                                 description: The JobSpec that removes it, also after a provision that got halfway.
@@ -2367,6 +2553,82 @@ kept:
                                 required:
                                   - template
                                 x-kubernetes-preserve-unknown-fields: true
+                              manifests:
+                                description: Kubernetes objects to keep in place, instead of a provision Job.
+                                type: object
+                                properties:
+                                  serviceAccountName:
+                                    description: The account that applies, watches and deletes the objects. The default is `default`.
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                  objects:
+                                    minItems: 1
+                                    maxItems: 100
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        apiVersion:
+                                          type: string
+                                          minLength: 1
+                                        kind:
+                                          type: string
+                                          minLength: 1
+                                      required:
+                                        - apiVersion
+                                        - kind
+                                      x-kubernetes-preserve-unknown-fields: true
+                                    description: They are applied in this order, and deleted in reverse. Strings may have `$(…)$` references.
+                                  outputs:
+                                    description: Where each output is read from.
+                                    type: object
+                                    additionalProperties:
+                                      type: object
+                                      properties:
+                                        object:
+                                          type: string
+                                          maxLength: 512
+                                          description: One of the objects, as Kind/name.
+                                        path:
+                                          type: string
+                                          maxLength: 1024
+                                          description: A JSONPath, such as .spec.clusterIP.
+                                      required:
+                                        - object
+                                        - path
+                                  params:
+                                    description: The values of `$(params.NAME)$`.
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                  - objects
+                              workflow:
+                                description: A Temporal workflow of your own to run, instead of a provision Job.
+                                type: object
+                                properties:
+                                  target:
+                                    type: string
+                                    maxLength: 63
+                                    pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                                    description: One of the workflow targets that an administrator has defined.
+                                  provision:
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 255
+                                    description: The workflow type that creates or updates the thing.
+                                  teardown:
+                                    description: The workflow type that removes it.
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 255
+                                  input:
+                                    description: Given to both workflows as `input`.
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                required:
+                                  - target
+                                  - provision
                               secretOutputs:
                                 description: Output keys to keep in a Secret instead of status.
                                 maxItems: 256
@@ -2381,7 +2643,7 @@ kept:
                                 properties:
                                   attempts:
                                     default: 3
-                                    description: How many Jobs to run before giving up.
+                                    description: How many attempts to make before giving up.
                                     type: integer
                                     minimum: 1
                                     maximum: 1000
@@ -2598,11 +2860,15 @@ kept:
                                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                             required:
                               - name
-                              - provision
                             x-kubernetes-validations:
                               - rule: "!has(self.drift) || has(self.plan)"
                                 message: drift needs plan, the Job that finds it
                                 fieldPath: .drift
+                              - rule: "(has(self.provision) ? 1 : 0) + (has(self.manifests) ? 1 : 0) + (has(self.workflow) ? 1 : 0) == 1"
+                                message: must have exactly one of provision, manifests and workflow
+                              - rule: "!has(self.teardown) || !(has(self.manifests) || has(self.workflow))"
+                                message: a teardown Job goes with a provision Job. Manifests are deleted, and a workflow has workflow.teardown
+                                fieldPath: .teardown
                           x-kubernetes-list-type: map
                           x-kubernetes-list-map-keys:
                             - name
@@ -2768,7 +3034,7 @@ kept:
                               - step
                               - part
                         job:
-                          description: The Job of the current attempt. It is recorded before it is created.
+                          description: The current attempt. It is recorded before its Job, or anything else, is created.
                           type: object
                           properties:
                             name:
@@ -2778,6 +3044,18 @@ kept:
                             generation:
                               type: integer
                               description: The generation at which it started.
+                            type:
+                              description: What carries it out, if not a Job.
+                              type: string
+                              enum:
+                                - manifests
+                                - workflow
+                            since:
+                              description: When an attempt of such a type began.
+                              type: string
+                            revision:
+                              description: The ControllerRevision that such a teardown is from, if not the spec.
+                              type: string
                             blocked:
                               description: Why its pod could not start, when last seen.
                               type: string
@@ -2792,6 +3070,7 @@ kept:
                                     - Replaced
                                     - Cancelled
                                     - Sidecar
+                                    - TimedOut
                                 message:
                                   type: string
                                 pods:

@@ -209,7 +209,7 @@ kept:
                       properties:
                         attempts:
                           default: 3
-                          description: How many Jobs to run before giving up.
+                          description: How many attempts to make before giving up.
                           type: integer
                           minimum: 1
                           maximum: 1000
@@ -344,7 +344,7 @@ kept:
                               - step
                               - part
                         job:
-                          description: The Job of the current attempt. It is recorded before it is created.
+                          description: The current attempt. It is recorded before its Job, or anything else, is created.
                           type: object
                           properties:
                             name:
@@ -354,6 +354,18 @@ kept:
                             generation:
                               type: integer
                               description: The generation at which it started.
+                            type:
+                              description: What carries it out, if not a Job.
+                              type: string
+                              enum:
+                                - manifests
+                                - workflow
+                            since:
+                              description: When an attempt of such a type began.
+                              type: string
+                            revision:
+                              description: The ControllerRevision that such a teardown is from, if not the spec.
+                              type: string
                             blocked:
                               description: Why its pod could not start, when last seen.
                               type: string
@@ -368,6 +380,7 @@ kept:
                                     - Replaced
                                     - Cancelled
                                     - Sidecar
+                                    - TimedOut
                                 message:
                                   type: string
                                 pods:
@@ -916,7 +929,7 @@ kept:
                       properties:
                         attempts:
                           default: 3
-                          description: How many Jobs to run before giving up.
+                          description: How many attempts to make before giving up.
                           type: integer
                           minimum: 1
                           maximum: 1000
@@ -1051,7 +1064,7 @@ kept:
                               - step
                               - part
                         job:
-                          description: The Job of the current attempt. It is recorded before it is created.
+                          description: The current attempt. It is recorded before its Job, or anything else, is created.
                           type: object
                           properties:
                             name:
@@ -1061,6 +1074,18 @@ kept:
                             generation:
                               type: integer
                               description: The generation at which it started.
+                            type:
+                              description: What carries it out, if not a Job.
+                              type: string
+                              enum:
+                                - manifests
+                                - workflow
+                            since:
+                              description: When an attempt of such a type began.
+                              type: string
+                            revision:
+                              description: The ControllerRevision that such a teardown is from, if not the spec.
+                              type: string
                             blocked:
                               description: Why its pod could not start, when last seen.
                               type: string
@@ -1075,6 +1100,7 @@ kept:
                                     - Replaced
                                     - Cancelled
                                     - Sidecar
+                                    - TimedOut
                                 message:
                                   type: string
                                 pods:
@@ -1623,7 +1649,7 @@ kept:
                       properties:
                         attempts:
                           default: 3
-                          description: How many Jobs to run before giving up.
+                          description: How many attempts to make before giving up.
                           type: integer
                           minimum: 1
                           maximum: 1000
@@ -1758,7 +1784,7 @@ kept:
                               - step
                               - part
                         job:
-                          description: The Job of the current attempt. It is recorded before it is created.
+                          description: The current attempt. It is recorded before its Job, or anything else, is created.
                           type: object
                           properties:
                             name:
@@ -1768,6 +1794,18 @@ kept:
                             generation:
                               type: integer
                               description: The generation at which it started.
+                            type:
+                              description: What carries it out, if not a Job.
+                              type: string
+                              enum:
+                                - manifests
+                                - workflow
+                            since:
+                              description: When an attempt of such a type began.
+                              type: string
+                            revision:
+                              description: The ControllerRevision that such a teardown is from, if not the spec.
+                              type: string
                             blocked:
                               description: Why its pod could not start, when last seen.
                               type: string
@@ -1782,6 +1820,7 @@ kept:
                                     - Replaced
                                     - Cancelled
                                     - Sidecar
+                                    - TimedOut
                                 message:
                                   type: string
                                 pods:

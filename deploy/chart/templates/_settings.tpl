@@ -53,6 +53,7 @@
   "WINDLASS_TEMPORAL_UI" .temporal.ui
   "WINDLASS_ALLOW_CLUSTER_SCOPED" .allowClusterScoped
   "WINDLASS_RECEIVERS" (and .notifications.receivers (toJson .notifications.receivers))
+  "WINDLASS_WORKFLOW_TARGETS" (and .workflowTargets (toJson .workflowTargets))
   "WINDLASS_ENVIRONMENT" .providers.environment
   "WINDLASS_PROVIDER_NAMESPACE" .providers.namespace
   "WINDLASS_PROVIDER_CLUSTER_ROLE" .providers.clusterRole

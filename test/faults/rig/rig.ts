@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { install } from '../../../cli/install.js';
 import { Command, MAIN, ROOT } from '../../support/command.js';
-import { type Installer, startStack } from '../../support/stack.js';
+import { type Installer, startStack, WORKFLOW_TARGETS } from '../../support/stack.js';
 import { startProxy } from './proxy.js';
 import { ROUNDS, SEED } from './seed.js';
 import { prolongStops } from './webhook.js';
@@ -42,6 +42,7 @@ export async function startRig(installer = installToday) {
       WINDLASS_PROVIDER_CLUSTER_ROLE: PROVIDER_ROLE,
       WINDLASS_PROVISIONER_FOLDERS: join(ROOT, 'test/app/packages/ledger'),
       WINDLASS_PROVISIONER_CACHE: join(stack.dir, 'provisioners'),
+      WINDLASS_WORKFLOW_TARGETS: WORKFLOW_TARGETS,
       ...settings,
     };
     const command = new Command(process.execPath, [main, part], { env });

@@ -1,0 +1,4 @@
+- name: inventory
+  temporalNamespace: platform
+  taskQueue: inventory
+  namespaces: [default]
