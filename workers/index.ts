@@ -1,4 +1,4 @@
-import { type NativeConnection, Runtime, Worker } from '@temporalio/worker';
+import { type NativeConnection, Runtime, type Worker } from '@temporalio/worker';
 import { type ActivitySettings, createActivities } from '../activities/index.js';
 import { TASK_QUEUE } from '../api/workflows.js';
 import { Prober } from '../controllers/prober.js';
@@ -11,6 +11,7 @@ import type { TemporalAccess } from '../platform/temporal-access.js';
 import { WORKFLOW_BUNDLE } from './bundle.js';
 import { WorkerConnection } from './connection.js';
 import { endForeignHistories } from './foreign-histories.js';
+import { LeanWorker } from './lean-worker.js';
 import { sdkLogger } from './sdk-logger.js';
 import { sdkMetrics } from './sdk-metrics.js';
 
@@ -59,7 +60,7 @@ function createWorker(
   connection: NativeConnection,
   { kube, settings, log, prober }: { kube: Kube; settings: WorkerSettings; log: Logger; prober: Prober },
 ): Promise<Worker> {
-  return Worker.create({
+  return LeanWorker.create({
     connection,
     namespace: settings.temporalNamespace,
     identity: settings.identity,
