@@ -46,6 +46,8 @@ export const ANNOTATION = {
   containers: 'windlass.dev/containers',
   initContainers: 'windlass.dev/init-containers',
   completions: 'windlass.dev/completions',
+  /** On a Job: its step lasts until the Job itself has ended, and not only its pod. */
+  awaitJob: 'windlass.dev/await-job',
   /** On a Deployment: the count that its owner asks for, which an autoscaler's may differ from. */
   replicas: 'windlass.dev/replicas',
   /** On an Operation: its ID, where backups keep it. */

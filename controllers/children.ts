@@ -4,7 +4,7 @@ import { isMarkedFor, ownerSelector } from '../api/names.js';
 import { controllerRevisions, type Job, jobs, type KubeObject, type Pod, pods, type Resource } from '../api/objects.js';
 import type { ObjectRef } from '../api/workflows.js';
 import { redactAssignments } from '../plan/redaction.js';
-import { isOver } from '../plan/jobs/observe.js';
+import { hasEnded } from '../plan/jobs/observe.js';
 import { allContainers, isHeld } from '../plan/jobs/pods.js';
 import { revisionsInHistory } from '../plan/history.js';
 import { keptLogsOf } from '../plan/kept-logs.js';
@@ -75,7 +75,7 @@ export async function tidy(owner: Owner, secretKeys: string[], known: Pod[]): Pr
   const latest = jobNamesOf(owner.kind, owner.object);
   const isKept = ({ metadata }: Job): boolean =>
     latest.includes(metadata.name) && !carriers.some((pod) => pod.metadata.labels?.[LABEL.jobName] === metadata.name);
-  const past = allJobs.filter((job) => job.metadata.name !== current && isOver(job));
+  const past = allJobs.filter((job) => job.metadata.name !== current && hasEnded(job, known));
   await Promise.all(past.map((job) => (isKept(job) ? grantTtl(kube, job) : remove(kube, jobs, job))));
   await Promise.all(carriers.map((pod) => remove(kube, pods, pod)));
   await releasePods(kube, finished);
@@ -98,7 +98,8 @@ async function grantTtl(kube: Kube, { metadata, spec }: Job): Promise<void> {
 }
 
 export async function removeFinishedJobs(owner: Owner): Promise<void> {
-  const finished = (await listChildren(owner, jobs)).filter(isOver);
+  const [all, theirPods] = await Promise.all([listChildren(owner, jobs), listChildren(owner, pods)]);
+  const finished = all.filter((job) => hasEnded(job, theirPods));
   await Promise.all(finished.map((job) => remove(owner.kube, jobs, job)));
 }
 

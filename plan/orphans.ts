@@ -1,10 +1,10 @@
 // Recognises what a request has created too late, after its owner was removed or had stopped wanting it.
 import { leadingCondition } from '../api/conditions.js';
 import type { Kind, Managed } from '../api/kind.js';
-import { jobs, type KubeObject, type Resource } from '../api/objects.js';
+import { jobs, type KubeObject, type Pod, type Resource } from '../api/objects.js';
 import { isDeleted, isSuspended } from '../api/requests.js';
 import { entryKey } from './inventory.js';
-import { isOver } from './jobs/observe.js';
+import { hasEnded } from './jobs/observe.js';
 
 /** The reasons with which a workflow reports that it is removing everything, just before it lets the finalizer go. */
 const REMOVED = ['TornDown', 'Uninstalled', 'SystemRemoved', 'Abandoned', 'Retained'];
@@ -33,7 +33,7 @@ export function wasCreatedByWindlass({ metadata }: KubeObject): boolean {
  * For an object of a swept resource that Windlass has created. Without `owner`, Windlass has removed that. Status names
  * every object before it is created, so one that an owner at rest does not name is not wanted.
  */
-export function isOrphan(child: KubeObject, owner: Managed | undefined): boolean {
+export function isOrphan(child: KubeObject, owner: Managed | undefined, pods: Pod[] = []): boolean {
   const { name, deletionTimestamp, creationTimestamp = '' } = child.metadata;
   if (deletionTimestamp) return false;
   if (!owner) return true;
@@ -41,6 +41,6 @@ export function isOrphan(child: KubeObject, owner: Managed | undefined): boolean
   // What is older belongs to an earlier object of the name, and this one may yet adopt it.
   const isOlder = creationTimestamp <= (metadata.creationTimestamp ?? '');
   if (isOlder || !status || status.work || isSuspended(owner) || isDeleted(owner)) return false;
-  if (child.kind === jobs.kind) return !isOver(child);
+  if (child.kind === jobs.kind) return !hasEnded(child, pods);
   return !status.inventory?.some((entry) => entryKey(entry) === entryKey({ kind: child.kind ?? '', name }));
 }

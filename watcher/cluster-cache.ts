@@ -8,6 +8,7 @@ import { applicationLabel, applicationNameOf } from '../plan/app-deployment/name
 import { blockerNews } from '../plan/blockers.js';
 import { isReleased, type SecretAddress } from '../plan/due.js';
 import type { JobState } from '../plan/jobs/observe.js';
+import { isHeld } from '../plan/jobs/pods.js';
 import { PLANS } from '../plan/kinds.js';
 import { unsentOf } from '../plan/notifications.js';
 import type { Kube } from '../platform/kube/client.js';
@@ -151,8 +152,9 @@ export class ClusterCache implements WatchState {
   #leftovers(kind: Kind, ref: ObjectRef, object: Managed | undefined): DesiredRun | undefined {
     const { apply, remove } = kind.workflows;
     const workflow = object && !object.metadata.deletionTimestamp ? apply : remove;
-    if (this.#orphans.exist(kind, ref, object)) return { ref: { ...ref, sweep: true }, workflow, awaited: undefined };
+    const pods = this.#jobs.podsOf(ref);
+    if (this.#orphans.exist(kind, ref, object, pods)) return { ref: { ...ref, sweep: true }, workflow, awaited: undefined };
     const hasUnsent = object && !isReleased(kind, object) && unsentOf(object).length > 0;
-    return hasUnsent || this.#jobs.holdsPods(ref) ? { ref, workflow, awaited: undefined } : undefined;
+    return hasUnsent || pods.some(isHeld) ? { ref, workflow, awaited: undefined } : undefined;
   }
 }

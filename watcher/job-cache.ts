@@ -3,7 +3,7 @@ import { type Event, events, type Job, jobs, type KubeObject, type Pod, pods } f
 import type { Work } from '../api/schema.js';
 import { type ObjectRef, workflowId } from '../api/workflows.js';
 import { isOfStep, isOver, type JobState, observeJob, OBSTACLE_EVENTS } from '../plan/jobs/observe.js';
-import { allContainers, isHeld } from '../plan/jobs/pods.js';
+import { allContainers } from '../plan/jobs/pods.js';
 import type { Address, Kube } from '../platform/kube/client.js';
 import { Reflector } from '../platform/kube/reflector.js';
 import type { CacheHandlers } from './kind-cache.js';
@@ -52,15 +52,14 @@ export class JobCache {
   stateOf(owner: ObjectRef, work: Work, { namespace, name }: Address): JobState {
     const found = this.#jobs.get({ namespace, name });
     const job = found && isOfStep(found, work) ? found : undefined;
-    const ours = this.#podsByOwner
-      .get(workflowId(owner))
+    const ours = this.podsOf(owner)
       .filter(({ metadata }) => metadata.namespace === namespace && metadata.labels?.[LABEL.jobName] === name)
       .filter((pod) => isOfStep(pod, work, job));
     return observeJob({ job, pods: ours, events: (uid) => this.#eventsByUid.get(uid) });
   }
 
-  holdsPods(owner: ObjectRef): boolean {
-    return this.#podsByOwner.get(workflowId(owner)).some(isHeld);
+  podsOf(owner: ObjectRef): Pod[] {
+    return this.#podsByOwner.get(workflowId(owner));
   }
 
   #onJob(before: Job | undefined, after: Job | undefined): void {
@@ -92,11 +91,11 @@ export class JobCache {
 
 function trimJob(job: Job): Job {
   const { kind, spec, status } = job;
-  const { suspend, backoffLimit, activeDeadlineSeconds } = spec ?? {};
+  const { suspend, backoffLimit, activeDeadlineSeconds, successPolicy, podFailurePolicy, managedBy } = spec ?? {};
   return {
     kind,
     metadata: trimManagedFields(job),
-    spec: { suspend, backoffLimit, activeDeadlineSeconds, template: {} },
+    spec: { suspend, backoffLimit, activeDeadlineSeconds, successPolicy, podFailurePolicy, managedBy, template: {} },
     status: { conditions: status?.conditions, startTime: status?.startTime },
   };
 }

@@ -1,5 +1,5 @@
 import type { Kind, Managed } from '../api/kind.js';
-import type { KubeObject } from '../api/objects.js';
+import type { KubeObject, Pod } from '../api/objects.js';
 import { type ObjectRef, workflowId } from '../api/workflows.js';
 import { isOrphan, sweptResources, wasCreatedByWindlass, wasRemovedByWindlass } from '../plan/orphans.js';
 import { MultiMap } from './multi-map.js';
@@ -30,11 +30,11 @@ export class Orphans {
   }
 
   /** For an owner that is settled or absent. */
-  exist(kind: Kind, ref: ObjectRef, owner: Managed | undefined): boolean {
+  exist(kind: Kind, ref: ObjectRef, owner: Managed | undefined, pods: Pod[]): boolean {
     const id = workflowId(ref);
     if (!owner && !this.#removed.has(id)) return false;
     const swept = sweptResources(kind).map((resource) => resource.kind);
-    return this.#created.get(id).some((child) => swept.includes(child.kind ?? '') && isOrphan(child, owner));
+    return this.#created.get(id).some((child) => swept.includes(child.kind ?? '') && isOrphan(child, owner, pods));
   }
 }
 

@@ -180,6 +180,8 @@ function hasJobNews(before: DesiredRun['job'], after: DesiredRun['job']): boolea
 
 /** For a Job whose stage is the same. */
 function hasMovedOn(past: JobState, state: JobState): boolean {
+  // The worker may have read the pod from an API server that was behind.
+  if (state.is === 'succeeded' && past.is === 'succeeded') return state.isEarly !== past.isEarly;
   if (state.is === 'retrying' && past.is === 'retrying') return state.failures !== past.failures;
   if (state.is !== 'queued' || past.is !== 'queued') return false;
   // What follows the colon quotes the API server, whose words can differ at each try.

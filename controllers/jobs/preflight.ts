@@ -1,9 +1,10 @@
 // What must hold before a Job is started.
+import { canonicalJson } from '../../api/digest.js';
 import { jobName, ownerSelector } from '../../api/names.js';
 import { jobs, pods, type Resource } from '../../api/objects.js';
 import type { Progress } from '../../api/progress.js';
 import { type JobManifest, jobManifest, type JobOrder, podOf } from '../../plan/jobs/manifest.js';
-import { isOver } from '../../plan/jobs/observe.js';
+import { hasEnded } from '../../plan/jobs/observe.js';
 import { isLive } from '../../plan/jobs/pods.js';
 import { classifyRefusal, type Refusal, worstOf } from '../../plan/jobs/refusal.js';
 import { attempt, Problem } from '../../plan/problem.js';
@@ -11,12 +12,15 @@ import type { Order } from '../../plan/step-types/order.js';
 import { describeBackoff } from '../../plan/work.js';
 import type { Manifest } from '../../platform/kube/client.js';
 import { isApiRefusal } from '../../platform/kube/errors.js';
+import { Recent } from '../../platform/recent.js';
 import { listChildren, removeFinishedJobs } from '../children.js';
 import type { JobDriver, WithJobs } from '../driver.js';
 import type { Owner } from '../owner.js';
 import { backingOff, waiting } from '../progress.js';
 import { checkOrder } from '../step-types/index.js';
 import type { Checked, CheckOptions } from '../step-types/step-type.js';
+
+const passedJobs = new Recent<true>(2000);
 
 export function manifestFor(owner: Owner, order: JobOrder, count: number, stepId: string): JobManifest {
   const name = (owner.kind.jobName ?? jobName)(
@@ -40,7 +44,7 @@ export async function tryOrders(owner: Owner, orders: () => Order[], options: Ch
       if (order.type) return () => checkOrder(owner, order, options);
       // No real Job has the count 0, so these names are free.
       const manifest = manifestFor(owner, order, 0, 'dry-run');
-      return () => tryJob(owner, manifest, order.field);
+      return () => tryJob(owner, manifest, order);
     }),
   );
   if (checks instanceof Problem) return { refusal: { verdict: 'invalid', message: checks.message } };
@@ -56,10 +60,18 @@ export async function dryRun(
   return (await tryOrders(owner, orders, options)).refusal;
 }
 
-async function tryJob(owner: Owner, manifest: JobManifest, field: string): Promise<Checked> {
-  // Pod Security, quotas and service accounts judge only the pod.
-  const refusals = [refusalOf(owner, jobs, manifest, field), refusalOf(owner, pods, podOf(manifest), field)];
-  return { refusal: worstOf(await Promise.all(refusals)) };
+/** Only a pass is shared, since a refusal names its object. The real Job is judged again when it is created. */
+async function tryJob(owner: Owner, manifest: JobManifest, order: JobOrder): Promise<Checked> {
+  const { field, env } = order;
+  const ask = async (): Promise<Refusal | undefined> =>
+    // Pod Security, quotas and service accounts judge only the pod.
+    worstOf(await Promise.all([refusalOf(owner, jobs, manifest, field), refusalOf(owner, pods, podOf(manifest), field)]));
+  // Outputs are only text, so Jobs that differ in nothing else are judged alike.
+  const template = { ...order, env: env.some(({ valueFrom }) => valueFrom) };
+  const key = canonicalJson([owner.kube.transport.server, owner.home, owner.object.metadata.labels, template]);
+  let own: Promise<Refusal | undefined> | undefined;
+  const hasPassed = await passedJobs.get(key, async () => ((await (own = ask())) ? undefined : true));
+  return hasPassed ? {} : { refusal: await (own ?? ask()) };
 }
 
 export async function refusalOf(
@@ -106,7 +118,7 @@ export async function awaitEarlierJobs<T extends WithJobs>(
 ): Promise<Progress | undefined> {
   const find = async (): Promise<{ resource: Resource<unknown>; name: string } | undefined> => {
     const [earlierJobs, earlierPods] = await Promise.all([listChildren(owner, jobs), listChildren(owner, pods)]);
-    const job = earlierJobs.find((earlier) => !isOver(earlier));
+    const job = earlierJobs.find((earlier) => !hasEnded(earlier, earlierPods));
     const live = job ?? earlierPods.find(isLive);
     return live && { resource: job ? jobs : pods, name: live.metadata.name };
   };

@@ -1,6 +1,7 @@
 // What the attempts of an AppDeployment carry out.
 import type { AppDeployment } from '../../api/app-deployment.js';
 import { durationMs } from '../../api/duration.js';
+import { ANNOTATION } from '../../api/labels.js';
 import type { JobSpec } from '../../api/objects.js';
 import { entryKey } from '../inventory.js';
 import { type JobOrder, literalEnv } from '../jobs/manifest.js';
@@ -84,12 +85,14 @@ function orderOf(app: AppDeployment, role: 'provision' | 'teardown', spec: Order
 }
 
 function jobOrder(app: AppDeployment, role: string, job: JobSpec, inputs: Inputs): JobOrder {
-  const { opId, timeout } = app.spec;
+  const { opId, timeout, concurrency } = app.spec;
   const own = { prefix: 'OUTPUT', from: app.metadata.name, published: publishedBy(app) };
   const sources = [
     ...Object.entries(inputs).map(([from, published]) => ({ prefix: `DEP_${from}`, from, published })),
     ...(role === 'provision' ? [] : [own]),
   ];
   const env = [...(opId ? [literalEnv('OPERATION_ID', opId)] : []), ...outputEnv(sources)];
-  return { role, field: `spec.${role}`, spec: job, env, timeoutMs: durationMs(timeout) };
+  // A group's limit counts Jobs, so a slot is not free before its Job has ended.
+  const annotations = concurrency && { [ANNOTATION.awaitJob]: 'true' };
+  return { role, field: `spec.${role}`, spec: job, env, timeoutMs: durationMs(timeout), annotations };
 }

@@ -6,7 +6,7 @@ import { FAILURE_CONDITIONS, SUCCESS_CONDITIONS } from './conditions.js';
 import { wasToldToStop } from './interruption.js';
 import { allContainers, exitedWell, isHeld, isKeptAliveBySidecar, isLive, isWorking, obstacleOf } from './pods.js';
 import { isDeadlineOff, isDeadlineRunning, podRefusal, queuedFor } from './queue.js';
-import { hasJobSucceeded } from './success.js';
+import { hasJobSucceeded, isSuccessCertain } from './success.js';
 
 /** The Events that are the only sign of why a Job gets no pod, or a pod no volume. */
 export const OBSTACLE_EVENTS = ['FailedCreate', 'FailedMount'];
@@ -28,7 +28,9 @@ export type JobState = Stage & {
 };
 
 type Stage =
-  | { is: 'absent' | 'working' | 'succeeded' | 'failed' }
+  | { is: 'absent' | 'working' | 'failed' }
+  /** `isEarly` if only its pod says so yet. */
+  | { is: 'succeeded'; isEarly?: true }
   /** The Job has failed, as at its deadline, and Kubernetes is stopping a pod that is still at work. */
   | { is: 'failing' }
   /** The work is over, and an injected container will never exit. */
@@ -52,6 +54,11 @@ export function isOver(job: Job | undefined): boolean {
   );
 }
 
+/** The same, also in the second in which only its pod says so. */
+export function hasEnded(job: Job, pods: Pod[]): boolean {
+  return isOver(job) || isSuccessCertain(job, pods);
+}
+
 /** A Job has a result only once none of its pods is live, so the next Job can never overlap it. */
 export function observeJob(evidence: JobEvidence): JobState {
   const stage = stageOf(evidence);
@@ -72,6 +79,7 @@ function stageOf(evidence: JobEvidence): Stage {
   const { job, pods } = evidence;
   const live = pods.filter(isLive);
   if (live.length === 0 && isOver(job)) return { is: resultOf(evidence) };
+  if (job && pods.length === 1 && isSuccessCertain(job, pods)) return { is: 'succeeded', isEarly: true };
   const lingers = (pod: Pod): boolean => isKeptAliveBySidecar(pod) && !wasToldToStop(pod);
   if (live.length > 0 && live.every(lingers)) return { is: 'lingering' };
   if (isOver(job))

@@ -3,7 +3,7 @@ import { ANNOTATION } from '../../api/labels.js';
 import { type Job, type Pod, trueCondition } from '../../api/objects.js';
 import type { Attempt } from '../../api/schema.js';
 import { SUCCESS_CONDITIONS } from './conditions.js';
-import { finishedByItself } from './interruption.js';
+import { disruptionOf, finishedByItself, wasToldToStop } from './interruption.js';
 import { exitedWell } from './pods.js';
 
 const COMPLETION_INDEX = 'batch.kubernetes.io/job-completion-index';
@@ -23,6 +23,19 @@ export function hasJobSucceeded(job: Job | undefined, pods: Pod[], attempt?: Att
   const finished = finishedPods(pods, job, attempt);
   const mayHaveMiscounted = attempt?.evicted?.exitedWell || finished.length < pods.filter(exitedWell).length;
   return (trueCondition(job, ...SUCCESS_CONDITIONS) !== undefined && !mayHaveMiscounted) || areEnough(finished, job);
+}
+
+/**
+ * Whether the Job is certain to succeed, which its controller says only a second later. That is so when its only pod has
+ * succeeded by itself, and no policy or other controller has a say. `pods` may include those of other Jobs.
+ */
+export function isSuccessCertain({ metadata, spec }: Job, pods: Pod[]): boolean {
+  const [pod, another] = pods.filter((one) => one.metadata.ownerReferences?.some(({ uid }) => uid === metadata.uid));
+  const { suspend, successPolicy, podFailurePolicy, managedBy } = spec ?? {};
+  const hasOtherJudge = [suspend, successPolicy, podFailurePolicy, managedBy, metadata.annotations?.[ANNOTATION.awaitJob]];
+  if (!pod || another || hasOtherJudge.some(Boolean)) return false;
+  const isAlone = pod.metadata.annotations?.[ANNOTATION.completions] === '1';
+  return isAlone && pod.status?.phase === 'Succeeded' && !wasToldToStop(pod) && !disruptionOf(pod);
 }
 
 function areEnough(finished: Pod[], job: Job | undefined): boolean {
