@@ -1,4 +1,4 @@
-// Writes what in deploy/ follows from the definitions in api/. With --check, fails if it is not current.
+// Writes what in deploy/ and docs/ follows from the definitions in api/. With --check, fails if it is not current.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { format, resolveConfig } from 'prettier';
@@ -13,6 +13,7 @@ import { rightsByProcess, userRights } from '../dist/api/manifests/process-right
 import { BINDING_RIGHTS, leaseRules, rbacFor, rolesFor, WATCHER_LEASE } from '../dist/api/manifests/rbac.js';
 import { SEARCH_ATTRIBUTE } from '../dist/api/workflows.js';
 import { VALUES_SCHEMA } from './chart-values.js';
+import { fieldTables } from './field-tables.js';
 import { ROOT } from './stamps.js';
 
 const read = (file) => readFileSync(join(ROOT, file), 'utf8');
@@ -72,7 +73,12 @@ function argoCd() {
   return { 'deploy/argocd/argocd-cm.patch.yaml': yaml({ data: Object.fromEntries(checks) }) };
 }
 
-for (const [file, text] of Object.entries({ ...plainManifests(), ...(await chart()), ...argoCd() })) {
+async function manual() {
+  return { 'docs/fields.md': await format(fieldTables(FAMILY_NAMES.flatMap(kindsOf)), { parser: 'markdown' }) };
+}
+
+const files = { ...plainManifests(), ...(await chart()), ...argoCd(), ...(await manual()) };
+for (const [file, text] of Object.entries(files)) {
   const path = join(ROOT, file);
   if (!process.argv.includes('--check')) {
     mkdirSync(dirname(path), { recursive: true });
