@@ -82,7 +82,7 @@ export class WatcherMetrics {
       labelNames,
     });
     this.#compensations = new Counter({
-      ...named('compensations_total', 'Compensations and rollbacks that began.'),
+      ...named('compensations_total', 'Undos that began, rollbacks included.'),
       labelNames: ['kind'],
     });
     for (const kind of kinds) this.#compensations.inc({ kind }, 0);
@@ -104,7 +104,7 @@ export class WatcherMetrics {
       for (const kind of kinds) for (const state of STATES) it.set({ kind, state }, 0);
       for (const object of watched.objects()) it.inc({ kind: object.kind, state: summaryOf(object).state });
     });
-    gauge('teardowns_failing', 'Objects whose teardown or compensation has failed.', ['kind'], (it, watched) => {
+    gauge('teardowns_failing', 'Objects whose teardown has failed, also as an undo.', ['kind'], (it, watched) => {
       for (const kind of kinds) it.set({ kind }, 0);
       for (const object of watched.objects()) if (isFailingTeardown(object)) it.inc({ kind: object.kind });
     });
