@@ -1,4 +1,4 @@
-// What each folder may import of ours, besides itself. docs/architecture.md explains the layers.
+// What each folder may import of ours, besides itself. docs/contributing/architecture.md explains the layers.
 const layers = {
   api: [],
   platform: [],

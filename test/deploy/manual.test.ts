@@ -1,20 +1,20 @@
-// Whoever is on call finds every reason and every alert in docs/production.md.
+// Whoever is on call finds every reason and every alert in the manual.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { REASONS } from '../../api/kinds.js';
 import { ROOT } from '../support/command.js';
 import { ALERTS } from './monitoring.js';
 
-const MANUAL = readFileSync(`${ROOT}docs/production.md`, 'utf8');
-
 /** Warnings that only Events give, or that an object gives while Windlass carries on. */
 const NEVER_STALLED = `
   Abandoned AttemptFailed CheckFailed ComponentsUnavailable CronFailed Drifted NoGateway PodBlocked PodFailed ProviderNotReady
   ProvisionerWarning RegistryUnavailable ReleaseProtected Repaired TakenOver UnknownError WaitingForCluster WaitingForSecret`;
 
-/** The names in the first column of a section's table. */
-function listedUnder(heading: string) {
-  const section = MANUAL.split(/^## /m).find((text) => text.startsWith(`${heading}\n`));
+/** The names in the first column of a section's tables. */
+function listedUnder(page: string, heading: string) {
+  const section = readFileSync(`${ROOT}docs/${page}`, 'utf8')
+    .split(/^## /m)
+    .find((text) => text.startsWith(`${heading}\n`));
   return section
     .match(/^\|[^|]*/gm)
     .flatMap((cell) => cell.match(/\w+(?=`)/g) ?? [])
@@ -24,9 +24,11 @@ function listedUnder(heading: string) {
 test('every reason for which an object can be Stalled has a remedy', () => {
   const passing = NEVER_STALLED.trim().split(/\s+/);
   const warnings = Object.keys(REASONS).filter((reason) => REASONS[reason] === 'Warning' && !passing.includes(reason));
-  expect(listedUnder('When an object is Stalled')).toEqual([...warnings, 'HealthyConditionRule'].sort());
+  expect(listedUnder('troubleshooting.md', 'When an object is Stalled')).toEqual(
+    [...warnings, 'HealthyConditionRule'].sort(),
+  );
 });
 
 test('every alert is listed', () => {
-  expect(listedUnder('Monitoring')).toEqual(ALERTS.map(({ alert }) => alert).sort());
+  expect(listedUnder('monitoring.md', 'Alerts')).toEqual(ALERTS.map(({ alert }) => alert).sort());
 });

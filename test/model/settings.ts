@@ -1,4 +1,4 @@
-// The variables that docs/model-test.md lists.
+// The variables that docs/contributing/tests.md lists.
 import { resolve } from 'node:path';
 import { MAIN } from '../support/command.js';
 
