@@ -55,7 +55,7 @@ function defaultOf(schema) {
 function contentsOf(schema, path) {
   if (schema.items) return contentsOf(schema.items, `${path}[]`);
   if (schema.additionalProperties) return contentsOf(schema.additionalProperties, `${path}.*`);
-  return schema.properties && !isJobSpec(schema) ? { schema, path } : undefined;
+  return Object.keys(schema.properties ?? {}).length > 0 && !isJobSpec(schema) ? { schema, path } : undefined;
 }
 
 /** Kinds share many fields. Each is spelt out where it first occurs, and referred to after that. */
@@ -87,7 +87,10 @@ class Tables {
       if (contents && !earlier) rows.push(...this.#rows(kind, contents));
     }
     const also = ([place, names]) => [nameOf('…'), '', '', `Also ${names.join(', ')}, as in ${place}.`];
-    return [...rows, ...[...repeated].map(also)];
+    const open = schema['x-kubernetes-preserve-unknown-fields']
+      ? [[nameOf('…'), '', '', 'Other fields are accepted too.']]
+      : [];
+    return [...rows, ...[...repeated].map(also), ...open];
   }
 
   of(kind, spec) {

@@ -27,5 +27,7 @@ export function parseWorkflowTargets(text: string | undefined, ownNamespace: str
   const targets = parseList('--workflow-targets', 'targets', workflowTargets, text);
   const own = targets.find((one) => one.temporalNamespace === ownNamespace && one.taskQueue === TASK_QUEUE);
   if (!own) return targets;
-  throw new UserError(`The workflow target ${own.name} is Windlass's own task queue, whose workflows act with its rights.`);
+  throw new UserError(
+    `The workflow target ${own.name} is Windlass's own task queue, whose workflows act with its rights.`,
+  );
 }

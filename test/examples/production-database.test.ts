@@ -1,4 +1,4 @@
-// Follows examples/production-database/README.md, with real OpenTofu and PostgreSQL from conda-forge.
+// Follows docs/guides/opentofu.md, with real OpenTofu and PostgreSQL from conda-forge.
 import { execFileSync } from 'node:child_process';
 import { chmodSync, copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
