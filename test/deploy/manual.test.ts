@@ -8,7 +8,8 @@ import { ALERTS } from './monitoring.js';
 /** Warnings that only Events give, or that an object gives while Windlass carries on. */
 const NEVER_STALLED = `
   Abandoned AttemptFailed CheckFailed ComponentsUnavailable CronFailed Drifted NoGateway PodBlocked PodFailed ProviderNotReady
-  ProvisionerWarning RegistryUnavailable ReleaseProtected Repaired TakenOver UnknownError WaitingForCluster WaitingForSecret`;
+  ProvisionerWarning RegistryUnavailable ReleaseProtected Repaired TakenOver UnknownError WaitingForCluster WaitingForSecret
+  NoWorker WorkflowBlocked`;
 
 /** The names in the first column of a section's tables. */
 function listedUnder(page: string, heading: string) {
