@@ -9,6 +9,8 @@ const objectOutput = z.object({
   path: z.string().max(1024).describe('A JSONPath, such as .spec.clusterIP.'),
 });
 
+const params = z.record(z.string(), z.unknown()).optional().describe('The values of `$(params.NAME)$`.');
+
 const manifests = z.object({
   serviceAccountName: z
     .string()
@@ -22,7 +24,7 @@ const manifests = z.object({
     .max(100)
     .describe('They are applied in this order, and deleted in reverse. Strings may have `$(…)$` references.'),
   outputs: z.record(z.string(), objectOutput).optional().describe('Where each output is read from.'),
-  params: z.record(z.string(), z.unknown()).optional().describe('The values of `$(params.NAME)$`.'),
+  params,
 });
 export type Manifests = z.output<typeof manifests>;
 
@@ -33,7 +35,11 @@ const workflow = z.object({
   target: targetName.describe('One of the workflow targets that an administrator has defined.'),
   provision: workflowType.describe('The workflow type that creates or updates the thing.'),
   teardown: workflowType.optional().describe('The workflow type that removes it.'),
-  input: z.record(z.string(), z.unknown()).optional().describe('Given to both workflows as `input`.'),
+  input: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe('Given to both workflows as `input`. Strings may have `$(…)$` references.'),
+  params,
 });
 export type WorkflowStep = z.output<typeof workflow>;
 
@@ -89,11 +95,13 @@ export interface WorkflowStepArgument {
   input: Record<string, unknown>;
   /** The same for every attempt at one step, so it can serve as an idempotency key. */
   stepId: string;
+  /** The same for every provision and the teardown of one object, so it can name what they make. */
+  objectId: string;
   operationId?: string;
   /** The Kubernetes namespace of the step. Its author cannot choose it. */
   namespace?: string;
   /** The plain outputs of each dependency, by its name. */
   dependencies: Record<string, Record<string, unknown>>;
-  /** For a teardown, the step's own plain outputs. */
-  outputs?: Record<string, unknown>;
+  /** The step's own plain outputs so far. */
+  outputs: Record<string, unknown>;
 }

@@ -64,13 +64,16 @@ export async function releasePods(kube: Kube, list: Pod[]): Promise<void> {
  * Lets go of what the saved status no longer needs. Pods are released last: one that is still held tells the watcher
  * that this was cut short.
  */
-export async function tidy(owner: Owner, secretKeys: string[], known: Pod[]): Promise<void> {
+export async function tidy(owner: Owner, secretKeys: string[], known: Pod[], ended?: Job): Promise<void> {
   const { kube, status } = owner;
   const current = status.work?.job?.name;
   const finished = known.filter((pod) => pod.metadata.labels?.[LABEL.jobName] !== current);
   const carriers = finished.filter((pod) => carriesSecrets(pod, secretKeys));
   const needed = [status.revision, status.lastGoodRevision];
-  const [allJobs] = await Promise.all([listChildren(owner, jobs), removeRevisionsExcept(owner, needed)]);
+  // After the only Job that it has ever had there is nothing older, which spares two lists in the commonest case.
+  const isFirst = Object.values(status.jobCounts ?? {}).join() === '1' && status.finishedSteps === 1 && !status.failure;
+  const [allJobs] =
+    isFirst && ended ? [[ended]] : await Promise.all([listChildren(owner, jobs), removeRevisionsExcept(owner, needed)]);
 
   const latest = jobNamesOf(owner.kind, owner.object);
   const isKept = ({ metadata }: Job): boolean =>

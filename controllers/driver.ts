@@ -35,7 +35,7 @@ export interface Driver<T extends Managed = Managed> {
 
 export type WithJobs = Managed<FailurePolicy>;
 
-/** The success of an attempt that ran no Job. */
+/** The end of an attempt that ran no Job. */
 export interface OtherResult {
   title: string;
   /** Throws a Problem if they cannot be used. */
@@ -52,7 +52,7 @@ export interface JobDriver<T extends WithJobs = WithJobs> extends Driver<T> {
   duringJob?(owner: Owner<T>): Promise<void>;
   jobSucceeded(owner: Owner<T>, work: Work, pods: Pod[], other?: OtherResult): Promise<void>;
   /** These pods, or else a step of another type, may have done part of the work. It can be called more than once. */
-  jobFellShort(owner: Owner<T>, work: Work, pods: Pod[] | undefined): Promise<void>;
+  jobFellShort(owner: Owner<T>, work: Work, pods: Pod[], other?: OtherResult): Promise<void>;
   /** The last attempt has failed. */
   exhausted(owner: Owner<T>, work: Work, message: string): void;
   /** Names under which a Job's termination message may hold secrets. */

@@ -1,4 +1,6 @@
+import type { Managed } from '../api/kind.js';
 import type { KubeObject, Resource } from '../api/objects.js';
+import type { DueStep } from '../api/progress.js';
 import { describeRef, type ObjectRef } from '../api/workflows.js';
 import type { Kube } from '../platform/kube/client.js';
 import { PremiseFence, StaleWriteError } from '../platform/kube/fence.js';
@@ -20,4 +22,25 @@ export async function readFenced<T extends KubeObject>(
   });
   const object = await fence.confirmBy(() => kube.get(resource, ref));
   return { object, fence };
+}
+
+interface Read {
+  object: Managed;
+  fence: PremiseFence;
+}
+
+const HANDED_ON_MS = 1000;
+const handedOn = new Map<string | undefined, Read>();
+
+/** For an activity that has found a step due. The one that starts it usually follows at once, in the same process. */
+export function handOn({ uid }: ObjectRef, read: Read): void {
+  handedOn.set(uid, read);
+  setTimeout(() => handedOn.get(uid) === read && handedOn.delete(uid), HANDED_ON_MS).unref();
+}
+
+/** The object at the version of the step's ticket. If it has changed since, the write that records the step fails. */
+export function takeHandedOn({ uid }: ObjectRef, due: DueStep | undefined): Read | undefined {
+  const read = handedOn.get(uid);
+  handedOn.delete(uid);
+  return read?.object.metadata.resourceVersion === due?.ticket.resourceVersion ? read : undefined;
 }

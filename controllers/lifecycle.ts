@@ -2,7 +2,6 @@
 import type { Reach } from '../api/families.js';
 import type { Kind } from '../api/kind.js';
 import { isKindName, KINDS, within } from '../api/kinds.js';
-import type { Pod } from '../api/objects.js';
 import type { DueStep, Progress } from '../api/progress.js';
 import { isAbandoned, isDeleted } from '../api/requests.js';
 import type { Attempt, Work } from '../api/schema.js';
@@ -18,8 +17,8 @@ import type { AppOwner } from './app-deployment/neighbours.js';
 import { listHeldPods, releasePods, removeChildren, tidy } from './children.js';
 import { type Driver, type JobDriver, runsJobs, type WithJobs } from './driver.js';
 import { EffectDue, NO_EFFECTS } from './effects.js';
-import { readFenced } from './fenced-read.js';
-import { Follower } from './jobs/follow.js';
+import { handOn, readFenced, takeHandedOn } from './fenced-read.js';
+import { Follower, type Remains } from './jobs/follow.js';
 import { startJob } from './jobs/start.js';
 import { DRIVERS } from './kinds.js';
 import { Owner, type ControllerContext } from './owner.js';
@@ -53,10 +52,10 @@ export function carryOn(context: ControllerContext, ref: ObjectRef): Promise<Pro
     if (work?.job && runsJobs(driver) && !context.isLook && !isAbandoned(owner.object) && isOursToDrive(owner)) {
       const withJobs = owner as Owner<WithJobs>;
       const outcome = await follow(withJobs, driver, work, work.job);
-      if (!Array.isArray(outcome)) return outcome;
+      if ('state' in outcome) return outcome;
       // The Job's result and what follows from it are saved in one write where they can be.
       const progress = await advance(owner, driver);
-      await tidy(owner, driver.secretKeys(withJobs.object), outcome);
+      await tidy(owner, driver.secretKeys(withJobs.object), outcome.pods, outcome.job);
       return progress;
     }
     const progress = await advance(owner, driver);
@@ -70,15 +69,15 @@ export function carryOn(context: ControllerContext, ref: ObjectRef): Promise<Pro
   });
 }
 
-/** Either the attempt still runs, or its result is in the draft status and these were its pods. */
+/** Either the attempt still runs, or its result is in the draft status. */
 async function follow(
   owner: Owner<WithJobs>,
   driver: JobDriver,
   work: Work,
   attempt: Attempt,
-): Promise<Progress | Pod[]> {
+): Promise<Progress | Remains> {
   if (!attempt.type) return new Follower(owner, driver, work, attempt).look();
-  return (await followAttempt(owner as AppOwner, driver, work, attempt as TypedAttempt)) ?? [];
+  return (await followAttempt(owner as AppOwner, driver, work, attempt as TypedAttempt)) ?? { pods: [] };
 }
 
 /** Records a step in status, and only then has its first effect. A repeat is harmless, as the first changed the version. */
@@ -175,7 +174,8 @@ export async function withOwner(
   context.prober?.forget(context.run.id);
   const age = stopwatch();
   for (let conflicts = 0; ; conflicts++) {
-    const { object, fence } = await readFenced(context.kube, kind, ref);
+    const { object, fence } =
+      takeHandedOn(ref, conflicts === 0 ? due : undefined) ?? (await readFenced(context.kube, kind, ref));
     if (!object || isReleased(kind, object))
       return clearAway({ ...context, kube: context.kube.behind(fence) }, kind, driver, ref);
     if (object.metadata.uid !== ref.uid) return ended('Gone', 'Another object has taken the name');
@@ -187,7 +187,11 @@ export async function withOwner(
       await owner.notify();
       await driver.adopt?.(owner);
       acceptRetry(object, owner.status);
-      return await act(owner, driver).catch((error: unknown) => waitOutRefusal(context, owner, driver, { error, due }));
+      const progress = await act(owner, driver).catch((error: unknown) =>
+        waitOutRefusal(context, owner, driver, { error, due }),
+      );
+      if (progress.state === 'due' && progress.runner === 'job') handOn(ref, { object, fence });
+      return progress;
     } catch (error) {
       const hasChanged = isConflict(error) || error instanceof StaleWriteError;
       if (!hasChanged || conflicts >= CONFLICT_RETRIES || age() > WORKFLOW_TASK_TIMEOUT_MS) throw error;

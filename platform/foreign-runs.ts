@@ -1,11 +1,13 @@
 // Workflow runs in another Temporal namespace, whose workers are someone else's. It uses this process's connection.
 import {
   Client,
+  NamespaceNotFoundError,
+  WorkflowExecutionAlreadyStartedError,
   type WorkflowExecutionDescription,
   type WorkflowHandle,
   WorkflowNotFoundError,
 } from '@temporalio/client';
-import { withDeadline } from './temporal.js';
+import { temporalMessage, withDeadline } from './temporal.js';
 
 type Service = Client['workflowService'];
 type Description = WorkflowExecutionDescription['raw'];
@@ -41,6 +43,17 @@ const WORKFLOW_QUEUE = 1;
 const TASK_STARTED = 2;
 const FIRST_EVENTS = 20;
 
+/** Temporal has refused a call, or has not answered. */
+export class ForeignRunError extends Error {
+  override readonly name = 'ForeignRunError';
+  readonly isNamespaceMissing: boolean;
+
+  constructor(cause: unknown) {
+    super(temporalMessage(cause), { cause });
+    this.isNamespaceMissing = cause instanceof NamespaceNotFoundError || /Namespace .* not found/.test(this.message);
+  }
+}
+
 export class ForeignRuns {
   readonly #client: Client;
 
@@ -62,7 +75,9 @@ export class ForeignRuns {
     argument: object,
   ): Promise<void> {
     const once = { ...options, args: [argument], workflowIdReusePolicy: 'REJECT_DUPLICATE' as const };
-    await this.#call(() => this.#client.workflow.start(type, once));
+    await this.#call(() => this.#client.workflow.start(type, once)).catch((error: ForeignRunError) => {
+      if (!(error.cause instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+    });
   }
 
   async cancel(id: string): Promise<void> {
@@ -108,8 +123,8 @@ export class ForeignRuns {
   }
 
   async #ifFound<R>(call: () => Promise<R>): Promise<R | undefined> {
-    return this.#call(call).catch((error: unknown) => {
-      if (error instanceof WorkflowNotFoundError) return undefined;
+    return this.#call(call).catch((error: ForeignRunError) => {
+      if (error.cause instanceof WorkflowNotFoundError || error.isNamespaceMissing) return undefined;
       throw error;
     });
   }
@@ -117,9 +132,11 @@ export class ForeignRuns {
   /** Temporal Cloud routes a call with an API key by this header. */
   #call<R>(call: (service: Service) => Promise<R>): Promise<R> {
     const client = this.#client;
-    return client.withMetadata({ 'temporal-namespace': this.namespace }, () =>
-      withDeadline(client, () => call(client.workflowService)),
-    );
+    return client
+      .withMetadata({ 'temporal-namespace': this.namespace }, () =>
+        withDeadline(client, () => call(client.workflowService)),
+      )
+      .catch((error: unknown) => Promise.reject(new ForeignRunError(error)));
   }
 }
 

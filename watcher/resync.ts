@@ -42,7 +42,7 @@ export class Resync {
     if (age > LIST_AT_LEAST_EVERY_MS) return true;
     // In a large burst the counts always differ, and listing must not take the time that the work needs.
     if (age < this.#listCostMs * 20) return false;
-    const unsettled = [...this.queue.entries.values()].filter(({ desired }) => desired).length;
+    const unsettled = [...this.queue.entries.values()].filter(isStarted).length;
     return (await this.runs.countRunning()) !== unsettled;
   }
 
@@ -61,12 +61,18 @@ export class Resync {
 
   #restartMissing(running: Set<string>, asOf: number): void {
     for (const [id, entry] of this.queue.entries) {
-      if (!entry.desired || entry.retries > 0 || running.has(id) || entry.since + restartDelay(entry) > asOf) continue;
+      if (!isStarted(entry) || entry.retries > 0 || running.has(id) || entry.since + restartDelay(entry) > asOf)
+        continue;
       entry.since = Date.now();
       entry.restarts += 1;
       this.queue.enqueue(entry.ref, 'ensure');
     }
   }
+}
+
+/** One that waits for its turn in the start window has no run yet. */
+function isStarted({ desired, turn }: QueueEntry): boolean {
+  return desired !== undefined && (!turn || turn.leave !== undefined);
 }
 
 function restartDelay({ restarts }: QueueEntry): number {

@@ -7,6 +7,7 @@ import { reconnectDelay } from '../platform/time.js';
 import type { ClusterCache, DesiredRun } from './cluster-cache.js';
 import type { Runs } from './runs.js';
 import { NotSyncedError } from './sources.js';
+import { StartWindow } from './start-window.js';
 
 /** What the watcher remembers of an object that is, or lately was, unsettled. */
 export interface QueueEntry {
@@ -17,6 +18,8 @@ export interface QueueEntry {
   /** What is still to be sent. A signal includes making sure that the workflow runs. */
   pending?: 'signal' | 'ensure';
   run?: { runId: string; workflow: string; uid?: string };
+  /** Its place in the start window, from when a run is wanted until the object is settled. */
+  turn?: { leave?: () => void };
   retries: number;
   /** How often in a row the workflow had to be started again without changing its object. */
   restarts: number;
@@ -38,6 +41,7 @@ const BLOCKER_QUIET_MS = 11_000;
 export class WakeQueue {
   readonly entries = new Map<string, QueueEntry>();
   readonly #queue = new PQueue({ concurrency: 8, autoStart: false });
+  readonly #window = new StartWindow();
   readonly #outage: Outage;
   #cache: ClusterCache | undefined;
 
@@ -95,12 +99,28 @@ export class WakeQueue {
     try {
       update(entry, this.#cache?.desiredRun(entry.ref));
       this.#noteMinorNews(entry);
-      if (entry.desired && entry.pending) await this.#send(entry, entry.desired);
+      if (this.#isItsTurn(entry) && entry.desired && entry.pending) await this.#send(entry, entry.desired);
     } catch (error) {
       // One malformed object must not stop the others.
       if (!(error instanceof NotSyncedError))
         this.log.error({ err: error, workflowId: workflowId(entry.ref) }, 'Cannot tell what this object needs');
     }
+  }
+
+  #isItsTurn(entry: QueueEntry): boolean {
+    const { desired, turn, run, pending } = entry;
+    if (!desired || (run && desired.lastRun?.runId === run.runId)) turn?.leave?.();
+    if (!desired) delete entry.turn;
+    if (!desired || !pending || turn) return Boolean(turn?.leave);
+    // Work that is under way already, as after the watcher's restart, is not new.
+    if (desired.job) return Boolean((entry.turn = { leave: () => undefined }));
+    const place: QueueEntry['turn'] = (entry.turn = {});
+    void this.#window.enter(entry.ref.namespace).then((leave) => {
+      [place.leave, entry.since] = [leave, Date.now()];
+      if (entry.turn === place) this.enqueue(entry.ref);
+      else leave();
+    });
+    return false;
   }
 
   #noteMinorNews(entry: QueueEntry): void {

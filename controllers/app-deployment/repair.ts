@@ -18,10 +18,10 @@ export async function repairObjects(owner: AppOwner): Promise<{ message: string;
   if (order?.type !== 'manifests') return undefined;
   try {
     const objects = (await applyObjects(owner, order)).map(({ live }) => live);
-    const before = status.kept?.seen;
-    const { missing, outputs } = currentOutputs(owner, objects);
+    const { missing, seen, outputs } = currentOutputs(owner, objects);
     // A Service that was made again has a new address, which its dependants need.
-    if (!missing && status.kept?.seen !== before) await publishOutputs(owner, outputs(), [], status.lastGoodRevision);
+    if (!missing && status.kept?.seen !== seen) await publishOutputs(owner, outputs(), [], status.lastGoodRevision);
+    if (status.kept) status.kept.seen = seen;
     return undefined;
   } catch (error) {
     if (!(error instanceof Problem || isApiRefusal(error))) throw error;

@@ -12,6 +12,7 @@ import {
   missingSecret,
   outputsOf,
   salvage,
+  salvageOutputs,
   splitSecrets,
 } from '../../plan/app-deployment/outputs.js';
 import { redact } from '../../plan/redaction.js';
@@ -61,7 +62,7 @@ async function provisioned(owner: AppOwner, work: Work, result: Result): Promise
     status.failure = { step: work.step, reason: 'InvalidOutputs', message, logs: work.logs, input };
     status.work = { ...work, step: 'provision', job: undefined };
     endAttempt(status, work, 'failed', message);
-    return leftHalfway(owner, pods);
+    return leftHalfway(owner, pods, work.job?.type && result);
   }
   status.appliedInput = work.input;
   status.lastGoodRevision = status.revision;
@@ -117,20 +118,19 @@ async function tryToPublish(
   return problem.replace(/"[^"]*"/g, (quoted) => redact(quoted, known));
 }
 
-export async function jobFellShort(owner: AppOwner, work: Work, pods: Pod[] | undefined): Promise<void> {
-  if (work.step === 'provision' && (pods?.some(mayHaveRun) ?? true)) await leftHalfway(owner, pods ?? []);
+export async function jobFellShort(owner: AppOwner, work: Work, pods: Pod[], other?: OtherResult): Promise<void> {
+  if (work.step === 'provision' && (other || pods.some(mayHaveRun))) await leftHalfway(owner, pods, other);
 }
 
-async function leftHalfway(owner: AppOwner, pods: Pod[]): Promise<void> {
+async function leftHalfway(owner: AppOwner, pods: Pod[], other?: OtherResult): Promise<void> {
   const { status, object } = owner;
   status.owesTeardown = true;
   delete status.appliedInput;
   if (status.lastGoodRevision) return;
   // What the attempts of a first provision have reported tells its teardown what to remove.
-  const reported = salvage(pods, [
-    ...(object.spec.secretOutputs ?? []),
-    ...(await declaredSecrets(owner, status.revision)),
-  ]);
+  const keys = [...(object.spec.secretOutputs ?? []), ...(await declaredSecrets(owner, status.revision))];
+  const given = other && attempt(other.outputs);
+  const reported = given && !(given instanceof Problem) ? [salvageOutputs(given, keys)] : salvage(pods, keys);
   if (reported.length === 0) return;
   await problemOf(publishSafely(owner, mergeOutputs([await readPublished(owner), ...reported]), pods));
 }

@@ -29,6 +29,9 @@ import { tendQueuedJob } from './queue.js';
 import { findMissingSecret } from './secrets.js';
 import { describeJob, describeRunning, takeBackAttempt } from './start.js';
 
+/** What is left of an attempt whose result is in the draft status. */
+export type Remains = Pick<Partial<JobEvidence>, 'job'> & { pods: Pod[] };
+
 /** One look at one attempt. */
 export class Follower<T extends WithJobs> {
   constructor(
@@ -38,8 +41,8 @@ export class Follower<T extends WithJobs> {
     private readonly attempt: Attempt,
   ) {}
 
-  /** Either the Job still runs, or its result is in the draft status and these were its pods. */
-  async look(): Promise<Progress | Pod[]> {
+  /** Either the Job still runs, or its result is in the draft status. */
+  async look(): Promise<Progress | Remains> {
     const { owner, driver, work, attempt } = this;
     const evidence = await readEvidence(owner, work, attempt.name);
     const state = observeJob(evidence);
@@ -53,23 +56,23 @@ export class Follower<T extends WithJobs> {
     } else {
       return this.#stillRunning(evidence, state);
     }
-    return evidence.pods;
+    return evidence;
   }
 
   /** Pods outlast their Job, so with none of either, nothing ran and the attempt does not count. */
-  async #withoutJob(evidence: JobEvidence & { stranger?: Job }): Promise<Progress | Pod[]> {
+  async #withoutJob(evidence: JobEvidence & { stranger?: Job }): Promise<Progress | Remains> {
     const { job, stranger } = evidence;
     const { owner, work, attempt } = this;
     if (job) return this.#untilChanged(evidence);
     if (stranger && !isMarkedFor(stranger, owner.ref)) {
       // Someone else's Job has the name. The count stays, so the next attempt gets another.
       delete work.job;
-      return [];
+      return { pods: [] };
     }
     if (stranger && isOver(stranger)) await remove(owner.kube, jobs, stranger);
     if (attempt.stopped) delete work.job;
     else takeBackAttempt(owner, work);
-    return [];
+    return { pods: [] };
   }
 
   async #stillRunning(evidence: JobEvidence, state: JobState): Promise<Progress> {

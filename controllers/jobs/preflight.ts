@@ -20,7 +20,7 @@ import { backingOff, waiting } from '../progress.js';
 import { checkOrder } from '../step-types/index.js';
 import type { Checked, CheckOptions } from '../step-types/step-type.js';
 
-const passedJobs = new Recent<true>(2000);
+const passedJobs = new Recent<true | undefined>(2000);
 
 export function manifestFor(owner: Owner, order: JobOrder, count: number, stepId: string): JobManifest {
   const name = (owner.kind.jobName ?? jobName)(
@@ -65,7 +65,9 @@ async function tryJob(owner: Owner, manifest: JobManifest, order: JobOrder): Pro
   const { field, env } = order;
   const ask = async (): Promise<Refusal | undefined> =>
     // Pod Security, quotas and service accounts judge only the pod.
-    worstOf(await Promise.all([refusalOf(owner, jobs, manifest, field), refusalOf(owner, pods, podOf(manifest), field)]));
+    worstOf(
+      await Promise.all([refusalOf(owner, jobs, manifest, field), refusalOf(owner, pods, podOf(manifest), field)]),
+    );
   // Outputs are only text, so Jobs that differ in nothing else are judged alike.
   const template = { ...order, env: env.some(({ valueFrom }) => valueFrom) };
   const key = canonicalJson([owner.kube.transport.server, owner.home, owner.object.metadata.labels, template]);

@@ -103,7 +103,7 @@ export const providerDriver: JobDriver<Provider> = {
 
   jobFellShort({ status }, _work, pods) {
     // It may have changed what the last init did, so going back to that spec has to run it again.
-    if (pods?.some(mayHaveRun)) delete status.initInput;
+    if (pods.some(mayHaveRun)) delete status.initInput;
     return Promise.resolve();
   },
 

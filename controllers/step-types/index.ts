@@ -69,7 +69,8 @@ export async function followAttempt(
     return void (await driver.jobSucceeded(owner, work, [], { title, outputs: seen.outputs }));
   }
   if (seen.is === 'failed') {
-    if (seen.mayHaveRun) await driver.jobFellShort(owner, work, undefined);
+    if (seen.mayHaveRun)
+      await driver.jobFellShort(owner, work, [], { title, outputs: seen.outputs ?? (() => undefined) });
     const { reason = 'TimedOut', message = seen.cause } = attempt.stopped ?? {};
     const counts = reason === 'TimedOut';
     const said = counts ? `${numbered} failed: ${message}` : `${title} was stopped: ${message}`;

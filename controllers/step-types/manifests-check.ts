@@ -1,6 +1,6 @@
 // The dry run of a manifests step: its kinds, its account's rights, and what each object would become.
 import { accountUser, isMarkedFor, markedOwner, ownerMarks } from '../../api/names.js';
-import { type KubeObject, resource } from '../../api/objects.js';
+import { type KubeObject, type Resource, resource } from '../../api/objects.js';
 import { excerpt } from '../../api/text.js';
 import type { ObjectRef } from '../../api/workflows.js';
 import { differences } from '../../plan/differences.js';
@@ -24,6 +24,7 @@ import type { Owner } from '../owner.js';
 import type { Checked, CheckOptions } from './step-type.js';
 
 const VERBS = ['get', 'list', 'watch', 'create', 'patch', 'delete'];
+const RENAME_ADVICE = '. To rename an application, give it previousNames';
 const accessReviews = resource<{ status: { allowed: boolean } }>('authorization.k8s.io/v1', 'SelfSubjectAccessReview');
 
 export type Served = Rendered & { resource: Discovered };
@@ -52,32 +53,49 @@ export function locate({ kube }: Owner, rendered: Rendered[]): Promise<Served[]>
 }
 
 export async function checkManifests(owner: Owner, order: ManifestsOrder, options: CheckOptions): Promise<Checked> {
-  // What is to be deleted follows from the inventory, so a fault in the objects cannot stand in the way.
-  if (order.role === 'teardown') return {};
+  if (order.role === 'teardown') return options.isPreview ? {} : checkTeardown(owner, order);
   const rendered = render(order);
   outputSources(order, rendered);
   const unknown = rendered.find((one) => one.unknown)?.unknown;
   if (unknown && !options.isEarly) throw unknown;
   const served = await locate(owner, rendered);
-  const lacking = options.isPreview ? undefined : await findLackingRight(owner, order, served);
+  const lacking = options.isPreview
+    ? undefined
+    : await findLackingRight(
+        owner,
+        order,
+        served.map((one) => one.resource),
+      );
   if (lacking) return { refusal: lacking };
 
   const kube = options.isPreview ? owner.kube : owner.kube.as(userOf(order));
   const tried = await mapConcurrently(served, (one) => tryObject(kube, order, one));
   const keys = served.map(({ object }) => entryKey({ kind: object.kind, ...object.metadata }));
-  const dropped = served.every(isNamed) ? order.present.filter((key) => !keys.includes(key)) : [];
+  const dropped = served.every(isNamed) ? order.present.map(entryKey).filter((key) => !keys.includes(key)) : [];
   return {
     refusal: worstOf(tried.map(({ refusal }) => refusal)),
     changes: [...tried.flatMap(({ changes = [] }) => changes), ...dropped.map((key) => `delete ${key}`)],
   };
 }
 
+/** What is deleted follows from the inventory. So only a new account can be at fault, and then the old one is used. */
+async function checkTeardown(owner: Owner, order: ManifestsOrder): Promise<Checked> {
+  if (accountOf(order.manifests) === order.appliedAs || !owner.object.metadata.deletionTimestamp) return {};
+  const kinds = order.present.map(({ apiVersion, kind, plural }) => resource(apiVersion, kind, plural));
+  const lacking = await findLackingRight(owner, order, kinds);
+  return { refusal: lacking && { ...lacking, verdict: 'invalid' } };
+}
+
 /** Rights are asked for up front, so that nothing is created that could not be watched or deleted. */
-async function findLackingRight(owner: Owner, order: ManifestsOrder, served: Served[]): Promise<Refusal | undefined> {
+async function findLackingRight(
+  owner: Owner,
+  order: ManifestsOrder,
+  resources: Resource<unknown>[],
+): Promise<Refusal | undefined> {
   const kube = owner.unfenced.as(userOf(order));
   const { namespace } = order.holder;
-  const kinds = new Map(served.map(({ resource: one }) => [`${one.apiVersion} ${one.plural}`, one]));
-  const allows = async ({ apiVersion, plural }: Discovered, verb: string): Promise<boolean> => {
+  const kinds = new Map(resources.map((one) => [`${one.apiVersion} ${one.plural}`, one]));
+  const allows = async ({ apiVersion, plural }: Resource<unknown>, verb: string): Promise<boolean> => {
     const resourceAttributes = { namespace, verb, group: apiVersion.replace(/\/?[^/]+$/, ''), resource: plural };
     const review = { metadata: { name: '' }, spec: { resourceAttributes } };
     return (await kube.create(accessReviews, review, { dryRun: true })).status.allowed;
@@ -100,8 +118,10 @@ async function tryObject(kube: Kube, order: ManifestsOrder, served: Served): Pro
   const holder = holderOf(order.holder);
   try {
     const live = isNamed(served) ? await kube.get(kind, object.metadata) : undefined;
-    if (live && !order.present.includes(key) && !isMarkedFor(live, holder))
-      throw new Problem(`${field}: ${key} exists and belongs to ${describeOwner(live)}, so it is not taken`);
+    if (live && !order.present.map(entryKey).includes(key) && !isMarkedFor(live, holder))
+      throw new Problem(
+        `${field}: ${key} exists and belongs to ${describeOwner(live)}, so it is not taken${order.references.operationId && markedOwner(live)?.name.startsWith(order.references.operationId) ? RENAME_ADVICE : ''}`,
+      );
     if (unknown) return { changes: [`${live ? 'update' : 'create'} ${key}, with outputs that are not known yet`] };
     const marks = ownerMarks(holder);
     const { labels, annotations } = object.metadata as Partial<typeof marks>;
@@ -148,6 +168,10 @@ function describeUpdate(key: string, live: KubeObject, after: KubeObject): strin
 
 function refusalOf(error: KubeError, place: string): Refusal {
   const message = `${place}: ${withoutPreamble(error.message).replace(/^\S+ "[^"]*" is (invalid|forbidden): /, '')}`;
+  // The server quotes the whole value of such a field before it says what is wrong.
+  const fixed = /(\S+): Invalid value: .*field is immutable/s.exec(error.message)?.[1];
+  if (fixed)
+    return { verdict: 'invalid', message: `${place}: ${fixed} cannot be changed. Give the object a new name`, error };
   const isJudged = isInvalid(error) || hasCode(error, 403);
   const mayPass =
     /exceeded quota|status unknown for quota|cannot \w+ resource|serviceaccount ".*" not found|attempting to grant/.test(

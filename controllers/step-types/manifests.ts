@@ -6,7 +6,7 @@ import type { InventoryEntry, Work } from '../../api/schema.js';
 import { type Outputs, parseOutputs } from '../../plan/app-deployment/outputs.js';
 import { entryKey } from '../../plan/inventory.js';
 import { Problem } from '../../plan/problem.js';
-import { readOutputs } from '../../plan/step-types/kept.js';
+import { type Reading, readOutputs } from '../../plan/step-types/kept.js';
 import { accountOf, type ManifestsOrder, outputSources, render } from '../../plan/step-types/manifests.js';
 import { whyUnready } from '../../plan/step-types/readiness.js';
 import { messageOf } from '../../platform/errors.js';
@@ -14,12 +14,13 @@ import { hasCode, isApiRefusal, isInvalid } from '../../platform/kube/errors.js'
 import type { AppOwner } from '../app-deployment/neighbours.js';
 import { applySet, type InventoryOwner, readKept } from '../apply-set.js';
 import { type Unavailability, whyUnavailable } from '../deployments.js';
-import { ifUnchanged } from '../preconditions.js';
+import { ifUnchanged, removeIfUnchanged } from '../preconditions.js';
 import { checkManifests, holderOf, locate, type Served } from './manifests-check.js';
 import type { Observed, StepType, Underway } from './step-type.js';
 
 /** As much as a pod's containers can report together. */
 const OUTPUT_BYTES = 12 * 1024;
+const RUNS_ONCE = /^(batch\/v1 Job|v1 Pod)$/;
 const WITH_PODS = /^(apps\/v1 (Deployment|StatefulSet|DaemonSet|ReplicaSet)|batch\/v1 Job)$/;
 
 export const manifestsStep: StepType<ManifestsOrder> = {
@@ -91,20 +92,18 @@ function groupOf({ apiVersion }: InventoryEntry): string {
   return apiVersion.replace(/\/?[^/]+$/, '');
 }
 
-/** Notes what was seen, so that the watcher can tell when that changes. */
+/** Once they are published, `seen` belongs in status, where it lets the watcher tell when they change. */
 export function currentOutputs(
   { status }: AppOwner,
   objects: KubeObject[],
-): { missing?: string; outputs: () => Outputs } {
-  const kept = status.kept ?? { serviceAccountName: '' };
-  const { values, missing, seen } = readOutputs(kept, objects);
-  kept.seen = seen;
+): Omit<Reading, 'values'> & { outputs: () => Outputs } {
+  const { values, missing, seen } = readOutputs(status.kept?.outputs, objects);
   const outputs = (): Outputs => {
     const text = JSON.stringify(values);
     if (Buffer.byteLength(text) > OUTPUT_BYTES) throw new Problem(`its outputs have more than ${OUTPUT_BYTES} bytes`);
     return parseOutputs(text, 'its outputs');
   };
-  return { missing, outputs };
+  return { missing, seen, outputs };
 }
 
 async function provision(owner: AppOwner, underway: Underway<ManifestsOrder>): Promise<Observed> {
@@ -112,22 +111,28 @@ async function provision(owner: AppOwner, underway: Underway<ManifestsOrder>): P
   const objects = await applyObjects(owner, await underway.order());
   const unready = objects.flatMap(({ live, resource: kind }) => {
     const state = whyUnready(live, kind.hasStatus);
-    return state ? [{ ...state, live, said: `${entryKey({ kind: kind.kind, ...live.metadata })} ${state.why}` }] : [];
+    return state
+      ? [{ ...state, live, kind, said: `${entryKey({ kind: kind.kind, ...live.metadata })} ${state.why}` }]
+      : [];
   });
   const worst = unready.find(({ hasFailed }) => hasFailed) ?? unready[0];
   if (worst) {
     const { why, logs } = await podTrouble(owner, worst.live, worst.hasFailed && work);
     const message = worst.said + (why && !worst.said.includes(why) ? `: ${why}` : '');
     work.logs = logs ?? work.logs;
+    // These never try again by themselves, so the next attempt needs a new one.
+    if (worst.hasFailed && RUNS_ONCE.test(`${worst.live.apiVersion} ${worst.live.kind}`))
+      await removeIfUnchanged(asAccount(owner).kube, worst.kind, worst.live);
     return worst.hasFailed
       ? { is: 'failed', cause: message, mayHaveRun: true }
       : running(message, why ? 'PodBlocked' : undefined);
   }
-  const { missing, outputs } = currentOutputs(
+  const { missing, seen, outputs } = currentOutputs(
     owner,
     objects.map(({ live }) => live),
   );
   if (missing) return running(missing);
+  if (owner.status.kept) owner.status.kept.seen = seen;
   // Only now, so that an update which fails has deleted nothing.
   return (await deleteFrom(owner, objects.length)) ?? { is: 'succeeded', outputs };
 }

@@ -32,7 +32,8 @@ export type Observed =
   | { is: 'running'; message: string; reason?: Reason; isIdle: boolean }
   /** `outputs` throws a Problem if they cannot be used. */
   | { is: 'succeeded'; outputs: () => Outputs | undefined }
-  | { is: 'failed'; cause?: string; mayHaveRun: boolean };
+  /** `outputs` are what it has reported all the same, which its teardown may need. */
+  | { is: 'failed'; cause?: string; mayHaveRun: boolean; outputs?: () => Outputs | undefined };
 
 /**
  * What carries out an attempt that runs no Job. Attempts, backoff, timeout, cancellation and undo are not its concern.

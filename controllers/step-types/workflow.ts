@@ -1,9 +1,8 @@
 // A step that is one run of a user's own Temporal workflow.
-import { WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
 import { excerpt } from '../../api/text.js';
-import { findTarget, outputsOfResult, type WorkflowOrder } from '../../plan/step-types/workflow.js';
-import { ForeignRuns, type RunState } from '../../platform/foreign-runs.js';
-import { isMissingNamespace, temporalMessage } from '../../platform/temporal.js';
+import { findTarget, inputOf, outputsOfResult, type WorkflowOrder } from '../../plan/step-types/workflow.js';
+import { ForeignRunError, ForeignRuns, type RunState } from '../../platform/foreign-runs.js';
+import { messageOf } from '../../platform/errors.js';
 import type { AppOwner } from '../app-deployment/neighbours.js';
 import type { Owner } from '../owner.js';
 import type { Observed, StepType, Underway } from './step-type.js';
@@ -15,15 +14,19 @@ function targetOf({ settings }: Owner, order: WorkflowOrder): ReturnType<typeof 
 }
 
 function describeTrouble(namespace: string, error: unknown): string {
-  return isMissingNamespace(error)
+  return error instanceof ForeignRunError && error.isNamespaceMissing
     ? `the Temporal namespace ${namespace} does not exist`
-    : `the Temporal namespace ${namespace} cannot be used: ${temporalMessage(error)}`;
+    : `the Temporal namespace ${namespace} cannot be used: ${messageOf(error)}`;
 }
 
 export const workflowStep: StepType<WorkflowOrder> = {
-  async check(owner, order, { isPreview }) {
-    // Only a worker knows the targets.
-    if (isPreview) return {};
+  async check(owner, order, { isEarly, isPreview }) {
+    const { unknown } = inputOf(order);
+    if (unknown && !isEarly) throw unknown;
+    if (isPreview)
+      return {
+        changes: [`start ${order.workflowType}, if a worker has the target ${order.target} for this namespace`],
+      };
     const { temporalNamespace: namespace } = targetOf(owner, order);
     const runs = new ForeignRuns(owner.temporal, namespace);
     const read = (): Promise<string | undefined> =>
@@ -52,7 +55,19 @@ export const workflowStep: StepType<WorkflowOrder> = {
     const read = (): Promise<RunState | { is: 'unreachable'; why: string }> =>
       runs.stateOf(id).catch((error: unknown) => ({ is: 'unreachable', why: describeTrouble(namespace, error) }));
     let state = await read();
-    if (state.is !== 'unreachable' && (await steer(owner, runs, underway, state))) state = await read();
+    try {
+      if (state.is !== 'unreachable' && (await steer(owner, runs, underway, state))) state = await read();
+    } catch (error) {
+      if (!(error instanceof ForeignRunError)) throw error;
+      // There is no dry run to probe with, so the look is simply repeated.
+      owner.waits.probe([namespace, id, 'refused'], false, () => Promise.resolve(true));
+      return {
+        is: 'running',
+        message: describeTrouble(namespace, error),
+        reason: 'WorkflowBlocked',
+        isIdle: state.is === 'absent',
+      };
+    }
     if (state.is === 'closed' || (state.is === 'absent' && underway.attempt.stopped)) return ending(state);
     owner.waits.probe([namespace, id], state, read);
     if (state.is === 'open') return progressOf(state, namespace);
@@ -77,11 +92,11 @@ async function steer(
     const { taskQueue } = targetOf(owner, order);
     const staticSummary = excerpt(`${order.role} ${owner.home}/${owner.ref.name}`, 120);
     await owner.kube.checkFences();
-    await runs
-      .start(order.workflowType, { workflowId: id, taskQueue, staticSummary }, { ...order.argument, stepId: work.id })
-      .catch((error: unknown) => {
-        if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
-      });
+    await runs.start(
+      order.workflowType,
+      { workflowId: id, taskQueue, staticSummary },
+      { ...order.argument, input: inputOf(order).input, stepId: work.id },
+    );
     return true;
   }
   if (state.is !== 'open' || !attempt.stopped || (state.isCancelRequested && state.hasBegun)) return false;
@@ -96,9 +111,9 @@ async function steer(
 function ending(state: RunState): Observed {
   if (state.is !== 'closed') return { is: 'failed', mayHaveRun: false };
   const { result, failure, isCancelRequested, wasTaken } = state;
-  if (result && !isCancelRequested)
-    return { is: 'succeeded', outputs: () => outputsOfResult(result.encoding, result.data) };
-  return { is: 'failed', cause: excerpt(failure ?? 'it was cancelled', CAUSE_LENGTH), mayHaveRun: wasTaken };
+  const outputs = (): ReturnType<typeof outputsOfResult> => outputsOfResult(result?.encoding, result?.data);
+  if (result && !isCancelRequested) return { is: 'succeeded', outputs };
+  return { is: 'failed', cause: excerpt(failure ?? 'it was cancelled', CAUSE_LENGTH), mayHaveRun: wasTaken, outputs };
 }
 
 function progressOf(

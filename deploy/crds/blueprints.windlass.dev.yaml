@@ -360,7 +360,11 @@ spec:
                                 minLength: 1
                                 maxLength: 255
                               input:
-                                description: Given to both workflows as `input`.
+                                description: Given to both workflows as `input`. Strings may have `$(…)$` references.
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              params:
+                                description: The values of `$(params.NAME)$`.
                                 type: object
                                 x-kubernetes-preserve-unknown-fields: true
                             required:

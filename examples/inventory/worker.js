@@ -4,19 +4,20 @@ import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/wo
 
 Runtime.install({ logger: new DefaultLogger('WARN') });
 
+const idOf = (key) => `record-${key.slice(0, 8)}`;
+
 const worker = await Worker.create({
   connection: await NativeConnection.connect({ address: process.env.TEMPORAL_ADDRESS }),
   namespace: 'platform',
   taskQueue: 'inventory',
   workflowsPath: fileURLToPath(new URL('workflows.js', import.meta.url)),
   activities: {
-    async addRecord(key, { owner, host }) {
-      const id = `record-${key.slice(0, 8)}`;
-      console.log(`Added ${id}: ${host} belongs to ${owner}`);
-      return id;
+    async putRecord(key, { owner, host }) {
+      console.log(`Stored ${idOf(key)}: ${host} belongs to ${owner}`);
+      return idOf(key);
     },
-    async removeRecord(id) {
-      console.log(`Removed ${id}`);
+    async removeRecord(key) {
+      console.log(`Removed ${idOf(key)}`);
     },
   },
 });

@@ -1,15 +1,15 @@
 // A team's own workflows. Windlass calls each with one argument, and takes the object that it returns as outputs.
 import { proxyActivities } from '@temporalio/workflow';
 
-const inventory = proxyActivities({ startToCloseTimeout: '1 minute' });
+// A cancelled run waits for its activity, so the teardown that follows cannot overtake it.
+const inventory = proxyActivities({ startToCloseTimeout: '1 minute', cancellationType: 'WAIT_CANCELLATION_COMPLETED' });
 
-export async function registerDatabase({ input, stepId, dependencies }) {
-  // The step's ID is the same for every attempt, so a repeat finds the record that it has made before.
-  const id = await inventory.addRecord(stepId, { owner: input.owner, host: dependencies.db.host });
+// The object's ID is the same for every attempt, every update and the teardown, so they all mean one record.
+export async function registerDatabase({ objectId, input, dependencies }) {
+  const id = await inventory.putRecord(objectId, { owner: input.owner, host: dependencies.db.host });
   return { id };
 }
 
-export async function unregisterDatabase({ outputs }) {
-  // There is no ID if the registration failed.
-  if (outputs.id) await inventory.removeRecord(outputs.id);
+export async function unregisterDatabase({ objectId }) {
+  await inventory.removeRecord(objectId);
 }

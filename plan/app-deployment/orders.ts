@@ -1,9 +1,9 @@
 // What the attempts of an AppDeployment carry out.
 import type { AppDeployment } from '../../api/app-deployment.js';
+import { digest } from '../../api/digest.js';
 import { durationMs } from '../../api/duration.js';
 import { ANNOTATION } from '../../api/labels.js';
 import type { JobSpec } from '../../api/objects.js';
-import { entryKey } from '../inventory.js';
 import { type JobOrder, literalEnv } from '../jobs/manifest.js';
 import { hasTeardown, type Order, type StepSpec } from '../step-types/order.js';
 import { type Dependency, type Inputs, inputsFrom, publishedBy } from './dependencies.js';
@@ -66,22 +66,32 @@ function orderOf(app: AppDeployment, role: 'provision' | 'teardown', spec: Order
   const { namespace, name } = app.metadata;
   const operationId = app.spec.opId;
   if (job) return jobOrder(app, role, job, inputs);
+  const references = { namespace, operationId, dependencies, inputs, params: (manifests ?? workflow)?.params };
   if (manifests) {
-    const given = { holder: { namespace, name }, operationId, dependencies, inputs, secretOutputs };
-    const present = (app.status?.inventory ?? []).map(entryKey);
-    return { type: 'manifests', role, field: 'spec.manifests', manifests, ...given, present };
+    const { inventory: present = [], kept } = app.status ?? {};
+    const held = { holder: { namespace, name }, present, appliedAs: kept?.serviceAccountName };
+    return { type: 'manifests', role, field: 'spec.manifests', manifests, references, secretOutputs, ...held };
   }
   if (!workflow || !workflowType) throw new Error(`the ${role} that was checked is gone`);
   const argument = {
     input: workflow.input ?? {},
+    objectId: digest([namespace, name], 32),
     operationId,
     namespace,
     dependencies: Object.fromEntries(
       [...dependencies, ...Object.keys(inputs)].map((entry) => [entry, inputs[entry]?.outputs ?? {}]),
     ),
-    ...(role === 'teardown' && { outputs: app.status?.outputs ?? {} }),
+    outputs: app.status?.outputs ?? {},
   };
-  return { type: 'workflow', role, field: 'spec.workflow', target: workflow.target, workflowType, argument };
+  return {
+    type: 'workflow',
+    role,
+    field: 'spec.workflow',
+    target: workflow.target,
+    workflowType,
+    argument,
+    references,
+  };
 }
 
 function jobOrder(app: AppDeployment, role: string, job: JobSpec, inputs: Inputs): JobOrder {

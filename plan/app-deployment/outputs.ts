@@ -144,14 +144,18 @@ export function missingSecret(outputs: Outputs, secretKeys: string[]): string | 
   return secretKeys.find((key) => !names.includes(envName(key)));
 }
 
-/** Whatever can be read from pods that did not end well. Where a secret key is missing, any value may be that secret. */
+/** Whatever can be read from pods that did not end well. */
 export function salvage(pods: Pod[], secretKeys: string[]): Sorted[] {
   return inOrder(pods).flatMap((pod) => {
     const outputs = outputsOf(pod, { skipUnreadable: true });
-    if (!outputs) return [];
-    const everyKey = Object.keys(outputs).map((key) => envName(key));
-    return [splitSecrets(outputs, missingSecret(outputs, secretKeys) ? everyKey : secretKeys)];
+    return outputs ? [salvageOutputs(outputs, secretKeys)] : [];
   });
+}
+
+/** Where a secret key is missing, any value may be that secret. */
+export function salvageOutputs(outputs: Outputs, secretKeys: string[]): Sorted {
+  const everyKey = Object.keys(outputs).map((key) => envName(key));
+  return splitSecrets(outputs, missingSecret(outputs, secretKeys) ? everyKey : secretKeys);
 }
 
 /** Of two keys that are one variable, the later wins. */

@@ -78,7 +78,8 @@ function checkApplication(application: Listed, declared: string[]): void {
     throw new Problem(
       `parameters has "${unknown}", which is not declared${declared.length > 0 ? `. Did you mean ${closest(unknown, declared)}?` : ''}`,
     );
-  if (application.manifests?.params) throw new Problem('manifests.params is set by each order, and must be left out');
+  if ((application.manifests ?? application.workflow)?.params)
+    throw new Problem('params is set by each order, and must be left out');
   for (const role of [...JOBS, 'manifests', 'workflow'] as const) {
     mapStrings(application[role], role, (text, path) => {
       for (const [tag, name = ''] of text.matchAll(TAG)) {
@@ -136,13 +137,13 @@ function scalarOf(values: Values, name: string): unknown {
   return typeof value === 'object' ? outputText(value) : value;
 }
 
-/** Manifests are expanded when they are applied, so their values go along as data, which is never expanded again. */
+/** The other step types have references of their own, so their values go along as data, which is never expanded again. */
 function renderOthers({ manifests, workflow, parameters = [] }: Listed, values: Values): Partial<Application> {
-  if (parameters.length === 0) return {};
-  const params = Object.fromEntries(parameters.map((name) => [name, scalarOf(values, name)]));
-  if (manifests) return { manifests: { ...manifests, params } };
-  const fill = (text: string): string => text.replace(TAG, (_, name: string) => outputText(params[name]));
-  return workflow?.input ? { workflow: { ...workflow, input: mapStrings(workflow.input, '', fill) } } : {};
+  const paramsOf = (valueOf: (name: string) => unknown): object | undefined =>
+    parameters.length > 0 ? { params: Object.fromEntries(parameters.map((name) => [name, valueOf(name)])) } : undefined;
+  if (manifests) return { manifests: { ...manifests, ...paramsOf((name) => scalarOf(values, name)) } };
+  const asGiven = (name: string): unknown => (Object.hasOwn(values, name) ? (values[name] ?? '') : '');
+  return workflow ? { workflow: { ...workflow, ...paramsOf(asGiven) } } : {};
 }
 
 /** Values go only into strings, in one pass, so none adds structure or is expanded again. */

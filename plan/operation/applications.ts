@@ -2,6 +2,7 @@
 import type { AppDeployment } from '../../api/app-deployment.js';
 import { canonicalJson, digest } from '../../api/digest.js';
 import type { Application, Operation } from '../../api/operation.js';
+import { isFields } from '../fields.js';
 import { listSome } from '../problem.js';
 
 export interface Fault {
@@ -61,6 +62,8 @@ export function findFault({ spec: { applications, expireAt } }: Operation): Faul
       claimed.add(name);
     }
   }
+  const shared = findSharedObject(applications);
+  if (shared) return invalid(`spec.applications: ${shared}`);
   const cycle = findCycle(applications);
   if (cycle) return { reason: 'DependencyCycle', message: `spec.applications form a cycle: ${cycle.join(' -> ')}` };
   if (expireAt !== undefined && Number.isNaN(Date.parse(expireAt))) {
@@ -70,6 +73,19 @@ export function findFault({ spec: { applications, expireAt } }: Operation): Faul
   return tooLarge
     ? invalid('spec.applications is larger than 512 KiB. Put scripts in a ConfigMap or image')
     : undefined;
+}
+
+function findSharedObject(applications: Application[]): string | undefined {
+  const holders = new Map<string, string>();
+  for (const { name, manifests } of applications) {
+    for (const { kind, metadata } of manifests?.objects ?? []) {
+      const key = isFields(metadata) && typeof metadata.name === 'string' ? `${kind} ${metadata.name}` : undefined;
+      const holder = key && holders.get(key);
+      if (holder && holder !== name) return `${holder} and ${name} both have ${key}`;
+      if (key) holders.set(key, name);
+    }
+  }
+  return undefined;
 }
 
 function findCycle(nodes: Node[]): string[] | undefined {

@@ -27,8 +27,8 @@ export interface Reading {
   seen: string;
 }
 
-export function readOutputs({ outputs = {} }: Kept, objects: (KubeObject | undefined)[]): Reading {
-  const found = Object.entries(outputs).map(([name, { object: key, path }]) => {
+export function readOutputs(outputs: Kept['outputs'], objects: (KubeObject | undefined)[]): Reading {
+  const found = Object.entries(outputs ?? {}).map(([name, { object: key, path }]) => {
     const live = objects.find((one) => one && entryKey({ kind: one.kind ?? '', name: one.metadata.name }) === key);
     const value = live && attempt(() => findOne(path, live));
     const isThere = value !== undefined && value !== null && value !== '' && !(value instanceof Problem);
@@ -83,7 +83,7 @@ export function objectNews(app: AppDeployment, reader: ObjectReader): ObjectNews
       minor: digest([work.job?.name, objects.map((live) => live?.metadata.resourceVersion)]),
     };
   }
-  const { seen } = watched.length === inventory.length ? readOutputs(kept, objects) : kept;
+  const { seen } = watched.length === inventory.length ? readOutputs(kept.outputs, objects) : kept;
   const changes = [...drift(watched, find), ...(seen === kept.seen ? [] : [seen])];
   return changes.length > 0 ? { urgent: changes } : {};
 }

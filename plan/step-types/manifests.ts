@@ -1,15 +1,15 @@
 // From the manifests in a spec to the objects that are applied.
 import { NAME_PATTERN } from '../../api/names.js';
+import type { InventoryEntry } from '../../api/schema.js';
 import type { Manifests } from '../../api/step-types.js';
 import { excerpt } from '../../api/text.js';
-import type { Inputs } from '../app-deployment/dependencies.js';
 import { envName, outputText } from '../app-deployment/outputs.js';
 import { type Fields, isFields } from '../fields.js';
 import { entryKey } from '../inventory.js';
-import { attempt, listSome, Problem, within } from '../problem.js';
+import { listSome, Problem, within } from '../problem.js';
 import { checkSize } from '../stamping/limits.js';
 import { parsePath } from '../stamping/path-parser.js';
-import { expand, splitTags } from '../stamping/tags.js';
+import { fill, type References, tagsIn } from './references.js';
 
 export interface ManifestsOrder {
   type: 'manifests';
@@ -18,12 +18,11 @@ export interface ManifestsOrder {
   manifests: Manifests;
   /** The AppDeployment that keeps the objects. */
   holder: { namespace?: string; name: string };
-  operationId?: string;
-  dependencies: string[];
-  inputs: Inputs;
+  references: References;
   secretOutputs: string[];
-  /** The objects that it has now, each as its `entryKey`. */
-  present: string[];
+  /** The objects that it has now, and the account that has applied them. */
+  present: InventoryEntry[];
+  appliedAs?: string;
 }
 
 export interface RenderedObject extends Fields {
@@ -44,9 +43,6 @@ const EXPANDED = /\.env\[\d+\]\.value$|\.(command|args)\[\d+\]$/;
 /** These take only strings, so a port must not arrive as a number. */
 const TEXT = /^\.(data|stringData)\.|\.(labels|annotations|matchLabels)\./;
 
-const REFERENCES =
-  'operationId, namespace, deps.NAME.outputs.KEY, deps.NAME.secretName, deps.NAME.secretVersion and params.NAME';
-
 export function accountOf({ serviceAccountName }: Manifests): string {
   return serviceAccountName ?? 'default';
 }
@@ -54,58 +50,6 @@ export function accountOf({ serviceAccountName }: Manifests): string {
 function fit(found: unknown, field: string): unknown {
   if (EXPANDED.test(field)) return outputText(found).replaceAll('$', '$$$$');
   return TEXT.test(field) ? outputText(found) : found;
-}
-
-function contextOf({ operationId, holder, dependencies, inputs, manifests }: ManifestsOrder): Fields {
-  const deps = dependencies.map((name) => {
-    const { outputs = {}, secretOutputs } = inputs[name] ?? {};
-    return [
-      name,
-      { outputs, ...(secretOutputs && { secretName: secretOutputs.secretName, secretVersion: secretOutputs.digest }) },
-    ] as const;
-  });
-  return {
-    ...(operationId && { operationId }),
-    namespace: holder.namespace,
-    deps: Object.fromEntries(deps),
-    params: manifests.params ?? {},
-  };
-}
-
-function tagsIn(value: unknown): string[] {
-  if (typeof value === 'string') return splitTags(value).flatMap((piece) => ('path' in piece ? piece.path : []));
-  return typeof value === 'object' && value ? Object.values(value).flatMap(tagsIn) : [];
-}
-
-/** Throws for a reference that no output could mend. Returns why it has no value yet, if a dependency may still give one. */
-function checkReference(path: string, order: ManifestsOrder, context: Fields): Problem | undefined {
-  const tag = `$(${excerpt(path)})$`;
-  const segments = within(tag, () => parsePath(path));
-  const [root = '', name = '', part = '', key = ''] = segments.map((one) => (one.is === 'field' ? one.name : ''));
-  if (root === 'operationId' && !order.operationId) throw new Problem(`${tag} has no value without spec.opId`);
-  if (!Object.hasOwn(context, root)) throw new Problem(`${tag} is unknown. There are ${REFERENCES}`);
-  if (root !== 'deps') return void expand(`$(${path})$`, context);
-  if (!order.dependencies.includes(name))
-    throw new Problem(`${tag} needs "${name}", which is not among its dependencies`);
-  if (!['outputs', 'secretName', 'secretVersion'].includes(part))
-    throw new Problem(`${tag} is unknown. There are ${REFERENCES}`);
-  return attempt(() => expand(`$(${path})$`, context)) instanceof Problem
-    ? new Problem(`${tag}: ${describeLack(order, name, part === 'outputs' ? key : undefined)}`)
-    : undefined;
-}
-
-function describeLack({ inputs }: ManifestsOrder, name: string, key: string | undefined): string {
-  const { outputs = {}, secretOutputs } = inputs[name] ?? {};
-  if (key === undefined) return `${name} has no secret outputs`;
-  if (secretOutputs?.keys.includes(key))
-    return `it is secret, and so is never put into an object. Use a secretKeyRef with the name $(deps.${name}.secretName)$`;
-  const keys = Object.keys(outputs);
-  return `${name} has no such output${keys.length > 0 ? `. It has ${listSome(keys)}` : ''}`;
-}
-
-function fill<T>(value: T, order: ManifestsOrder, context: Fields): { filled: T; unknown?: Problem } {
-  const unknown = [...new Set(tagsIn(value))].map((path) => checkReference(path, order, context)).find(Boolean);
-  return unknown ? { filled: value, unknown } : { filled: expand(value, context, fit) as T };
 }
 
 function checkObject({ kind, metadata, spec }: RenderedObject, namespace: string | undefined): void {
@@ -121,7 +65,6 @@ function checkObject({ kind, metadata, spec }: RenderedObject, namespace: string
 
 /** Throws a Problem that names the field. */
 export function render(order: ManifestsOrder): Rendered[] {
-  const context = contextOf(order);
   const { namespace } = order.holder;
   const keys = new Set<string>();
   const all: Rendered[] = [];
@@ -130,8 +73,8 @@ export function render(order: ManifestsOrder): Rendered[] {
     within(field, () => {
       if (tagsIn([written.apiVersion, written.kind]).length > 0)
         throw new Problem('apiVersion and kind cannot have references');
-      const { filled, unknown } = fill(written, order, context);
-      const named = unknown ? fill(written.metadata, order, context) : { filled: filled.metadata };
+      const { filled, unknown } = fill(written, order.references, fit);
+      const named = unknown ? fill(written.metadata, order.references) : { filled: filled.metadata };
       const object = { ...filled, metadata: named.filled };
       if (!named.unknown) checkObject(object, namespace);
       const key = entryKey({ kind: object.kind, name: object.metadata.name });
@@ -167,7 +110,7 @@ export function outputSources(order: ManifestsOrder, rendered: Rendered[]): Mani
   if (missing) throw new Problem(`${order.field}.outputs lacks "${missing}", which secretOutputs names`);
   const sources = Object.entries(outputs ?? {}).map(([name, { object, path }]) =>
     within(`${order.field}.outputs.${name}`, () => {
-      const { filled, unknown } = fill(object, order, contextOf(order));
+      const { filled, unknown } = fill(object, order.references);
       if (!keys.includes(filled) && !unknown && rendered.every(isNamed))
         throw new Problem(`"${excerpt(String(filled))}" is not among the objects, which are ${listSome(keys)}`);
       if (filled.startsWith('Secret/') && !secrets.includes(envName(name)))

@@ -1,7 +1,9 @@
 // What a user's own workflow is given, and what its result means.
 import type { WorkflowStepArgument, WorkflowTarget } from '../../api/step-types.js';
 import { type Outputs, parseOutputs } from '../app-deployment/outputs.js';
-import { listSome, Problem } from '../problem.js';
+import type { Fields } from '../fields.js';
+import { listSome, Problem, within } from '../problem.js';
+import { fill, type References } from './references.js';
 
 /** As much as the containers of one pod can report together. */
 const RESULT_BYTES = 12 * 1024;
@@ -12,7 +14,14 @@ export interface WorkflowOrder {
   field: string;
   target: string;
   workflowType: string;
+  /** Its `input` is as it was written. */
   argument: Omit<WorkflowStepArgument, 'stepId'>;
+  references: References;
+}
+
+export function inputOf({ field, argument, references }: WorkflowOrder): { input: Fields; unknown?: Problem } {
+  const { filled, unknown } = within(`${field}.input`, () => fill(argument.input, references));
+  return { input: filled, unknown: unknown && new Problem(`${field}.input: ${unknown.message}`) };
 }
 
 export function findTarget(targets: WorkflowTarget[], { field, target, argument }: WorkflowOrder): WorkflowTarget {

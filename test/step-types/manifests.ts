@@ -175,6 +175,39 @@ export function manifests() {
     );
   });
 
+  test('a mistyped account does not block deletion', async ({ box, expect }) => {
+    await grantAll(box.kube, box.namespace);
+    await box.provisioned('app', keeping([configMap('mine')]));
+    await box.edit('app', { manifests: { objects: [configMap('mine')], serviceAccountName: 'typo' } });
+    await box.says('app', /the service account typo may not/);
+    await box.deleted('app');
+    expect(await box.names(configMaps)).not.toContain('mine');
+  });
+
+  test('an output that cannot be published at first is not lost', async ({ box, expect }) => {
+    await grantAll(box.kube, box.namespace);
+    const secret = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 's' }, stringData: { a: 'first-token' } };
+    const outputs = { all: { object: 'Secret/s', path: '.data' } };
+    await box.provisioned('app', keeping([secret], { outputs }, { secretOutputs: ['all'] }));
+    await box.kube.merge(secrets, box.at('app-outputs'), { immutable: true });
+    await box.kube.merge(secrets, box.at('s'), { stringData: { b: 'second-token' } });
+    await box.reason('app', 'ObjectConflict');
+    await box.kube.delete(secrets, box.at('app-outputs'));
+    await box.phase('app', 'Ready');
+    expect(atob((await box.kube.get(secrets, box.at('app-outputs'))).data.all)).toContain(btoa('second-token'));
+  });
+
+  test('a Job among the objects is made anew for each attempt', async ({ box, expect }) => {
+    await grantAll(box.kube, box.namespace);
+    const spec = box.job('ran', '[ -e second ] || { touch second; exit 1; }', { pod: { restartPolicy: 'Never' } });
+    const retry = { attempts: 2, initialBackoff: '100ms' };
+    await box.provisioned(
+      'app',
+      keeping([{ apiVersion: 'batch/v1', kind: 'Job', metadata: { name: 'j' }, spec }], {}, { retry }),
+    );
+    expect(box.ledger()).toEqual(['ran', 'ran']);
+  });
+
   const faults = {
     'an unknown reference': [
       configMap('a', { x: '$(deps.cache.outputs.host)$' }),

@@ -3,7 +3,7 @@ import { parseWorkflowTargets } from '../../cli/serve/lists.js';
 import { checkRecipe, render as renderRecipe } from '../../plan/blueprint/recipe.js';
 import { outputSources, render } from '../../plan/step-types/manifests.js';
 import { whyUnready } from '../../plan/step-types/readiness.js';
-import { findTarget, outputsOfResult } from '../../plan/step-types/workflow.js';
+import { findTarget, inputOf, outputsOfResult } from '../../plan/step-types/workflow.js';
 import { judgeChange, judgeRemoval } from '../model/oracle/step-types.js';
 
 const configMap = (data, metadata = {}) => ({
@@ -16,9 +16,12 @@ const orderOf = (manifests) => ({
   field: 'spec.manifests',
   manifests,
   holder: { namespace: 'shop', name: 'web' },
-  dependencies: ['db'],
-  inputs: {
-    db: { outputs: { port: 5432 }, secretOutputs: { secretName: 'db-outputs', keys: ['password'], digest: 'x' } },
+  references: {
+    dependencies: ['db'],
+    inputs: {
+      db: { outputs: { port: 5432 }, secretOutputs: { secretName: 'db-outputs', keys: ['password'], digest: 'x' } },
+    },
+    params: manifests.params,
   },
   secretOutputs: [],
   present: [],
@@ -148,7 +151,7 @@ test("an order's value stays text in manifests and in a workflow's input", () =>
   const [{ workflow }] = renderRecipe(recipeWith({ workflow: { input: { a: ['<$(params.p)$>'] } } }), {
     p,
   }).applications;
-  expect(workflow.input).toEqual({ a: [`<${p}>`] });
+  expect(inputOf({ argument: workflow, references: orderOf(workflow).references }).input).toEqual({ a: [`<${p}>`] });
 });
 
 test.for([

@@ -23,15 +23,17 @@ export function workflows() {
     await box.create('op-db', { provision, secretOutputs: ['password'] });
     const { outputs, stepRun } = await box.provisioned(
       'app',
-      running(box, {}, {}, { opId: 'op', dependencies: ['db'] }),
+      running(box, { at: '$(deps.db.outputs.value)$' }, {}, { opId: 'op', dependencies: ['db'] }),
     );
     expect(outputs).toEqual({ value: 'app:up(host)' });
     expect((await runOf(box, stepRun)).status.name).toBe('COMPLETED');
     expect(stepRun.url).toContain(`/namespaces/platform/workflows/${encodeURIComponent(stepRun.id)}`);
     await box.deleted('app');
     const argument = {
-      input: { name: 'app', step: 'up', fails: false },
+      input: { name: 'app', step: 'up', fails: false, at: 'host' },
       stepId: expect.stringMatching(/^[0-9a-f]{32}$/),
+      objectId: expect.stringMatching(/^[0-9a-f]{32}$/),
+      outputs: {},
       operationId: 'op',
       namespace: box.namespace,
       dependencies: { db: { value: 'host' } },
@@ -63,8 +65,9 @@ export function workflows() {
       await ledger.reaches('app', 'cleanup');
       await box.reason('app', 'Stopping');
       release();
-      expect((await box.reason('app', reason)).outputs).toBeUndefined();
+      await box.reason('app', reason);
       await ledger.reaches('app', 'down', 'ok');
+      expect(JSON.parse(box.read('app.down.json')).outputs).toEqual({ value: 'unfinished' });
       expect(box.ledger().slice(1)).toEqual(['app cleanup began', 'app cleanup ok', 'app down began', 'app down ok']);
     },
   );
@@ -120,7 +123,7 @@ export function workflows() {
     const { id } = (await env.phase('Reconciled')).applications[1].outputs;
     await env.deleted();
     await worker.says(/Removed/);
-    expect(worker.output).toContain(`Added ${id}: db.shop.internal belongs to shop\nRemoved ${id}`);
+    expect(worker.output).toContain(`Stored ${id}: db.shop.internal belongs to shop\nRemoved ${id}`);
     await worker.stop('SIGKILL');
   });
 }

@@ -361,7 +361,11 @@ kept:
                                     minLength: 1
                                     maxLength: 255
                                   input:
-                                    description: Given to both workflows as `input`.
+                                    description: Given to both workflows as `input`. Strings may have `$(…)$` references.
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  params:
+                                    description: The values of `$(params.NAME)$`.
                                     type: object
                                     x-kubernetes-preserve-unknown-fields: true
                                 required:
@@ -1522,7 +1526,11 @@ kept:
                                     minLength: 1
                                     maxLength: 255
                                   input:
-                                    description: Given to both workflows as `input`.
+                                    description: Given to both workflows as `input`. Strings may have `$(…)$` references.
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  params:
+                                    description: The values of `$(params.NAME)$`.
                                     type: object
                                     x-kubernetes-preserve-unknown-fields: true
                                 required:
@@ -2623,7 +2631,11 @@ kept:
                                     minLength: 1
                                     maxLength: 255
                                   input:
-                                    description: Given to both workflows as `input`.
+                                    description: Given to both workflows as `input`. Strings may have `$(…)$` references.
+                                    type: object
+                                    x-kubernetes-preserve-unknown-fields: true
+                                  params:
+                                    description: The values of `$(params.NAME)$`.
                                     type: object
                                     x-kubernetes-preserve-unknown-fields: true
                                 required:
