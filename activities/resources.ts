@@ -1,5 +1,5 @@
 // The activities of applyResource and deleteResource, which act as kubectl would.
-import type { Managed } from '../api/kind.js';
+import { deleteOptionsFor, type Managed } from '../api/kind.js';
 import { isDeleted } from '../api/requests.js';
 import { describeRef, type ObjectRef, type ResourceProgress } from '../api/workflows.js';
 import { pendingPlans } from '../inspect/approvals.js';
@@ -49,7 +49,9 @@ export async function findResource({ kube, settings }: ControllerContext, input:
 }
 
 export async function requestDeletion(context: ControllerContext, ref: ObjectRef): Promise<void> {
-  if (await read(context, ref)) await context.kube.delete(servedKind(ref, context.settings), ref).catch(refuseIfFinal);
+  if (!(await read(context, ref))) return;
+  const kind = servedKind(ref, context.settings);
+  await context.kube.delete(kind, ref, deleteOptionsFor(kind)).catch(refuseIfFinal);
 }
 
 /** While the resource is under way, the worker goes on reading it, and wakes the run when it reads something else. */

@@ -27,7 +27,13 @@ interface Format {
   description: string;
   spec: z.ZodType;
   status?: z.ZodType;
-  crd?: { labels?: Record<string, string>; shortNames?: string[]; columns?: object[]; selectableFields?: object[] };
+  crd?: {
+    labels?: Record<string, string>;
+    shortNames?: string[];
+    categories?: string[];
+    columns?: object[];
+    selectableFields?: object[];
+  };
   /** What Windlass needs for this kind, beyond the kind itself and running Jobs. */
   rights: PolicyRule[];
   /** What a watcher that runs by itself needs, besides the right to watch. */
@@ -36,6 +42,8 @@ interface Format {
   clusterRoles?: Record<string, PolicyRule[]>;
   /** What Windlass creates on an author's behalf, and so what an author must be allowed to create. */
   authorMustCreate?: { group: string; resource: string };
+  /** It makes objects from templates, as a service account that its author names. The garbage collector deletes them. */
+  stampsObjects?: boolean;
   /** Windlass itself creates and deletes its objects, and people only read them. */
   isWrittenByWindlass?: boolean;
   /** Further admission policies, with their bindings and the roles that they ask for. */
@@ -80,6 +88,11 @@ export function defineKind<T extends Managed>(definition: Driven): Kind<T> {
 
 export function defineDataKind<T extends KubeObject>(definition: Data<T>): DataKind<T> {
   return { ...definition, apiVersion: `${definition.group}/${definition.version}` };
+}
+
+/** How to delete an object so that it is gone only once all that it has made is. */
+export function deleteOptionsFor({ stampsObjects }: Definition): object {
+  return stampsObjects ? { propagationPolicy: 'Foreground' } : {};
 }
 
 /** The namespace of an object's Jobs, revisions and other objects. */

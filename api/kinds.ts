@@ -2,6 +2,7 @@ import { apps } from './app.js';
 import { appDeployments } from './app-deployment.js';
 import { blueprints, offers } from './blueprint.js';
 import { caches } from './cache.js';
+import { deliverables, deliveries } from './delivery.js';
 import { type Family, FAMILY_NAMES, type Reach } from './families.js';
 import type { DataKind, Definition, Kind } from './kind.js';
 import type { Resource } from './objects.js';
@@ -15,6 +16,7 @@ import { PROVIDER_REASONS } from './reasons/provider.js';
 import { SUPPLY_CHAIN_REASONS } from './reasons/supply-chain.js';
 import { SYSTEM_REASONS } from './reasons/system.js';
 import { requirements } from './requirement.js';
+import { runnables } from './runnable.js';
 import { supplyChains, TEMPLATE_KINDS, workloads } from './supply-chain.js';
 import { systems } from './system.js';
 import { systemDeployments } from './system-deployment.js';
@@ -29,7 +31,14 @@ const REGISTRY = {
   providers: { kinds: PROVIDER_KINDS, reasons: PROVIDER_REASONS },
   systems: { kinds: { System: systems, SystemDeployment: systemDeployments }, reasons: SYSTEM_REASONS },
   supplyChains: {
-    kinds: { Workload: workloads, ClusterSupplyChain: supplyChains, ...TEMPLATE_KINDS },
+    kinds: {
+      Workload: workloads,
+      ClusterSupplyChain: supplyChains,
+      Deliverable: deliverables,
+      ClusterDelivery: deliveries,
+      Runnable: runnables,
+      ...TEMPLATE_KINDS,
+    },
     reasons: SUPPLY_CHAIN_REASONS,
   },
   apps: { kinds: { App: apps }, reasons: APP_REASONS },

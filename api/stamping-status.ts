@@ -1,5 +1,6 @@
 // What an owner's status says about each of its steps.
 import { z } from 'zod';
+import { commonStatus } from './schema.js';
 import { anyValue } from './stamping.js';
 
 const verdict = z.object({ status: z.string(), reason: z.string(), message: z.string() });
@@ -20,6 +21,7 @@ const run = z.object({
   input: z.string().describe('The digest of what was rendered.'),
   name: z.string(),
   attempt: z.int(),
+  sequence: z.int().optional().describe("Its number among the step's runs."),
   retry: z.string().optional().describe('The last value of the retry annotation that this step has answered.'),
   result: verdict.optional().describe('How it ended, which outlasts its deletion.'),
 });
@@ -36,7 +38,12 @@ const step = z.object({
     .optional(),
   conditions: z.array(verdict.extend({ type: z.string(), lastTransitionTime: z.string() })).optional(),
   applied: z
-    .object({ digest: z.string(), fingerprint: z.string(), replicas: z.int().optional() })
+    .object({
+      digest: z.string(),
+      fingerprint: z.string(),
+      replicas: z.int().optional(),
+      expiresAt: z.string().optional().describe('When the object deletes itself, after which it is not put back.'),
+    })
     .optional()
     .describe('Digests of what was last applied, and of the object as that left it.'),
   run: run.optional().describe("The run of an immutable step's present input."),
@@ -45,10 +52,15 @@ const step = z.object({
     .optional()
     .describe("A run of Cartographer's that was adopted."),
   passed: z
-    .object({ name: z.string(), values: z.record(z.string(), anyValue).optional() })
+    .object({
+      name: z.string(),
+      values: z.record(z.string(), anyValue).optional(),
+      sequence: z.int().optional().describe('Only a run with a higher number can take its place.'),
+    })
     .optional()
     .describe('The run whose outputs are passed on, and a copy of them that outlasts it.'),
   seen: z.string().optional().describe('A digest of all that matters about its objects. Another one wakes the owner.'),
+  reconciling: z.boolean().optional().describe('Its object is not ready, and is still being worked on.'),
   unwatched: z.boolean().optional().describe('The service account may not watch its objects, so they are polled.'),
 });
 export type StepStatus = z.output<typeof step>;
@@ -56,10 +68,30 @@ export type StepStatus = z.output<typeof step>;
 const stray = z.object({ step: z.string(), ref: stampedRef, runs: z.boolean().optional() });
 export type Stray = z.output<typeof stray>;
 
-export const stampingStatus = z
-  .object({
-    resources: z.array(step),
-    strays: z.array(stray).describe('Objects that no step refers to: about to be created, or still to be deleted.'),
+/** The status of a supply chain or a delivery. */
+export const chainStatus = commonStatus
+  .pick({
+    observedGeneration: true,
+    conditions: true,
+    workflow: true,
+    failure: true,
+    handledRetry: true,
+    notifications: true,
   })
-  .partial();
+  .extend({ phase: z.string().optional().describe('Progressing, Waiting, Ready, Failed, Expired or Suspended.') });
+
+/** What the status of every kind that stamps objects has. */
+export const stampingStatus = chainStatus.extend({
+  resources: z.array(step).optional(),
+  strays: z
+    .array(stray)
+    .optional()
+    .describe('Objects that no step refers to: about to be created, or still to be deleted.'),
+  blockedBy: commonStatus.shape.blockedBy,
+  basis: z
+    .string()
+    .optional()
+    .describe('A digest of the object, its templates and its account, as status answers them.'),
+  following: z.boolean().optional().describe('Its workflow stays open, to wait or to try again.'),
+});
 export type StampingStatus = z.output<typeof stampingStatus>;

@@ -15,11 +15,15 @@ export const CARTO_LABEL = {
   lifecycle: 'carto.run/template-lifecycle',
 } as const;
 
-/** On a run: the digest of what was rendered, which attempt at that it is, and the retry that it answers. */
+/** The only labels that a Runnable gives its runs. */
+export const RUNNABLE_LABEL = { runnable: 'carto.run/runnable-name', template: 'carto.run/run-template-name' } as const;
+
+/** On a run: the digest of what was rendered, which attempt at that it is, the retry that it answers, and its number. */
 export const RUN_ANNOTATION = {
   input: 'windlass.dev/input',
   attempt: 'windlass.dev/attempt',
   retry: 'windlass.dev/answers-retry',
+  sequence: 'windlass.dev/run-number',
 } as const;
 
 export const MOST_STEPS = 64;
@@ -62,6 +66,11 @@ const healthMatch = z
   );
 export type HealthMatch = z.output<typeof healthMatch>;
 
+export const retentionPolicy = z
+  .object({ maxFailedRuns: z.int().min(1), maxSuccessfulRuns: z.int().min(1) })
+  .optional()
+  .describe('How many finished runs are kept. By default 10 of each.');
+
 const templateSpec = z.object({
   template: z.looseObject({}).optional().describe('The object to stamp. Its strings may hold $(path)$ tags.'),
   ytt: z.string().optional().describe('A ytt program that prints the object to stamp.'),
@@ -79,52 +88,99 @@ const templateSpec = z.object({
     .enum(['mutable', 'immutable', 'tekton'])
     .default('mutable')
     .describe('Whether one object is updated, or a new one is made for each input.'),
-  retentionPolicy: z
-    .object({ maxFailedRuns: z.int().min(1), maxSuccessfulRuns: z.int().min(1) })
-    .optional()
-    .describe('How many finished runs are kept. By default 10 of each.'),
+  retentionPolicy,
 });
 
-/** Each output of a template kind is read at the path in `spec.<output>Path`. */
+const pathWithValue = z.object({ key: name.describe('A JSONPath in the stamped object.'), value: z.string() });
+
+const gate = z.object({
+  observedMatches: z
+    .array(z.object({ input: name, output: name }))
+    .optional()
+    .describe('The gate opens when both paths of each pair hold the same value.'),
+  observedCompletion: z
+    .object({ succeeded: pathWithValue, failed: pathWithValue.optional() })
+    .optional()
+    .describe('The gate opens when the object reports success for its present generation.'),
+});
+export type GateRule = z.output<typeof gate>;
+
+const runTemplateSpec = z.object({
+  template: z.looseObject({}).describe('The run. Its strings may hold $(path)$ tags.'),
+  outputs: z.record(z.string(), z.string()).optional().describe('The JSONPath of each output in a successful run.'),
+});
+
+/** Each output of these template kinds is read at the path in `spec.<output>Path`. */
 export const OUTPUTS = {
   ClusterSourceTemplate: ['url', 'revision'],
   ClusterImageTemplate: ['image'],
   ClusterConfigTemplate: ['config'],
   ClusterTemplate: [],
+  // It hands on its step's input.
+  ClusterDeploymentTemplate: [],
+  // It names its outputs itself.
+  ClusterRunTemplate: [],
 } as const;
 
 export type TemplateKind = keyof typeof OUTPUTS;
-export type OutputName = (typeof OUTPUTS)[TemplateKind][number];
+type OutputName = (typeof OUTPUTS)[TemplateKind][number];
 
+/** A ClusterRunTemplate gets its lifecycle and retention policy from the Runnable that uses it. */
 export interface Template extends KubeObject {
   kind: TemplateKind;
-  spec: z.output<typeof templateSpec> & Partial<Record<`${OutputName}Path`, string>>;
+  spec: z.output<typeof templateSpec> &
+    Partial<Record<`${OutputName}Path`, string>> &
+    GateRule &
+    Pick<z.output<typeof runTemplateSpec>, 'outputs'>;
 }
 
-function templateKind(kind: TemplateKind, shortName: string): DataKind<Template> {
-  const outputs: readonly string[] = OUTPUTS[kind];
-  const paths = outputs.map((output) => [`${output}Path`, name.describe(`The JSONPath of the ${output}.`)] as const);
-  const retention = {
+function templateKind(kind: TemplateKind, description: string, spec: z.ZodType, crd: object): DataKind<Template> {
+  const plural = `${kind.toLowerCase()}s`;
+  return defineDataKind<Template>({ ...CARTO, kind, plural, scope: 'Cluster', description, spec, crd, rights: [] });
+}
+
+const STEP_TEMPLATE_RULES = [
+  exactlyOne('template', 'ytt'),
+  {
     rule: "!has(self.retentionPolicy) || self.lifecycle != 'mutable'",
     message: 'a retentionPolicy needs the lifecycle immutable or tekton',
-  };
-  return defineDataKind<Template>({
-    ...CARTO,
+  },
+];
+const columns = [{ name: 'Lifecycle', type: 'string', jsonPath: '.spec.lifecycle' }];
+
+function stepTemplateKind(kind: TemplateKind, shortName: string): DataKind<Template> {
+  const outputs: readonly string[] = OUTPUTS[kind];
+  const paths = outputs.map((output) => [`${output}Path`, name.describe(`The JSONPath of the ${output}.`)] as const);
+  return templateKind(
     kind,
-    plural: `${kind.toLowerCase()}s`,
-    scope: 'Cluster',
-    description: `What a step of a supply chain stamps. It gives later steps ${outputs.join(' and ') || 'nothing'}.`,
-    spec: templateSpec.extend(Object.fromEntries(paths)).meta(rules(exactlyOne('template', 'ytt'), retention)),
-    crd: { shortNames: [shortName], columns: [{ name: 'Lifecycle', type: 'string', jsonPath: '.spec.lifecycle' }] },
-    rights: [],
-  });
+    `What a step of a supply chain stamps. It gives later steps ${outputs.join(' and ') || 'nothing'}.`,
+    templateSpec.extend(Object.fromEntries(paths)).meta(rules(...STEP_TEMPLATE_RULES)),
+    { shortNames: [shortName], columns },
+  );
 }
 
 export const TEMPLATE_KINDS: Record<TemplateKind, DataKind<Template>> = {
-  ClusterSourceTemplate: templateKind('ClusterSourceTemplate', 'cst'),
-  ClusterImageTemplate: templateKind('ClusterImageTemplate', 'cit'),
-  ClusterConfigTemplate: templateKind('ClusterConfigTemplate', 'cct'),
-  ClusterTemplate: templateKind('ClusterTemplate', 'ct'),
+  ClusterSourceTemplate: stepTemplateKind('ClusterSourceTemplate', 'cst'),
+  ClusterImageTemplate: stepTemplateKind('ClusterImageTemplate', 'cit'),
+  ClusterConfigTemplate: stepTemplateKind('ClusterConfigTemplate', 'cct'),
+  ClusterTemplate: stepTemplateKind('ClusterTemplate', 'ct'),
+  ClusterDeploymentTemplate: templateKind(
+    'ClusterDeploymentTemplate',
+    'What a gate of a delivery stamps. Once the object has succeeded, later steps get the same url and revision.',
+    templateSpec.extend(gate.shape).meta(
+      rules(...STEP_TEMPLATE_RULES, {
+        rule: '!has(self.observedMatches) || !has(self.observedCompletion)',
+        message: 'must not have both observedMatches and observedCompletion',
+      }),
+    ),
+    { shortNames: ['cdt'], columns },
+  ),
+  ClusterRunTemplate: templateKind(
+    'ClusterRunTemplate',
+    'What a Runnable creates for each new input.',
+    runTemplateSpec,
+    { shortNames: ['crt'] },
+  ),
 };
 
 export const blueprintParam = z.object({
@@ -147,18 +203,36 @@ const inputs = z
   .max(MOST_STEPS)
   .optional();
 
-export const stepSpec = z.object({
+const templateRef = z.object({
+  kind: z.string(),
+  name: name.optional(),
+  options: z.array(option).min(2).max(MOST_STEPS).optional(),
+});
+type TemplateRef = z.output<typeof templateRef> & { kind: TemplateKind };
+
+function refTo(...kinds: TemplateKind[]): z.ZodType<TemplateRef> {
+  return templateRef.extend({ kind: z.enum(kinds) }).meta(rules(exactlyOne('name', 'options')));
+}
+
+const params = z.array(blueprintParam).optional();
+
+export const chainStep = z.object({
   name,
-  templateRef: z
-    .object({
-      kind: z.enum(Object.keys(OUTPUTS) as TemplateKind[]),
-      name: name.optional(),
-      options: z.array(option).min(2).max(MOST_STEPS).optional(),
-    })
-    .meta(rules(exactlyOne('name', 'options'))),
-  params: z.array(blueprintParam).optional(),
+  templateRef: refTo('ClusterSourceTemplate', 'ClusterImageTemplate', 'ClusterConfigTemplate', 'ClusterTemplate'),
+  params,
   sources: inputs,
   images: inputs,
   configs: inputs,
 });
-export type ChainStep = z.output<typeof stepSpec>;
+
+export const deliveryStep = z.object({
+  name,
+  templateRef: refTo('ClusterSourceTemplate', 'ClusterConfigTemplate', 'ClusterDeploymentTemplate', 'ClusterTemplate'),
+  params,
+  sources: inputs,
+  configs: inputs,
+  deployment: z.object({ resource: name }).optional().describe('The source or the gate whose revision it deploys.'),
+});
+
+/** A step of a supply chain or of a delivery. */
+export type ChainStep = z.output<typeof chainStep> & z.output<typeof deliveryStep>;

@@ -7,12 +7,13 @@ import { addressOf, admits, isSameApp } from '../plan/app/links.js';
 import { willNeverStart } from '../plan/app/local-node.js';
 import { isObjectReady } from '../plan/app/objects.js';
 import { interfacesOf } from '../plan/app/spec.js';
+import { claimsOnDefaults } from '../plan/defaulted-fields.js';
 import { describeExit, type FailedContainer } from '../plan/jobs/failure.js';
 import { obstacleOf as podObstacle, waitingMessages } from '../plan/jobs/pods.js';
 import { secretUses } from '../plan/jobs/secrets.js';
 import { podsOf, rolloutObstacle } from '../plan/rollout.js';
 import { messageOf } from '../platform/errors.js';
-import { isInvalid, isNotFound } from '../platform/kube/errors.js';
+import { hasCode, isInvalid, isNotFound, unlessExists } from '../platform/kube/errors.js';
 import { decodeSecret } from '../platform/kube/secrets.js';
 import { pause, stopwatch } from '../platform/time.js';
 import {
@@ -83,7 +84,11 @@ async function dryRun(session: Session, given: Manifest): Promise<void> {
   } catch (error) {
     // On the command line, the namespace may be yet to be made.
     if (isNotFound(error)) return;
-    throw asRefusal(error);
+    if (!live || !hasCode(error, 422) || claimsOnDefaults(live, messageOf(error)).length === 0) throw asRefusal(error);
+    // The real apply removes a default that is in the way. A create shows whether the object is valid without it.
+    await unlessExists(session.account.create(resource, manifest, { dryRun: true })).catch(() => {
+      throw asRefusal(error);
+    });
   }
 }
 

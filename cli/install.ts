@@ -2,9 +2,9 @@ import type { Reach } from '../api/families.js';
 import type { Definition } from '../api/kind.js';
 import { DEFINITIONS, within } from '../api/kinds.js';
 import { type Crd, crdFor, crdName, crds, isEstablished, isOurCrd } from '../api/manifests/crds.js';
-import { manifest } from '../api/manifests/manifest.js';
+import { type Manifest, manifest } from '../api/manifests/manifest.js';
 import { GUARDED_KINDS, guardFor } from '../api/manifests/namespace-guard.js';
-import { policiesFor } from '../api/manifests/policies.js';
+import { optionalAuthorPolicy, policiesFor } from '../api/manifests/policies.js';
 import { ACCOUNT, FORMER_LEASE_NAMESPACE, rbacFor, rolesFor } from '../api/manifests/rbac.js';
 import { namespaces, roleBindings, roles } from '../api/objects.js';
 import { UserError } from '../platform/errors.js';
@@ -18,6 +18,8 @@ export interface InstallSettings extends KubeSettings, Reach {
   rbac?: boolean;
   /** On unless false. */
   namespaceGuard?: boolean;
+  /** Left as it is unless given, so that an upgrade does not switch it off. */
+  checkAuthors?: boolean;
   providerClusterRole?: string;
 }
 
@@ -47,6 +49,8 @@ export async function install(kube: Kube, settings: InstallSettings, tell?: (lin
     });
     tell?.(`${object.kind} ${object.metadata.name} applied`);
   }
+  if (settings.checkAuthors !== undefined)
+    await setPresence(kube, kinds.flatMap(optionalAuthorPolicy), settings.checkAuthors, tell);
   // Applying alone would keep fields that only the other operator set, such as a conversion webhook.
   for (const { kind, crd } of foreign) await kube.replace(crds, { ...crdFor(kind).object, metadata: crd.metadata });
   // Even a Windlass that runs as its user keeps its Leases in its own namespace.
@@ -60,7 +64,7 @@ export async function install(kube: Kube, settings: InstallSettings, tell?: (lin
   if (settings.rbac) await removeFormerRole(kube, tell);
   await Promise.all(kinds.map((kind) => awaitEstablished(kube, kind)));
   // Last, because an API server that does not know a policy's paramKind looks for it again only after 30 seconds.
-  await setGuard(kube, settings, tell);
+  await setPresence(kube, within(settings, GUARDED_KINDS).flatMap(guardFor), settings.namespaceGuard ?? true, tell);
 }
 
 /** Processes of release 0.1.0 that still run can reach their Lease through the ClusterRole. */
@@ -73,9 +77,13 @@ async function removeFormerRole(kube: Kube, tell?: (line: string) => void): Prom
   }
 }
 
-async function setGuard(kube: Kube, settings: InstallSettings, tell?: (line: string) => void): Promise<void> {
-  const wanted = settings.namespaceGuard ?? true;
-  for (const { resource, object } of within(settings, GUARDED_KINDS).flatMap(guardFor)) {
+async function setPresence(
+  kube: Kube,
+  manifests: Manifest[],
+  wanted: boolean,
+  tell?: (line: string) => void,
+): Promise<void> {
+  for (const { resource, object } of manifests) {
     if (wanted) await kube.apply(resource, object);
     else if (await kube.exists(resource, object.metadata)) await kube.delete(resource, object.metadata);
     else continue;

@@ -76,6 +76,8 @@ command('install', 'Apply the CRDs, admission policies and the roles that provid
   ...reachOptions(),
   new Option('--replace-crds', 'replace CRDs that another operator installed; their objects are kept'),
   new Option('--no-namespace-guard', 'let a namespace be deleted while something in it owes a teardown'),
+  new Option('--check-authors', 'let only those who may create Jobs write Workloads, Deliverables and Runnables'),
+  new Option('--no-check-authors', 'remove that check; with neither flag it stays as it is'),
   new Option('--rbac', 'also create the service account windlass/windlass, with the rights it needs'),
   clusterRoleOption('with --rbac, let that account give this ClusterRole to providers'),
 ]).action(async (settings: InstallSettings) => (await import('./install.js')).installCommand(settings));

@@ -10,8 +10,9 @@ import { Problem } from '../plan/problem.js';
 import { messageOf } from '../platform/errors.js';
 import { hasCode, isApiRefusal } from '../platform/kube/errors.js';
 import { mapConcurrently } from '../platform/concurrency.js';
+import { applyOverDefaults, setManagedFields } from './managed-fields.js';
 import type { Owner } from './owner.js';
-import { ifUnchanged, removeIfUnchanged } from './preconditions.js';
+import { removeIfUnchanged } from './preconditions.js';
 
 /** An Owner, or the same with another identity towards the cluster. */
 export type InventoryOwner = Pick<Owner, 'kube' | 'ref' | 'status' | 'save' | 'announce'> &
@@ -128,7 +129,7 @@ async function applyOver(
 ): Promise<KubeObject> {
   const manifest = manifestOver(owner, desired, live);
   try {
-    return await ifUnchanged(owner.kube, desired.resource, live, (preconditions) =>
+    return await applyOverDefaults(owner.kube, desired.resource, live, (preconditions) =>
       owner.kube.apply(desired.resource, { ...manifest, metadata: { ...manifest.metadata, ...preconditions } }),
     );
   } catch (error) {
@@ -155,10 +156,7 @@ async function reclaimOrDelete(
     return undefined;
   }
   const managedFields = reclaimFields(live, fromAll);
-  const { resourceVersion } = live.metadata;
-  return managedFields
-    ? kube.merge(desired.resource, live.metadata, { metadata: { resourceVersion, managedFields } })
-    : live;
+  return managedFields ? setManagedFields(kube, desired.resource, live, managedFields) : live;
 }
 
 function manifestOver(

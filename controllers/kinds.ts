@@ -10,7 +10,8 @@ import { operationDriver } from './operation/driver.js';
 import type { Owner } from './owner.js';
 import { providerDriver } from './provider/driver.js';
 import { requirementDriver } from './requirement/driver.js';
-import { chainDriver, workloadDriver } from './supply-chain/driver.js';
+import { runnableDriver } from './runnable/driver.js';
+import { chainDriver, chainOwnerDriver } from './supply-chain/driver.js';
 import { systemDriver } from './system/driver.js';
 
 export const DRIVERS: Record<KindName, Driver> = {
@@ -26,7 +27,10 @@ export const DRIVERS: Record<KindName, Driver> = {
   ServiceProvider: providerDriver,
   PlatformService: providerDriver,
   System: systemDriver,
-  Workload: workloadDriver,
+  Workload: chainOwnerDriver,
   ClusterSupplyChain: chainDriver,
+  Deliverable: chainOwnerDriver,
+  ClusterDelivery: chainDriver,
+  Runnable: runnableDriver,
   App: appDriver,
 };

@@ -51,6 +51,9 @@ rules:
       - systems.windlass.dev
       - workloads.carto.run
       - clustersupplychains.carto.run
+      - deliverables.carto.run
+      - clusterdeliveries.carto.run
+      - runnables.carto.run
       - apps.system.codezero.io
       - blueprintoffers.windlass.dev
       - systemdeployments.windlass.dev
@@ -58,6 +61,8 @@ rules:
       - clusterimagetemplates.carto.run
       - clusterconfigtemplates.carto.run
       - clustertemplates.carto.run
+      - clusterdeploymenttemplates.carto.run
+      - clusterruntemplates.carto.run
     verbs:
       - get
   - apiGroups:
@@ -480,6 +485,60 @@ rules:
       - update
       - patch
   - apiGroups:
+      - carto.run
+    resources:
+      - deliverables
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - carto.run
+    resources:
+      - deliverables/status
+    verbs:
+      - update
+      - patch
+  - apiGroups:
+      - carto.run
+    resources:
+      - clusterdeliveries
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - carto.run
+    resources:
+      - clusterdeliveries/status
+    verbs:
+      - update
+      - patch
+  - apiGroups:
+      - carto.run
+    resources:
+      - runnables
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - carto.run
+    resources:
+      - runnables/status
+    verbs:
+      - update
+      - patch
+  - apiGroups:
       - system.codezero.io
     resources:
       - apps
@@ -633,6 +692,28 @@ rules:
       - carto.run
     resources:
       - clustertemplates
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - carto.run
+    resources:
+      - clusterdeploymenttemplates
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - create
+      - delete
+  - apiGroups:
+      - carto.run
+    resources:
+      - clusterruntemplates
     verbs:
       - get
       - list

@@ -27,19 +27,37 @@ export function isAutoscaled({ metadata }: KubeObject): boolean {
  * Managed fields in which we own what kubectl has added to the spec, so that the next apply removes it. The same goes for
  * what anyone has set with `fromAll`, or on an object that we have never applied. Undefined if there is nothing to take.
  */
-export function reclaimFields({ apiVersion, metadata }: KubeObject, fromAll = false): Entry[] | undefined {
-  const entries = structuredClone(metadata.managedFields ?? []);
-  const applied = entries.find(({ manager, operation }) => manager === US && operation === 'Apply');
+export function reclaimFields(live: KubeObject, fromAll = false): Entry[] | undefined {
+  const entries = structuredClone(live.metadata.managedFields ?? []);
+  const applied = entries.find(isOurApply);
   const others = entries.filter((entry) => entry !== applied);
   const taken = others
     .filter((entry) => !entry.subresource && (fromAll || !applied || isByHand(entry)))
     .map((entry) => takeSpec(entry, applied !== undefined || isByHand(entry)))
     .reduce(union, {});
-  if (isEmpty(taken)) return undefined;
-  const ours = applied ?? { manager: US, operation: 'Apply', apiVersion, fieldsType: 'FieldsV1', fieldsV1: {} };
+  return isEmpty(taken) ? undefined : withSpecFields(live, taken, entries);
+}
+
+function isOurApply({ manager, operation }: Entry): boolean {
+  return manager === US && operation === 'Apply';
+}
+
+/** Managed fields in which we also own these fields of the spec. */
+export function withSpecFields(
+  { apiVersion, metadata }: KubeObject,
+  fields: Fields,
+  entries = metadata.managedFields ?? [],
+): Entry[] {
+  const ours = entries.find(isOurApply) ?? {
+    manager: US,
+    operation: 'Apply',
+    apiVersion,
+    fieldsType: 'FieldsV1',
+    fieldsV1: {},
+  };
   return [
-    { ...ours, fieldsV1: union(ours.fieldsV1 as Fields, { 'f:spec': taken }) },
-    ...others.filter((entry) => !isEmpty(entry.fieldsV1 as Fields | undefined)),
+    { ...ours, fieldsV1: union(ours.fieldsV1 as Fields, { 'f:spec': fields }) },
+    ...entries.filter((entry) => entry !== ours && !isEmpty(entry.fieldsV1 as Fields | undefined)),
   ];
 }
 

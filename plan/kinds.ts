@@ -25,8 +25,12 @@ import { previewProvider } from './provider/preview.js';
 import { requirementOutliner } from './requirement/outline.js';
 import { requirementPredicate } from './requirement/predicate.js';
 import { previewEnvironments } from './requirement/preview.js';
-import { supplyChainOutliner, workloadOutliner } from './supply-chain/outline.js';
-import { chainPredicate, workloadPredicate } from './supply-chain/predicate.js';
+import { runnablePredicate } from './runnable/predicate.js';
+import { previewRunnables } from './runnable/preview.js';
+import { stampingOutliner } from './stamping/outline.js';
+import { DELIVERY, SUPPLY_CHAIN } from './supply-chain/format.js';
+import { chainOutliner } from './supply-chain/outline.js';
+import { chainOwnerPredicate, chainPredicate } from './supply-chain/predicate.js';
 import { previewSupplyChains } from './supply-chain/preview.js';
 import { systemDeploymentOutliner, systemOutliner } from './system/outline.js';
 import { systemPredicate } from './system/predicate.js';
@@ -48,6 +52,7 @@ function each(previewOne: (object: never, reader: ObjectReader) => Planned[]): P
 
 const provider = { predicate: providerPredicate, outliner: providerOutliner, preview: each(previewProvider) };
 const template = { preview: previewSupplyChains };
+const chain = { predicate: chainPredicate, outliner: chainOutliner, preview: previewSupplyChains };
 
 export const PLANS: Record<KindName, KindPlan> & Record<DataKindName, Partial<KindPlan>> = {
   AppDeployment: { predicate: appDeploymentPredicate, outliner: appDeploymentOutliner, preview: previewJobKinds },
@@ -61,8 +66,13 @@ export const PLANS: Record<KindName, KindPlan> & Record<DataKindName, Partial<Ki
   PlatformService: provider,
   System: { predicate: systemPredicate, outliner: systemOutliner, preview: previewSystems },
   SystemDeployment: { outliner: systemDeploymentOutliner, preview: previewSystems },
-  Workload: { predicate: workloadPredicate, outliner: workloadOutliner, preview: previewSupplyChains },
-  ClusterSupplyChain: { predicate: chainPredicate, outliner: supplyChainOutliner, preview: previewSupplyChains },
+  Workload: { predicate: chainOwnerPredicate(SUPPLY_CHAIN), outliner: stampingOutliner, preview: previewSupplyChains },
+  ClusterSupplyChain: chain,
+  Deliverable: { predicate: chainOwnerPredicate(DELIVERY), outliner: stampingOutliner, preview: previewSupplyChains },
+  ClusterDelivery: chain,
+  Runnable: { predicate: runnablePredicate, outliner: stampingOutliner, preview: previewRunnables },
+  ClusterRunTemplate: { preview: previewRunnables },
+  ClusterDeploymentTemplate: template,
   ClusterSourceTemplate: template,
   ClusterImageTemplate: template,
   ClusterConfigTemplate: template,

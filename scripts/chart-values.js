@@ -77,7 +77,7 @@ const values = fields({
     previewIngress: ingress,
   }),
   providers: fields({ environment: text.regex(/^\w[\w.-]{0,252}$/), namespace, clusterRole: orEmpty('[^\\s/%]+') }),
-  supplyChains: fields({ ytt: fields({ image: text, path: text.regex(/^\//) }) }),
+  supplyChains: fields({ checkAuthors: z.boolean(), ytt: fields({ image: text, path: text.regex(/^\//) }) }),
   apps: fields({
     allowedProvisioners: z.array(text.regex(/^[^,]+$/)),
     registry: orEmpty('https?://[^\\s@?#]+'),

@@ -8,7 +8,7 @@ import { SYSTEM_LABEL } from '../dist/api/gateway.js';
 import { DEFINITIONS, kindsOf } from '../dist/api/kinds.js';
 import { crdFor, crdName } from '../dist/api/manifests/crds.js';
 import { GUARDED_KINDS, guardFor } from '../dist/api/manifests/namespace-guard.js';
-import { policiesFor } from '../dist/api/manifests/policies.js';
+import { optionalAuthorPolicy, policiesFor } from '../dist/api/manifests/policies.js';
 import { rightsByProcess, userRights } from '../dist/api/manifests/process-rights.js';
 import { BINDING_RIGHTS, leaseRules, rbacFor, rolesFor, WATCHER_LEASE } from '../dist/api/manifests/rbac.js';
 import { SEARCH_ATTRIBUTE } from '../dist/api/workflows.js';
@@ -28,6 +28,7 @@ function plainManifests() {
   return {
     ...Object.fromEntries(DEFINITIONS.map((kind) => [`deploy/crds/${crdName(kind)}.yaml`, yaml(crdFor(kind).object)])),
     'deploy/policies.yaml': yaml(...objectsOf(DEFINITIONS.flatMap(policiesFor))),
+    'deploy/check-authors.yaml': yaml(...objectsOf(DEFINITIONS.flatMap(optionalAuthorPolicy))),
     'deploy/namespace-guard.yaml': yaml(...objectsOf(GUARDED_KINDS.flatMap(guardFor))),
     'deploy/roles.yaml': yaml(...objectsOf(rolesFor(DEFINITIONS))),
     'deploy/rbac.yaml': yaml(...objectsOf(rbacFor(DEFINITIONS))),
@@ -40,6 +41,7 @@ function familyData(family) {
   return {
     kept: objectsOf([...kinds.map(crdFor), ...kinds.flatMap(policiesFor), ...rolesFor(kinds)]),
     guard: objectsOf(GUARDED_KINDS.filter((kind) => kinds.includes(kind)).flatMap(guardFor)),
+    ...(family === 'supplyChains' && { authors: objectsOf(kinds.flatMap(optionalAuthorPolicy)) }),
     rights: rightsByProcess(family),
     users: userRights(family),
   };

@@ -12,4 +12,4 @@ export { lifecycle as fillCache, lifecycle as removeCache } from './lifecycle.js
 export { lifecycle as deployProvider, lifecycle as removeProvider } from './lifecycle.js';
 export { lifecycle as createApp, lifecycle as updateApp, lifecycle as removeApp } from './lifecycle.js';
 export { lifecycle as distillSystem, lifecycle as removeSystem } from './lifecycle.js';
-export { lifecycle as runSupplyChain } from './lifecycle.js';
+export { lifecycle as runSupplyChain, lifecycle as runDelivery, lifecycle as runRunnable } from './lifecycle.js';

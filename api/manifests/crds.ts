@@ -53,7 +53,7 @@ export function crdFor(kind: Definition): Manifest {
           plural: kind.plural,
           singular: kind.kind.toLowerCase(),
           shortNames: kind.crd?.shortNames,
-          categories: ['windlass'],
+          categories: ['windlass', ...(kind.crd?.categories ?? [])],
         },
         versions: [version],
       },

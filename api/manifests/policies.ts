@@ -19,10 +19,17 @@ export function policiesFor(kind: Definition): Manifest[] {
   return [...authorPolicy(kind), ...(kind.policies ?? [])];
 }
 
-function authorPolicy(kind: Definition): Manifest[] {
-  if (!kind.authorMustCreate) return [];
-  const right = { ...kind.authorMustCreate, verb: 'create' };
-  return requireOfAuthor(`${kind.plural}-author`, kind, [right], `this ${kind.kind}`);
+/**
+ * Whoever may create Jobs can act as any service account of the namespace already. This is a setting, because
+ * Cartographer's users often have no such right.
+ */
+export function optionalAuthorPolicy(kind: Definition): Manifest[] {
+  return kind.stampsObjects ? authorPolicy(kind, { group: 'batch', resource: 'jobs' }) : [];
+}
+
+function authorPolicy(kind: Definition, created = kind.authorMustCreate): Manifest[] {
+  if (!created) return [];
+  return requireOfAuthor(`${kind.plural}-author`, kind, [{ ...created, verb: 'create' }], `this ${kind.kind}`);
 }
 
 /**

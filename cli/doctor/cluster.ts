@@ -5,7 +5,7 @@ import { ALL_KINDS, DEFINITIONS, isDriven, within } from '../../api/kinds.js';
 import { crdFor, crdName, crds, isEstablished, isOurCrd } from '../../api/manifests/crds.js';
 import type { Manifest } from '../../api/manifests/manifest.js';
 import { GUARDED_KINDS, guardFor } from '../../api/manifests/namespace-guard.js';
-import { policiesFor } from '../../api/manifests/policies.js';
+import { optionalAuthorPolicy, policiesFor } from '../../api/manifests/policies.js';
 import { accountUser } from '../../api/names.js';
 import { resource } from '../../api/objects.js';
 import { listObjects } from '../../inspect/list.js';
@@ -64,18 +64,24 @@ function withoutEmpty(schema: unknown): unknown {
   return JSON.parse(JSON.stringify(schema), (_key, value: unknown) => (isEmpty(value) ? undefined : value));
 }
 
+async function missingOf(kube: Kube, wanted: Manifest[]): Promise<string> {
+  const present = await Promise.all(wanted.map(({ resource: served, object }) => kube.exists(served, object.metadata)));
+  return listSome([...new Set(wanted.filter((_, index) => !present[index]).map(({ object }) => object.metadata.name))]);
+}
+
+export async function checkAuthors(kube: Kube, reach: Reach): Promise<CheckResult> {
+  if (!(await missingOf(kube, within(reach, DEFINITIONS).flatMap(optionalAuthorPolicy))))
+    return ok('Admission checks the authors of all kinds that act as a service account');
+  return warning(
+    'Whoever may write a Workload, a Deliverable or a Runnable can name any service account of its namespace',
+    'Run `windlass install --check-authors`, or set supplyChains.checkAuthors in the chart.',
+  );
+}
+
 export async function checkPolicies(kube: Kube, reach: Reach): Promise<CheckResult> {
-  const missingOf = async (wanted: Manifest[]): Promise<string> => {
-    const present = await Promise.all(
-      wanted.map(({ resource: served, object }) => kube.exists(served, object.metadata)),
-    );
-    return listSome([
-      ...new Set(wanted.filter((_, index) => !present[index]).map(({ object }) => object.metadata.name)),
-    ]);
-  };
-  const missing = await missingOf(within(reach, DEFINITIONS).flatMap(policiesFor));
+  const missing = await missingOf(kube, within(reach, DEFINITIONS).flatMap(policiesFor));
   if (missing) return failed(`Missing: ${missing}`, 'Run `windlass install`.');
-  const unguarded = await missingOf(within(reach, GUARDED_KINDS).flatMap(guardFor));
+  const unguarded = await missingOf(kube, within(reach, GUARDED_KINDS).flatMap(guardFor));
   if (!unguarded) return ok('All are installed');
   return warning(
     `Deleting a namespace can skip teardowns, without ${unguarded}`,

@@ -9,7 +9,7 @@ import { temporalSecurity } from '../../platform/temporal-security.js';
 import type { OutputFlags } from '../objects/options.js';
 import { EXIT } from '../objects/outcomes.js';
 import { type Colour, paint, printAs, safeLine } from '../objects/terminal.js';
-import { checkCrds, checkPolicies, checkRights, checkVersion, checkWatcher } from './cluster.js';
+import { checkAuthors, checkCrds, checkPolicies, checkRights, checkVersion, checkWatcher } from './cluster.js';
 import { failed, type Finding, type CheckResult, warning } from './finding.js';
 import { checkSearchAttributes, checkTemporal, checkWorkers } from './temporal.js';
 
@@ -42,6 +42,7 @@ export async function doctor(flags: KubeSettings & Reach & TemporalSettings & Ou
   );
   await note('CRDs', kube && checkCrds(kube, flags).catch(explain));
   await note('Admission policies', kube && checkPolicies(kube, flags).catch(explain));
+  await note('Authors', kube && checkAuthors(kube, flags).catch(explain));
   await note('Rights', kube && checkRights(kube, flags).catch(explain));
 
   const temporal = temporalClient({ ...flags, temporalSecurity: temporalSecurity() });

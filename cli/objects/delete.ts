@@ -1,5 +1,5 @@
 import pRetry from 'p-retry';
-import type { Managed } from '../../api/kind.js';
+import { deleteOptionsFor, type Managed } from '../../api/kind.js';
 import { definitionOf, ALL_KINDS, isDriven } from '../../api/kinds.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { type KubeObject, namespaces, type Resource } from '../../api/objects.js';
@@ -17,6 +17,7 @@ import type { ClusterFlags, FileFlags, OutputFlags, WaitFlags } from './options.
 import { stageOf } from './order.js';
 import { acknowledge, conclude, EXIT, type Outcome, receipt, progressPrinter } from './outcomes.js';
 import { requireRemovable } from './removable.js';
+import { stampedBy } from './stamped.js';
 import { warn } from './terminal.js';
 
 type Flags = ClusterFlags & FileFlags & WaitFlags & OutputFlags & { ignoreNotFound?: boolean };
@@ -42,15 +43,33 @@ class Removal {
   /** Windlass's own objects. */
   async tearDown(doomed: Found[]): Promise<void> {
     const { kube, flags } = this;
-    requireRemovable(doomed);
+    const stamped = await stampedBy(kube, doomed);
+    requireRemovable([...doomed, ...stamped]);
     // If one is protected, none is deleted.
     if (doomed.length > 1)
       for (const one of doomed) await kube.delete(one.kind, one.object.metadata, { dryRun: ['All'] });
-    for (const one of doomed) await this.#request(one.kind, one.object, label(one));
+    for (const one of stamped) await this.#requireUnprotected(one);
+    for (const one of doomed) await this.#request(one.kind, one.object, label(one), deleteOptionsFor(one.kind));
     for (const one of doomed) await this.#hurryIfAbandoned(one);
     if (flags.wait === false) return;
+    // An owner cannot tell that the teardown of what it stamped is stuck. It would only wait for ever.
+    const leaves = stamped.filter(({ kind }) => !kind.stampsObjects);
+    const stuck = leaves.length > 0 ? (await this.#follow(leaves)).filter(({ result }) => result === 'failed') : [];
+    const awaited = stuck.length > 0 ? doomed.filter(({ kind }) => !kind.stampsObjects) : doomed;
+    this.outcomes.push(...stuck, ...(await this.#follow(awaited)));
+  }
+
+  #follow(targets: Found[]): Promise<Outcome[]> {
+    const { kube, flags } = this;
     const timeoutMs = flags.timeout && Math.max(1, this.#deadline - Date.now());
-    this.outcomes.push(...(await follow(kube, doomed, { until: 'gone', timeoutMs, aside: !!flags.output })));
+    return follow(kube, targets, { until: 'gone', timeoutMs, aside: !!flags.output });
+  }
+
+  /** The garbage collector deletes it, so the user needs no right to. Only our own policies would refuse that too. */
+  async #requireUnprotected({ kind, object }: Found): Promise<void> {
+    await this.kube.delete(kind, object.metadata, { dryRun: ['All'] }).catch((error: unknown) => {
+      if (isGuard(error)) throw error;
+    });
   }
 
   async namespace(name: string): Promise<void> {
@@ -114,8 +133,8 @@ class Removal {
     if (!this.flags.ignoreNotFound) throw new UserError(`There is no ${what}.`);
   }
 
-  async #request(resource: Resource<unknown>, object: KubeObject, name: string): Promise<void> {
-    await this.kube.delete(resource, object.metadata);
+  async #request(resource: Resource<unknown>, object: KubeObject, name: string, options?: object): Promise<void> {
+    await this.kube.delete(resource, object.metadata, options);
     this.receipts.push(receipt(object, 'deleted'));
     progressPrinter(this.flags)(`${name} deleted`);
   }

@@ -2,8 +2,9 @@
 import type { KubeObject } from '../../api/objects.js';
 import type { Stray } from '../../api/stamping-status.js';
 import { choose } from '../../plan/stamping/choice.js';
+import { isRun } from '../../plan/stamping/labels.js';
 import type { Outcome } from '../../plan/stamping/outcome.js';
-import { isRun, runsOf } from '../../plan/stamping/runs.js';
+import { runsOf } from '../../plan/stamping/runs.js';
 import { otherOwner } from '../../plan/stamping/stamp.js';
 import { isReferredTo, mayDelete } from '../../plan/stamping/strays.js';
 import { runSelector } from '../../plan/stamping/watch.js';
@@ -48,7 +49,7 @@ async function removeStray(site: StampClient, stray: Stray): Promise<void> {
   if (!resource?.namespaced) return;
   const live = await kube.get<KubeObject>(resource, { namespace, name: stray.ref.name });
   // Cartographer's status does not say which objects are runs.
-  const runs = stray.runs ?? (live && isRun(live));
+  const runs = stray.runs ?? (live && isRun(stamping, live));
   if (runs && isReferredTo({ ...stray, runs }, owner.status.resources ?? [])) return;
   const labelSelector = runSelector(stamping, stray.step);
   const unwanted = runs

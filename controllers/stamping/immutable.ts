@@ -1,10 +1,24 @@
 // Makes one run for each distinct input of an immutable step, and keeps the finished ones within their limits.
+import { ANNOTATION } from '../../api/labels.js';
 import type { KubeObject } from '../../api/objects.js';
-import type { RunRecord } from '../../api/stamping-status.js';
+import type { RunRecord, StepStatus } from '../../api/stamping-status.js';
 import { RUN_ANNOTATION } from '../../api/stamping.js';
-import { read, type Reading, observedDigest } from '../../plan/stamping/reading.js';
-import { annotationsOf, dueRun, expiredRuns, hasSucceeded, passedOn, runsOf } from '../../plan/stamping/runs.js';
-import { labelsFor, otherOwner, refTo, stampOf } from '../../plan/stamping/stamp.js';
+import { isGate } from '../../plan/stamping/gate.js';
+import { conditionState } from '../../plan/stamping/health.js';
+import { ttlOf, withheldTtl, withoutTtl } from '../../plan/stamping/jobs.js';
+import { labelsFor } from '../../plan/stamping/labels.js';
+import { read, type Reading, observedDigest, resultOf } from '../../plan/stamping/reading.js';
+import {
+  annotationsOf,
+  dueRun,
+  expiredRuns,
+  named,
+  passedOn,
+  runAhead,
+  runsOf,
+  withResult,
+} from '../../plan/stamping/runs.js';
+import { otherOwner, refTo, stampOf } from '../../plan/stamping/stamp.js';
 import { runSelector } from '../../plan/stamping/watch.js';
 import { messageOf } from '../../platform/errors.js';
 import { isAlreadyExists, isForbidden } from '../../platform/kube/errors.js';
@@ -13,38 +27,65 @@ import { refusalOf, StepFault } from './fault.js';
 import type { StampRequest, StampClient, Stamped } from './site.js';
 
 export async function stampImmutable(site: StampClient, order: StampRequest): Promise<Stamped> {
-  const { template, resource, before } = order;
+  const { step, template, resource, before } = order;
   const runs = await listRuns(site, order).catch((error: unknown) => {
     const { message, waits } = refusalOf(site.owner.waits, error, 'its runs cannot be listed', false);
     throw new StepFault('FailedToListCreatedObjects', message, waits);
   });
   runs.unshift(...(await relabelRun(site, order, runs)));
-  const earlier = before?.templateRef?.name === template.metadata.name ? before.passed : undefined;
-  const liveOf = ({ name }: RunRecord): KubeObject | undefined => runs.find(({ metadata }) => metadata.name === name);
 
-  let run = dueRun(site.stamping, order, runs);
-  if (!run.result && !liveOf(run)) runs.unshift(await createRun(site, order, run));
-  const live = liveOf(run);
-  const reading: Reading = live ? read(template, live) : { health: run.result as Reading['health'] };
-  if (live)
-    run = { ...run, result: hasSucceeded(reading) || reading.health.status === 'False' ? reading.health : undefined };
+  const due = dueRun(site.stamping, order, runs);
+  const isNew = !due.result && !named(runs, due.name);
+  const ahead = isNew ? runAhead(site.stamping, template, runs) : undefined;
+  if (isNew && !ahead) runs.unshift(await createRun(site, order, due));
+  const live = ahead ?? named(runs, due.name);
+  if (live && !resultOf(read(template, live))) await site.passOnRetry(resource, live);
 
-  const { passed, outputs } = passedOn(template, runs, run.name, earlier);
-  const { kept, note } = await retain(site, order, runs, [run.name, passed?.name]);
-  const stampedRef = refTo(resource, { namespace: site.namespace, name: run.name });
-  const isAdopted = live && !live.metadata.annotations?.[RUN_ANNOTATION.input];
-  const inherited = isAdopted ? { input: run.input, name: run.name } : before?.inherited;
-  const record = { stampedRef, run, passed, inherited, seen: observedDigest(template, kept), applied: undefined };
-  const needsNoOutputs = template.kind === 'ClusterTemplate';
-  if (outputs || needsNoOutputs)
-    return { uid: reading.uid, health: reading.health, outputs: outputs ?? { values: {} }, record, note };
-  return { uid: reading.uid, health: reading.health, missing: whyMissing(reading, live !== undefined), record, note };
+  const { passed, outputs } = passedOn(order, runs, due);
+  const { kept, note } = await retain(site, order, runs, [due.name, passed?.name]);
+  for (const job of kept) if (withheldTtl(job) !== undefined) site.finishedJobs.push({ step: step.name, job });
+  const record = {
+    stampedRef: refTo(resource, { namespace: site.namespace, name: live?.metadata.name ?? due.name }),
+    passed,
+    seen: observedDigest(template, kept),
+    applied: undefined,
+    // A run that is on record and does not exist counts as lost, so one that has to wait is not recorded yet.
+    ...(ahead
+      ? { run: before?.run ?? { input: '', name: ahead.metadata.name, attempt: 1 } }
+      : { run: withResult(due, template, runs), inherited: inheritedRun(order, due, live) }),
+  };
+  const reading = ahead ? QUEUED : readRun(order, due, live);
+  const missing = reading.outputs && live ? undefined : whyMissing(reading, live !== undefined);
+  const given = outputs ?? (template.kind === 'ClusterTemplate' ? { values: {} } : undefined);
+  const shut = isGate(template) && !outputs ? whyShut(reading) : undefined;
+  return { ...reading, outputs: given, missing, shut, record, note };
 }
 
-function whyMissing({ health, missing }: Reading, exists: boolean): string | undefined {
-  if (health.status === 'False' && exists) return 'it has failed. A new windlass.dev/retry runs it again';
+const BEHIND = 'the next run starts once this earlier one has finished or is deleted';
+const QUEUED: Reading = { missing: BEHIND, health: conditionState('Unknown', 'Unknown', BEHIND) };
+
+function readRun({ template }: StampRequest, { result }: RunRecord, live: KubeObject | undefined): Reading {
+  return live ? read(template, live) : { health: result as Reading['health'] };
+}
+
+function inheritedRun(
+  { before }: StampRequest,
+  { input, name }: RunRecord,
+  live?: KubeObject,
+): StepStatus['inherited'] {
+  return live && !live.metadata.annotations?.[RUN_ANNOTATION.input] ? { input, name } : before?.inherited;
+}
+
+function whyMissing(reading: Reading, exists: boolean): string {
   if (!exists) return 'it was deleted, and status has no outputs of it. A new windlass.dev/retry runs it again';
-  return missing ?? 'it has not succeeded yet';
+  if (resultOf(reading) === 'False') return 'it has failed. A new windlass.dev/retry runs it again';
+  return reading.missing ?? 'it has not succeeded yet';
+}
+
+/** A gate's run also has to be healthy, and status may be all that is left of it. */
+function whyShut({ shut, health }: Reading): Reading['shut'] {
+  if (health.reason === 'FailedConditionMet') return health;
+  return shut ?? conditionState('Unknown', 'ConditionNotMet', health.message || 'it is not healthy');
 }
 
 export async function listRuns(
@@ -85,8 +126,10 @@ async function createRun(
   run: RunRecord,
 ): Promise<KubeObject> {
   const { stamping, kube, owner } = site;
-  const stamp = stampOf(stamping, rendered, run.name, labelsFor(stamping, step, template));
-  stamp.metadata.annotations = { ...stamp.metadata.annotations, ...annotationsOf(run) };
+  const stamp = stampOf(stamping, withoutTtl(rendered), run.name, labelsFor(stamping, step, template));
+  const ttl = ttlOf(rendered);
+  const withheld = ttl !== undefined && { [ANNOTATION.ttl]: String(ttl) };
+  stamp.metadata.annotations = { ...stamp.metadata.annotations, ...annotationsOf(run), ...withheld };
   const ref = refTo(resource, stamp.metadata);
   try {
     const created = await site.create({ step: step.name, ref, runs: true }, () => kube.create(resource, stamp));
@@ -99,10 +142,7 @@ async function createRun(
     if (holder) throw site.conflict(resource, namesake, `belongs to ${holder}, and is not taken over`);
     const isSame = namesake.metadata.annotations?.[RUN_ANNOTATION.input] === run.input;
     if (isSame && runsOf(stamping, step.name, [namesake]).length > 0) return namesake;
-    const cause = isSame
-      ? 'is being deleted or has lost its labels'
-      : 'exists for another input. Use generateName in the template';
-    throw site.conflict(resource, namesake, cause);
+    throw site.conflict(resource, namesake, 'is being deleted or has lost its labels');
   }
 }
 

@@ -1,8 +1,7 @@
 // One look at all of an owner's steps.
 import type { StepStatus } from '../../api/stamping-status.js';
 import { timestamp } from '../../api/text.js';
-import type { StampingInput, StampOwner } from '../../plan/stamping/input.js';
-import type { Outputs } from '../../plan/stamping/context.js';
+import type { Outputs, StampingInput, StampOwner } from '../../plan/stamping/input.js';
 import { type Outcome, stepStatus } from '../../plan/stamping/outcome.js';
 import { inOrder, inputsOf } from '../../plan/stamping/steps.js';
 import { straysOf } from '../../plan/stamping/strays.js';
@@ -10,6 +9,7 @@ import type { Owner } from '../owner.js';
 import { cleanUp } from './clean-up.js';
 import { StampClient } from './site.js';
 import { stampStep } from './step.js';
+import { releaseTtls } from './ttl.js';
 
 export interface Look {
   outcomes: Outcome[];
@@ -31,7 +31,8 @@ export async function stampSteps(owner: Owner<StampOwner>, stamping: StampingInp
   });
   owner.status.resources = after;
   owner.status.strays = straysOf(strays, before, after);
-  return { outcomes, refusal: await cleanUp(site, outcomes) };
+  const refusals = [await releaseTtls(site), await cleanUp(site, outcomes)];
+  return { outcomes, refusal: refusals.find(Boolean) };
 }
 
 /** Each step starts as soon as those that it needs have ended. The outcomes are in the order of the list. */

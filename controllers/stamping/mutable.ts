@@ -2,11 +2,17 @@
 import type { KubeObject, Resource } from '../../api/objects.js';
 import { isAutoscaled, reclaimFields } from '../../plan/field-owners.js';
 import { isFields } from '../../plan/fields.js';
+import { expiredAt } from '../../plan/stamping/expiry.js';
+import { isGate } from '../../plan/stamping/gate.js';
+import { conditionState } from '../../plan/stamping/health.js';
+import { EXPIRED } from '../../plan/stamping/outcome.js';
+import { expiryOf } from '../../plan/stamping/own-kinds.js';
 import { contentOf, read, observedDigest } from '../../plan/stamping/reading.js';
 import { mutableStamp, otherOwner, refTo, saltedDigest, type Stamp } from '../../plan/stamping/stamp.js';
 import { messageOf } from '../../platform/errors.js';
 import { hasCode } from '../../platform/kube/errors.js';
-import { ifUnchanged, type Preconditions } from '../preconditions.js';
+import { applyOverDefaults, setManagedFields } from '../managed-fields.js';
+import type { Preconditions } from '../preconditions.js';
 import type { StampRequest, StampClient, Stamped } from './site.js';
 
 /** `known` is told of the object before it is written, for the case that the write is refused. */
@@ -25,29 +31,54 @@ export async function stampMutable(
   const holder = live && otherOwner(stamping, live);
   if (live && holder) throw site.conflict(resource, live, `belongs to ${holder}, and is not taken over`);
   const wanted = saltedDigest(stamp, order.salts);
-  const { replicas: count, ...spec } = isFields(stamp.spec) ? stamp.spec : {};
-  const replicas = Number.isSafeInteger(count) ? Number(count) : undefined;
   const isSameStamp = before?.applied?.digest === wanted;
   if (!live) {
+    const expired = expiredAt(stamping.owner, order, stamp, (time) => time <= Date.now());
+    if (expired) return { ...expiredReading(expired), record: { stampedRef, seen: observedDigest(template, []) } };
     live = await site.create({ step: step.name, ref: stampedRef }, () => apply(site, resource, stamp, undefined));
     owner.announce('StampedObjectApplied', `Step ${step.name}: created ${stampedRef.kind} ${stampedRef.name}`);
-  } else if (!live.metadata.deletionTimestamp && !(isSameStamp && before.applied?.fingerprint === contentOf(live))) {
+  } else {
     known({ stampedRef, seen: observedDigest(template, [live]) });
-    const found = await inheritFields(site, resource, live);
-    // An autoscaler's count stands until the count that the template asks for changes.
-    const body = isAutoscaled(live) && replicas === before?.applied?.replicas ? { ...stamp, spec } : stamp;
-    live = await update(site, resource, body, { live: found, isRepair: isSameStamp });
-    const change = `${isSameStamp ? 'put back' : 'updated'} ${stampedRef.kind} ${stampedRef.name}`;
-    if (contentOf(live) !== contentOf(found)) {
-      owner.announce(
-        'StampedObjectApplied',
-        `Step ${step.name}: ${change}, to version ${live.metadata.resourceVersion}`,
-      );
-    }
+    const isInPlace = isSameStamp && before.applied?.fingerprint === contentOf(live);
+    if (!live.metadata.deletionTimestamp && !isInPlace)
+      live = await bringInLine(site, order, stamp, { live, isRepair: isSameStamp });
+    live = await site.passOnRetry(resource, live);
   }
-  const applied = { digest: wanted, fingerprint: contentOf(live), replicas };
+  // An object that is on its way out has not been given a new stamp, which must not pass for one that has expired.
+  const expiresAt =
+    live.metadata.deletionTimestamp && !(isSameStamp && before.applied?.expiresAt) ? undefined : expiryOf(live);
+  const applied = { digest: wanted, fingerprint: contentOf(live), replicas: replicasOf(stamp), expiresAt };
   const record = { stampedRef, applied, seen: observedDigest(template, [live]), run: undefined, passed: undefined };
-  return { ...read(template, live), record };
+  const reading = read(template, live);
+  return { ...reading, outputs: reading.outputs && isGate(template) ? order.deployment : reading.outputs, record };
+}
+
+function expiredReading(time: string): Omit<Stamped, 'record'> {
+  const message = `it expired at ${time}. A change to it or a new windlass.dev/retry makes it again`;
+  return { missing: message, health: conditionState('False', EXPIRED, message) };
+}
+
+function replicasOf({ spec }: Stamp): number | undefined {
+  return isFields(spec) && Number.isSafeInteger(spec.replicas) ? Number(spec.replicas) : undefined;
+}
+
+async function bringInLine(
+  site: StampClient,
+  { step, resource, before }: StampRequest,
+  stamp: Stamp,
+  { live, isRepair }: { live: KubeObject; isRepair: boolean },
+): Promise<KubeObject> {
+  const found = await inheritFields(site, resource, live);
+  const { replicas, ...spec } = isFields(stamp.spec) ? stamp.spec : {};
+  // An autoscaler's count stands until the count that the template asks for changes.
+  const body = isAutoscaled(live) && replicasOf(stamp) === before?.applied?.replicas ? { ...stamp, spec } : stamp;
+  const updated = await update(site, resource, body, { live: found, isRepair });
+  if (contentOf(updated) !== contentOf(found)) {
+    const { name, resourceVersion } = updated.metadata;
+    const change = `${isRepair ? 'put back' : 'updated'} ${resource.kind} ${name}`;
+    site.owner.announce('StampedObjectApplied', `Step ${step.name}: ${change}, to version ${resourceVersion}`);
+  }
+  return updated;
 }
 
 /** Others' fields stay, unless the object is invalid with both theirs and ours, as when the key of a list's item was edited. */
@@ -57,15 +88,13 @@ async function update(
   stamp: Stamp,
   over: { live: KubeObject; isRepair: boolean },
 ): Promise<KubeObject> {
-  const { resourceVersion } = over.live.metadata;
   try {
     return await apply(site, resource, stamp, over.live);
   } catch (error) {
     const clashes = hasCode(error, 422) && (over.isRepair || messageOf(error).includes('Duplicate value'));
     const managedFields = clashes && reclaimFields(over.live, true);
     if (!managedFields) throw error;
-    const reclaimed = await site.kube.merge(resource, stamp.metadata, { metadata: { resourceVersion, managedFields } });
-    return apply(site, resource, stamp, reclaimed);
+    return apply(site, resource, stamp, await setManagedFields(site.kube, resource, over.live, managedFields));
   }
 }
 
@@ -75,7 +104,7 @@ function apply(
   stamp: Stamp,
   over: KubeObject | undefined,
 ): Promise<KubeObject> {
-  return ifUnchanged(site.kube, resource, over, (preconditions) =>
+  return applyOverDefaults(site.kube, resource, over, (preconditions) =>
     applyDroppingNulls(site, resource, stamp, preconditions),
   );
 }

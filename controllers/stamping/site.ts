@@ -1,5 +1,6 @@
 // What the steps of one look share: the account's view of the cluster, and the owner's record of what is made.
 import PQueue from 'p-queue';
+import { ANNOTATION } from '../../api/labels.js';
 import { crds } from '../../api/manifests/crds.js';
 import type { KubeObject, Resource } from '../../api/objects.js';
 import type { ChainStep } from '../../api/stamping.js';
@@ -8,11 +9,12 @@ import { excerpt } from '../../api/text.js';
 import { ownershipOf } from '../../plan/blockers.js';
 import { Problem } from '../../plan/problem.js';
 import type { StampingInput, StampOwner } from '../../plan/stamping/input.js';
+import { watchedLabel } from '../../plan/stamping/labels.js';
 import type { Outcome } from '../../plan/stamping/outcome.js';
+import { retryFor } from '../../plan/stamping/own-kinds.js';
 import type { Reading } from '../../plan/stamping/reading.js';
-import { objectKey, type Rendered, type RenderedStep, unserved } from '../../plan/stamping/stamp.js';
+import { objectKey, type Rendered, type RenderedStep } from '../../plan/stamping/stamp.js';
 import { isReferredTo, withoutRepeats } from '../../plan/stamping/strays.js';
-import { STAMPED } from '../../plan/stamping/watch.js';
 import { messageOf } from '../../platform/errors.js';
 import type { Discovered, Kube } from '../../platform/kube/client.js';
 import { discover } from '../../platform/kube/discovery.js';
@@ -38,6 +40,8 @@ export class StampClient {
   /** Acts as the owner's service account. */
   readonly kube: Kube;
   readonly namespace: string | undefined;
+  /** Finished Jobs that are to get their TTL once their results are in the saved status. */
+  readonly finishedJobs: { step: string; job: KubeObject }[] = [];
   readonly #claims = new Map<string, string>();
   /** Steps run side by side, and the draft status must not change while it is being saved. */
   readonly #edits = new PQueue({ concurrency: 1 });
@@ -54,36 +58,46 @@ export class StampClient {
     return discover(this.owner.kube, apiVersion, kind);
   }
 
+  /** Throws a StepFault that waits for the kind, if it is not served. */
+  async requireKind({ apiVersion, kind }: Pick<StampedRef, 'apiVersion' | 'kind'>): Promise<Discovered> {
+    const found = await this.discover({ apiVersion, kind });
+    if (found) return found;
+    const name = excerpt(`${kind} in ${apiVersion}`);
+    const { waits } = this.owner;
+    waits.watch('Served', crds, { name: apiVersion.split('/')[0] });
+    // Discovery lags behind a new CRD, and an aggregated API has none.
+    waits.probe([name], false, async () => (await this.discover({ apiVersion, kind })) !== undefined);
+    const message = `the cluster has no kind ${name}. The step goes on once its CRD is installed`;
+    throw new StepFault('TemplateRejectedByAPIServer', message, true);
+  }
+
   async resourceFor(rendered: Rendered): Promise<Resource<KubeObject>> {
-    const found = await this.discover(rendered);
+    const found = await this.requireKind(rendered);
+    if (found.namespaced) return found;
     const kind = excerpt(`${rendered.kind} in ${rendered.apiVersion}`);
-    if (!found) {
-      const message =
-        unserved(rendered) ?? `the cluster has no kind ${kind}. The step goes on once its CRD is installed`;
-      const { waits } = this.owner;
-      waits.watch('Served', crds, { name: rendered.apiVersion.split('/')[0] });
-      // Discovery lags behind a new CRD, and an aggregated API has none.
-      waits.probe([kind], false, async () => (await this.discover(rendered)) !== undefined);
-      throw new StepFault('TemplateRejectedByAPIServer', message, true);
-    }
-    if (!found.namespaced)
-      throw new Problem(`${kind} is cluster-scoped, and objects are stamped only in ${this.namespace}`);
-    return found;
+    throw new Problem(`${kind} is cluster-scoped, and objects are stamped only in ${this.namespace}`);
   }
 
   /** Why the watcher, which acts as the same account, cannot watch these objects. */
   async watchRefusal(resource: Resource<KubeObject>): Promise<string | undefined> {
-    const { namespace } = this;
+    const namespace = resource.scope === 'Cluster' ? undefined : this.namespace;
     const key = JSON.stringify([this.stamping.user, namespace, resource.apiVersion, resource.plural]);
+    const labelSelector = watchedLabel(this.stamping);
     try {
-      await watchable.get(key, () =>
-        this.kube.checkWatch(resource, { namespace, labelSelector: STAMPED }).then(() => true),
-      );
+      await watchable.get(key, () => this.kube.checkWatch(resource, { namespace, labelSelector }).then(() => true));
       return undefined;
     } catch (error) {
       if (hasCode(error, 403, 405)) return messageOf(error);
       throw error;
     }
+  }
+
+  /** Hands the owner's retry on to an object of Windlass's own kinds that is not Ready. Resolves to the object. */
+  async passOnRetry(resource: Resource<KubeObject>, live: KubeObject): Promise<KubeObject> {
+    const retry = retryFor(this.stamping.owner, live);
+    if (retry === undefined) return live;
+    const metadata = { uid: live.metadata.uid, annotations: { [ANNOTATION.retry]: retry } };
+    return this.kube.merge(resource, live.metadata, { metadata });
   }
 
   /** Two steps that stamped one object would undo each other's work for ever. */

@@ -4,8 +4,9 @@ import { CARTO, type ChainStep, type Template } from '../../api/stamping.js';
 import { Problem } from '../../plan/problem.js';
 import { withBudget } from '../../plan/stamping/budget.js';
 import { type Choice, choose } from '../../plan/stamping/choice.js';
-import { contextFor, type Outputs, saltsOf } from '../../plan/stamping/context.js';
+import { contextFor, deploymentOf, saltsOf, withContext } from '../../plan/stamping/context.js';
 import { conditionState } from '../../plan/stamping/health.js';
+import type { Outputs } from '../../plan/stamping/input.js';
 import { type Outcome, SUBMITTED } from '../../plan/stamping/outcome.js';
 import { checkPaths, observedDigest } from '../../plan/stamping/reading.js';
 import { secretsIn, withoutSecrets } from '../../plan/stamping/secrets.js';
@@ -61,8 +62,9 @@ export async function stampStep(site: StampClient, step: ChainStep, given: Map<s
     const health = conditionState('True', 'OutputsAvailable');
     return { step, state: 'done', submitted, health, outputs: given.get(choice.forwards), record: NO_OBJECT };
   }
-  const outcome = await stampTemplate(site, { step, template: choice.template, before }, given);
-  return withoutSecrets({ ...outcome, record: { ...record, ...outcome.record } }, secretsIn(given), before);
+  const all = withContext(site.stamping, given);
+  const outcome = await stampTemplate(site, { step, template: choice.template, before }, all);
+  return withoutSecrets({ ...outcome, record: { ...record, ...outcome.record } }, secretsIn(all), before);
 }
 
 function notLookedAt(before: StepStatus | undefined): ConditionState {
@@ -94,8 +96,9 @@ async function stampTemplate(
     const rendered = asRendered(result, site.namespace);
     isConfidential ||= isSecret(rendered);
     subject = `its ${rendered.kind}`;
-    const order = { step, template, rendered, before, salts, resource: await site.resourceFor(rendered) };
-    const refusal = await site.watchRefusal(order.resource);
+    const resource = await site.resourceFor(rendered);
+    const order = { step, template, rendered, before, salts, resource, deployment: deploymentOf(step, given) };
+    const refusal = await site.watchRefusal(resource);
     const unwatched = refusal === undefined ? undefined : true;
     const stamped = await (spec.lifecycle === 'mutable'
       ? stampMutable(site, order, (known) => (record = { ...known, unwatched }))
@@ -147,22 +150,26 @@ function pollInsteadOfWatch(site: StampClient, order: StampRequest, { record: { 
 
 function outcomeOf(
   step: ChainStep,
-  { record, uid, health, outputs, missing, note }: Stamped,
+  { record, uid, health, outputs, missing, note, shut, isReconciling }: Stamped,
   refusal: string | undefined,
 ): Outcome {
   const about = (text: string | undefined): string =>
     `${record.stampedRef.kind} ${record.stampedRef.name}${text ? `: ${text}` : ''}`;
   const notes = [note, refusal && `It is polled, because it cannot be watched: ${refusal}`].filter(Boolean);
+  const lack = shut
+    ? { ...shut, message: `the gate is shut by ${about(shut.message)}` }
+    : conditionState('Unknown', 'MissingValueAtPath', `waiting for ${about(missing)}`);
   const submitted = outputs
     ? conditionState('True', SUBMITTED.reason, notes.join('. '))
-    : conditionState('Unknown', 'MissingValueAtPath', [`waiting for ${about(missing)}`, ...notes].join('. '));
+    : { ...lack, message: [lack.message, ...notes].join('. ') };
   return {
     step,
     state: 'done',
     submitted,
     health: health.status === 'True' ? health : { ...health, message: about(health.message || 'it is not healthy') },
     outputs,
-    record: { ...record, uid, unwatched: refusal === undefined ? undefined : true },
+    missing,
+    record: { ...record, uid, reconciling: isReconciling, unwatched: refusal === undefined ? undefined : true },
     waits: refusal !== undefined,
   };
 }

@@ -19,7 +19,7 @@ data:
     -- The carto.run kinds have no Stalled condition, and a System that has lost pods is not stalled.
     if conditions.Stalled ~= nil or status.phase == "Failed" or status.phase == "Degraded" then
       health = "Degraded"
-    elseif ready.reason == "Suspended" or ready.reason == "Expired" then
+    elseif ready.reason == "Suspended" or ready.reason == "Expired" or status.phase == "Expired" then
       health = "Suspended"
     elseif obj.metadata.deletionTimestamp == nil and (ready.status == "True" or status.phase == "Deprecated") then
       -- A deprecated version is as its spec asks.
@@ -45,7 +45,7 @@ data:
     -- The carto.run kinds have no Stalled condition, and a System that has lost pods is not stalled.
     if conditions.Stalled ~= nil or status.phase == "Failed" or status.phase == "Degraded" then
       health = "Degraded"
-    elseif ready.reason == "Suspended" or ready.reason == "Expired" then
+    elseif ready.reason == "Suspended" or ready.reason == "Expired" or status.phase == "Expired" then
       health = "Suspended"
     elseif obj.metadata.deletionTimestamp == nil and (ready.status == "True" or status.phase == "Deprecated") then
       -- A deprecated version is as its spec asks.
@@ -71,7 +71,7 @@ data:
     -- The carto.run kinds have no Stalled condition, and a System that has lost pods is not stalled.
     if conditions.Stalled ~= nil or status.phase == "Failed" or status.phase == "Degraded" then
       health = "Degraded"
-    elseif ready.reason == "Suspended" or ready.reason == "Expired" then
+    elseif ready.reason == "Suspended" or ready.reason == "Expired" or status.phase == "Expired" then
       health = "Suspended"
     elseif obj.metadata.deletionTimestamp == nil and (ready.status == "True" or status.phase == "Deprecated") then
       -- A deprecated version is as its spec asks.
@@ -97,7 +97,7 @@ data:
     -- The carto.run kinds have no Stalled condition, and a System that has lost pods is not stalled.
     if conditions.Stalled ~= nil or status.phase == "Failed" or status.phase == "Degraded" then
       health = "Degraded"
-    elseif ready.reason == "Suspended" or ready.reason == "Expired" then
+    elseif ready.reason == "Suspended" or ready.reason == "Expired" or status.phase == "Expired" then
       health = "Suspended"
     elseif obj.metadata.deletionTimestamp == nil and (ready.status == "True" or status.phase == "Deprecated") then
       -- A deprecated version is as its spec asks.
@@ -123,7 +123,7 @@ data:
     -- The carto.run kinds have no Stalled condition, and a System that has lost pods is not stalled.
     if conditions.Stalled ~= nil or status.phase == "Failed" or status.phase == "Degraded" then
       health = "Degraded"
-    elseif ready.reason == "Suspended" or ready.reason == "Expired" then
+    elseif ready.reason == "Suspended" or ready.reason == "Expired" or status.phase == "Expired" then
       health = "Suspended"
     elseif obj.metadata.deletionTimestamp == nil and (ready.status == "True" or status.phase == "Deprecated") then
       -- A deprecated version is as its spec asks.
@@ -149,7 +149,7 @@ data:
     -- The carto.run kinds have no Stalled condition, and a System that has lost pods is not stalled.
     if conditions.Stalled ~= nil or status.phase == "Failed" or status.phase == "Degraded" then
       health = "Degraded"
-    elseif ready.reason == "Suspended" or ready.reason == "Expired" then
+    elseif ready.reason == "Suspended" or ready.reason == "Expired" or status.phase == "Expired" then
       health = "Suspended"
     elseif obj.metadata.deletionTimestamp == nil and (ready.status == "True" or status.phase == "Deprecated") then
       -- A deprecated version is as its spec asks.
@@ -175,7 +175,7 @@ data:
     -- The carto.run kinds have no Stalled condition, and a System that has lost pods is not stalled.
     if conditions.Stalled ~= nil or status.phase == "Failed" or status.phase == "Degraded" then
       health = "Degraded"
-    elseif ready.reason == "Suspended" or ready.reason == "Expired" then
+    elseif ready.reason == "Suspended" or ready.reason == "Expired" or status.phase == "Expired" then
       health = "Suspended"
     elseif obj.metadata.deletionTimestamp == nil and (ready.status == "True" or status.phase == "Deprecated") then
       -- A deprecated version is as its spec asks.
@@ -201,7 +201,7 @@ data:
     -- The carto.run kinds have no Stalled condition, and a System that has lost pods is not stalled.
     if conditions.Stalled ~= nil or status.phase == "Failed" or status.phase == "Degraded" then
       health = "Degraded"
-    elseif ready.reason == "Suspended" or ready.reason == "Expired" then
+    elseif ready.reason == "Suspended" or ready.reason == "Expired" or status.phase == "Expired" then
       health = "Suspended"
     elseif obj.metadata.deletionTimestamp == nil and (ready.status == "True" or status.phase == "Deprecated") then
       -- A deprecated version is as its spec asks.
@@ -227,7 +227,7 @@ data:
     -- The carto.run kinds have no Stalled condition, and a System that has lost pods is not stalled.
     if conditions.Stalled ~= nil or status.phase == "Failed" or status.phase == "Degraded" then
       health = "Degraded"
-    elseif ready.reason == "Suspended" or ready.reason == "Expired" then
+    elseif ready.reason == "Suspended" or ready.reason == "Expired" or status.phase == "Expired" then
       health = "Suspended"
     elseif obj.metadata.deletionTimestamp == nil and (ready.status == "True" or status.phase == "Deprecated") then
       -- A deprecated version is as its spec asks.
@@ -253,7 +253,7 @@ data:
     -- The carto.run kinds have no Stalled condition, and a System that has lost pods is not stalled.
     if conditions.Stalled ~= nil or status.phase == "Failed" or status.phase == "Degraded" then
       health = "Degraded"
-    elseif ready.reason == "Suspended" or ready.reason == "Expired" then
+    elseif ready.reason == "Suspended" or ready.reason == "Expired" or status.phase == "Expired" then
       health = "Suspended"
     elseif obj.metadata.deletionTimestamp == nil and (ready.status == "True" or status.phase == "Deprecated") then
       -- A deprecated version is as its spec asks.
@@ -279,7 +279,85 @@ data:
     -- The carto.run kinds have no Stalled condition, and a System that has lost pods is not stalled.
     if conditions.Stalled ~= nil or status.phase == "Failed" or status.phase == "Degraded" then
       health = "Degraded"
-    elseif ready.reason == "Suspended" or ready.reason == "Expired" then
+    elseif ready.reason == "Suspended" or ready.reason == "Expired" or status.phase == "Expired" then
+      health = "Suspended"
+    elseif obj.metadata.deletionTimestamp == nil and (ready.status == "True" or status.phase == "Deprecated") then
+      -- A deprecated version is as its spec asks.
+      health = "Healthy"
+    end
+    return { status = health, message = ready.message }
+  resource.customizations.health.carto.run_Deliverable: |
+    -- The health of a Windlass object, for Argo CD. It needs none of Lua's libraries.
+    local status = obj.status or {}
+    local conditions = {}
+    for _, condition in ipairs(status.conditions or {}) do
+      conditions[condition.type] = condition
+    end
+    local ready = conditions.Ready
+    local retry = (obj.metadata.annotations or {})["windlass.dev/retry"]
+
+    if ready == nil or status.observedGeneration ~= obj.metadata.generation
+      or (retry ~= nil and retry ~= status.handledRetry) then
+      return { status = "Progressing", message = "Waiting for Windlass to see the change" }
+    end
+
+    local health = "Progressing"
+    -- The carto.run kinds have no Stalled condition, and a System that has lost pods is not stalled.
+    if conditions.Stalled ~= nil or status.phase == "Failed" or status.phase == "Degraded" then
+      health = "Degraded"
+    elseif ready.reason == "Suspended" or ready.reason == "Expired" or status.phase == "Expired" then
+      health = "Suspended"
+    elseif obj.metadata.deletionTimestamp == nil and (ready.status == "True" or status.phase == "Deprecated") then
+      -- A deprecated version is as its spec asks.
+      health = "Healthy"
+    end
+    return { status = health, message = ready.message }
+  resource.customizations.health.carto.run_ClusterDelivery: |
+    -- The health of a Windlass object, for Argo CD. It needs none of Lua's libraries.
+    local status = obj.status or {}
+    local conditions = {}
+    for _, condition in ipairs(status.conditions or {}) do
+      conditions[condition.type] = condition
+    end
+    local ready = conditions.Ready
+    local retry = (obj.metadata.annotations or {})["windlass.dev/retry"]
+
+    if ready == nil or status.observedGeneration ~= obj.metadata.generation
+      or (retry ~= nil and retry ~= status.handledRetry) then
+      return { status = "Progressing", message = "Waiting for Windlass to see the change" }
+    end
+
+    local health = "Progressing"
+    -- The carto.run kinds have no Stalled condition, and a System that has lost pods is not stalled.
+    if conditions.Stalled ~= nil or status.phase == "Failed" or status.phase == "Degraded" then
+      health = "Degraded"
+    elseif ready.reason == "Suspended" or ready.reason == "Expired" or status.phase == "Expired" then
+      health = "Suspended"
+    elseif obj.metadata.deletionTimestamp == nil and (ready.status == "True" or status.phase == "Deprecated") then
+      -- A deprecated version is as its spec asks.
+      health = "Healthy"
+    end
+    return { status = health, message = ready.message }
+  resource.customizations.health.carto.run_Runnable: |
+    -- The health of a Windlass object, for Argo CD. It needs none of Lua's libraries.
+    local status = obj.status or {}
+    local conditions = {}
+    for _, condition in ipairs(status.conditions or {}) do
+      conditions[condition.type] = condition
+    end
+    local ready = conditions.Ready
+    local retry = (obj.metadata.annotations or {})["windlass.dev/retry"]
+
+    if ready == nil or status.observedGeneration ~= obj.metadata.generation
+      or (retry ~= nil and retry ~= status.handledRetry) then
+      return { status = "Progressing", message = "Waiting for Windlass to see the change" }
+    end
+
+    local health = "Progressing"
+    -- The carto.run kinds have no Stalled condition, and a System that has lost pods is not stalled.
+    if conditions.Stalled ~= nil or status.phase == "Failed" or status.phase == "Degraded" then
+      health = "Degraded"
+    elseif ready.reason == "Suspended" or ready.reason == "Expired" or status.phase == "Expired" then
       health = "Suspended"
     elseif obj.metadata.deletionTimestamp == nil and (ready.status == "True" or status.phase == "Deprecated") then
       -- A deprecated version is as its spec asks.
@@ -305,7 +383,7 @@ data:
     -- The carto.run kinds have no Stalled condition, and a System that has lost pods is not stalled.
     if conditions.Stalled ~= nil or status.phase == "Failed" or status.phase == "Degraded" then
       health = "Degraded"
-    elseif ready.reason == "Suspended" or ready.reason == "Expired" then
+    elseif ready.reason == "Suspended" or ready.reason == "Expired" or status.phase == "Expired" then
       health = "Suspended"
     elseif obj.metadata.deletionTimestamp == nil and (ready.status == "True" or status.phase == "Deprecated") then
       -- A deprecated version is as its spec asks.
@@ -331,7 +409,7 @@ data:
     -- The carto.run kinds have no Stalled condition, and a System that has lost pods is not stalled.
     if conditions.Stalled ~= nil or status.phase == "Failed" or status.phase == "Degraded" then
       health = "Degraded"
-    elseif ready.reason == "Suspended" or ready.reason == "Expired" then
+    elseif ready.reason == "Suspended" or ready.reason == "Expired" or status.phase == "Expired" then
       health = "Suspended"
     elseif obj.metadata.deletionTimestamp == nil and (ready.status == "True" or status.phase == "Deprecated") then
       -- A deprecated version is as its spec asks.

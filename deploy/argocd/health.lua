@@ -16,7 +16,7 @@ local health = "Progressing"
 -- The carto.run kinds have no Stalled condition, and a System that has lost pods is not stalled.
 if conditions.Stalled ~= nil or status.phase == "Failed" or status.phase == "Degraded" then
   health = "Degraded"
-elseif ready.reason == "Suspended" or ready.reason == "Expired" then
+elseif ready.reason == "Suspended" or ready.reason == "Expired" or status.phase == "Expired" then
   health = "Suspended"
 elseif obj.metadata.deletionTimestamp == nil and (ready.status == "True" or status.phase == "Deprecated") then
   -- A deprecated version is as its spec asks.

@@ -29,7 +29,7 @@ families:
   providers: true
   # System and SystemDeployment, and the gateway.
   systems: true
-  # Workload, ClusterSupplyChain and the templates.
+  # Workload, Deliverable, Runnable, and their chains, deliveries and templates.
   supplyChains: true
   # App.
   apps: true
@@ -130,6 +130,8 @@ providers:
   clusterRole: ''
 
 supplyChains:
+  # Let only those who may create Jobs in a namespace write its Workloads, Deliverables and Runnables.
+  checkAuthors: false
   # For templates with spec.ytt: an image that has the program at this path, statically linked, and `cp`.
   ytt: { image: '', path: /usr/local/bin/ytt }
 

@@ -618,7 +618,7 @@ spec:
                       - id
                   description: The last that were due, so that none is sent again.
                 phase:
-                  description: Progressing, Waiting, Ready, Failed or Suspended.
+                  description: Progressing, Waiting, Ready, Failed, Expired or Suspended.
                   type: string
               default:
                 observedGeneration: -1

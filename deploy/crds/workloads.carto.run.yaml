@@ -92,6 +92,9 @@ spec:
                       description: An image that holds the source code.
                     subPath:
                       type: string
+                serviceAccountName:
+                  type: string
+                  description: Whom objects are stamped as. By default the chain's account, else `default`.
                 image:
                   type: string
                   description: An image that is already built.
@@ -148,9 +151,6 @@ spec:
                             type: string
                         required:
                           - name
-                serviceAccountName:
-                  type: string
-                  description: Whom objects are stamped as. By default the chain's account, else `default`.
                 serviceClaims:
                   type: array
                   items:
@@ -303,7 +303,7 @@ spec:
                       - id
                   description: The last that were due, so that none is sent again.
                 phase:
-                  description: Progressing, Waiting, Ready, Failed or Suspended.
+                  description: Progressing, Waiting, Ready, Failed, Expired or Suspended.
                   type: string
                 resources:
                   type: array
@@ -399,6 +399,9 @@ spec:
                             type: string
                           replicas:
                             type: integer
+                          expiresAt:
+                            description: When the object deletes itself, after which it is not put back.
+                            type: string
                         required:
                           - digest
                           - fingerprint
@@ -412,6 +415,9 @@ spec:
                           name:
                             type: string
                           attempt:
+                            type: integer
+                          sequence:
+                            description: Its number among the step's runs.
                             type: integer
                           retry:
                             description: The last value of the retry annotation that this step has answered.
@@ -455,17 +461,24 @@ spec:
                             type: object
                             additionalProperties:
                               x-kubernetes-preserve-unknown-fields: true
+                          sequence:
+                            description: Only a run with a higher number can take its place.
+                            type: integer
                         required:
                           - name
                       seen:
                         description: A digest of all that matters about its objects. Another one wakes the owner.
                         type: string
+                      reconciling:
+                        description: Its object is not ready, and is still being worked on.
+                        type: boolean
                       unwatched:
                         description: The service account may not watch its objects, so they are polled.
                         type: boolean
                     required:
                       - name
                 strays:
+                  description: "Objects that no step refers to: about to be created, or still to be deleted."
                   type: array
                   items:
                     type: object
@@ -494,7 +507,6 @@ spec:
                     required:
                       - step
                       - ref
-                  description: "Objects that no step refers to: about to be created, or still to be deleted."
                 blockedBy:
                   type: array
                   items:
@@ -533,6 +545,12 @@ spec:
                       - apiVersion
                       - kind
                   description: The objects that it waits for. They are watched meanwhile.
+                basis:
+                  description: A digest of the object, its templates and its account, as status answers them.
+                  type: string
+                following:
+                  description: Its workflow stays open, to wait or to try again.
+                  type: boolean
                 supplyChainRef:
                   type: object
                   properties:
@@ -540,11 +558,5 @@ spec:
                       type: string
                     name:
                       type: string
-                basis:
-                  description: A digest of the Workload, chain, templates and account that status answers.
-                  type: string
-                following:
-                  description: Its workflow stays open, to wait or to try again.
-                  type: boolean
               default:
                 observedGeneration: -1

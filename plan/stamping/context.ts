@@ -1,22 +1,21 @@
 // What a template can refer to.
-import type { OutputName, ChainStep, Template } from '../../api/stamping.js';
+import type { ChainStep, Template } from '../../api/stamping.js';
 import type { Fields } from '../fields.js';
 import { attempt, Problem, within } from '../problem.js';
 import { withBudget } from './budget.js';
-import type { StampingInput } from './input.js';
+import type { Outputs, StampingInput } from './input.js';
+import { labelsFor } from './labels.js';
 import { LIMIT } from './limits.js';
-import { labelsFor } from './stamp.js';
 import { type InputList, inputsOf } from './steps.js';
 import { expand } from './tags.js';
 
-export interface Outputs {
-  values: Partial<Record<OutputName, unknown>>;
-  /** Set when the values are a Secret's contents. It changes with them, and stands in for them in status. */
-  secretDigest?: string;
-  /** With `secretDigest`: something lasting that only the Secret's readers know. */
-  salt?: string;
-  /** With `secretDigest`: the texts to keep out of what later steps report. */
-  secrets?: string[];
+/** The outputs of a step's inputs by their steps' names, and under no name what every template is given. */
+export function withContext({ context }: StampingInput, given: Map<string, Outputs>): Map<string, Outputs> {
+  return new Map([...given, ['', context]]);
+}
+
+export function deploymentOf({ deployment }: ChainStep, given: Map<string, Outputs>): Outputs | undefined {
+  return deployment && given.get(deployment.resource);
 }
 
 export function saltsOf(given: Map<string, Outputs>): string[] {
@@ -39,8 +38,7 @@ export function contextFor(
   const byName = (list: { name: string }[]): Fields => Object.fromEntries(list.map((input) => [input.name, input]));
   const [sources, images, configs] = [inputs('sources'), inputs('images'), inputs('configs')];
   const context: Context = {
-    workload: stamping.subject,
-    deliverable: stamping.subject,
+    ...stamping.context.values,
     labels: labelsFor(stamping, step, template),
     params: {},
     sources: byName(sources),
@@ -49,6 +47,7 @@ export function contextFor(
     ...(sources.length === 1 && { source: sources[0] }),
     ...(images.length === 1 && { image: images[0]?.image }),
     ...(configs.length === 1 && { config: configs[0]?.config }),
+    ...(step.deployment && { deployment: deploymentOf(step, given)?.values }),
   };
   defineParams(context, chooseParams(stamping, step, template));
   return context;
@@ -61,13 +60,13 @@ interface Param {
 }
 
 /** Lowest priority first: the template, the blueprint, the step, and unless the last of those said `value`, the owner. */
-function chooseParams({ owner, params }: StampingInput, step: ChainStep, template: Template): Map<string, Param> {
+function chooseParams({ ownerParams, params }: StampingInput, step: ChainStep, template: Template): Map<string, Param> {
   const chosen = new Map<string, Param>();
   for (const param of [...(template.spec.params ?? []), ...params, ...(step.params ?? [])]) {
     const fixed = 'value' in param && param.value !== undefined;
     chosen.set(param.name, fixed ? { value: param.value, from: 'fixed' } : { value: param.default, from: 'default' });
   }
-  for (const { name, value } of owner.spec.params ?? []) {
+  for (const { name, value } of ownerParams) {
     if (chosen.get(name)?.from !== 'fixed') chosen.set(name, { value, from: 'owner' });
   }
   return chosen;

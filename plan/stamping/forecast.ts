@@ -1,20 +1,21 @@
 // What a look would do to each step, as far as that can be told without writing anything.
 import type { KubeObject } from '../../api/objects.js';
-import type { StepStatus } from '../../api/stamping-status.js';
 import type { ChainStep } from '../../api/stamping.js';
 import type { ObjectReader } from '../object-reader.js';
 import type { Planned } from '../preview.js';
 import { attempt, Problem } from '../problem.js';
 import { withBudget } from './budget.js';
 import { choose } from './choice.js';
-import type { StampingInput } from './input.js';
-import { contextFor, type Outputs, saltsOf } from './context.js';
+import { contextFor, deploymentOf, saltsOf, withContext } from './context.js';
+import { expiredAt } from './expiry.js';
+import { isGate } from './gate.js';
+import type { Outputs, StampingInput } from './input.js';
+import { watchedLabel } from './labels.js';
 import { checkPaths, contentOf, read } from './reading.js';
-import { dueRun, passedOn, runsOf } from './runs.js';
+import { dueRun, named, passedOn, runAhead, runsOf } from './runs.js';
 import { asRendered, mutableStamp, type RenderedStep, resourceOf, saltedDigest } from './stamp.js';
 import { inOrder, inputsOf } from './steps.js';
 import { expand } from './tags.js';
-import { STAMPED } from './watch.js';
 
 type Forecast = Pick<Planned, 'action' | 'why' | 'order'> & { outputs?: Outputs };
 
@@ -64,34 +65,41 @@ function forecastStep(
     namespace,
   );
   if (!before?.stampedRef?.resource) return { action: 'run', why: `it stamps a new ${rendered.kind}` };
-  const objects = reader.all({ resource: resourceOf(before.stampedRef), namespace, labelSelector: STAMPED });
-  return compare(stamping, { step, template, rendered, before, salts: saltsOf(given) }, objects);
+  const source = { resource: resourceOf(before.stampedRef), namespace, labelSelector: watchedLabel(stamping) };
+  const salts = saltsOf(withContext(stamping, given));
+  const order = { step, template, rendered, before, salts, deployment: deploymentOf(step, given) };
+  return template.spec.lifecycle === 'mutable'
+    ? compareObject(stamping, order, reader.all(source), reader)
+    : compareRuns(stamping, order, runsOf(stamping, step.name, reader.all(source)));
 }
 
-function compare(
+function compareRuns(stamping: StampingInput, order: RenderedStep, runs: KubeObject[]): Forecast {
+  const run = dueRun(stamping, order, runs);
+  if (run.result || named(runs, run.name))
+    return { action: 'reuse', why: `${run.name} has this input`, outputs: passedOn(order, runs, run).outputs };
+  const ahead = runAhead(stamping, order.template, runs);
+  return { action: 'run', why: ahead ? `once ${ahead.metadata.name} has finished` : 'no run answers this input' };
+}
+
+function compareObject(
   stamping: StampingInput,
-  order: RenderedStep & { before: StepStatus },
+  order: RenderedStep,
   objects: KubeObject[],
+  reader: ObjectReader,
 ): Forecast {
-  const { step, template, before } = order;
-  const named = (name: string): KubeObject | undefined => objects.find(({ metadata }) => metadata.name === name);
-  if (template.spec.lifecycle !== 'mutable') {
-    const runs = runsOf(stamping, step.name, objects);
-    const run = dueRun(stamping, order, runs);
-    if (!run.result && !named(run.name)) return { action: 'run', why: 'no run answers this input' };
-    return {
-      action: 'reuse',
-      why: `${run.name} has this input`,
-      outputs: passedOn(template, runs, run.name, before.passed).outputs,
-    };
-  }
+  const { template, before, salts, deployment } = order;
   const stamp = mutableStamp(stamping, order);
-  const live = named(stamp.metadata.name);
+  const live = named(objects, stamp.metadata.name);
   const what = `${stamp.kind} ${stamp.metadata.name}`;
-  if (!live) return { action: 'run', why: `it stamps ${what}` };
+  if (!live) {
+    const expired = expiredAt(stamping.owner, order, stamp, (time) => reader.hasPassed(time));
+    return expired
+      ? { action: 'wait', why: `${what} expired at ${expired}` }
+      : { action: 'run', why: `it stamps ${what}` };
+  }
   const isSame =
-    before.applied?.digest === saltedDigest(stamp, order.salts) && before.applied.fingerprint === contentOf(live);
-  return isSame
-    ? { action: 'reuse', why: `${what} is the same`, outputs: read(template, live).outputs }
-    : { action: 'run', why: `it updates ${what}` };
+    before?.applied?.digest === saltedDigest(stamp, salts) && before.applied.fingerprint === contentOf(live);
+  if (!isSame) return { action: 'run', why: `it updates ${what}` };
+  const { outputs } = read(template, live);
+  return { action: 'reuse', why: `${what} is the same`, outputs: outputs && isGate(template) ? deployment : outputs };
 }

@@ -1,8 +1,10 @@
+import type { Job } from '../../api/objects.js';
 import type { ConditionState } from '../../api/stamping-status.js';
 import type { HealthMatch, Template } from '../../api/stamping.js';
 import { excerpt } from '../../api/text.js';
 import { type Fields, isFields } from '../fields.js';
 import { spend } from './budget.js';
+import { isJob, jobSucceeded } from './jobs.js';
 import { matchesField, valuesAt } from './selectors.js';
 import { isSecret } from './stamp.js';
 
@@ -12,7 +14,7 @@ export function conditionState(status: 'True' | 'False' | 'Unknown', reason: str
   return { status, reason, message: excerpt(message, MESSAGE_LENGTH * 2) };
 }
 
-function ruleOf({ spec }: Template): Template['spec']['healthRule'] {
+export function ruleOf({ spec }: Template): Template['spec']['healthRule'] {
   return spec.healthRule ?? (spec.lifecycle === 'tekton' ? { singleConditionType: 'Succeeded' } : undefined);
 }
 
@@ -25,7 +27,7 @@ export function healthyConditions(template: Template): string[] {
 /** Undefined for a template without a rule. */
 export function healthByRule(template: Template, object: Fields): ConditionState | undefined {
   const rule = ruleOf(template);
-  if (rule?.singleConditionType) return mirror(rule.singleConditionType, object);
+  if (rule?.singleConditionType) return mirror(rule.singleConditionType, object, template);
   if (!rule?.multiMatch) return rule && conditionState('True', 'AlwaysHealthy');
   const unhealthy = matchesOf(rule.multiMatch.unhealthy, object).find(Boolean);
   if (unhealthy) return conditionState('False', ...unhealthy);
@@ -41,9 +43,10 @@ export function conditionOf(object: Fields, type: string): Fields | undefined {
   return conditions.filter(isFields).find((one) => one.type === type);
 }
 
-function mirror(type: string, object: Fields): ConditionState {
-  const condition = conditionOf(object, type);
-  const reason = `${type}Condition`;
+function mirror(type: string, object: Fields, { kind }: Template): ConditionState {
+  const standIn = type === 'Succeeded' && isJob(object) ? jobSucceeded(object as object as Job) : undefined;
+  const condition = conditionOf(object, type) ?? standIn;
+  const reason = condition || kind !== 'ClusterRunTemplate' ? `${type}Condition` : 'Unknown';
   if (!condition) return conditionState('Unknown', reason, `it has no condition ${type} yet`);
   const { status } = condition;
   return conditionState(

@@ -3,9 +3,9 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type { StepStatus, ConditionState } from '../../api/stamping-status.js';
 import type { ChainStep } from '../../api/stamping.js';
-import type { Outputs } from './context.js';
 import { goYaml } from './go-yaml.js';
 import { conditionState } from './health.js';
+import type { Outputs } from './input.js';
 import { inputsOf } from './steps.js';
 
 export interface Outcome {
@@ -19,6 +19,25 @@ export interface Outcome {
   record: Partial<StepStatus>;
   /** It waits for something other than a change to a watched object, so its workflow stays open to be woken. */
   waits?: boolean;
+  /** Why its present object has no outputs, even if an earlier run's are passed on. */
+  missing?: string;
+}
+
+export const EXPIRED = 'Expired';
+
+/** What a condition that is False means for the owner, with the gravest first. */
+const TROUBLES = ['Failed', 'Waiting', 'Progressing', EXPIRED] as const;
+
+function troubleOf({ state, submitted, health, waits, record }: Outcome): (typeof TROUBLES)[number] | undefined {
+  if (state === 'failed') return waits ? 'Waiting' : 'Failed';
+  if (health.reason === EXPIRED) return EXPIRED;
+  if (submitted.status !== 'False' && health.status !== 'False') return undefined;
+  return record.reconciling ? 'Progressing' : 'Failed';
+}
+
+/** The phase of an owner whose Ready condition is False. */
+export function gravestTrouble(outcomes: Outcome[]): (typeof TROUBLES)[number] | undefined {
+  return TROUBLES.find((trouble) => outcomes.some((outcome) => troubleOf(outcome) === trouble));
 }
 
 const PREVIEW_BYTES = 1024;
@@ -43,6 +62,7 @@ export function stepStatus(outcome: Outcome, before: StepStatus | undefined, now
     ...before,
     seen: undefined,
     unwatched: undefined,
+    reconciling: undefined,
     ...record,
     name: step.name,
     inputs: inputs.length > 0 ? inputs : undefined,
@@ -74,9 +94,8 @@ function describeOutputs(
 
 /** The owner's two conditions about its steps. Each names the step that is the cause, not one that waits for it. */
 export function summarize(outcomes: Outcome[]): { submitted: ConditionState; healthy: ConditionState } {
-  const causesFirst = outcomes.toSorted(
-    (a, b) => Number(a.state === 'awaitsInputs') - Number(b.state === 'awaitsInputs'),
-  );
+  const rank = ({ state, record }: Outcome): number => (state === 'awaitsInputs' ? 2 : record.reconciling ? 1 : 0);
+  const causesFirst = outcomes.toSorted((a, b) => rank(a) - rank(b));
   const worst = (part: 'submitted' | 'health'): ConditionState | undefined => {
     const having = (status: string): Outcome | undefined => causesFirst.find((one) => one[part].status === status);
     const outcome = having('False') ?? having('Unknown');

@@ -1,20 +1,23 @@
 // What a stamped object says: its outputs and its health. The watcher and the activities read it in the same way.
 import { digest } from '../../api/digest.js';
-import type { KubeObject } from '../../api/objects.js';
+import type { Job, KubeObject } from '../../api/objects.js';
 import type { ConditionState } from '../../api/stamping-status.js';
-import { type OutputName, OUTPUTS, type Template } from '../../api/stamping.js';
+import { OUTPUTS, type Template } from '../../api/stamping.js';
 import { excerpt } from '../../api/text.js';
 import { type Fields, isFields } from '../fields.js';
 import { fingerprint } from '../inventory.js';
 import { attempt, Problem, within } from '../problem.js';
 import { withBudget } from './budget.js';
-import type { Outputs } from './context.js';
-import { conditionOf, healthByRule, healthyConditions, conditionState } from './health.js';
+import { isGate, whyShut } from './gate.js';
+import { conditionOf, healthByRule, healthyConditions, conditionState, ruleOf } from './health.js';
+import type { Outputs } from './input.js';
+import { isJob, jobSucceeded } from './jobs.js';
 import { checkSize } from './limits.js';
+import { expiryOf, isOwnKindAtWork } from './own-kinds.js';
 import { parsePath } from './path-parser.js';
 import { findOne } from './path.js';
 import { valuesOfSecret } from './secrets.js';
-import { isSecret, unserved } from './stamp.js';
+import { isSecret } from './stamp.js';
 
 export interface Reading {
   /** The UID of the object that was read. */
@@ -23,15 +26,23 @@ export interface Reading {
   /** Why there are no outputs. */
   missing?: string;
   health: ConditionState;
+  /** Why a gate is shut. An open one has outputs without values, since it hands on its input. */
+  shut?: ConditionState;
+  /** What it reports as False is no failure, because its controller is still at work. */
+  isReconciling?: boolean;
 }
 
-function outputPaths({ kind, spec }: Template): [OutputName, string][] {
-  return OUTPUTS[kind].map((name) => [name, spec[`${name}Path`] ?? '']);
+/** `field` names the path in messages. */
+function outputPaths({ kind, spec }: Template): { name: string; path: string; field: string }[] {
+  const named = Object.entries(spec.outputs ?? {}).map(([name, path]) => ({ name, path, field: `outputs.${name}` }));
+  return [...OUTPUTS[kind].map((name) => ({ name, path: spec[`${name}Path`] ?? '', field: `${name}Path` })), ...named];
 }
 
 /** Throws a Problem at a path of the template that does not parse. */
 export function checkPaths(template: Template): void {
-  for (const [name, path] of outputPaths(template)) within(`${name}Path ${excerpt(path)}`, () => parsePath(path));
+  // A Runnable's run starts whatever its outputs are, and a faulty path shows once it has succeeded.
+  if (template.kind === 'ClusterRunTemplate') return;
+  for (const { field, path } of outputPaths(template)) within(`${field} ${excerpt(path)}`, () => parsePath(path));
   const terms = Object.values(template.spec.healthRule?.multiMatch ?? {}).flatMap((side) => side.matchFields ?? []);
   for (const path of terms.flatMap(({ key, messagePath }) => (messagePath ? [key, messagePath] : [key]))) {
     within(`healthRule ${excerpt(path)}`, () => parsePath(path));
@@ -69,21 +80,42 @@ function readWithinBudget(template: Template, object: KubeObject & Fields): Read
 
 function readAnew(template: Template, object: KubeObject & Fields): Reading {
   const lag = lagOf(template, object);
-  const gives = outputPaths(template).length > 0;
-  const found = lag && gives ? new Problem(lag) : attempt(() => outputsOf(template, object));
-  const reading = found instanceof Problem ? { missing: found.message } : { outputs: found };
+  const found = isGate(template) ? readGate(template, object, lag) : readOutputs(template, object, lag);
+  const health = healthOf(template, object, found, lag);
+  const isFalse = health.status === 'False' || found.shut?.status === 'False';
+  return { ...found, health, ...(isFalse && isReconciling(object) && { isReconciling: true }) };
+}
 
-  const orphaned = unserved(object);
-  if (orphaned) return { ...reading, health: conditionState('Unknown', 'Unknown', orphaned) };
+type Found = Pick<Reading, 'outputs' | 'missing' | 'shut'>;
+
+function readGate(template: Template, object: KubeObject & Fields, lag: string | undefined): Found {
+  const shut = whyShut(template, object, lag);
+  return shut ? { shut, missing: shut.message } : { outputs: { values: {} } };
+}
+
+function readOutputs(template: Template, object: KubeObject, lag: string | undefined): Found {
+  if (lag && outputPaths(template).length > 0) return { missing: lag };
+  const outputs = attempt(() => outputsOf(template, object));
+  return outputs instanceof Problem ? { missing: outputs.message } : { outputs };
+}
+
+function healthOf(template: Template, object: Fields, { missing, shut }: Found, lag?: string): ConditionState {
   const health = healthByRule(template, object);
+  // The result of a gate's run is what the gate says of it.
+  if (shut && template.spec.lifecycle !== 'mutable' && health?.status !== 'False') return shut;
   // A failure stands, because many controllers observe a generation only once it has succeeded.
   const outdated = lag && health?.status === 'True' && !template.spec.healthRule?.alwaysHealthy;
-  if (health) return { ...reading, health: outdated ? conditionState('Unknown', health.reason, lag) : health };
-  if (!gives) return { ...reading, health: conditionState('True', 'AlwaysHealthy') };
-  const plain = reading.outputs
-    ? conditionState('True', 'OutputsAvailable')
-    : conditionState('Unknown', 'OutputNotAvailable', reading.missing);
-  return { ...reading, health: plain };
+  if (health) return outdated ? conditionState('Unknown', health.reason, lag) : health;
+  if (template.kind === 'ClusterTemplate') return conditionState('True', 'AlwaysHealthy');
+  return missing
+    ? conditionState('Unknown', 'OutputNotAvailable', missing)
+    : conditionState('True', 'OutputsAvailable');
+}
+
+/** By the conventions of kstatus, which Windlass and Flux follow. */
+function isReconciling(object: KubeObject & Fields): boolean {
+  const holds = (type: string): boolean => conditionOf(object, type)?.status === 'True';
+  return isOwnKindAtWork(object) || (holds('Reconciling') && !holds('Stalled'));
 }
 
 /** Why its status does not describe it as it is now. */
@@ -100,8 +132,8 @@ function lagOf(template: Template, object: KubeObject & Fields): string | undefi
 
 function outputsOf(template: Template, object: KubeObject): Outputs {
   const paths = outputPaths(template);
-  const values = paths.map(([name, path]) =>
-    within(`${name}Path ${excerpt(path)}`, () => {
+  const values = paths.map(({ name, path, field }) =>
+    within(`${field} ${excerpt(path)}`, () => {
       const value = findOne(path, object);
       if (value === null) throw new Problem('it is null');
       checkSize(value);
@@ -109,11 +141,27 @@ function outputsOf(template: Template, object: KubeObject): Outputs {
     }),
   );
   const staysInMetadata = (path: string): boolean => /^[{$.\s]{0,2}metadata\./.test(path);
-  const isHidden = isSecret(object) && !paths.every(([, path]) => staysInMetadata(path));
-  return {
-    values: Object.fromEntries(values),
-    ...(isHidden && { secretDigest: contentOf(object), salt: object.metadata.uid, secrets: valuesOfSecret(object) }),
-  };
+  const isHidden = !paths.every(({ path }) => staysInMetadata(path));
+  return { values: Object.fromEntries(values), ...(isHidden && secrecyOf(object)) };
+}
+
+/** For values that are taken from this object. */
+export function secrecyOf(object: KubeObject): Omit<Outputs, 'values'> {
+  if (!isSecret(object)) return {};
+  return { secretDigest: contentOf(object), salt: object.metadata.uid, secrets: valuesOfSecret(object) };
+}
+
+/** How a run has ended. Undefined while that is open. */
+export function resultOf({ health, isReconciling }: Reading): 'True' | 'False' | undefined {
+  if (health.status === 'True') return 'True';
+  return health.status === 'False' && !isReconciling ? 'False' : undefined;
+}
+
+/** Whether a run is known to be at work. Where nothing would ever tell that it has failed, it is not. */
+export function isRunning(template: Template, run: KubeObject): boolean {
+  if (isJob(run)) return jobSucceeded(run as Job).status === 'Unknown';
+  const canFail = Boolean(ruleOf(template) ?? template.spec.observedCompletion?.failed);
+  return canFail && resultOf(read(template, run)) === undefined;
 }
 
 /** A digest that changes with any edit, and not with status. A Secret's is of its version, so it reveals no value. */
@@ -128,13 +176,23 @@ export function contentOf(live: KubeObject): string {
  */
 export function observedDigest(template: Template, objects: KubeObject[]): string {
   const digests = objects.map((object) => {
-    const { outputs, health } = read(template, object);
+    const { outputs, health, isReconciling } = read(template, object);
     const identity = template.spec.lifecycle === 'mutable' ? contentOf(object) : object.metadata.uid;
-    return digest([
-      identity,
-      outputs?.secretDigest ?? outputs?.values,
-      health.status === 'False' ? health : health.status,
-    ]);
+    const state = health.status === 'False' && !isReconciling ? health : health.status;
+    return digest([identity, outputs?.secretDigest ?? outputs?.values, state, ...particularsOf(template, object)]);
   });
   return digest(digests.sort());
+}
+
+/** What matters about only some objects. Digests are stored in status, so those of the others must stay the same. */
+function particularsOf(template: Template, object: KubeObject): string[] {
+  const { health, shut, isReconciling } = read(template, object);
+  const isRun = template.spec.lifecycle !== 'mutable';
+  return [
+    shut?.reason,
+    isReconciling && 'reconciling',
+    template.kind === 'ClusterRunTemplate' && health.reason,
+    isRun && isRunning(template, object) !== (health.status === 'Unknown') && 'its health does not tell its end',
+    object.kind === 'Requirement' && expiryOf(object),
+  ].filter((one) => typeof one === 'string');
 }

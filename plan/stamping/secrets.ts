@@ -2,7 +2,7 @@
 import type { KubeObject, Secret } from '../../api/objects.js';
 import type { StepStatus, ConditionState } from '../../api/stamping-status.js';
 import { redact } from '../redaction.js';
-import type { Outputs } from './context.js';
+import type { Outputs } from './input.js';
 import { type Outcome, SECRET_PREVIEW } from './outcome.js';
 import { saltedDigest } from './stamp.js';
 
@@ -33,7 +33,7 @@ export function withoutSecrets(outcome: Outcome, secrets: string[], before: Step
   const record = {
     ...outcome.record,
     ...(run?.result && { run: { ...run, result: hide(run.result) } }),
-    ...(passed && outputs?.secretDigest && !isStored && { passed: { name: passed.name } }),
+    ...(passed && outputs?.secretDigest && !isStored && { passed: { ...passed, values: undefined } }),
   };
   return { ...outcome, submitted: hide(outcome.submitted), health: hide(outcome.health), outputs, record };
 }

@@ -1,16 +1,16 @@
 // Makes a rendered template an object of its owner's, and tells the owner's objects from those of others.
 import { utf8ToBytes } from '@noble/hashes/utils.js';
 import { digest } from '../../api/digest.js';
-import { labelValue, NAME_PATTERN } from '../../api/names.js';
+import { NAME_PATTERN } from '../../api/names.js';
 import type { KubeObject, Metadata, Resource } from '../../api/objects.js';
 import type { StampedRef, StepStatus } from '../../api/stamping-status.js';
-import { CARTO, CARTO_LABEL, type ChainStep, type Template } from '../../api/stamping.js';
+import { type ChainStep, RUN_ANNOTATION, type Template } from '../../api/stamping.js';
 import { excerpt } from '../../api/text.js';
 import { type Fields, isFields } from '../fields.js';
 import { Problem } from '../problem.js';
-import type { StampingInput } from './input.js';
-
-type Labels = Record<string, string>;
+import type { Outputs, StampingInput } from './input.js';
+import { withoutTtl } from './jobs.js';
+import { type Labels, labelsFor } from './labels.js';
 
 /** What a template gave, without the metadata that only the server sets. */
 export interface Rendered extends Fields {
@@ -31,22 +31,13 @@ export interface RenderedStep {
   before: StepStatus | undefined;
   /** The salts of its inputs that come from Secrets. */
   salts: string[];
+  /** For a gate: the url and revision that it is to let through. */
+  deployment?: Outputs;
 }
 
 /** Whoever can read status must not be able to try out guesses at a Secret that went into the value. */
 export function saltedDigest(value: unknown, salts: string[]): string {
   return digest(salts.length > 0 ? [salts, value] : value);
-}
-
-export function labelsFor(stamping: StampingInput, step: ChainStep, { kind, metadata, spec }: Template): Labels {
-  return {
-    ...stamping.labels(step),
-    ...stamping.ownerLabels,
-    [CARTO_LABEL.step]: labelValue(step.name),
-    [CARTO_LABEL.templateKind]: kind,
-    [CARTO_LABEL.template]: labelValue(metadata.name),
-    [CARTO_LABEL.lifecycle]: spec.lifecycle,
-  };
 }
 
 /** Throws a Problem unless the value can be an object in this namespace. */
@@ -114,7 +105,10 @@ export function stampOf({ owner }: StampingInput, rendered: Rendered, name: stri
   };
 }
 
-/** With generateName, the object that the step already has keeps its name. */
+/**
+ * With generateName, the object that the step already has keeps its name. A Job gets no TTL, because it would be put
+ * back each time that it was deleted, and so run for ever.
+ */
 export function mutableStamp(stamping: StampingInput, { step, template, rendered, before }: RenderedStep): Stamp {
   const { name, generateName = '' } = rendered.metadata;
   const earlier = before?.run || before?.stampedRef?.kind !== rendered.kind ? undefined : before.stampedRef.name;
@@ -122,21 +116,26 @@ export function mutableStamp(stamping: StampingInput, { step, template, rendered
     earlier?.startsWith(generateName)
       ? earlier
       : generatedName(generateName, [stamping.owner.metadata.name, step.name]);
-  return stampOf(stamping, rendered, name ?? generated(), labelsFor(stamping, step, template));
+  return stampOf(stamping, withoutTtl(rendered), name ?? generated(), labelsFor(stamping, step, template));
 }
 
 /**
  * Whose it is, if it is not this owner's or a predecessor's of the same name. A restore can drop the reference, and
  * `kubectl replace` the labels too.
  */
-export function otherOwner({ owner, ownerLabels }: StampingInput, { metadata }: KubeObject): string | undefined {
+export function otherOwner(
+  { owner, ownerLabels, onlyRuns }: StampingInput,
+  { metadata }: KubeObject,
+): string | undefined {
   const holder = metadata.ownerReferences?.find(({ controller }) => controller);
   if (holder) {
     const isOurs =
       groupOf(holder) === groupOf(owner) && holder.kind === owner.kind && holder.name === owner.metadata.name;
     return isOurs ? undefined : `${holder.kind} ${holder.name}`;
   }
-  const isMarked = Object.entries(ownerLabels).every(([key, value]) => metadata.labels?.[key] === value);
+  const hasLabels = Object.entries(ownerLabels).every(([key, value]) => metadata.labels?.[key] === value);
+  // A Runnable's one label is often copied, as Tekton does from a run to its children.
+  const isMarked = hasLabels && (!onlyRuns || metadata.annotations?.[RUN_ANNOTATION.input] !== undefined);
   const isRecorded = owner.status?.resources?.some(({ uid }) => uid === metadata.uid);
   return isMarked || isRecorded ? undefined : 'someone else';
 }
@@ -158,12 +157,6 @@ export function objectKey(ref: StampedRef): string {
 
 export function isSecret({ apiVersion, kind }: Partial<Typed>): boolean {
   return apiVersion === 'v1' && kind === 'Secret';
-}
-
-/** Says so, if the object is of one of Cartographer's kinds that Windlass does not carry out. */
-export function unserved({ apiVersion, kind }: { apiVersion?: unknown; kind?: unknown }): string | undefined {
-  const isCarto = typeof apiVersion === 'string' && apiVersion.startsWith(`${CARTO.group}/`);
-  return isCarto && (kind === 'Runnable' || kind === 'Deliverable') ? `nothing serves the kind ${kind} yet` : undefined;
 }
 
 export function refTo(resource: Resource<unknown>, { namespace, name }: Stamp['metadata']): StampedRef {

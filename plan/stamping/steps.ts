@@ -3,15 +3,19 @@ import { canonicalJson } from '../../api/digest.js';
 import type { BlueprintParam, Selector, ChainStep, TemplateKind } from '../../api/stamping.js';
 import { excerpt } from '../../api/text.js';
 import { Problem, within } from '../problem.js';
+import type { TemplateName } from './input.js';
 import { parsePath } from './path-parser.js';
 import { countTerms } from './selectors.js';
 
-/** The kind of template whose outputs each list of inputs takes. */
+const REVISIONS: TemplateKind[] = ['ClusterSourceTemplate', 'ClusterDeploymentTemplate'];
+
+/** The kinds of template whose outputs each sort of input takes. */
 const INPUT_KINDS = {
-  sources: 'ClusterSourceTemplate',
-  images: 'ClusterImageTemplate',
-  configs: 'ClusterConfigTemplate',
-} as const;
+  sources: REVISIONS,
+  images: ['ClusterImageTemplate'] as TemplateKind[],
+  configs: ['ClusterConfigTemplate'] as TemplateKind[],
+  deployment: REVISIONS,
+};
 
 export type InputList = keyof typeof INPUT_KINDS;
 
@@ -22,23 +26,21 @@ export interface Input {
   from: string;
 }
 
-export interface TemplateName {
-  kind: TemplateKind;
-  name: string;
-}
-
 /** Whether an owner can have a field under these names. */
 export type IsKnownField = (names: string[]) => boolean;
 
 export function inputsOf(step: ChainStep): Input[] {
-  return (Object.keys(INPUT_KINDS) as InputList[]).flatMap((list) =>
+  const listed = (['sources', 'images', 'configs'] as const).flatMap((list): Input[] =>
     (step[list] ?? []).map(({ name, resource, component }) => ({ list, name, from: resource ?? component ?? '' })),
   );
+  return step.deployment
+    ? [...listed, { list: 'deployment', name: 'resource', from: step.deployment.resource }]
+    : listed;
 }
 
 /** The input that a passThrough of this name forwards. */
 export function forwarded(step: ChainStep, name: string): Input | undefined {
-  return inputsOf(step).find((input) => input.name === name && INPUT_KINDS[input.list] === step.templateRef.kind);
+  return inputsOf(step).find((input) => input.name === name && INPUT_KINDS[input.list][0] === step.templateRef.kind);
 }
 
 /** Those of every option included. */
@@ -75,6 +77,7 @@ export function checkSteps(steps: ChainStep[], isKnown: IsKnownField): void {
   for (const step of steps) {
     within(`Step ${step.name}`, () => {
       checkParams(step.params);
+      checkGate(step);
       checkInputs(step, steps);
       checkOptions(step, isKnown);
     });
@@ -105,6 +108,16 @@ export function checkSelector(selector: Selector, isKnown: IsKnownField): void {
   }
 }
 
+function checkGate({ templateRef: { kind, options = [] }, deployment, configs = [] }: ChainStep): void {
+  if (kind !== 'ClusterDeploymentTemplate') {
+    if (deployment && kind !== 'ClusterTemplate') throw new Problem(`a ${kind} takes no deployment. Use sources`);
+    return;
+  }
+  if (!deployment) throw new Problem(`a ${kind} needs deployment.resource, the step whose revision it deploys`);
+  if (configs.length > 0) throw new Problem(`a ${kind} takes no configs`);
+  if (options.some(({ passThrough }) => passThrough)) throw new Problem('a gate cannot have a passThrough');
+}
+
 function checkInputs(step: ChainStep, steps: ChainStep[]): void {
   const inputs = inputsOf(step);
   refuseRepeats(
@@ -114,8 +127,10 @@ function checkInputs(step: ChainStep, steps: ChainStep[]): void {
   for (const { list, name, from } of inputs) {
     const kind = steps.find((other) => other.name === from)?.templateRef.kind;
     if (!kind) throw new Problem(`${list}.${name} refers to the step ${from}, which does not exist`);
-    if (kind === INPUT_KINDS[list]) continue;
-    throw new Problem(`${list}.${name} needs a ${INPUT_KINDS[list]}, and the step ${from} has a ${kind}`);
+    if (INPUT_KINDS[list].includes(kind)) continue;
+    throw new Problem(
+      `${list}.${name} needs a ${INPUT_KINDS[list].join(' or a ')}, and the step ${from} has a ${kind}`,
+    );
   }
 }
 
@@ -125,12 +140,11 @@ function checkOptions(step: ChainStep, isKnown: IsKnownField): void {
     'options are',
     options.map(({ name }) => (name ? `the template ${name}` : 'a passThrough')),
   );
-  refuseRepeats(
-    'options have the selector',
-    options.map(({ selector }) => canonicalJson(selector)),
-  );
-  for (const { selector, passThrough } of options) {
-    checkSelector(selector, isKnown);
+  // An option with an empty selector never wins.
+  const selectors = options.map(({ selector }) => selector).filter((selector) => countTerms(selector) > 0);
+  refuseRepeats('options have the selector', selectors.map(canonicalJson));
+  for (const selector of selectors) checkSelector(selector, isKnown);
+  for (const { passThrough } of options) {
     if (!passThrough || forwarded(step, passThrough)) continue;
     throw new Problem(`passThrough ${passThrough} names none of its inputs from a ${kind}`);
   }

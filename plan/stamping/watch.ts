@@ -1,19 +1,17 @@
 // How the watcher tells, without a workflow, whether anything that matters has happened to a stamped object.
-import { labelValue, selectorOf } from '../../api/names.js';
+import { selectorOf } from '../../api/names.js';
 import type { KubeObject } from '../../api/objects.js';
 import type { StepStatus } from '../../api/stamping-status.js';
-import { CARTO_LABEL, type TemplateKind } from '../../api/stamping.js';
+import type { TemplateKind } from '../../api/stamping.js';
 import type { Index, ObjectReader } from '../object-reader.js';
 import type { StampingInput } from './input.js';
+import { stepLabels, watchedLabel } from './labels.js';
 import { observedDigest } from './reading.js';
 import { runsOf } from './runs.js';
 import { resourceOf } from './stamp.js';
 
-/** Every stamped object has this label, and only those are watched. */
-export const STAMPED = CARTO_LABEL.step;
-
-export function runSelector({ ownerLabels }: StampingInput, step: string): string {
-  return selectorOf({ ...ownerLabels, [CARTO_LABEL.step]: labelValue(step) });
+export function runSelector(stamping: StampingInput, step: string): string {
+  return selectorOf(stepLabels(stamping, step));
 }
 
 const byOwnerLabel: Index<KubeObject> = ({ metadata }) =>
@@ -32,7 +30,12 @@ function changeOf(step: StepStatus, stamping: StampingInput, reader: ObjectReade
   const template = seen && stamping.template({ kind: kind as TemplateKind, name: templateName });
   if (!template || !stampedRef) return undefined;
   const { namespace } = stamping.owner.metadata;
-  const source = { resource: resourceOf(stampedRef), namespace, labelSelector: STAMPED, as: stamping.user };
+  const source = {
+    resource: resourceOf(stampedRef),
+    namespace,
+    labelSelector: watchedLabel(stamping),
+    as: stamping.user,
+  };
   const refusal = reader.refusal(source);
   if (refusal) return unwatched ? undefined : `${name} ${refusal}`;
   if (unwatched) return `${name} can be watched`;

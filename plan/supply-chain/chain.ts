@@ -1,29 +1,18 @@
 // Whether a chain can be used, and what its status says.
 import type { Report } from '../../api/conditions.js';
-import { type Selector, type ChainStep, type Template, TEMPLATE_KINDS } from '../../api/stamping.js';
-import type { SupplyChain } from '../../api/supply-chain.js';
-import type { ObjectReader } from '../object-reader.js';
+import type { Selector, ChainStep } from '../../api/stamping.js';
 import { attempt, listSome, Problem } from '../problem.js';
-import { unserved } from '../stamping/stamp.js';
-import { checkParams, checkSelector, checkSteps, type TemplateName, templatesOf } from '../stamping/steps.js';
-import { isWorkloadField } from './subject.js';
+import type { FindTemplate } from '../stamping/input.js';
+import type { Fault } from '../stamping/lookup.js';
+import { checkParams, checkSelector, checkSteps, type IsKnownField, templatesOf } from '../stamping/steps.js';
+import { isFieldOf } from '../stamping/subject.js';
+import { type Chain, formatOf } from './format.js';
 
-export type FindTemplate = (name: TemplateName) => Template | undefined;
-
-export interface Fault {
-  reason: Report['reason'];
-  message: string;
-}
-
-export function templatesIn(reader: ObjectReader): FindTemplate {
-  return ({ kind, name }) => reader.find({ resource: TEMPLATE_KINDS[kind] }, { name });
-}
-
-export function stepsOf({ spec }: SupplyChain): ChainStep[] {
+export function stepsOf({ spec }: Chain): ChainStep[] {
   return spec.resources ?? spec.components ?? [];
 }
 
-export function selectorOfChain({ spec }: SupplyChain): Selector {
+export function selectorOfChain({ spec }: Chain): Selector {
   return {
     matchLabels: spec.selector,
     matchExpressions: spec.selectorMatchExpressions,
@@ -31,20 +20,24 @@ export function selectorOfChain({ spec }: SupplyChain): Selector {
   };
 }
 
-export function selectorProblem(selector: Selector): Problem | undefined {
-  return attempt(() => checkSelector(selector, isWorkloadField)) ?? undefined;
+function knownFields(chain: Chain): IsKnownField {
+  return (names) => isFieldOf(formatOf(chain).spec, names);
 }
 
-export function faultOf(chain: SupplyChain, find: FindTemplate): Fault | undefined {
+export function selectorProblem(chain: Chain, selector = selectorOfChain(chain)): Problem | undefined {
+  return attempt(() => checkSelector(selector, knownFields(chain))) ?? undefined;
+}
+
+export function faultOf(chain: Chain, find: FindTemplate): Fault | undefined {
   const steps = stepsOf(chain);
   const problem =
-    selectorProblem(selectorOfChain(chain)) ??
+    selectorProblem(chain) ??
     attempt(() => checkParams(chain.spec.params)) ??
-    attempt(() => checkSteps(steps, isWorkloadField));
+    attempt(() => checkSteps(steps, knownFields(chain)));
   if (problem instanceof Problem) {
     return {
       reason: 'InvalidSpec',
-      message: `ClusterSupplyChain ${chain.metadata.name} is invalid. ${capital(problem.message)}`,
+      message: `${formatOf(chain).chains.kind} ${chain.metadata.name} is invalid. ${capital(problem.message)}`,
     };
   }
   const missing = steps.flatMap((step) =>
@@ -57,15 +50,9 @@ function capital(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-export function chainReport(chain: SupplyChain, find: FindTemplate): Report {
+export function chainReport(chain: Chain, find: FindTemplate): Report {
   const fault = faultOf(chain, find);
-  const notes = stepsOf(chain).flatMap((step) =>
-    templatesOf(step).flatMap((one) => {
-      const note = unserved(find(one)?.spec.template ?? {});
-      return note ? [`Step ${step.name}: ${note}`] : [];
-    }),
-  );
-  const { reason, message } = fault ?? { reason: 'Ready', message: ['Every template exists', ...notes].join('. ') };
+  const { reason, message } = fault ?? { reason: 'Ready', message: 'Every template exists' };
   const conditions = ['TemplatesReady', 'Ready'].map((type) => ({ type, status: fault ? 'False' : 'True', reason }));
   return {
     phase: fault ? 'Failed' : 'Ready',

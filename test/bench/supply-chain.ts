@@ -1,9 +1,9 @@
-// Workloads through a chain of four steps, each of which needs the one before it.
+// Workloads and Deliverables through four steps, each of which needs the one before it.
 import { fileURLToPath } from 'node:url';
 import { isReady } from '../../api/conditions.js';
+import type { Kind } from '../../api/kind.js';
 import { crdFor, crds } from '../../api/manifests/crds.js';
 import { configMaps, events } from '../../api/objects.js';
-import { workloads } from '../../api/supply-chain.js';
 import { ChainBox, configMap, installCrd, widget, widgets } from '../supply-chain/chain-box.js';
 import { Sandbox } from '../support/sandbox.js';
 import type { Stack } from '../support/stack.js';
@@ -18,21 +18,22 @@ const NAME = '$(workload.metadata.name)$';
 const OUTPUTS = 15;
 const EMPTY_QUEUE = 'bench-empty';
 
-/** The floor's Workloads: the same schema in another group, where Windlass does not see them. */
-const twins = { ...workloads, group: 'bench.windlass.dev', apiVersion: 'bench.windlass.dev/v1alpha1', crd: {} };
+/** The floor's owners: the same schema in another group, where Windlass does not see them. */
+const twinsOf = (kind: Kind) => ({
+  ...kind,
+  group: 'bench.windlass.dev',
+  apiVersion: 'bench.windlass.dev/v1alpha1',
+  crd: {},
+});
+const stamps = (step: string, value: string) => configMap(`${NAME}-${step}`, { value });
+const SOURCE = { template: stamps('source', `url of ${NAME}`), urlPath: '.data.value', revisionPath: '.metadata.uid' };
 
 const after = (resource: string) => [{ name: 'input', resource }];
 
-async function installChain(stack: Stack, source: object) {
+async function installChain(stack: Stack, source = {}) {
   const chain = await new ChainBox(await Sandbox.create(stack)).grantAll();
-  const stamps = (step: string, value: string) => configMap(`${NAME}-${step}`, { value });
   await chain.chain([
-    chain.step('source', {
-      template: stamps('source', `url of ${NAME}`),
-      urlPath: '.data.value',
-      revisionPath: '.metadata.uid',
-      ...source,
-    }),
+    chain.step('source', { ...SOURCE, ...source }),
     chain.step(
       'image',
       { template: stamps('image', '$(source.url)$'), imagePath: '.data.value' },
@@ -48,20 +49,38 @@ async function installChain(stack: Stack, source: object) {
   return chain;
 }
 
+async function installDelivery(stack: Stack) {
+  const { delivery } = await new ChainBox(await Sandbox.create(stack)).grantAll();
+  const observedMatches = [{ input: '.data.value', output: '.data.value' }];
+  const gate = (name: string, resource: string) =>
+    delivery.step(
+      name,
+      { template: stamps(name, '$(deployment.url)$'), observedMatches },
+      { deployment: { resource } },
+    );
+  await delivery.chain([
+    delivery.step('source', SOURCE),
+    gate('staging', 'source'),
+    gate('production', 'staging'),
+    delivery.step('deploy', { template: stamps('deploy', '$(source.url)$') }, { sources: after('production') }),
+  ]);
+  return delivery;
+}
+
 /** Gives the sample's account its rights, which is not timed. */
 function grant(stack: Stack, namespace: string) {
   return new ChainBox({ kube: stack.kube, namespace, at: (name) => ({ namespace, name }) } as Sandbox).grantAll();
 }
 
-function windlass(labels: object): Contender {
+function windlass(owners: Kind, labels: object): Contender {
   return {
     name: 'Windlass',
     async run(stack, namespace, { count }) {
       await grant(stack, namespace);
-      const ready = await new Arrivals(stack.kube, workloads, namespace, isReady).open();
+      const ready = await new Arrivals(stack.kube, owners, namespace, isReady).open();
       return timed(async () => {
         const create = (index) =>
-          stack.kube.create(workloads, { metadata: { namespace, name: `app-${index}`, labels }, spec: {} });
+          stack.kube.create(owners, { metadata: { namespace, name: `app-${index}`, labels }, spec: {} });
         await inParallel(count, CREATORS, create);
         await ready.reach(count);
       }).finally(() => ready.close());
@@ -71,9 +90,9 @@ function windlass(labels: object): Contender {
 
 /**
  * For each step Windlass writes status, the object and an Event, and at the end status and an Event. `lean` leaves out
- * all but the objects and the last status. `model` is a Workload that Windlass has finished, and one of its objects.
+ * all but the objects and the last status. `model` is an owner that Windlass has finished, and one of its objects.
  */
-function floor(model, lean: boolean): Contender {
+function floor(twins: Kind, model, lean: boolean): Contender {
   async function one({ kube, temporal }: Stack, namespace: string, name: string) {
     const account = kube.as(`system:serviceaccount:${namespace}:default`);
     const { labels } = model.workload.metadata;
@@ -120,31 +139,39 @@ function floor(model, lean: boolean): Contender {
   };
 }
 
+/** A process can install only one. */
+let runtime: unknown;
+
 async function withEmptyWorker<R>({ cluster }: Stack, work: () => Promise<R>): Promise<R> {
   const { DefaultLogger, NativeConnection, Runtime, Worker } = await import('@temporalio/worker');
-  Runtime.install({ logger: new DefaultLogger('ERROR'), shutdownSignals: [] });
+  runtime ??= Runtime.install({ logger: new DefaultLogger('ERROR'), shutdownSignals: [] });
   const connection = await NativeConnection.connect({ address: cluster.temporal.address });
   const workflowsPath = fileURLToPath(new URL('empty-workflow.js', import.meta.url));
   const worker = await Worker.create({ connection, taskQueue: EMPTY_QUEUE, workflowsPath });
   return worker.runUntil(work).finally(() => connection.close());
 }
 
-async function burst(bench: Bench, settings: Settings): Promise<Result> {
+async function burst(bench: Bench, settings: Settings, chain: ChainBox, limit: number): Promise<Result> {
   const { stack } = bench;
+  const { owners } = chain;
+  const twins = twinsOf(owners);
   await stack.kube.apply(crds, crdFor(twins).object);
   await until("the floor's kind", () => stack.kube.discover(twins.apiVersion, twins.kind));
-  const chain = await installChain(stack, {});
   await chain.workload();
   await chain.reason('Ready');
-  const model = { workload: await chain.get(workloads, 'app'), stamped: await chain.get(configMaps, 'app-image') };
-  const contenders = [floor(model, false), floor(model, true), windlass(model.workload.metadata.labels)];
-  const work = `${settings.burst} Workloads of 4 steps`;
+  const model = { workload: await chain.get(owners, 'app'), stamped: await chain.get(configMaps, 'app-deploy') };
+  const contenders = [
+    floor(twins, model, false),
+    floor(twins, model, true),
+    windlass(owners, model.workload.metadata.labels),
+  ];
+  const work = `${settings.burst} ${owners.kind}s of 4 steps`;
   const [same, lean, ours] = await withEmptyWorker(stack, async () => {
     for (const contender of contenders) await bench.sample(undefined, contender, { count: 30 });
     return bench.race(work, contenders, { count: settings.burst }, settings.rounds ?? 3);
   });
   console.log(`${work}: ${(ours / lean).toFixed(2)} × the lean floor, which writes no Events and one status`);
-  return { work, floor: same, windlass: ours, checks: [atMost('× the floor', ours / same, 4)] };
+  return { work, floor: same, windlass: ours, checks: [atMost('× the floor', ours / same, limit)] };
 }
 
 /** From sending a source's new status, until a watch shows the next step's object changed. */
@@ -175,4 +202,9 @@ async function output(bench: Bench): Promise<Result> {
   return { work, windlass: median(seconds), checks: [below(`s at worst, of ${OUTPUTS}`, Math.max(...seconds), 0.5)] };
 }
 
-export const SUPPLY_CHAIN_ROWS = { output, workloads: burst };
+export const SUPPLY_CHAIN_ROWS = {
+  output,
+  workloads: async (bench: Bench, settings: Settings) => burst(bench, settings, await installChain(bench.stack), 4),
+  deliverables: async (bench: Bench, settings: Settings) =>
+    burst(bench, settings, await installDelivery(bench.stack), 2),
+};

@@ -333,12 +333,17 @@ test('a provider is planned, applied, shown and deleted, and scaling it reuses i
   expect((await cli(box, `delete ${name}`).result()).code).toBe(0);
 });
 
-test('doctor finds nothing wrong with a working installation', async ({ box, expect }) => {
+test('doctor finds nothing wrong with a working installation, and recommends checking authors', async ({
+  box,
+  expect,
+}) => {
   const { code, stdout } = await cli(box, 'doctor -o json').result();
   // Other tests' objects may be waiting their turn on a busy machine.
   const findings = JSON.parse(stdout).items.filter(({ check }) => check !== 'Watcher');
-  expect(findings.filter(({ result }) => result !== 'ok')).toEqual([]);
-  expect([code, findings.length]).toEqual([0, 7]);
+  expect(findings.filter(({ result }) => result !== 'ok')).toMatchObject([
+    { check: 'Authors', result: 'warning', remedy: expect.stringContaining('--check-authors') },
+  ]);
+  expect([code, findings.length]).toEqual([0, 8]);
 });
 
 test("apply waits for a dependant that has to run again for its dependency's new outputs", async ({ box, expect }) => {

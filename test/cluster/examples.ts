@@ -151,6 +151,12 @@ export const EXAMPLES = {
     expect(await kubectl('get apps.kappctrl.k14s.io dogs-application -o yaml')).toContain('image: dogs:1');
   },
 
+  async 'a Deliverable is tested by a Runnable, and goes through staging to production'() {
+    await kubectl('apply -f examples/delivery');
+    await reaches(KINDS.Deliverable, 'storefront', isReady);
+    expect(await kubectl('logs -l app=storefront,stage=production')).toContain('Serving one');
+  },
+
   async 'an App is installed by a provisioner inside the worker'() {
     await cli('app install examples/catalog/hello.yaml --yes');
     await reaches(KINDS.App, 'hello', isReady);

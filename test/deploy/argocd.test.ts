@@ -4,7 +4,9 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { conditionsFor } from '../../api/conditions.js';
 import { DEFINITIONS } from '../../api/kinds.js';
-import { faultReport, haltReport, stepsReport } from '../../plan/supply-chain/reports.js';
+import { haltReport } from '../../plan/stamping/reports.js';
+import { SUPPLY_CHAIN } from '../../plan/supply-chain/format.js';
+import { faultReport, stepsReport } from '../../plan/supply-chain/reports.js';
 import { Command, ROOT } from '../support/command.js';
 import { findLua } from './programs.js';
 
@@ -47,10 +49,10 @@ test.for([
   ['an expired Operation', idle('Expired', 'Expired'), 'Suspended: Why'],
   ['a System that has lost pods', idle('Degraded', 'ComponentsUnavailable'), 'Degraded: Why'],
   ['a deprecated version', idle('Deprecated', 'Retired'), 'Healthy: Why'],
-  ['a healthy Workload', reported(stepsReport([])), 'Healthy: Every step is stamped and healthy'],
+  ['a healthy Workload', reported(stepsReport(SUPPLY_CHAIN, [])), 'Healthy: Every step is stamped and healthy'],
   [
     'a Workload without a chain',
-    reported(faultReport({ reason: 'SupplyChainNotFound', message: 'None' })),
+    reported(faultReport(SUPPLY_CHAIN, { reason: 'SupplyChainNotFound', message: 'None' })),
     'Degraded: None',
   ],
   [

@@ -96,6 +96,13 @@ describe.concurrent('definitions', () => {
     expect(chart.one('Deployment', 'windlass-gateway') !== undefined).toBe(family === 'systems');
   });
 
+  test('the check on the authors of the kinds that stamp can be switched on', async () => {
+    const checks = ({ objects }) =>
+      objects.filter(({ metadata }) => /^(workloads|deliverables|runnables)-author/.test(metadata.name));
+    expect(checks(usual)).toEqual([]);
+    expect(checks(await render({ supplyChains: { checkAuthors: true } }))).toHaveLength(6);
+  });
+
   test('the guard can be left out', async () => {
     const guards = ({ objects }) => objects.filter(({ metadata }) => metadata.name.includes('namespace-guard'));
     expect(guards(usual)).not.toEqual([]);

@@ -64,6 +64,16 @@ const OBJECTS = {
       resources: [{ name: 'one', templateRef: { kind: 'ClusterTemplate', name: 'one' } }],
     }),
     object('carto.run/v1alpha1', 'Workload', {}),
+    object('carto.run/v1alpha1', 'ClusterDelivery', { selector: { chain: 'one' }, resources: [] }),
+    object('carto.run/v1alpha1', 'Deliverable', {}),
+    object('carto.run/v1alpha1', 'ClusterRunTemplate', {
+      template: object('batch/v1', 'Job', {
+        template: {
+          spec: { restartPolicy: 'Never', containers: [{ name: 'main', image: 'busybox', command: ['true'] }] },
+        },
+      }),
+    }),
+    object('carto.run/v1alpha1', 'Runnable', { runTemplateRef: { name: 'one' } }),
   ],
   apps: [
     object('system.codezero.io/v1', 'App', {

@@ -88,8 +88,8 @@ describe.concurrent('Jobs', () => {
 });
 
 describe.concurrent('objects', () => {
-  const ONE_BY_ONE = scenariosFor('edits').flatMap(({ kind, runsOverlap }) => (runsOverlap ? [] : [kind.kind]));
-  test.for(ONE_BY_ONE)('100 quick edits of %s end on the last one', (kind, { rig }) =>
+  const EDITED = scenariosFor('edits').map(({ kind }) => kind.kind);
+  test.for(EDITED)('100 quick edits of %s end on the last one', (kind, { rig }) =>
     runTrial(rig, SCENARIOS[kind], async (trial) => {
       for (let edit = 1; edit <= 100; edit++) await trial.apply('app', { step: `up${edit}` });
       await trial.ready('app');

@@ -1,7 +1,10 @@
 // A chain, its templates and its Workloads, all named after one test's namespace.
 import { findCondition, isObserved } from '../../api/conditions.js';
+import { deliverables, deliveries } from '../../api/delivery.js';
+import type { Kind } from '../../api/kind.js';
 import { crds, isEstablished } from '../../api/manifests/crds.js';
 import { resource } from '../../api/objects.js';
+import { runnables } from '../../api/runnable.js';
 import { TEMPLATE_KINDS } from '../../api/stamping.js';
 import { supplyChains, workloads } from '../../api/supply-chain.js';
 import { workflowId } from '../../api/workflows.js';
@@ -40,8 +43,39 @@ export const configMap = (name, data = {}) => ({ apiVersion: 'v1', kind: 'Config
 /** `Type Status Reason` for each condition. */
 export const brief = ({ conditions }) => conditions.map(({ type, status, reason }) => `${type} ${status} ${reason}`);
 
+const KIND_BY_FIELD = {
+  urlPath: 'Source',
+  imagePath: 'Image',
+  configPath: 'Config',
+  observedMatches: 'Deployment',
+  observedCompletion: 'Deployment',
+};
+
 export class ChainBox {
-  constructor(readonly box: Sandbox) {}
+  constructor(
+    readonly box: Sandbox,
+    readonly owners: Kind = workloads,
+    readonly chains: Kind = supplyChains,
+  ) {}
+
+  /** The same namespace, with a delivery for the chain and a Deliverable for the Workload. */
+  get delivery() {
+    return new ChainBox(this.box, deliverables, deliveries);
+  }
+
+  /** The same namespace, with a Runnable for the Workload. */
+  get runner() {
+    return new ChainBox(this.box, runnables);
+  }
+
+  runTemplate(spec) {
+    return this.kube.apply(TEMPLATE_KINDS.ClusterRunTemplate, { metadata: { name: this.named('run') }, spec });
+  }
+
+  runnable(inputs = {}, spec = {}) {
+    const runTemplateRef = { name: this.named('run') };
+    return this.kube.apply(runnables, { metadata: this.box.at('app'), spec: { runTemplateRef, inputs, ...spec } });
+  }
 
   get kube() {
     return this.box.kube;
@@ -58,9 +92,9 @@ export class ChainBox {
     return this;
   }
 
-  /** Its paths decide its kind. Resolves to a templateRef. */
+  /** Its paths or its gate decide its kind. Resolves to a templateRef. */
   async template(name: string, spec) {
-    const kind = `Cluster${spec.urlPath ? 'Source' : spec.imagePath ? 'Image' : spec.configPath ? 'Config' : ''}Template`;
+    const kind = `Cluster${Object.entries(KIND_BY_FIELD).find(([field]) => spec[field])?.[1] ?? ''}Template`;
     await this.kube.apply(TEMPLATE_KINDS[kind], { metadata: { name: this.named(name) }, spec });
     return { kind, name: this.named(name) };
   }
@@ -74,15 +108,15 @@ export class ChainBox {
   async chain(steps, spec = {}, name = 'chain') {
     const metadata = { name: this.named(name) };
     const selector = { test: this.box.namespace };
-    await this.kube.apply(supplyChains, { metadata, spec: { selector, resources: await Promise.all(steps), ...spec } });
+    await this.kube.apply(this.chains, { metadata, spec: { selector, resources: await Promise.all(steps), ...spec } });
     return until(`the status of ${metadata.name}`, async () => {
-      const chain = await this.kube.get(supplyChains, metadata);
+      const chain = await this.kube.get(this.chains, metadata);
       return isObserved(chain) && chain;
     });
   }
 
   workload(spec = {}, { labels = {}, name = 'app' } = {}) {
-    return this.kube.apply(workloads, {
+    return this.kube.apply(this.owners, {
       metadata: { ...this.box.at(name), labels: { test: this.box.namespace, ...labels } },
       spec,
     });
@@ -93,7 +127,7 @@ export class ChainBox {
   }
 
   annotate(key: string, value: string | null) {
-    return this.kube.merge(workloads, this.box.at('app'), {
+    return this.kube.merge(this.owners, this.box.at('app'), {
       metadata: { annotations: { [`windlass.dev/${key}`]: value } },
     });
   }
@@ -103,8 +137,8 @@ export class ChainBox {
     let workload;
     return until(
       () => `${name} to be ${what}: ${JSON.stringify(workload?.status)}`,
-      this.box.stack.changes.of(workloads, this.box.at(name), async () => {
-        workload = await this.kube.get(workloads, this.box.at(name));
+      this.box.stack.changes.of(this.owners, this.box.at(name), async () => {
+        workload = await this.kube.get(this.owners, this.box.at(name));
         if (!isObserved(workload)) return undefined;
         const steps = Object.fromEntries((workload.status.resources ?? []).map((step) => [step.name, step]));
         const status = { ...workload.status, ready: findCondition(workload, 'Ready'), steps };
@@ -142,7 +176,7 @@ export class ChainBox {
   }
 
   workflow(name = 'app') {
-    return this.box.stack.temporal.workflow.getHandle(workflowId({ kind: 'Workload', ...this.box.at(name) }));
+    return this.box.stack.temporal.workflow.getHandle(workflowId({ kind: this.owners.kind, ...this.box.at(name) }));
   }
 
   /** Waits until the latest run has closed, and describes it. */

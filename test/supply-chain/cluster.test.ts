@@ -4,4 +4,7 @@ import './cluster/cli.js';
 import './cluster/flow.js';
 import './cluster/rights.js';
 import './cluster/runs.js';
+import './cluster/delivery.js';
+import './cluster/runnable.js';
+import './cluster/defaults.js';
 import './cluster/bad-input.js';

@@ -23,3 +23,7 @@ export const chain = (spec = {}, name = 'chain') =>
 
 export const route = (owner, ...chains) =>
   routeOf(owner, { chains, template: () => template(), hasAccount: () => true });
+
+export const deliverable = (spec = {}, labels?: object) => ({ ...workload(spec, labels), kind: 'Deliverable' });
+
+export const delivery = (spec = {}, name = 'delivery') => ({ ...chain(spec, name), kind: 'ClusterDelivery' });

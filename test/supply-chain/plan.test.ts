@@ -84,7 +84,6 @@ describe('an invalid chain', () => {
     [[step('a', { params: [{ name: 'p', value: 1, default: 2 }] })], 'Step a: param p must have exactly one'],
     [[step('a', options({ name: 'x', selector }, { name: 'y', selector }))], 'two options have the selector'],
     [[step('a', options({ passThrough: 'x', selector }))], 'passThrough x names none of its inputs'],
-    [[step('a', options({ name: 'x', selector: {} }))], 'a selector is empty'],
     [[step('a', options({ name: 'x', selector: { matchFields: [exists('spec.source.gti')] } }))], 'no such field'],
     [
       [step('a', options({ name: 'x', selector: { matchFields: [{ key: 'spec.image', operator: 'In' }] } }))],

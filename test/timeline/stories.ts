@@ -347,6 +347,30 @@ export const STORIES = {
     expect([shown.slice(0, 2), status]).toEqual([['✗ Stamp what has changed', '✗ Step deploy'], 'FAILED']);
   },
 
+  async 'a Deliverable has a row for its gate, and a Runnable for its run'({ box, read, expect }) {
+    const { delivery, runner } = await new ChainBox(box).grantAll();
+    const gate = { template: widget('gate'), observedMatches: [{ input: 'kind', output: 'status.kind' }] };
+    await delivery.chain([
+      delivery.step('source', { template: configMap('source'), urlPath: 'kind', revisionPath: 'kind' }),
+      delivery.step('gate', gate, { deployment: { resource: 'source' } }),
+    ]);
+    await runner.runTemplate({ template: widget('run') });
+    await Promise.all([delivery.workload(), runner.runnable()]);
+    await Promise.all([delivery.reason('ConditionNotMet'), runner.reason('Unknown')]);
+    await delivery.setStatus('gate', { kind: 'Widget' });
+    await runner.setStatus('run', { conditions: [{ type: 'Succeeded', status: 'False', message: '3 tests failed' }] });
+    expect((await read(delivery.workflow(), 'ready')).shown).toEqual([
+      'Stamp what has changed',
+      'Step source',
+      'Step gate',
+    ]);
+    const { shown, rows } = await read(runner.workflow(), 'failed');
+    expect([shown, rows[1].cause]).toEqual([
+      ['Stamp what has changed', '✗ Step run'],
+      expect.stringContaining('3 tests failed'),
+    ]);
+  },
+
   async 'an App is undone, installed, refreshed, rolled back and removed'({ rig, read, expect }) {
     const trial = await Trial.create(rig, app);
     const { kube } = trial.box;

@@ -11,7 +11,7 @@ import { leases, roles } from '../../api/objects.js';
 import { RUN_FORMAT_MEMO } from '../../api/run-format.js';
 import { workflowId } from '../../api/workflows.js';
 import { Kube } from '../../platform/kube/client.js';
-import { ENVIRONMENT_SCENARIOS, STORIES } from '../faults/kinds/index.js';
+import { DELIVERY_SCENARIOS, ENVIRONMENT_SCENARIOS, STORIES } from '../faults/kinds/index.js';
 import { APP_DEPLOYMENT_STORIES, OPERATION_STORIES } from '../faults/kinds/safe-changes.js';
 import { playInterrupted, runTrial, together } from '../faults/rig/run.js';
 import { LONG } from '../faults/rig/seed.js';
@@ -55,7 +55,9 @@ function expectNoAlarm(processes: Command[]) {
 function stories(titles: string[], atMidpoint?: (trial: Trial, name: string) => void): Work[] {
   expect(STORIES.map(({ title }) => title)).toEqual(expect.arrayContaining(titles));
   const unreleased = Object.values({ ...APP_DEPLOYMENT_STORIES, ...OPERATION_STORIES }).concat(
-    Object.values(ENVIRONMENT_SCENARIOS).flatMap((scenario) => Object.values(scenario.stories)),
+    Object.values({ ...ENVIRONMENT_SCENARIOS, ...DELIVERY_SCENARIOS }).flatMap((scenario) =>
+      Object.values(scenario.stories),
+    ),
   );
   return STORIES.filter(({ title, story }) => (LONG && !unreleased.includes(story)) || titles.includes(title)).map(
     ({ title, scenario, story }) => ({

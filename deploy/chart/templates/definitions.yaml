@@ -19,6 +19,14 @@ the roles of what Windlass has left running.
 {{ mergeOverwrite . (dict "metadata" (dict "labels" $labels "annotations" $keep)) | toYaml }}
 {{- end }}
 
+{{- /* These are not kept, or switching the setting off would not remove them. */}}
+{{- if $.Values.supplyChains.checkAuthors }}
+{{- range $data.authors }}
+---
+{{ mergeOverwrite . (dict "metadata" (dict "labels" $labels)) | toYaml }}
+{{- end }}
+{{- end }}
+
 {{- if $.Values.namespaceGuard }}
 {{- range $data.guard }}
 {{- if and $.Values.namespaces (eq .kind "ValidatingAdmissionPolicyBinding") }}

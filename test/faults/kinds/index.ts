@@ -2,6 +2,7 @@ import type { KindName } from '../../../api/kinds.js';
 import { Dice, LONG } from '../rig/seed.js';
 import { appDeployment } from './app-deployment.js';
 import { app } from './app.js';
+import { deliverable, runnable } from './delivery.js';
 import { blueprint, cache, requirement } from './environments.js';
 import { operation } from './operation.js';
 import { workload } from './supply-chain.js';
@@ -22,8 +23,12 @@ export const SCENARIOS: Partial<Record<KindName, Scenario>> = {
 /** These only make Operations, so they have stories but take no part in the faults that need a pod for each object. */
 export const ENVIRONMENT_SCENARIOS = { Requirement: requirement, Cache: cache, Blueprint: blueprint };
 
-export const STORIES = Object.entries({ ...SCENARIOS, ...ENVIRONMENT_SCENARIOS }).flatMap(([kind, scenario]) =>
-  Object.entries(scenario.stories).map(([name, story]) => ({ title: `${kind} ${name}`, scenario, story })),
+/** These stamp as a Workload does, so they have stories too, and leave the other faults to it. */
+export const DELIVERY_SCENARIOS = { Deliverable: deliverable, Runnable: runnable };
+
+export const STORIES = Object.entries({ ...SCENARIOS, ...ENVIRONMENT_SCENARIOS, ...DELIVERY_SCENARIOS }).flatMap(
+  ([kind, scenario]) =>
+    Object.entries(scenario.stories).map(([name, story]) => ({ title: `${kind} ${name}`, scenario, story })),
 );
 
 /** A long run takes them all. A short one takes AppDeployment, and draws two others for each purpose. */

@@ -45,8 +45,6 @@ export interface Scenario {
   behindEarlierJob?: string;
   /** What an object made is torn down even when its finalizer is removed by hand. */
   collected?: boolean;
-  /** What an edit starts runs beside what the last one started, so quick edits are not carried out one by one. */
-  runsOverlap?: boolean;
   /** Other objects that the wish needs. They are applied first. One for each edit means that none is skipped. */
   companions?(trial: Trial, name: string, wish: Wish): { resource: Resource<unknown>; manifest: object }[];
   /** Which writes to crash at, if not all: those of another kind's workflows are covered by its own stories. */

@@ -1,9 +1,11 @@
 // A chain of two steps: a Job that runs once for each input, and a ConfigMap that names the Job which last succeeded.
 import { expect } from 'vitest';
 import { isReady } from '../../../api/conditions.js';
+import { isDriven } from '../../../api/kinds.js';
 import { configMaps, jobs, pods, RBAC_GROUP, roleBindings } from '../../../api/objects.js';
 import { TEMPLATE_KINDS } from '../../../api/stamping.js';
 import { supplyChains, workloads } from '../../../api/supply-chain.js';
+import { untilAllowed } from '../../support/rights.js';
 import { until } from '../../support/until.js';
 import type { Trial } from '../rig/trial.js';
 import type { Scenario } from './scenario.js';
@@ -22,6 +24,15 @@ const DEPLOY = {
   template: { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: NAME }, data: { built: '$(image)$' } },
 };
 
+export function stampingRights(box: Trial['box']) {
+  const manifest = {
+    metadata: box.at('stamping'),
+    roleRef: { apiGroup: RBAC_GROUP, kind: 'ClusterRole', name: 'edit' },
+    subjects: [{ kind: 'ServiceAccount', ...box.at('default') }],
+  };
+  return { resource: roleBindings, manifest };
+}
+
 function companions({ id, box }: Trial) {
   const metadata = { name: id };
   const resources = [
@@ -32,23 +43,22 @@ function companions({ id, box }: Trial) {
       images: [{ name: 'built', resource: 'build' }],
     },
   ];
-  const rights = {
-    metadata: box.at('stamping'),
-    roleRef: { apiGroup: RBAC_GROUP, kind: 'ClusterRole', name: 'edit' },
-    subjects: [{ kind: 'ServiceAccount', ...box.at('default') }],
-  };
   return [
-    { resource: roleBindings, manifest: rights },
+    stampingRights(box),
     { resource: TEMPLATE_KINDS.ClusterImageTemplate, manifest: { metadata, spec: BUILD } },
     { resource: TEMPLATE_KINDS.ClusterTemplate, manifest: { metadata, spec: DEPLOY } },
     { resource: supplyChains, manifest: { metadata, spec: { selector: { trial: id }, resources } } },
   ];
 }
 
-async function installChain(trial: Trial) {
-  const { kube } = trial.box;
-  for (const { resource, manifest } of companions(trial)) await kube.apply(resource, manifest, 'faults');
-  await until('the chain', async () => isReady(await kube.get(supplyChains, { name: trial.id })));
+/** So that their own writes are no part of the story. */
+export async function installCompanions(trial: Trial) {
+  const { kube, namespace } = trial.box;
+  for (const { resource, manifest } of trial.scenario.companions(trial, 'app', {})) {
+    const { metadata } = await kube.apply(resource, manifest, 'faults');
+    if (isDriven(resource)) await until(resource.kind, async () => isReady(await kube.get(resource, metadata)));
+  }
+  await untilAllowed(kube, trial.at('default'), { namespace, group: 'batch', resource: 'jobs', verb: 'create' });
 }
 
 /** One Job is left, and it is the one that was deployed. */
@@ -64,7 +74,6 @@ export const workload: Scenario = {
   kind: workloads,
   hasDependencies: false,
   hasTeardownJob: false,
-  runsOverlap: true,
   fleet: 10,
   companions,
   labels: ({ id }) => ({ trial: id }),
@@ -76,7 +85,7 @@ export const workload: Scenario = {
 
   stories: {
     'first input': {
-      arrange: installChain,
+      arrange: installCompanions,
       act: (trial) => trial.apply('app'),
       outcome: expectDeployed,
       midpoint: ['app', 'up'],

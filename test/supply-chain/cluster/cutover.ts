@@ -1,21 +1,24 @@
 import { expect } from 'vitest';
+import { deliverables } from '../../../api/delivery.js';
+import { kindsOf } from '../../../api/kinds.js';
 import { crds } from '../../../api/manifests/crds.js';
 import { configMaps, resource } from '../../../api/objects.js';
+import { runnables } from '../../../api/runnable.js';
 import { TEMPLATE_KINDS } from '../../../api/stamping.js';
 import { supplyChains, workloads } from '../../../api/supply-chain.js';
 import { windlass } from '../../support/command.js';
+import { grant } from '../../support/rights.js';
 import { Sandbox } from '../../support/sandbox.js';
 import { until } from '../../support/until.js';
-import { ChainBox, configMap, crdOf, installCrd, widget, widgets } from '../chain-box.js';
+import { ChainBox, configMap, crdOf, widget, widgets } from '../chain-box.js';
 import { onCluster } from './fixture.js';
 
 const webhooks = resource('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration');
-const deliverables = resource('carto.run/v1alpha1', 'Deliverable');
 const SUCCEEDED = { conditions: [{ type: 'Succeeded', status: 'True' }] };
 
 /** As another operator's CRDs are: without our label, and with a schema of their own. */
 async function disown(kube) {
-  for (const kind of [workloads, supplyChains, ...Object.values(TEMPLATE_KINDS)]) {
+  for (const kind of kindsOf('supplyChains')) {
     const { metadata, spec } = crdOf(kind, { scope: kind.scope });
     const { resourceVersion } = (await kube.get(crds, metadata)).metadata;
     await kube.replace(crds, { metadata: { ...metadata, resourceVersion }, spec });
@@ -84,14 +87,51 @@ async function leaveBehind(chain: ChainBox) {
     resources: resources.map(({ name, templateRef }, at) => ({ name, templateRef, stampedRef: refs[at] })),
   };
   await chain.setStatus('app', status, workloads);
-  return { resources, runs, deployed };
+  return { runs, deployed };
+}
+
+/** Cartographer gives a Runnable's runs two labels, and keeps no record of their inputs. */
+async function leaveRunnableBehind(runner: ChainBox) {
+  const template = {
+    ...widget('', { revision: '$(runnable.spec.inputs.revision)$' }),
+    metadata: { generateName: 'r-' },
+  };
+  await runner.grantAll();
+  await runner.runTemplate({ template, outputs: { revision: 'spec.revision' } });
+  const { apiVersion, kind, metadata } = await runner.runnable({ revision: 'new' });
+  const labels = { 'carto.run/runnable-name': 'app', 'carto.run/run-template-name': runner.named('run') };
+  const ownerReferences = [{ apiVersion, kind, name: 'app', uid: metadata.uid, controller: true }];
+  await runner.kube.create(widgets, {
+    metadata: { ...runner.box.at('r-made'), labels, ownerReferences },
+    spec: { revision: 'new' },
+  });
+  await runner.setStatus('r-made', SUCCEEDED);
+  return runner;
+}
+
+async function expectAuthorsChecked({ kube, box }: ChainBox) {
+  const own = { apiGroups: ['carto.run'], resources: ['*'], verbs: ['*'] };
+  const write = (kind, spec) =>
+    kube
+      .as('dana')
+      .create(kind, { metadata: box.at('hers'), spec }, { dryRun: true })
+      .then(() => 'allowed', String);
+  const writeAll = () =>
+    Promise.all([write(workloads, {}), write(deliverables, {}), write(runnables, { runTemplateRef: { name: 'any' } })]);
+  await grant(kube, box.namespace, 'dana', [own]);
+  await expect
+    .poll(writeAll, { timeout: 30_000 })
+    .toEqual(Array(3).fill(expect.stringContaining('dana may not create jobs')));
+  await grant(kube, box.namespace, 'dana', [own, { apiGroups: ['batch'], resources: ['jobs'], verbs: ['create'] }]);
+  expect(await writeAll()).toEqual(Array(3).fill('allowed'));
 }
 
 onCluster('a cutover from Cartographer adopts what it stamped and ran', async ({ stack }) => {
   const { kube } = stack;
   const chain = await new ChainBox(await Sandbox.create(stack)).grantAll();
-  await Promise.all([disown(kube), installCrd(kube, deliverables)]);
-  const { resources, runs, deployed } = await leaveBehind(chain);
+  await disown(kube);
+  const { runs, deployed } = await leaveBehind(chain);
+  const runner = await leaveRunnableBehind(new ChainBox(await Sandbox.create(stack)).runner);
   const webhook = {
     name: 'templates.cartographer.example.com',
     admissionReviewVersions: ['v1'],
@@ -113,7 +153,7 @@ onCluster('a cutover from Cartographer adopts what it stamped and ran', async ({
   await until("the stopped controller's webhook to block edits", isBlocked);
 
   await kube.delete(webhooks, { name: 'cartographer' });
-  const installed = await windlass(['install', '--replace-crds'], {
+  const installed = await windlass(['install', '--replace-crds', '--check-authors'], {
     env: { KUBECONFIG: stack.cluster.kubeconfig },
   }).result();
   expect(installed.code, installed.output).toBe(0);
@@ -132,11 +172,9 @@ onCluster('a cutover from Cartographer adopts what it stamped and ran', async ({
   await edit();
   await chain.object(configMaps, 'app', ({ data }) => !data.extra);
 
-  const template = { apiVersion: deliverables.apiVersion, kind: 'Deliverable', metadata: { name: 'app' }, spec: {} };
-  const { status } = await chain.chain([...resources, chain.step('deliver', { template })]);
-  expect(status.conditions[1].message).toContain('Step deliver: nothing serves the kind Deliverable yet');
-  await chain.says(/Step deliver: Deliverable app: nothing serves the kind Deliverable yet/);
-  expect(await chain.box.names(widgets)).toEqual(runs.toSorted());
+  expect(await runner.reason('Ready')).toMatchObject({ outputs: { revision: 'new' }, outputsFrom: 'r-made' });
+  expect(await runner.box.names(widgets)).toEqual(['r-made']);
+  await expectAuthorsChecked(chain);
   await kube.delete(workloads, chain.box.at('app'));
   await served.stop('SIGKILL');
 });

@@ -89,18 +89,28 @@ feature('a retry runs a failed step again, once', async ({ chain }) => {
   expect(await deployed(chain)).toBeUndefined();
 });
 
-feature(
-  'retention keeps unfinished runs and the newest finished ones, and a dropped step loses all',
-  async ({ chain }) => {
-    await testedChain(chain, { retentionPolicy: { maxFailedRuns: 1, maxSuccessfulRuns: 1 } });
-    const runs = [await submit(chain, 'unfinished')];
-    for (const status of ['True', 'False', 'True', 'False'] as const) {
-      runs.push(await submit(chain, `revision ${runs.length}`));
-      await finish(chain, runs.at(-1), status);
-    }
-    expect(await chain.box.names(widgets)).toEqual([runs[0], runs[3], runs[4]].sort());
-    expect(await deployed(chain)).toBe('revision 3');
-    await chain.chain([]);
-    await until('the runs to go', async () => (await chain.box.names(widgets)).length === 0);
-  },
-);
+feature('a new input waits for the unfinished run, and only the latest one is run', async ({ chain }) => {
+  await testedChain(chain);
+  const first = await submit(chain, 'a');
+  await submit(chain, 'skipped');
+  await chain.params({ revision: 'c' });
+  expect((await chain.says(/the next run starts once this earlier one has finished/)).phase).toBe('Progressing');
+  expect(await chain.box.names(widgets)).toEqual([first]);
+  await chain.setStatus(first, { conditions: [{ type: 'Succeeded', status: 'True' }] });
+  await chain.status('at the next run', ({ steps }) => steps.test.stampedRef.name !== first);
+  expect((await chain.box.list(widgets)).map(({ spec }) => spec.revision).sort()).toEqual(['a', 'c']);
+  expect(await deployed(chain)).toBe('a');
+});
+
+feature('retention keeps the newest finished runs, and a dropped step loses all', async ({ chain }) => {
+  await testedChain(chain, { retentionPolicy: { maxFailedRuns: 1, maxSuccessfulRuns: 1 } });
+  const runs = [];
+  for (const status of ['True', 'False', 'True', 'False'] as const) {
+    runs.push(await submit(chain, `revision ${runs.length}`));
+    await finish(chain, runs.at(-1), status);
+  }
+  expect(await chain.box.names(widgets)).toEqual([runs[2], runs[3]].sort());
+  expect(await deployed(chain)).toBe('revision 2');
+  await chain.chain([]);
+  await until('the runs to go', async () => (await chain.box.names(widgets)).length === 0);
+});

@@ -1,36 +1,27 @@
-// A Workload as selectors and templates see it.
+// An owner as selectors and templates see it.
 import { ANNOTATION } from '../../api/labels.js';
-import type { Workload } from '../../api/supply-chain.js';
 import { type Fields, isFields } from '../fields.js';
-import { withoutBookkeeping } from '../stamping/reading.js';
+import type { StampOwner } from './input.js';
+import { withoutBookkeeping } from './reading.js';
 
 /** The value of a field that is not set, and the fields below it. Cartographer walks Go structs, where all exist. */
-type Shape = [unset: unknown, fields?: Record<string, Shape>];
+export type Shape = [unset: unknown, fields?: Shapes];
+export type Shapes = Record<string, Shape>;
 
-const TEXT: Shape = [''];
-const NULL: Shape = [null];
-const ENV: Shape = [null, { name: TEXT, value: TEXT, valueFrom: NULL }];
-const GIT: Shape = [null, { url: NULL, ref: [null, { branch: NULL, tag: NULL, commit: NULL }] }];
+export const TEXT: Shape = [''];
+export const NULL: Shape = [null];
 
-const WORKLOAD: Record<string, Shape> = {
-  metadata: [{}, { generateName: TEXT, labels: NULL, annotations: NULL, ownerReferences: NULL, finalizers: NULL }],
-  spec: [
-    {},
-    {
-      params: NULL,
-      source: [null, { git: GIT, image: NULL, subPath: NULL }],
-      image: NULL,
-      env: ENV,
-      build: [{}, { env: ENV }],
-      resources: [null, { limits: NULL, requests: NULL, claims: NULL }],
-      serviceAccountName: TEXT,
-      serviceClaims: [null, { name: TEXT, ref: NULL }],
-    },
-  ],
+const METADATA: Shapes = {
+  generateName: TEXT,
+  labels: NULL,
+  annotations: NULL,
+  ownerReferences: NULL,
+  finalizers: NULL,
 };
 
-export function isWorkloadField([root, ...names]: string[]): boolean {
-  let fields = root === 'spec' ? WORKLOAD.spec?.[1] : undefined;
+/** Whether an owner with this spec can have a field under these names. */
+export function isFieldOf(spec: Shapes, [root, ...names]: string[]): boolean {
+  let fields = root === 'spec' ? spec : undefined;
   for (const name of names) {
     if (fields && !Object.hasOwn(fields, name)) return false;
     fields = fields?.[name]?.[1];
@@ -39,13 +30,13 @@ export function isWorkloadField([root, ...names]: string[]): boolean {
 }
 
 /** Without what Windlass's own writes and a retry change, or a template that copies them would never come to rest. */
-export function inputOf(workload: Workload): Workload {
+export function inputOf(owner: StampOwner): StampOwner {
   const {
     apiVersion,
     kind,
     spec,
     metadata: { resourceVersion, annotations = {}, ...metadata },
-  } = withoutBookkeeping(workload);
+  } = withoutBookkeeping(owner);
   const requests: string[] = [ANNOTATION.retry, ANNOTATION.suspend];
   const kept = Object.entries(annotations).filter(([key]) => !requests.includes(key));
   return {
@@ -53,12 +44,12 @@ export function inputOf(workload: Workload): Workload {
     kind,
     spec,
     metadata: { ...metadata, ...(kept.length > 0 && { annotations: Object.fromEntries(kept) }) },
-  } as Workload;
+  } as StampOwner;
 }
 
 /** A path finds the fields that are not set, but as in Go's JSON, a copy of their parent has only the structs. */
-export function subjectOf(workload: Workload): unknown {
-  return withUnsetFields(inputOf(workload), WORKLOAD);
+export function subjectOf(owner: StampOwner, spec: Shapes): unknown {
+  return withUnsetFields(inputOf(owner), { metadata: [{}, METADATA], spec: [{}, spec] });
 }
 
 function withUnsetFields(value: unknown, fields: Shape[1]): unknown {

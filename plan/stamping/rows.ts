@@ -1,11 +1,12 @@
-// A Workload's timeline has a row for each step of its chain, from when its inputs are there until it is healthy.
+// An owner's timeline has a row for each of its steps, from when its inputs are there until it is healthy.
 import type { Outcome, Row } from '../../api/progress.js';
 import type { StepStatus } from '../../api/stamping-status.js';
 import { STEPS } from '../../api/steps/supply-chain.js';
-import type { Workload } from '../../api/supply-chain.js';
 import { STOPPED } from '../rows.js';
+import type { StampOwner } from './input.js';
+import { EXPIRED } from './outcome.js';
 
-export function chainRows({ status }: Workload): Row[] {
+export function stepRows({ status }: StampOwner): Row[] {
   const steps = status?.resources ?? [];
   const hasOutputs = (input: { name: string }): boolean =>
     steps.some(({ name, outputs }) => name === input.name && outputs);
@@ -19,9 +20,10 @@ export function chainRows({ status }: Workload): Row[] {
   });
 }
 
-function outcomeOf({ conditions, stampedRef }: StepStatus, mayPass: boolean): Outcome | undefined {
-  const { status, message = '' } = conditions?.find(({ type }) => type === 'Ready') ?? {};
-  if (status === 'False' && !mayPass) return { result: 'failed', message };
+function outcomeOf({ conditions, stampedRef, reconciling }: StepStatus, mayPass: boolean): Outcome | undefined {
+  const { status, reason, message = '' } = conditions?.find(({ type }) => type === 'Ready') ?? {};
+  if (reason === EXPIRED) return { result: 'stopped', message };
+  if (status === 'False' && !mayPass && !reconciling) return { result: 'failed', message };
   if (status !== 'True') return undefined;
   return {
     result: 'succeeded',

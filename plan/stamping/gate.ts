@@ -1,0 +1,77 @@
+// Whether the object of a deployment step lets its revision through.
+import { canonicalJson } from '../../api/digest.js';
+import type { KubeObject } from '../../api/objects.js';
+import type { ConditionState } from '../../api/stamping-status.js';
+import type { GateRule, Template } from '../../api/stamping.js';
+import { excerpt } from '../../api/text.js';
+import { type Fields, isFields } from '../fields.js';
+import { attempt, Problem, within } from '../problem.js';
+import { conditionState } from './health.js';
+import { findAll } from './path.js';
+import { isSecret } from './stamp.js';
+
+type Live = KubeObject & Fields;
+type Completion = NonNullable<GateRule['observedCompletion']>;
+
+export function isGate({ kind }: Template): boolean {
+  return kind === 'ClusterDeploymentTemplate';
+}
+
+/** Why the gate is shut. Undefined if it is open. `lag` says why the object's status is outdated, if it is. */
+export function whyShut({ spec }: Template, object: Live, lag: string | undefined): ConditionState | undefined {
+  const { observedMatches = [], observedCompletion: completion, lifecycle } = spec;
+  if (lag) return notMet(lag);
+  const found = attempt(() =>
+    completion ? incomplete(completion, object, lifecycle !== 'mutable') : mismatch(observedMatches, object),
+  );
+  return found instanceof Problem ? notMet(found.message) : found;
+}
+
+function notMet(message: string): ConditionState {
+  return conditionState('Unknown', 'ConditionNotMet', message);
+}
+
+/** Undefined if there is none. Throws a Problem if the path is faulty. */
+function valueAt(path: string, object: Live): unknown {
+  return within(excerpt(path), () => {
+    const found = findAll(path, object);
+    if (found.length > 1) throw new Problem(`it matches ${found.length} values, and must match one`);
+    return found[0] ?? undefined;
+  });
+}
+
+function describe(path: string, value: unknown, object: Live): string {
+  if (value === undefined) return `${excerpt(path)} is not set`;
+  return `${excerpt(path)} is ${isSecret(object) ? 'a value of the Secret' : excerpt(canonicalJson(value))}`;
+}
+
+function mismatch(pairs: NonNullable<GateRule['observedMatches']>, object: Live): ConditionState | undefined {
+  for (const { input, output } of pairs) {
+    const [asked, reported] = [valueAt(input, object), valueAt(output, object)];
+    if (asked !== undefined && reported !== undefined && canonicalJson(asked) === canonicalJson(reported)) continue;
+    return notMet(`${describe(input, asked, object)}, and ${describe(output, reported, object)}, which must match`);
+  }
+  return undefined;
+}
+
+/** A run is never updated, so whatever it reports is about its one input, with or without a generation. */
+function incomplete({ succeeded, failed }: Completion, object: Live, isRun: boolean): ConditionState | undefined {
+  const holds = ({ key, value }: Completion['succeeded']): boolean => {
+    const found = valueAt(key, object);
+    return found !== undefined && (typeof found === 'string' ? found : canonicalJson(found)) === value;
+  };
+  const hasFailed = failed && attempt(() => holds(failed));
+  const observed = isFields(object.status) ? object.status.observedGeneration : undefined;
+  if (!isRun && observed == null) {
+    if (hasFailed !== true && !holds(succeeded)) return notMet('it has no status.observedGeneration yet');
+    const message = 'it reports a result without status.observedGeneration, so that may be of an older revision';
+    return conditionState('False', 'TemplateStampFailure', message);
+  }
+  if (!isRun && Number(observed) !== object.metadata.generation)
+    return notMet('its observedGeneration is not its generation');
+  if (hasFailed instanceof Problem) return conditionState('Unknown', 'MissingValueAtPath', hasFailed.message);
+  if (hasFailed) return conditionState('False', 'FailedConditionMet', describe(failed.key, failed.value, object));
+  if (holds(succeeded)) return undefined;
+  const present = describe(succeeded.key, valueAt(succeeded.key, object), object);
+  return notMet(`${present}, and must be ${excerpt(succeeded.value)}`);
+}
