@@ -55,7 +55,7 @@ export async function stampImmutable(site: StampClient, order: StampRequest): Pr
       : { run: withResult(due, template, runs), inherited: inheritedRun(order, due, live) }),
   };
   const reading = ahead ? QUEUED : readRun(order, due, live);
-  const missing = reading.outputs && live ? undefined : whyMissing(reading, live !== undefined);
+  const missing = passed?.name === due.name && outputs ? undefined : whyMissing(reading, live !== undefined);
   const given = outputs ?? (template.kind === 'ClusterTemplate' ? { values: {} } : undefined);
   const shut = isGate(template) && !outputs ? whyShut(reading) : undefined;
   return { ...reading, outputs: given, missing, shut, record, note };

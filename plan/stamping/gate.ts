@@ -6,7 +6,7 @@ import type { GateRule, Template } from '../../api/stamping.js';
 import { excerpt } from '../../api/text.js';
 import { type Fields, isFields } from '../fields.js';
 import { attempt, Problem, within } from '../problem.js';
-import { conditionState } from './health.js';
+import { conditionOf, conditionState } from './health.js';
 import { findAll } from './path.js';
 import { isSecret } from './stamp.js';
 
@@ -31,8 +31,16 @@ function notMet(message: string): ConditionState {
   return conditionState('Unknown', 'ConditionNotMet', message);
 }
 
+/** A condition can have an observedGeneration of its own, and be older than the rest of the status. */
+function isInOutdatedCondition(path: string, object: Live): boolean {
+  const type = /conditions\[\?\(@\.type\s*==\s*["']([^"']+)["']/.exec(path)?.[1];
+  const observed = type && conditionOf(object, type)?.observedGeneration;
+  return typeof observed === 'number' && observed < (object.metadata.generation ?? 0);
+}
+
 /** Undefined if there is none. Throws a Problem if the path is faulty. */
 function valueAt(path: string, object: Live): unknown {
+  if (isInOutdatedCondition(path, object)) return undefined;
   return within(excerpt(path), () => {
     const found = findAll(path, object);
     if (found.length > 1) throw new Problem(`it matches ${found.length} values, and must match one`);
@@ -41,7 +49,7 @@ function valueAt(path: string, object: Live): unknown {
 }
 
 function describe(path: string, value: unknown, object: Live): string {
-  if (value === undefined) return `${excerpt(path)} is not set`;
+  if (value === undefined) return `${excerpt(path)} has no current value`;
   return `${excerpt(path)} is ${isSecret(object) ? 'a value of the Secret' : excerpt(canonicalJson(value))}`;
 }
 

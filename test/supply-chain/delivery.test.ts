@@ -59,6 +59,14 @@ describe('a gate', () => {
     expect(verdict({ observedCompletion }, { status })).toBe(expected);
   });
 
+  test('does not believe a condition that is older than the rest of the status', () => {
+    const observedCompletion = { succeeded: { key: 'status.conditions[?(@.type=="Done")].status', value: 'True' } };
+    const at = (observedGeneration: number) => ({
+      status: { observedGeneration: 2, conditions: [{ type: 'Done', status: 'True', observedGeneration }] },
+    });
+    expect([1, 2].map((one) => verdict({ observedCompletion }, at(one)))).toEqual(['ConditionNotMet', 'open']);
+  });
+
   test('is not shown the success of an earlier spec by an owner that is suspended', () => {
     const status = { conditions: [{ type: 'StampedObjectCondition', status: 'True', observedGeneration: 1 }] };
     const shown = (generation: number) => {

@@ -102,7 +102,7 @@ async function leaveRunnableBehind(runner: ChainBox) {
   const labels = { 'carto.run/runnable-name': 'app', 'carto.run/run-template-name': runner.named('run') };
   const ownerReferences = [{ apiVersion, kind, name: 'app', uid: metadata.uid, controller: true }];
   await runner.kube.create(widgets, {
-    metadata: { ...runner.box.at('r-made'), labels, ownerReferences },
+    metadata: { ...runner.box.at('r-made'), generateName: 'r-', labels, ownerReferences },
     spec: { revision: 'new' },
   });
   await runner.setStatus('r-made', SUCCEEDED);
