@@ -6,6 +6,7 @@ import { isGate } from './gate.js';
 import { conditionState } from './health.js';
 import { findInherited } from './inherited.js';
 import type { Outputs, StampingInput } from './input.js';
+import { isJob } from './jobs.js';
 import { isOfStep, isOfTemplate, isRun } from './labels.js';
 import { isRunning, read, type Reading, resultOf } from './reading.js';
 import { generatedName, otherOwner, type RenderedStep, saltedDigest } from './stamp.js';
@@ -95,9 +96,14 @@ function newRun({ owner }: StampingInput, order: RenderedStep, runs: KubeObject[
   return { input, attempt, name: name && isFree ? name : generated, sequence: lastSequence(runs, before) + 1 };
 }
 
-/** The unfinished run that a new one has to wait for. Those of an earlier template are deleted instead. */
+/** A template's health rule says nothing about the runs of an earlier one. A Job tells its own state. */
+function isAtWork(template: Template, run: KubeObject): boolean {
+  return (isOfTemplate(run, template) || isJob(run)) && isRunning(template, run);
+}
+
+/** The unfinished run that a new one has to wait for. */
 export function runAhead({ onlyRuns }: StampingInput, template: Template, runs: KubeObject[]): KubeObject | undefined {
-  return onlyRuns ? undefined : runs.find((run) => isOfTemplate(run, template) && isRunning(template, run));
+  return onlyRuns ? undefined : runs.find((run) => isAtWork(template, run));
 }
 
 export function annotationsOf({ input, attempt, retry, sequence }: RunRecord): Record<string, string> {
@@ -164,14 +170,15 @@ export function isOnRecord(name: string, { run, passed }: StepStatus): boolean {
 
 /**
  * Finished runs beyond the retention policy. `needed` ones count, and always stay. A step's runs of an earlier template
- * all go, since its health rule cannot judge them. All run templates have the same rule.
+ * go without counting. A Runnable's count, because all run templates have the same health rule.
  */
 export function expiredRuns(template: Template, runs: KubeObject[], needed: (string | undefined)[]): KubeObject[] {
   const { maxFailedRuns, maxSuccessfulRuns } = template.spec.retentionPolicy ?? DEFAULT_RETENTION;
   const room = { True: maxSuccessfulRuns, False: maxFailedRuns };
   const isNeeded = ({ metadata }: KubeObject): boolean => needed.includes(metadata.name);
   return [...runs.filter(isNeeded), ...runs.filter((run) => !isNeeded(run))].filter((run) => {
-    if (!isNeeded(run) && template.kind !== 'ClusterRunTemplate' && !isOfTemplate(run, template)) return true;
+    if (!isNeeded(run) && template.kind !== 'ClusterRunTemplate' && !isOfTemplate(run, template))
+      return !isAtWork(template, run);
     const result = isRunning(template, run) ? undefined : resultOf(read(template, run));
     return result !== undefined && room[result]-- < 1 && !isNeeded(run);
   });

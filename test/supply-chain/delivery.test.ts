@@ -6,7 +6,7 @@ import { choose } from '../../plan/stamping/choice.js';
 import { contextFor } from '../../plan/stamping/context.js';
 import { isRunning, read } from '../../plan/stamping/reading.js';
 import { haltReport } from '../../plan/stamping/reports.js';
-import { expiredRuns } from '../../plan/stamping/runs.js';
+import { expiredRuns, runAhead } from '../../plan/stamping/runs.js';
 import { SUPPLY_CHAIN } from '../../plan/supply-chain/format.js';
 import { stepsReport } from '../../plan/supply-chain/reports.js';
 import { deliverable, delivery, route, step, stored, template, workload } from './fixtures.js';
@@ -195,6 +195,16 @@ describe('a run', () => {
     [{ imagePath: '.status.image' }, stored('run'), false],
   ])('%#: holds up the next one: $2', ([spec, run, expected]) => {
     expect(isRunning(template({ lifecycle: 'immutable', ...spec }, 'ClusterImageTemplate'), run)).toBe(expected);
+  });
+
+  test("that is a Job of a step's earlier template is waited for, and deleted once it has finished", () => {
+    const [running, done] = [{}, { Complete: 'True' }].map(job);
+    for (const { metadata } of [running, done]) metadata.labels = { 'carto.run/cluster-template-name': 'earlier' };
+    const present = template({ lifecycle: 'immutable' });
+    expect([runAhead({}, present, [done, running]), expiredRuns(present, [done, running], [])]).toEqual([
+      running,
+      [done],
+    ]);
   });
 
   test("of a Runnable's earlier template counts for retention, and stays while unfinished", () => {
