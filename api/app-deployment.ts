@@ -113,6 +113,9 @@ params.spec.?deletionPolicy.orValue('') != 'Retain' &&
 /** Manifests are applied and watched as their account, so Windlass needs no right to their kinds. */
 const ACT_AS_ACCOUNTS = { apiGroups: [''], resources: ['serviceaccounts'], verbs: ['impersonate'] };
 
+/** An Operation reads this column to learn which of its AppDeployments have changed. */
+export const VERSION_COLUMN = 'ResourceVersion';
+
 export const appDeployments = defineKind<AppDeployment>({
   group: 'controller.azure.github.com',
   version: 'v1alpha1',
@@ -126,6 +129,7 @@ export const appDeployments = defineKind<AppDeployment>({
   steps: STEPS,
   jobName,
   keeps: [],
+  crd: { columns: [{ name: VERSION_COLUMN, type: 'string', jsonPath: '.metadata.resourceVersion', priority: 1 }] },
   rights: [
     { apiGroups: [''], resources: ['secrets'], verbs: ['create', 'update', 'delete'] },
     { apiGroups: [''], resources: ['configmaps'], verbs: ['get'] },

@@ -1,8 +1,10 @@
+import { LRUCache } from 'lru-cache';
 import type { Managed } from '../api/kind.js';
 import type { KubeObject, Resource } from '../api/objects.js';
 import type { DueStep } from '../api/progress.js';
 import { describeRef, type ObjectRef } from '../api/workflows.js';
 import type { Kube } from '../platform/kube/client.js';
+import { getThroughCopy } from '../platform/kube/copies.js';
 import { PremiseFence, StaleWriteError } from '../platform/kube/fence.js';
 
 /**
@@ -15,12 +17,12 @@ export async function readFenced<T extends KubeObject>(
   ref: ObjectRef,
 ): Promise<{ object: T | undefined; fence: PremiseFence }> {
   const fence = new PremiseFence(async () => {
-    const { metadata } = (await kube.unqueued().get(resource, ref)) ?? {};
+    const { metadata } = (await getThroughCopy(kube.unqueued(), resource, ref)) ?? {};
     // The activity's own writes keep the version in `object` up to date.
     if (metadata?.uid !== object?.metadata.uid || metadata?.resourceVersion !== object?.metadata.resourceVersion)
       throw new StaleWriteError(`${describeRef(ref)} has changed since it was read`);
   });
-  const object = await fence.confirmBy(() => kube.get(resource, ref));
+  const object = await fence.confirmBy(() => getThroughCopy(kube, resource, ref));
   return { object, fence };
 }
 
@@ -29,17 +31,15 @@ interface Read {
   fence: PremiseFence;
 }
 
-const HANDED_ON_MS = 1000;
-const handedOn = new Map<string | undefined, Read>();
+const handedOn = new LRUCache<string, Read>({ ttl: 1000, ttlAutopurge: true });
 
 /** For an activity that has found a step due. The one that starts it usually follows at once, in the same process. */
-export function handOn({ uid }: ObjectRef, read: Read): void {
+export function handOn({ uid = '' }: ObjectRef, read: Read): void {
   handedOn.set(uid, read);
-  setTimeout(() => handedOn.get(uid) === read && handedOn.delete(uid), HANDED_ON_MS).unref();
 }
 
 /** The object at the version of the step's ticket. If it has changed since, the write that records the step fails. */
-export function takeHandedOn({ uid }: ObjectRef, due: DueStep | undefined): Read | undefined {
+export function takeHandedOn({ uid = '' }: ObjectRef, due: DueStep | undefined): Read | undefined {
   const read = handedOn.get(uid);
   handedOn.delete(uid);
   return read?.object.metadata.resourceVersion === due?.ticket.resourceVersion ? read : undefined;

@@ -17,6 +17,7 @@ import { recordOutcome } from '../plan/history.js';
 import { keptLogsOf } from '../plan/kept-logs.js';
 import { queueNotifications, unsentOf } from '../plan/notifications.js';
 import type { Kube } from '../platform/kube/client.js';
+import { keepIfLarge } from '../platform/kube/copies.js';
 import type { PremiseFence } from '../platform/kube/fence.js';
 import type { Logger } from '../platform/log.js';
 import type { HostSettings } from '../provisioners/host/settings.js';
@@ -206,7 +207,9 @@ export class Owner<T extends Managed = Managed, C extends OwnerContext = Control
   }
 
   /** Its success shows that the object was unchanged, which spares the fence a read. */
-  #write(request: () => Promise<T>): Promise<T> {
-    return this.fence?.confirmBy(request) ?? request();
+  async #write(request: () => Promise<T>): Promise<T> {
+    const stored = await (this.fence?.confirmBy(request) ?? request());
+    keepIfLarge(stored);
+    return stored;
   }
 }

@@ -1,5 +1,5 @@
 // Reads and writes an Operation's AppDeployments. Every write names the version that it was decided on.
-import { type AppDeployment, appDeployments } from '../../api/app-deployment.js';
+import { type AppDeployment, appDeployments, VERSION_COLUMN } from '../../api/app-deployment.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { ownerSelector } from '../../api/names.js';
 import { type Application, type Operation, operations } from '../../api/operation.js';
@@ -7,16 +7,18 @@ import { isRestored } from '../../plan/restore.js';
 import { acceptance, type Children, hasSpec } from '../../plan/operation/children.js';
 import { marksToRestore, mayHaveLostMarks } from '../../plan/operation/marks.js';
 import { type Write, written } from '../../plan/operation/writes.js';
+import { listThroughCopy } from '../../platform/kube/copies.js';
 import { ifFound } from '../../platform/kube/errors.js';
 import type { Owner } from '../owner.js';
 import { loadRevision } from '../revisions.js';
 
 export type OperationOwner = Owner<Operation>;
 
-/** Those with its labels, and those that only its status names. Not from a cache: one that was missed would never be torn down. */
+/** Those with its labels, and those that only its status names. Never out of date: one that was missed would never be torn down. */
 export async function listMarked({ kube, ref, status }: OperationOwner): Promise<AppDeployment[]> {
   const { namespace } = ref;
-  const marked = await kube.list(appDeployments, { namespace, labelSelector: ownerSelector(ref) });
+  const selection = { namespace, labelSelector: ownerSelector(ref), versionColumn: VERSION_COLUMN };
+  const marked = await listThroughCopy(kube, appDeployments, selection);
   const missing = (status.applications ?? [])
     .flatMap(({ appDeployment }) => appDeployment ?? [])
     .filter((name) => !marked.some(({ metadata }) => metadata.name === name));

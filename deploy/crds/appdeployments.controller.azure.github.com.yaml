@@ -29,6 +29,10 @@ spec:
         - name: Ready
           type: string
           jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: ResourceVersion
+          type: string
+          jsonPath: .metadata.resourceVersion
+          priority: 1
         - name: Age
           type: date
           jsonPath: .metadata.creationTimestamp

@@ -16,7 +16,7 @@ program
   .addArgument(new Argument('[rows...]', 'by default all').choices(Object.keys(ROWS)))
   .option('--rounds <n>', 'samples for each median (default: 7 of single objects, else 3)', count)
   .option('--burst <n>', 'objects in the row burst', count, 200)
-  .option('--scale <n>', 'objects in the rows scale and settled', count, 2000)
+  .option('--scale <n>', 'objects in the rows scale and settled', count, 10_000)
   .option('--hanging <n>', 'Jobs in the row hanging', count, 1000)
   .option('--waiting <n>', 'objects in the row waiting', count, 300)
   .option('--queued <n>', 'objects of each sort in the row queued', count, 1000)

@@ -1,6 +1,6 @@
 // Requests as the servers themselves have counted them.
 import type { Stack } from '../support/stack.js';
-import type { Tally } from './usage.js';
+import { type Tally, total } from './usage.js';
 
 /** Keyed like `POST jobs (dry run)`. A watch counts when it ends. */
 export async function apiRequests({ kube }: Stack): Promise<Tally> {
@@ -10,11 +10,11 @@ export async function apiRequests({ kube }: Stack): Promise<Tally> {
   });
 }
 
-/** The size of all answers so far to gets and lists of this resource. */
-export async function bytesRead({ kube }: Stack, plural: string): Promise<number> {
+/** The size of all answers so far to gets and lists of this resource, or of any. */
+export async function bytesRead({ kube }: Stack, plural = '\\w+'): Promise<number> {
   const metrics = await kube.transport.text({ method: 'GET', path: '/metrics' });
   const bytes = sumBy(metrics, 'apiserver_response_sizes_sum', ({ verb, resource }) => `${verb} ${resource}`);
-  return (bytes[`GET ${plural}`] ?? 0) + (bytes[`LIST ${plural}`] ?? 0);
+  return total(bytes, new RegExp(`^(GET|LIST) ${plural}$`));
 }
 
 /** Calls to Temporal's frontend, keyed by method. It publishes them once a second. */

@@ -3,14 +3,25 @@ import { setTimeout } from 'node:timers/promises';
 import { BINDING_LEASE } from '../../api/manifests/rbac.js';
 import { leases } from '../../api/objects.js';
 import type { Bench } from './bench.js';
-import { floor, hangingWindlass, helm, queuedWindlass, waitingWindlass, windlass, type Work } from './contenders.js';
+import {
+  floor,
+  hangingWindlass,
+  helm,
+  queuedWindlass,
+  timed,
+  waitingWindlass,
+  windlass,
+  type Work,
+} from './contenders.js';
 import { pool } from './environments.js';
+import { OPERATION_ROWS } from './operation.js';
 import { reads } from './reads.js';
 import { atLeast, atMost, below, none, type Result } from './report.js';
 import { apiRequests, temporalRequests } from './requests.js';
 import { SUPPLY_CHAIN_ROWS } from './supply-chain.js';
 import { SYSTEM_ROWS } from './system.js';
 import { growth, total } from './usage.js';
+import { workers } from './workers.js';
 
 export interface Settings {
   /** Replaces each row's own number of rounds. */
@@ -33,18 +44,18 @@ const OBSERVE_MS = 32_000;
 /** What counts as no slower. Medians of the same thing differ by a few percent. */
 const AS_QUICK = 1.05;
 
-async function one(bench: Bench, settings: Settings): Promise<Result> {
+const one = once(async (bench, settings) => {
   const work = 'One AppDeployment';
   const times = await compare(bench, work, { count: 1 }, { rounds: settings.rounds ?? 7, helm: settings.helm ? 1 : 0 });
-  return { work, ...times, checks: [atMost('× the floor', times.windlass / times.floor, 1.25)] };
-}
+  return { work, ...times, checks: [atMost('× the floor', times.windlass / times.floor, 0.6)] };
+});
 
 async function chain(bench: Bench, settings: Settings): Promise<Result> {
   const work = 'A chain of 10';
   const how = { rounds: settings.rounds ?? 3, helm: settings.helm ? 1 : 0 };
   const times = await compare(bench, work, { count: 10, chained: true }, how);
   const checks = [
-    atMost('× the floor', times.windlass / times.floor, 1.25),
+    atMost('× the floor', times.windlass / times.floor, 0.6),
     below("× Helm's time", times.windlass / times.helm, 1),
   ];
   return { work, ...times, checks };
@@ -75,12 +86,15 @@ const scale = once(async (bench, settings) => {
   const parts = `watcher ${memory.watcher.toFixed(0)}, worker ${memory.worker.toFixed(0)}`;
   const checks = [
     atMost(`× the time per object of ${settings.burst}`, perObject, 1.25),
-    below(`MB at peak (${parts})`, total(memory), 600),
+    below(`MB at peak (${parts})`, total(memory), 800),
   ];
   return { work, windlass: seconds, checks };
 });
 
 async function settled(bench: Bench, settings: Settings): Promise<Result> {
+  const rounds = settings.rounds ?? 7;
+  const work = `${settings.scale} settled`;
+  const { windlass: before } = await one(bench, settings);
   await scale(bench, settings);
   // The last runs end, and their Events are written, a moment after Ready.
   await setTimeout(3000);
@@ -88,14 +102,20 @@ async function settled(bench: Bench, settings: Settings): Promise<Result> {
   const idle = await effectsOf(bench, async () => {});
   const cpu = Object.entries(growth(cpuBefore, bench.cpu())).map(([name, used]) => `${name} ${used.toFixed(1)}`);
   console.log(`CPU seconds in ${OBSERVE_MS / 1000} idle seconds: ${cpu.join(', ')}`);
-  const restarted = await effectsOf(bench, () => bench.restartWindlass());
+  const [after] = await bench.race(`Beside ${work}`, [windlass], { count: 1 }, rounds);
+  await setTimeout(3000);
+  let restart = NaN;
+  const restarted = await effectsOf(bench, async () => void (restart = await timed(() => bench.restartWindlass())));
   const checks = [
     none('starts or signals when idle', idle.starts),
     none('writes when idle', idle.writes),
     none('starts or signals on restart', restarted.starts),
     none('writes on restart', restarted.writes),
+    atMost('s until both are ready after a restart', restart, 30),
+    below('MB at peak after a restart', total(bench.peakMegabytes()), 800),
+    atMost(`× the ${before.toFixed(2)} s on an empty cluster, for one new object`, after / before, AS_QUICK),
   ];
-  return { work: `${settings.scale} settled`, checks };
+  return { work, windlass: after, checks };
 }
 
 async function hanging(bench: Bench, settings: Settings): Promise<Result> {
@@ -148,8 +168,10 @@ export const ROWS: Record<string, Row> = {
   one,
   chain,
   reads,
+  ...OPERATION_ROWS,
   pool,
   burst,
+  workers,
   scale,
   settled,
   hanging,

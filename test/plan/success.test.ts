@@ -69,6 +69,31 @@ test.for([
   expect(observeJob({ job: itsJob, pods, events: () => [] })).toEqual({ is: verdict });
 });
 
+function only(fields = {}, completions = '1') {
+  const made = pod({ end: 1, annotations: { 'windlass.dev/completions': completions }, ...fields });
+  return { ...made, metadata: { ...made.metadata, ownerReferences: [{ uid: 'job' }] } };
+}
+
+test('a lone pod that has succeeded by itself is believed before its Job says so', () => {
+  const verdict = observeJob({ job: { metadata: { uid: 'job' }, spec: {} }, pods: [only()], events: () => [] });
+  expect(verdict).toEqual({ is: 'succeeded', isEarly: true });
+});
+
+test.for([
+  ['it was deleted', {}, [only({ deleted: 2 })]],
+  ['it was evicted', {}, [only({ conditions: evictedAt(0) })]],
+  ['its node stopped it', {}, [only({ reason: 'Terminated' })]],
+  ['its deadline stopped it', {}, [only({ phase: 'Failed', reason: 'DeadlineExceeded' })]],
+  ['the Job needs two', {}, [only({}, '2')]],
+  ['the Job has another pod', {}, [only(), only({ name: 'other' })]],
+  ['the Job is suspended', { suspend: true }, [only()]],
+  ['the Job has a success policy', leader, [only()]],
+  ['the Job has a failure policy', { podFailurePolicy: { rules: [] } }, [only()]],
+  ['another controller runs the Job', { managedBy: 'example.com/queue' }, [only()]],
+])('a pod that exits 0 waits for its Job if %s', ([, spec, pods]) => {
+  expect(observeJob({ job: { metadata: { uid: 'job' }, spec }, pods, events: () => [] }).is).not.toBe('succeeded');
+});
+
 test('a stopped pod that was let go still keeps its Job from counting as a success', () => {
   const evidence = { job: job('Complete', 7), pods: [], events: () => [] };
   expect(observeJob(evidence).is).toBe('succeeded');
