@@ -8,7 +8,7 @@ const withContainers = (containers) => ({ template: { spec: { containers } } });
 const names = (count) => Array.from({ length: count }, (_, index) => `d${index}`);
 
 test.for([
-  [{ provision: undefined }, 'spec.provision: Required'],
+  [{ provision: undefined }, 'exactly one of provision, manifests and workflow'],
   [{ provision: {} }, 'spec.provision.template: Required'],
   [{ teardown: withContainers([]) }, 'spec.teardown.template.spec.containers'],
   [{ teardown: { template: { spec: null, containers: [] } } }, 'spec.teardown.template.spec: Required'],
