@@ -4,7 +4,7 @@ import { isReady } from '../../api/conditions.js';
 import { digest } from '../../api/digest.js';
 import { isDeleted, isSuspended } from '../../api/requests.js';
 import { provisionOf } from '../step-types/order.js';
-import type { Published } from './outputs.js';
+import type { Inputs, Published } from './outputs.js';
 import { needsAdoption } from './takeover.js';
 
 /** The AppDeployment of that name in the same namespace. */
@@ -16,9 +16,6 @@ export interface Dependency {
   name: string;
   object: AppDeployment | undefined;
 }
-
-/** What the dependencies hand on, by entry. Those with no outputs are left out, so adding one runs nothing. */
-export type Inputs = Record<string, Published>;
 
 type Naming = Pick<AppDeployment['spec'], 'opId' | 'dependencyNames'>;
 

@@ -6,8 +6,8 @@ import { ANNOTATION } from '../../api/labels.js';
 import type { JobSpec } from '../../api/objects.js';
 import { type JobOrder, literalEnv } from '../jobs/manifest.js';
 import { hasTeardown, type Order, type StepSpec } from '../step-types/order.js';
-import { type Dependency, type Inputs, inputsFrom, publishedBy } from './dependencies.js';
-import { outputEnv } from './outputs.js';
+import { type Dependency, inputsFrom, publishedBy } from './dependencies.js';
+import { type Inputs, outputEnv } from './outputs.js';
 
 /** Everything needed to run a provision again, or to tear it down after the spec has been broken. */
 export interface Revision {

@@ -18,6 +18,9 @@ export interface Sorted {
 /** What an AppDeployment hands on: plain values, and where the secret ones are. */
 export type Published = Pick<AppDeploymentStatus, 'outputs' | 'secretOutputs'>;
 
+/** What the dependencies hand on, by entry. Those with no outputs are left out, so adding one runs nothing. */
+export type Inputs = Record<string, Published>;
+
 /** A kubelet reads this much from the end of a termination message. */
 const MESSAGE_BYTES = 4096;
 /** It shares this out among all of a pod's containers, and keeps as much of each message's beginning. */

@@ -1,6 +1,6 @@
 // The `$(…)$` references in manifests, and in a workflow's input.
 import { excerpt } from '../../api/text.js';
-import type { Inputs } from '../app-deployment/dependencies.js';
+import type { Inputs } from '../app-deployment/outputs.js';
 import type { Fields } from '../fields.js';
 import { attempt, listSome, Problem, within } from '../problem.js';
 import { parsePath } from '../stamping/path-parser.js';

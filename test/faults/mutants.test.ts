@@ -33,7 +33,7 @@ const MUTANTS: Mutant[] = [
     mutations: [
       prefix(
         'controllers/app-deployment/results.js',
-        'const problem = await tryToPublish(owner, pods, status.revision);',
+        'const problem = await tryToPublish(owner, result, status.revision);',
         "if (owner.ref.name === 'forgets-a-result' && status.finishedSteps === 1) return;",
       ),
     ],
@@ -87,7 +87,7 @@ const MUTANTS: Mutant[] = [
   {
     name: 'skips-teardown',
     breaks: ['notTornDown'],
-    mutations: [prefix(NEXT_MOVE, 'owesTeardown && app.spec.teardown', "app.metadata.name !== 'skips-teardown' &&")],
+    mutations: [prefix(NEXT_MOVE, 'owesTeardown && hasTeardown(app.spec)', "app.metadata.name !== 'skips-teardown' &&")],
   },
   {
     name: 'keeps-children',
