@@ -61,6 +61,7 @@ const CASES: Case[] = [
   {
     title: 'the revision of a later provision is not deleted',
     scenario: appDeployment,
+    isUpdate: true,
     before: 'GET .*/ID/controllerrevisions ',
     meanwhile: updateAgain,
     async check(trial) {
