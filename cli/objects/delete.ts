@@ -4,10 +4,11 @@ import { definitionOf, ALL_KINDS, isDriven } from '../../api/kinds.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { type KubeObject, namespaces, type Resource } from '../../api/objects.js';
 import { isOwnedBy, listObjects } from '../../inspect/list.js';
+import { annotateRequest } from '../../inspect/requests.js';
 import { type Found, found, label } from '../../inspect/target.js';
 import { UserError } from '../../platform/errors.js';
 import type { Kube } from '../../platform/kube/client.js';
-import { KubeError } from '../../platform/kube/errors.js';
+import { ifFound, KubeError } from '../../platform/kube/errors.js';
 import { pollUntil } from '../../platform/time.js';
 import { connect } from './connect.js';
 import { follow } from './follow.js';
@@ -44,19 +45,26 @@ class Removal {
   async tearDown(doomed: Found[]): Promise<void> {
     const { kube, flags } = this;
     const stamped = await stampedBy(kube, doomed);
-    requireRemovable([...doomed, ...stamped]);
-    // If one is protected, none is deleted.
-    if (doomed.length > 1)
+    // The garbage collector hands no annotation on, and an owner has no finalizer with which to do so.
+    const abandoned = await stampedBy(kube, doomed.filter(isToBeAbandoned));
+    requireRemovable([...doomed, ...stamped.filter(({ uid }) => !abandoned.some((one) => one.uid === uid))]);
+    // If one is protected, none is deleted, and none is abandoned.
+    if (doomed.length > 1 || abandoned.length > 0)
       for (const one of doomed) await kube.delete(one.kind, one.object.metadata, { dryRun: ['All'] });
     for (const one of stamped) await this.#requireUnprotected(one);
+    for (const one of abandoned) await ifFound(annotateRequest(kube, 'abandon', one));
     for (const one of doomed) await this.#request(one.kind, one.object, label(one), deleteOptionsFor(one.kind));
     for (const one of doomed) await this.#hurryIfAbandoned(one);
     if (flags.wait === false) return;
     // An owner cannot tell that the teardown of what it stamped is stuck. It would only wait for ever.
-    const leaves = stamped.filter(({ kind }) => !kind.stampsObjects);
-    const stuck = leaves.length > 0 ? (await this.#follow(leaves)).filter(({ result }) => result === 'failed') : [];
-    const awaited = stuck.length > 0 ? doomed.filter(({ kind }) => !kind.stampsObjects) : doomed;
-    this.outcomes.push(...stuck, ...(await this.#follow(awaited)));
+    const owners = doomed.filter(({ kind }) => kind.stampsObjects);
+    const others = [...doomed, ...stamped].filter(({ kind }) => !kind.stampsObjects);
+    const outcomes = await this.#follow(others);
+    const isNamed = ({ uid }: Outcome): boolean => doomed.some((one) => one.uid === uid);
+    const left = outcomes.filter((one) => !isNamed(one) && one.result !== 'succeeded');
+    const isLate = outcomes.some(({ result }) => result === 'timedOut');
+    this.outcomes.push(...outcomes.filter(isNamed), ...left);
+    if (owners.length > 0 && left.length === 0 && !isLate) this.outcomes.push(...(await this.#follow(owners)));
   }
 
   #follow(targets: Found[]): Promise<Outcome[]> {
@@ -146,9 +154,13 @@ class Removal {
   }
 
   async #hurryIfAbandoned(one: Found): Promise<void> {
-    if (one.object.metadata.annotations?.[ANNOTATION.abandon] !== 'true') return;
+    if (!isToBeAbandoned(one)) return;
     await (await import('./let-go.js')).letGo(this.kube, one);
   }
+}
+
+function isToBeAbandoned({ object }: Found): boolean {
+  return object.metadata.annotations?.[ANNOTATION.abandon] === 'true';
 }
 
 function isGuard(error: unknown): boolean {

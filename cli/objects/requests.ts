@@ -9,6 +9,7 @@ import { follow } from './follow.js';
 import { findRetryTargets, findTargets } from './names.js';
 import type { ClusterFlags, OutputFlags, WaitFlags } from './options.js';
 import { acknowledge, conclude, receipt, progressPrinter } from './outcomes.js';
+import { throughDeletedOwners } from './stamped.js';
 import { confirm, say } from './terminal.js';
 
 type Flags = ClusterFlags & WaitFlags & OutputFlags;
@@ -37,7 +38,8 @@ export async function followAll(kube: Kube, targets: Found[], flags: Flags): Pro
 }
 
 export async function retry(words: string[], flags: Flags): Promise<void> {
-  const { kube, targets } = await open(words, flags, findRetryTargets);
+  const { kube, targets: named } = await open(words, flags, findRetryTargets);
+  const targets = await throughDeletedOwners(kube, named);
   for (const target of targets) {
     await annotateRequest(kube, 'retry', target);
     progressPrinter(flags)(`${label(target)} ${whyNeedless('retry', target.object) ?? 'asked to retry'}`);
@@ -75,13 +77,17 @@ export async function resume(words: string[], flags: ClusterFlags): Promise<void
 }
 
 export async function abandon(words: string[], flags: ClusterFlags & { yes?: boolean }): Promise<void> {
-  const { kube, targets } = await open(words, flags);
+  const { kube, targets: named } = await open(words, flags);
+  const targets = await throughDeletedOwners(kube, named);
   const names = targets.map(label).join(', ');
   if (!flags.yes)
     await confirm(`Let ${names} go without teardown? Whatever was provisioned stays, and is yours to remove.`);
   for (const target of targets) {
     const object = await annotateRequest(kube, 'abandon', target);
     if (isDeleted(object)) await (await import('./let-go.js')).letGo(kube, { ...target, object });
-    say(`${label(target)} abandoned${isDeleted(object) ? '' : '. It will go without teardown when it is deleted'}`);
+    const later = target.kind.stampsObjects
+      ? '. What it stamped will go without teardown only if you delete it with `windlass delete`'
+      : '. It will go without teardown when it is deleted';
+    say(`${label(target)} abandoned${isDeleted(object) ? '' : later}`);
   }
 }

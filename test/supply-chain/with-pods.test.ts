@@ -72,6 +72,30 @@ feature('an owner follows its Operation through work, failure, a retry and its t
   expect([await box.names(operations), await box.names(workloads)]).toEqual([[], []]);
 });
 
+feature('a deleted owner is not gone while its Operation stays, and hands requests on', async ({ box, expect }) => {
+  const chain = new ChainBox(box);
+  const teardown = box.job('-db', box.gate('never'));
+  await stampOperation(chain, {
+    applications: [new Environment(box).running('db', '+db', '', undefined, { teardown })],
+  });
+  await chain.reason('Ready');
+  const late = await cli(box, 'delete workload/app --timeout 2s').result();
+  expect([late.code, late.stdout]).toEqual([2, expect.stringContaining('0 of 1 gone')]);
+  await box.noted('-db');
+  expect((await cli(box, 'retry workload/app --no-wait').result()).stdout).toContain('operation/env asked to retry');
+  expect((await cli(box, 'abandon workload/app --yes').result()).stdout).toContain('operation/env abandoned');
+  await chain.gone(workloads, 'app');
+});
+
+feature("an abandoned owner's Operation goes without teardown", async ({ box, expect }) => {
+  const chain = new ChainBox(box);
+  await stampOperation(chain, { applications: [new Environment(box).app('db')] });
+  await chain.reason('Ready');
+  await chain.annotate('abandon', 'true');
+  const { code, output } = await cli(box, 'delete workload/app').result();
+  expect([code, box.ledger(), await box.names(operations)], output).toEqual([0, ['+db'], []]);
+});
+
 feature('a stamped Operation that has expired is made again only on a retry', async ({ box, expect }) => {
   const chain = new ChainBox(box);
   await stampOperation(chain, { ttl: '2s', applications: [new Environment(box).app('db')] });
