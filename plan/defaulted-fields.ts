@@ -10,7 +10,9 @@ import { isFields } from './fields.js';
  */
 export function claimsOnDefaults(live: KubeObject & { spec?: unknown }, refusal: string): Metadata['managedFields'][] {
   const entries = live.metadata.managedFields ?? [];
-  if (entries.length === 0 || /immutable|may not change|updates to .* are forbidden/.test(refusal)) return [];
+  // A refusal quotes the object's name and values, which can hold any word.
+  const isFinal = /immutable|may not change|updates to .* are forbidden/.test(refusal.replace(/"[\w.:/-]*"/g, ''));
+  if (entries.length === 0 || isFinal) return [];
   const owned = entries.map(({ fieldsV1 }) => (fieldsV1 as Fields | undefined)?.['f:spec'] ?? {}).reduce(union, {});
   const named = [...refusal.matchAll(/(?<=[\s[])spec[\w.[\]]*(?=: [A-Z])/g)].map(([path]) => path);
   const beside = named.map((path) => path.replace(/\.[^.]*$/, ''));

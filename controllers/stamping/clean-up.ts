@@ -47,7 +47,8 @@ async function removeStray(site: StampClient, stray: Stray): Promise<void> {
   const { kube, owner, stamping, namespace } = site;
   const resource = (await site.discover(stray.ref)) ?? (await inAnyVersion(site, stray.ref));
   if (!resource?.namespaced) return;
-  const live = await kube.get<KubeObject>(resource, { namespace, name: stray.ref.name });
+  // An account needs no get to make runs.
+  const live = stray.runs ? undefined : await kube.get<KubeObject>(resource, { namespace, name: stray.ref.name });
   // Cartographer's status does not say which objects are runs.
   const runs = stray.runs ?? (live && isRun(stamping, live));
   if (runs && isReferredTo({ ...stray, runs }, owner.status.resources ?? [])) return;

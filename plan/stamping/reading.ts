@@ -1,6 +1,6 @@
 // What a stamped object says: its outputs and its health. The watcher and the activities read it in the same way.
 import { digest } from '../../api/digest.js';
-import type { Job, KubeObject } from '../../api/objects.js';
+import type { KubeObject } from '../../api/objects.js';
 import type { ConditionState } from '../../api/stamping-status.js';
 import { OUTPUTS, type Template } from '../../api/stamping.js';
 import { excerpt } from '../../api/text.js';
@@ -81,7 +81,7 @@ function readWithinBudget(template: Template, object: KubeObject & Fields): Read
 function readAnew(template: Template, object: KubeObject & Fields): Reading {
   const lag = lagOf(template, object);
   const found = isGate(template) ? readGate(template, object, lag) : readOutputs(template, object, lag);
-  const health = healthOf(template, object, found, lag);
+  const health = withJobFailure(healthOf(template, object, found, lag), object);
   const isFalse = health.status === 'False' || found.shut?.status === 'False';
   return { ...found, health, ...(isFalse && isReconciling(object) && { isReconciling: true }) };
 }
@@ -110,6 +110,12 @@ function healthOf(template: Template, object: Fields, { missing, shut }: Found, 
   return missing
     ? conditionState('Unknown', 'OutputNotAvailable', missing)
     : conditionState('True', 'OutputsAvailable');
+}
+
+/** A Job that has failed will never meet a rule that waits only for its success. */
+function withJobFailure(health: ConditionState, object: KubeObject & Fields): ConditionState {
+  const end = health.status === 'Unknown' && isJob(object) ? jobSucceeded(object) : undefined;
+  return end?.status === 'False' ? conditionState('False', health.reason, end.message || 'it has failed') : health;
 }
 
 /** By the conventions of kstatus, which Windlass and Flux follow. */
@@ -159,7 +165,7 @@ export function resultOf({ health, isReconciling }: Reading): 'True' | 'False' |
 
 /** Whether a run is known to be at work. Where nothing would ever tell that it has failed, it is not. */
 export function isRunning(template: Template, run: KubeObject): boolean {
-  if (isJob(run)) return jobSucceeded(run as Job).status === 'Unknown';
+  if (isJob(run)) return jobSucceeded(run).status === 'Unknown';
   const canFail = Boolean(ruleOf(template) ?? template.spec.observedCompletion?.failed);
   return canFail && resultOf(read(template, run)) === undefined;
 }

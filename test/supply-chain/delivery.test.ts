@@ -4,7 +4,7 @@ import { claimsOnDefaults } from '../../plan/defaulted-fields.js';
 import { checkSelector } from '../../plan/runnable/selection.js';
 import { choose } from '../../plan/stamping/choice.js';
 import { contextFor } from '../../plan/stamping/context.js';
-import { isRunning, read } from '../../plan/stamping/reading.js';
+import { isRunning, read, resultOf } from '../../plan/stamping/reading.js';
 import { haltReport } from '../../plan/stamping/reports.js';
 import { expiredRuns, runAhead } from '../../plan/stamping/runs.js';
 import { SUPPLY_CHAIN } from '../../plan/supply-chain/format.js';
@@ -197,6 +197,15 @@ describe('a run', () => {
     expect(isRunning(template({ lifecycle: 'immutable', ...spec }, 'ClusterImageTemplate'), run)).toBe(expected);
   });
 
+  test.for([
+    [{ healthRule: { singleConditionType: 'Complete' } }, 'ClusterTemplate'],
+    [{ imagePath: '.status.image' }, 'ClusterImageTemplate'],
+    [{ observedCompletion: { succeeded: { key: '.status.succeeded', value: '1' } } }, GATE],
+  ])('that is a Job fails with it, also under %j, which knows only success', ([spec, kind]) => {
+    const rule = template({ lifecycle: 'immutable', ...spec }, kind);
+    expect([{}, { Failed: 'True' }].map((one) => resultOf(read(rule, job(one))))).toEqual([undefined, 'False']);
+  });
+
   test("that is a Job of a step's earlier template is waited for, and deleted once it has finished", () => {
     const [running, done] = [{}, { Complete: 'True' }].map(job);
     for (const { metadata } of [running, done]) metadata.labels = { 'carto.run/cluster-template-name': 'earlier' };
@@ -235,5 +244,6 @@ test('defaults are claimed first at the refused field, then beside it, and never
     );
   expect(claimed('spec.named: Forbidden: not with mine')).toEqual(['f:mine,f:named', 'f:mine,f:named,f:beside']);
   expect(claimed('spec.mine: Invalid value: 2: field is immutable')).toEqual([]);
+  expect(claimed('spec.named: Invalid value: "immutable-app": not with mine')).toHaveLength(2);
   expect(claimed('metadata.labels: Invalid value: "a b"')).toEqual([]);
 });

@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { configMaps, secrets } from '../../../api/objects.js';
 import { TEMPLATE_KINDS } from '../../../api/stamping.js';
 import { grant } from '../../support/rights.js';
-import { brief, type ChainBox, widget, widgets } from '../chain-box.js';
+import { brief, type ChainBox, configMap, widget, widgets } from '../chain-box.js';
 import { feature } from './fixture.js';
 
 const runOf = (revision: string, outputs = { tested: 'spec.revision' }) => ({
@@ -98,4 +98,16 @@ feature("a Runnable selects only as its account, and shows no Secret's value", a
   await finish(runner, (await runner.reason('Unknown')).steps.run.stampedRef.name);
   const status = await runner.says(/hold a Secret's value/);
   expect(JSON.stringify(status)).not.toContain(btoa('hunter22'));
+});
+
+feature('the runs of an earlier kind are deleted without the right to get them', async ({ bare: { runner } }) => {
+  const { kube, box } = runner;
+  await grant(kube, box.namespace, box.at('default'), [
+    { apiGroups: ['*'], resources: ['*'], verbs: ['list', 'watch', 'create', 'delete'] },
+  ]);
+  await runner.runTemplate(runOf('a'));
+  await runner.runnable({});
+  const { steps } = await runner.reason('Unknown');
+  await runner.runTemplate({ template: configMap('run', {}) });
+  await runner.gone(widgets, steps.run.stampedRef.name);
 });
