@@ -42,7 +42,8 @@ export async function listLogs(kube: Kube, target: Found): Promise<StepLog[]> {
   if (target.kind === systemDeployments) return versionLogs(kube, target.object as SystemDeployment);
   if (target.kind === requirements) return environmentLogs(kube, target.object as Requirement);
   const holders = [target, ...(await ownedBy(kube, target))];
-  const jobLogs = (await Promise.all(holders.map((holder) => jobLogsOf(kube, target, holder)))).flat();
+  const ofHolders = holders.map((holder) => jobLogsOf(kube, target, holder));
+  const jobLogs = (await Promise.all([stampedJobLogs(kube, target), ...ofHolders])).flat();
   const logs = new Map<string, StepLog>();
   for (const holder of holders) {
     const { plan, drift } = (holder.object as AppDeployment).status ?? {};
@@ -97,6 +98,17 @@ async function jobLogsOf(kube: Kube, target: Found, holder: Found): Promise<(Ste
     const failed = isReported && trueCondition(job, 'Failed') !== undefined;
     return { ...describe(target, holder, { step, part, job: id }), failed, job };
   });
+}
+
+/** Each step's current Job. It carries Cartographer's labels, and not those of Windlass's own Jobs. */
+async function stampedJobLogs(kube: Kube, { kind, namespace, object }: Found): Promise<(StepLog & { job: Job })[]> {
+  const logs = (kind.stampsObjects ? stepsOf(object) : []).map(async ({ name, state, objects: [stamped] }) => {
+    const job = stamped?.kind === jobs.kind ? await kube.get(jobs, { namespace, name: stamped.name }) : undefined;
+    return job
+      ? [{ title: name, path: [name], names: [name, job.metadata.name], failed: state === 'failed', job }]
+      : [];
+  });
+  return (await Promise.all(logs)).flat();
 }
 
 function describe(

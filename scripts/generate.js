@@ -28,7 +28,8 @@ function plainManifests() {
   return {
     ...Object.fromEntries(DEFINITIONS.map((kind) => [`deploy/crds/${crdName(kind)}.yaml`, yaml(crdFor(kind).object)])),
     'deploy/policies.yaml': yaml(...objectsOf(DEFINITIONS.flatMap(policiesFor))),
-    'deploy/check-authors.yaml': yaml(...objectsOf(DEFINITIONS.flatMap(optionalAuthorPolicy))),
+    // In a folder of its own, so that `kubectl apply -f deploy` does not switch it on.
+    'deploy/optional/check-authors.yaml': yaml(...objectsOf(DEFINITIONS.flatMap(optionalAuthorPolicy))),
     'deploy/namespace-guard.yaml': yaml(...objectsOf(GUARDED_KINDS.flatMap(guardFor))),
     'deploy/roles.yaml': yaml(...objectsOf(rolesFor(DEFINITIONS))),
     'deploy/rbac.yaml': yaml(...objectsOf(rbacFor(DEFINITIONS))),

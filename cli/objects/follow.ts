@@ -39,7 +39,10 @@ export async function follow(kube: Kube, followed: Target[], options: FollowOpti
     return watch;
   };
   followed.forEach(watchOf);
-  const judge = (): Outcome[] => followed.map((one) => outcomeOf(one, watchOf(one), options.until));
+  // Until a watch has listed, an object that it lacks is not gone.
+  let hasListed = false;
+  const judge = (): Outcome[] =>
+    followed.map((one) => (hasListed ? outcomeOf(one, watchOf(one), options.until) : unseen(one)));
 
   const timers: NodeJS.Timeout[] = [];
   try {
@@ -47,6 +50,7 @@ export async function follow(kube: Kube, followed: Target[], options: FollowOpti
       refuse = reject;
       for (const watch of watches.values()) void watch.run(stop.signal);
       void Promise.all([...watches.values()].map(({ synced }) => synced)).then(() => {
+        hasListed = true;
         look = () => {
           const outcomes = judge();
           for (const outcome of outcomes) progress.show(outcome, outcome.object ? stepsOf(outcome.object) : []);
@@ -62,6 +66,11 @@ export async function follow(kube: Kube, followed: Target[], options: FollowOpti
     timers.forEach(clearTimeout);
     stop.abort();
   }
+}
+
+function unseen(one: Target): Outcome {
+  const message = 'The API server did not answer in time';
+  return { ...one, object: undefined, summary: { state: 'waiting', phase: 'Unknown', message }, result: 'timedOut' };
 }
 
 function outcomeOf(one: Target, watch: Reflector<Managed>, goal: Goal): Outcome {

@@ -27,7 +27,7 @@ import { refusalOf, StepFault } from './fault.js';
 import type { StampRequest, StampClient, Stamped } from './site.js';
 
 export async function stampImmutable(site: StampClient, order: StampRequest): Promise<Stamped> {
-  const { step, template, resource, before } = order;
+  const { step, template, resource } = order;
   const runs = await listRuns(site, order).catch((error: unknown) => {
     const { message, waits } = refusalOf(site.owner.waits, error, 'its runs cannot be listed', false);
     throw new StepFault('FailedToListCreatedObjects', message, waits);
@@ -49,16 +49,31 @@ export async function stampImmutable(site: StampClient, order: StampRequest): Pr
     passed,
     seen: observedDigest(template, kept),
     applied: undefined,
-    // A run that is on record and does not exist counts as lost, so one that has to wait is not recorded yet.
     ...(ahead
-      ? { run: before?.run ?? { input: '', name: ahead.metadata.name, attempt: 1 } }
+      ? { run: recordWhileQueued(order, ahead) }
       : { run: withResult(due, template, runs), inherited: inheritedRun(order, due, live) }),
   };
   const reading = ahead ? QUEUED : readRun(order, due, live);
   const missing = passed?.name === due.name && outputs ? undefined : whyMissing(reading, live !== undefined);
-  const given = outputs ?? (template.kind === 'ClusterTemplate' ? { values: {} } : undefined);
-  const shut = isGate(template) && !outputs ? whyShut(reading) : undefined;
-  return { ...reading, outputs: given, missing, shut, record, note };
+  return {
+    ...reading,
+    ...(outputs ? { outputs, shut: undefined } : withoutOutputs(order, reading)),
+    missing,
+    record,
+    note,
+  };
+}
+
+/** A run that is on record and does not exist counts as lost, so one that has to wait is not recorded yet. */
+function recordWhileQueued({ before }: StampRequest, ahead: KubeObject): RunRecord {
+  return before?.run ?? { input: '', name: ahead.metadata.name, attempt: 1 };
+}
+
+function withoutOutputs({ template }: StampRequest, reading: Reading): Pick<Reading, 'outputs' | 'shut'> {
+  return {
+    outputs: template.kind === 'ClusterTemplate' ? { values: {} } : undefined,
+    shut: isGate(template) ? whyShut(reading) : undefined,
+  };
 }
 
 const BEHIND = 'the next run starts once this earlier one has finished or is deleted';

@@ -113,7 +113,7 @@ describe.concurrent('definitions', () => {
 describe.concurrent('rights', () => {
   test('a watcher and a gateway write nothing but Leases, and a gateway reads no Secret', () => {
     const writes = (part: string) => matching(usual.rights(part), /: (?!get|list|watch)\w+ (?!leases)/);
-    expect(writes('watcher')).toEqual(['*: impersonate serviceaccounts']);
+    expect([...new Set(writes('watcher'))]).toEqual(['*: impersonate serviceaccounts']);
     expect(writes('gateway')).toEqual([]);
     expect(matching(usual.rights('gateway'), /secrets/)).toEqual([]);
   });

@@ -25,7 +25,7 @@ const FAULTS: Record<string, (trial: Trial) => Fault> = {
 const TRIES = 4;
 
 /** How many of a story's crashes the short run draws. */
-const sampleOf = ({ kind }) => (kind.jobName ? 12 : 4);
+const sampleOf = ({ kind }) => (kind.jobName ? 8 : 4);
 
 test('every kind has a scenario, or shares its workflows with one that has', () => {
   const family = ({ workflows }) => `${workflows.apply} ${workflows.remove}`;

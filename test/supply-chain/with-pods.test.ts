@@ -125,3 +125,15 @@ feature.for(['immutable', 'mutable'])(
     expect([box.ledger(), await box.names(jobs)]).toEqual([['+job'], lifecycle === 'mutable' ? ['job'] : []]);
   },
 );
+
+feature('windlass logs shows why a stamped Job has failed', async ({ box, expect }) => {
+  const chain = await new ChainBox(box).grantAll();
+  const spec = box.job('+job', 'echo 3 tests failed; exit 1', { pod: { restartPolicy: 'Never' } });
+  const template = { apiVersion: 'batch/v1', kind: 'Job', metadata: { name: 'job' }, spec };
+  await chain.chain([
+    chain.step('test', { lifecycle: 'immutable', template, healthRule: { singleConditionType: 'Succeeded' } }),
+  ]);
+  await chain.workload();
+  await chain.status('Failed', ({ phase }) => phase === 'Failed');
+  expect((await cli(box, 'logs workload/app').result()).stdout).toContain('3 tests failed');
+});
