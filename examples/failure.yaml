@@ -24,4 +24,4 @@ spec:
         containers:
           - name: delete
             image: busybox:1.37
-            command: [sh, -c, 'echo "Deleting $OUTPUT_ID"']
+            command: [sh, -c, 'echo "Deleting $OUTPUT_ID"; sleep 1']

@@ -7,6 +7,7 @@ import type { CommonStatus } from '../api/schema.js';
 import type { ResourceAddress } from '../api/workflows.js';
 import { lastFailedContainer } from '../plan/jobs/failure.js';
 import { allContainers, isWorking } from '../plan/jobs/pods.js';
+import { isSuccessCertain } from '../plan/jobs/success.js';
 import type { StatusSummary } from '../plan/outline.js';
 import { needsOf, summaryOf, stepsOf } from '../plan/kinds.js';
 import { isRolledOut } from '../plan/rollout.js';
@@ -90,16 +91,12 @@ export class TreeReader {
       const object = resource && (await this.kube.get(resource, pointer));
       if (!object) return leaf(pointer.kind === 'Job' ? REMOVED : NOT_FOUND);
       if (definitionOf(pointer)?.status && depth < DEPTH) return await this.read(object as Managed, depth + 1);
-      return leaf(summaryOfAny(pointer.kind, object), pointer.kind === 'Job' ? await this.#podsOf(pointer) : []);
+      const pods = pointer.kind === 'Job' ? await podsOf(this.kube, pointer) : [];
+      return leaf(summaryOfAny(pointer.kind, object, pods), pods.map(podNode));
     } catch (error) {
       if (isForbidden(error)) return leaf({ state: 'idle', phase: 'Unknown', message: 'You may not read it' });
       throw error;
     }
-  }
-
-  async #podsOf({ namespace, name }: ResourceAddress): Promise<Node[]> {
-    const found = await podsOf(this.kube, { namespace, name });
-    return found.map((pod) => ({ type: 'Pod', name: pod.metadata.name, namespace, ...podSummary(pod), children: [] }));
   }
 
   #resourceOf({ apiVersion, kind }: ResourceAddress): Promise<Resource<KubeObject> | undefined> {
@@ -118,10 +115,15 @@ const REMOVED: StatusSummary = {
 };
 const NOT_FOUND: StatusSummary = { state: 'idle', phase: 'NotFound' };
 
-function summaryOfAny(kind: string, object: KubeObject): StatusSummary {
+function podNode(pod: Pod): Node {
+  const { name, namespace } = pod.metadata;
+  return { type: 'Pod', name, namespace, ...podSummary(pod), children: [] };
+}
+
+function summaryOfAny(kind: string, object: KubeObject, pods: Pod[]): StatusSummary {
   if (object.metadata.deletionTimestamp) return { state: 'working', phase: 'Terminating' };
   if (kind === 'Deployment') return deploymentSummary(object);
-  if (kind === 'Job') return jobSummary(object);
+  if (kind === 'Job') return jobSummary(object, pods);
   // A stamped object can be of any kind, so its conditions need not be a list.
   const conditions = (object as Job).status?.conditions;
   const ready = Array.isArray(conditions) ? conditions.find(({ type }) => type === 'Ready') : undefined;
@@ -142,10 +144,10 @@ function deploymentSummary(deployment: Deployment): StatusSummary {
   return { state: late ? 'failed' : 'working', phase, message: late?.message };
 }
 
-function jobSummary(job: Job): StatusSummary {
+function jobSummary(job: Job, pods: Pod[]): StatusSummary {
   const failed = trueCondition(job, 'Failed');
   if (failed) return { state: 'failed', phase: 'Failed', message: failed.message };
-  if (trueCondition(job, 'Complete')) return { state: 'ready', phase: 'Complete' };
+  if (trueCondition(job, 'Complete') || isSuccessCertain(job, pods)) return { state: 'ready', phase: 'Complete' };
   return job.spec?.suspend ? { state: 'waiting', phase: 'Suspended' } : { state: 'working', phase: 'Running' };
 }
 
