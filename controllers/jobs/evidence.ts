@@ -2,7 +2,7 @@
 import { LABEL } from '../../api/labels.js';
 import { type Event, events, type Job, jobs, type Pod, pods } from '../../api/objects.js';
 import type { Work } from '../../api/schema.js';
-import { isOfStep, isOver, type JobEvidence, OBSTACLE_EVENTS } from '../../plan/jobs/observe.js';
+import { hasEnded, isOfStep, isOver, type JobEvidence, OBSTACLE_EVENTS } from '../../plan/jobs/observe.js';
 import { isLive, isWorking } from '../../plan/jobs/pods.js';
 import { hasTimedOut } from '../../plan/jobs/queue.js';
 import type { Owner } from '../owner.js';
@@ -18,7 +18,8 @@ export async function readEvidence(owner: Owner, work: Work, name: string): Prom
   const isOurs = (pod: Pod): boolean => isOfStep(pod, work, job);
 
   const ours = (canRelyOn(job, cached.filter(isOurs)) ? cached : await listPods(false)).filter(isOurs);
-  const mayBeHeldUp = isOver(job) ? hasTimedOut(job) && ours.length === 0 : !ours.some(isWorking);
+  // Events have no cache, so each list of them reads all of the namespace's from etcd.
+  const mayBeHeldUp = !job || hasEnded(job, ours) ? hasTimedOut(job) && ours.length === 0 : !ours.some(isWorking);
   const obstacles = mayBeHeldUp ? await readObstacles(owner, job, ours) : [];
   return {
     job,

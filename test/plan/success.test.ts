@@ -1,5 +1,6 @@
 // The verdict on a Job whose pods have ended. Times are seconds after the Job began.
 import { expect, test } from 'vitest';
+import { readEvidence } from '../../controllers/jobs/evidence.js';
 import { outputsOf, salvage } from '../../plan/app-deployment/outputs.js';
 import { lastFailedContainer } from '../../plan/jobs/failure.js';
 import { observeJob } from '../../plan/jobs/observe.js';
@@ -77,6 +78,16 @@ function only(fields = {}, completions = '1') {
 test('a lone pod that has succeeded by itself is believed before its Job says so', () => {
   const verdict = observeJob({ job: { metadata: { uid: 'job' }, spec: {} }, pods: [only()], events: () => [] });
   expect(verdict).toEqual({ is: 'succeeded', isEarly: true });
+});
+
+test('such a success costs no list of Events', async () => {
+  const listed = [];
+  const kube = {
+    get: async () => ({ metadata: { uid: 'job', annotations: { 'windlass.dev/step-id': 'step' } }, spec: {} }),
+    list: async ({ plural }) => (listed.push(plural), [only()]),
+  };
+  const { pods } = await readEvidence({ kube, beside: (name) => ({ name }) }, { id: 'step' }, 'job');
+  expect([pods.length, listed]).toEqual([1, ['pods']]);
 });
 
 test.for([
