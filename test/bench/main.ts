@@ -35,7 +35,10 @@ try {
   await warmUp(bench);
   await bench.sample(undefined, floor, { count: 30 });
   if (settings.helm) await bench.sample(undefined, helm(1), { count: 1 });
-  for (const name of chosen) results.push(await ROWS[name](bench, settings));
+  for (const name of chosen) {
+    results.push(await ROWS[name](bench, settings));
+    console.log(resultsTable(results.slice(-1)));
+  }
 } finally {
   await bench.stop();
   const hardware = `${availableParallelism()} cores (${cpus()[0]?.model}), ${(totalmem() / 2 ** 30).toFixed(0)} GiB`;
