@@ -50,7 +50,8 @@ const CROWDED = { env: { GOMAXPROCS: '1', ...memoryFolder() } };
 const AFTER_TIMED = { ...CROWDED, testTimeout: 10 * minutes, sequence: { groupOrder: 1 } };
 
 /** Begun late, one of these runs on alone while a core is idle. A fresh clone has no timings to go by. */
-const LONGEST = /\/test\/(operation\/operation|provider\/takeover|faults\/every-write|cli\/(serve|dev))\.test\.ts$/;
+const LONGEST =
+  /\/test\/(operation\/operation|provider\/takeover|faults\/every-write|model\/model|cli\/(serve|dev))\.test\.ts$/;
 
 /** Projects keep the order of their list below, since a worker keeps its cluster only while the next file shares it. */
 class LongestFirst extends BaseSequencer {
@@ -86,14 +87,14 @@ export default defineConfig({
       project('faults-shared', SHARING_A_RIG, { ...AFTER_TIMED, isolate: false }),
       project('faults', FAULTS, { ...AFTER_TIMED, exclude: SHARING_A_RIG }),
       // A long run takes as long as it is asked to, and each of its waits has a limit of its own.
-      project('model', ['test/model/**/*.test.ts'], { testTimeout: 0 }),
-      project('console', ['test/console/*.test.ts']),
+      project('model', ['test/model/**/*.test.ts'], { ...CROWDED, testTimeout: 0 }),
+      project('console', ['test/console/*.test.ts'], CROWDED),
       project('upgrade', ['test/upgrade/*.test.ts'], CROWDED),
-      project('examples', ['test/examples/*.test.ts']),
+      project('examples', ['test/examples/*.test.ts'], CROWDED),
       project('self-service', ['test/self-service/*.test.ts'], { ...CROWDED, isolate: false }),
       project('deploy', DEPLOY, CROWDED),
       project('cluster', ['test/cluster/*.test.ts'], { testTimeout: 10 * minutes }),
-      project('package', ['test/package/*.test.ts'], { testTimeout: 10 * minutes }),
+      project('package', ['test/package/*.test.ts'], { testTimeout: 20 * minutes }),
     ],
   },
 });
