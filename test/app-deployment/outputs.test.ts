@@ -86,7 +86,9 @@ test('secret outputs travel by reference, and appear in no status, history, Even
   expect(status.outputs).toEqual({ host: 'h' });
   expect(status.secretOutputs).toMatchObject({ secretName: 'db-outputs', keys: ['password'] });
   await box.settled('db');
-  expect([await box.names(jobs), await box.names(pods)]).toEqual([[], []]);
+  expect(await box.names(jobs)).toEqual([]);
+  // The Job controller can hold a deleted pod for a second more.
+  await expect.poll(() => box.names(pods), { timeout: 30_000 }).toEqual([]);
 
   await box.provisioned('web', { dependencies: ['db'], provision: box.job('web $DEP_DB_PASSWORD') });
   const leaky = box.job('leaky', 'echo "cannot log in with $DEP_DB_PASSWORD"; exit 1');

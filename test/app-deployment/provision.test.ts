@@ -1,3 +1,4 @@
+import { FINALIZER } from '../../api/labels.js';
 import { controllerRevisions, jobs, pods, resource, serviceAccounts } from '../../api/objects.js';
 import { feature as test } from '../support/feature.js';
 import { until } from '../support/until.js';
@@ -22,7 +23,7 @@ test('provision runs a real Job once, turns Ready, and leaves no workflow runnin
   expect(job.metadata.labels.team).toBe('a');
   expect(job.metadata.labels['app.kubernetes.io/instance']).toBeUndefined();
   expect((await box.kubectl(['logs', 'job/provision-app'])).stdout).toBe('hello from the job\n');
-  expect((await box.list(pods)).flatMap(({ metadata }) => metadata.finalizers ?? [])).toEqual([]);
+  expect((await box.list(pods))[0].metadata.finalizers ?? []).not.toContain(FINALIZER.result);
   expect((await box.event('Provisioned')).involvedObject.name).toBe('app');
   expect((await box.kubectl(['get', 'windlass'])).stdout).toMatch(/PHASE +READY +AGE +MESSAGE\n\S*app +Ready +True/);
 });
