@@ -14,7 +14,9 @@ export async function sweep(
   ref: ObjectRef,
   owner?: Managed,
 ): Promise<void> {
-  const itsPods = kind.jobName ? await kube.list(pods, { namespace: ref.namespace, labelSelector: ownerSelector(ref) }) : [];
+  const itsPods = kind.jobName
+    ? await kube.list(pods, { namespace: ref.namespace, labelSelector: ownerSelector(ref) })
+    : [];
   for (const resource of [...sweptResources(kind), ...(owner ? [] : [controllerRevisions])]) {
     for (const child of await kube.list(resource, { namespace: ref.namespace, labelSelector: ownerSelector(ref) })) {
       if (!isMarkedFor(child, ref) || !wasCreatedByWindlass(child) || !isOrphan(child, owner, itsPods)) continue;

@@ -153,7 +153,8 @@ export class ClusterCache implements WatchState {
     const { apply, remove } = kind.workflows;
     const workflow = object && !object.metadata.deletionTimestamp ? apply : remove;
     const pods = this.#jobs.podsOf(ref);
-    if (this.#orphans.exist(kind, ref, object, pods)) return { ref: { ...ref, sweep: true }, workflow, awaited: undefined };
+    if (this.#orphans.exist(kind, ref, object, pods))
+      return { ref: { ...ref, sweep: true }, workflow, awaited: undefined };
     const hasUnsent = object && !isReleased(kind, object) && unsentOf(object).length > 0;
     return hasUnsent || pods.some(isHeld) ? { ref, workflow, awaited: undefined } : undefined;
   }

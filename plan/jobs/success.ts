@@ -32,7 +32,13 @@ export function hasJobSucceeded(job: Job | undefined, pods: Pod[], attempt?: Att
 export function isSuccessCertain({ metadata, spec }: Job, pods: Pod[]): boolean {
   const [pod, another] = pods.filter((one) => one.metadata.ownerReferences?.some(({ uid }) => uid === metadata.uid));
   const { suspend, successPolicy, podFailurePolicy, managedBy } = spec ?? {};
-  const hasOtherJudge = [suspend, successPolicy, podFailurePolicy, managedBy, metadata.annotations?.[ANNOTATION.awaitJob]];
+  const hasOtherJudge = [
+    suspend,
+    successPolicy,
+    podFailurePolicy,
+    managedBy,
+    metadata.annotations?.[ANNOTATION.awaitJob],
+  ];
   if (!pod || another || hasOtherJudge.some(Boolean)) return false;
   const isAlone = pod.metadata.annotations?.[ANNOTATION.completions] === '1';
   return isAlone && pod.status?.phase === 'Succeeded' && !wasToldToStop(pod) && !disruptionOf(pod);

@@ -87,7 +87,9 @@ const MUTANTS: Mutant[] = [
   {
     name: 'skips-teardown',
     breaks: ['notTornDown'],
-    mutations: [prefix(NEXT_MOVE, 'owesTeardown && hasTeardown(app.spec)', "app.metadata.name !== 'skips-teardown' &&")],
+    mutations: [
+      prefix(NEXT_MOVE, 'owesTeardown && hasTeardown(app.spec)', "app.metadata.name !== 'skips-teardown' &&"),
+    ],
   },
   {
     name: 'keeps-children',
