@@ -11,9 +11,12 @@ const PATIENCE_MS = 3000;
 export class StartWindow {
   readonly #queue = new FairQueue({ total: Infinity, perNamespace: PER_NAMESPACE });
 
-  /** Resolves, at its turn, to the function that says that a worker has answered. */
-  async enter(namespace = ''): Promise<() => void> {
-    const leave = await this.#queue.acquire(namespace);
+  /**
+   * Resolves, at its turn, to the function that says that a worker has answered. Objects that have had a run queue apart,
+   * so that a teardown or an undo never waits behind a burst of new ones.
+   */
+  async enter(namespace: string | undefined, isNewObject: boolean): Promise<() => void> {
+    const leave = await this.#queue.acquire(`${namespace}/${isNewObject}`);
     setTimeout(leave, PATIENCE_MS).unref();
     return leave;
   }

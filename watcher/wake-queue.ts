@@ -115,7 +115,7 @@ export class WakeQueue {
     // Work that is under way already, as after the watcher's restart, is not new.
     if (desired.job) return Boolean((entry.turn = { leave: () => undefined }));
     const place: QueueEntry['turn'] = (entry.turn = {});
-    void this.#window.enter(entry.ref.namespace).then((leave) => {
+    void this.#window.enter(entry.ref.namespace, !desired.lastRun).then((leave) => {
       [place.leave, entry.since] = [leave, Date.now()];
       if (entry.turn === place) this.enqueue(entry.ref);
       else leave();
@@ -148,6 +148,8 @@ export class WakeQueue {
         : this.runs.ensure(workflow, ref));
       this.#outage.recovered();
       this.log.debug({ workflowId: workflowId(ref), runId }, `Sent a ${pending} for ${workflow}`);
+      // It was running already, as after the watcher's restart, and may have nothing new to write.
+      if (lastRun?.runId === runId) entry.turn?.leave?.();
       if (entry.run?.runId !== runId) {
         entry.run = { runId, workflow: lastRun?.runId === runId ? lastRun.type : workflow, uid: ref.uid };
       }

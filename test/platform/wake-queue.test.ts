@@ -44,3 +44,19 @@ test('an obstacle that has gone and comes back wakes the workflow again', async 
   }
   expect(woken).toHaveLength(3);
 });
+
+test('a watcher that restarts beside many waiting objects is not held up by them', async () => {
+  const { woken, want } = world();
+  for (let index = 0; index < 100; index++)
+    want('team', `app-${index}`, { lastRun: { runId: `run-app-${index}`, type: 'provision' } });
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(woken).toHaveLength(100);
+});
+
+test('a teardown does not wait behind a burst of new objects', async () => {
+  const { woken, want } = world();
+  for (let index = 0; index < 100; index++) want('team', `app-${index}`);
+  want('team', 'old', { workflow: 'teardown', lastRun: { runId: 'ended', type: 'provision' } });
+  await vi.advanceTimersByTimeAsync(100);
+  expect(woken).toContain('old');
+});
