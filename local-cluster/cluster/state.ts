@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { messageOf, UserError } from '../../platform/errors.js';
 import { readJson, writePrivate } from '../programs/files.js';
 import { tryLock } from '../programs/lock.js';
-import { freePort } from './ports.js';
+import { PortReservations } from './ports.js';
 
 /** Covers the layout of the directory and the minor versions of the servers whose data it holds. */
 const FORMAT = 1;
@@ -20,11 +20,15 @@ export class StateDirectory {
   readonly close: () => void;
   readonly #root: string;
   readonly #saved: Saved;
-  readonly #portsInUse = new Set<number>();
+  readonly #ports = new PortReservations();
 
   constructor(dir: string) {
     this.#root = resolve(dir);
-    this.close = lock(this.#root);
+    const unlock = lock(this.#root);
+    this.close = () => {
+      this.#ports.release();
+      unlock();
+    };
     try {
       this.#saved = load(this.#root);
       this.#save();
@@ -46,9 +50,9 @@ export class StateDirectory {
     return path;
   }
 
-  /** The port that this listener had last time if it is still free, else a new one. */
+  /** The port that this listener had last time if it is still free, else a new one. It is reserved until `close`. */
   async port(listener: string): Promise<number> {
-    const port = await freePort(this.#saved.ports[listener], this.#portsInUse);
+    const port = await this.#ports.reserve(this.#saved.ports[listener]);
     this.#saved.ports[listener] = port;
     this.#save();
     return port;

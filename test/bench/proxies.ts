@@ -5,7 +5,6 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { pods } from '../../api/objects.js';
-import { freePort } from '../../local-cluster/cluster/ports.js';
 import { findPrograms } from '../../local-cluster/programs/index.js';
 import { Command } from '../support/command.js';
 import { until } from '../support/until.js';
@@ -39,7 +38,7 @@ async function startTraefik({ box }: SystemBox, host: string) {
   const services = { order: { loadBalancer: { servers: [{ url: `http://${status.podIP}:8080` }] } } };
   const file = join(box.dir, 'routes.yaml');
   writeFileSync(file, stringify({ http: { routers, services } }));
-  const port = await freePort(undefined, new Set());
+  const port = await box.stack.cluster.port('traefik');
   const { traefik } = await findPrograms(['traefik'], { progress: console.log });
   const offline = ['--global.checkNewVersion=false', '--global.sendAnonymousUsage=false'];
   const args = [`--entryPoints.web.address=127.0.0.1:${port}`, `--providers.file.filename=${file}`, ...offline];

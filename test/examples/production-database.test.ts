@@ -1,7 +1,6 @@
 // Follows docs/guides/opentofu.md, with real OpenTofu and PostgreSQL from conda-forge.
 import { execFileSync } from 'node:child_process';
 import { chmodSync, copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -43,11 +42,8 @@ beforeAll(async () => {
   const channel = ['--override-channels', '--channel', 'conda-forge'];
   execFileSync(conda, ['create', '--yes', '--quiet', '--prefix', programs, ...channel, 'opentofu', 'postgresql']);
   process.env.PATH = join(programs, 'bin') + delimiter + process.env.PATH;
-  const probe = createServer();
-  await new Promise((resolve) => probe.listen(0, '127.0.0.1', resolve));
-  port = probe.address().port;
-  await new Promise((resolve) => probe.close(resolve));
   stack = await startStack();
+  port = await stack.cluster.port('postgres');
   await stack.serve();
 });
 
