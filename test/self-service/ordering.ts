@@ -2,6 +2,7 @@ import { blueprints, offers } from '../../api/blueprint.js';
 import { jobs, namespaces, roleBindings, secrets } from '../../api/objects.js';
 import { operations } from '../../api/operation.js';
 import { requirements } from '../../api/requirement.js';
+import { readSecretOutputs } from '../../inspect/environments.js';
 import { Kube } from '../../platform/kube/client.js';
 import { Windlass } from '../../sdk/index.js';
 import { succeeds } from '../safe-changes/support.js';
@@ -125,6 +126,10 @@ export function ordering() {
     ]);
     expect((await box.kube.get(secrets, team.box.at('pr-outputs'))).data).toEqual({ password: btoa('correct-horse') });
 
+    await box.kube.delete(secrets, team.box.at('pr-outputs'));
+    await until('the Secret to be put back', () => box.kube.exists(secrets, team.box.at('pr-outputs')));
+    expect(await succeeds(cli(team.box, 'env show pr --show-secrets'))).toContain('password: correct-horse');
+
     const isReadable = () => box.kube.exists(roleBindings, team.box.at('pr-outputs'));
     expect(await isReadable()).toBe(true);
     await team.patch('pr', { spec: { parameters: { branch: 'Not valid' }, readers: [] } });
@@ -134,6 +139,9 @@ export function ordering() {
     await box.kube.delete(operations, box.at(status.operationName));
     await team.status('pr', 'EnvironmentLost');
     expect(await team.box.names(secrets)).toEqual([]);
+    await expect(readSecretOutputs(box.kube, { metadata: team.box.at('pr'), status })).rejects.toThrow(
+      'The Secret pr-outputs is gone',
+    );
   });
 
   test("an environment goes with its team's namespace or its finalizer, and the Blueprint waits for that", async ({
@@ -142,12 +150,13 @@ export function ordering() {
   }) => {
     const platform = new Platform(box);
     const [team, other] = await Promise.all([platform.team(), platform.team(), platform.offer()]);
-    await Promise.all([team.ready('one'), other.ready('two')]);
+    await Promise.all([team.ready('one'), other.ready('two', { ttl: '1h' })]);
     await box.kube.delete(blueprints, box.at('preview'));
     expect((await platform.status('WaitingForEnvironments')).message).toContain(`${team.box.namespace}/one`);
     await expect(box.kube.delete(namespaces, { name: box.namespace })).rejects.toThrow('still owes a teardown');
     await other.order('late');
     await other.status('late', 'OrderRefused');
+    expect((await cli(other.box, 'env extend two 1h').result()).output).toContain('no longer on offer');
 
     await box.kube.delete(namespaces, { name: team.box.namespace });
     await other.patch('two', { metadata: { annotations: { 'windlass.dev/suspend': 'true' } } });

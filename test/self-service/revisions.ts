@@ -36,6 +36,27 @@ export function revisions() {
     },
   );
 
+  test("a mistake in one team's edit does not halt the rollout", async ({ box, expect }) => {
+    const platform = new Platform(box);
+    const version = (number: number, script = '') => ({
+      rollout: { strategy: 'Progressive', maxParallel: 1 },
+      outputs: {},
+      template: {
+        applications: [{ name: 'web', parameters: ['branch'], provision: box.job(`v${number} $PARAM_BRANCH`, script) }],
+      },
+    });
+    const [team] = await Promise.all([platform.team(), platform.offer(version(1))]);
+    await Promise.all(['a', 'b'].map((name) => team.ready(name)));
+    await platform.apply(version(2, box.gate('v2')));
+    await box.noted('v2 a');
+    await team.patch('a', { spec: { parameters: { branch: 'Not valid' } } });
+    expect((await team.status('a', 'InvalidParameters')).failedRevision).toBeUndefined();
+    await team.patch('a', { spec: { parameters: { branch: 'a' } } });
+    box.open('v2');
+    await platform.status(({ rollout }) => rollout?.state === 'Complete' && rollout.left === 0);
+    expect(box.ledger().slice(2)).toEqual(['v2 a', 'v2 b']);
+  });
+
   test('an environment stays on its revision until it names another, or a rollout moves it', async ({
     box,
     expect,

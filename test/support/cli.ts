@@ -12,8 +12,9 @@ function settings({ stack, dir }: Sandbox, input: string) {
 
 /** `line` is split at spaces. */
 export function cli(box: Sandbox, line: string, input = '') {
-  const [name, ...rest] = line.split(' ');
-  return windlass([name, ...(name === 'doctor' ? [] : ['-n', box.namespace]), ...rest], settings(box, input));
+  const words = line.split(' ');
+  if (words[0] !== 'doctor') words.splice(words[0] === 'env' ? 2 : 1, 0, '-n', box.namespace);
+  return windlass(words, settings(box, input));
 }
 
 /** `script` gives the command a terminal, and types `input` on it. */
