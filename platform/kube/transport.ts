@@ -104,6 +104,8 @@ export class Transport {
 
   /** Resolves once the headers of a successful answer have arrived. */
   async stream(request: ApiRequest): Promise<IncomingMessage> {
+    // They are passed again at the last moment, but a write that is held back then costs its connection.
+    await passFences(this.#fencesFor(request));
     const credentials = this.#shared.credentials.get();
     const options = await credentials.catch((error: unknown) => {
       throw new UnreachableError(this.server, error);
@@ -161,10 +163,14 @@ export class Transport {
   }
 
   /** Node.js sends nothing before `end`, and after it would send whenever a connection is ready, however late. */
-  async #end(outgoing: http.ClientRequest, { method, query }: ApiRequest, body: Buffer | undefined): Promise<void> {
-    const fences = method === 'GET' || query?.dryRun ? [] : this.fences;
+  async #end(outgoing: http.ClientRequest, request: ApiRequest, body: Buffer | undefined): Promise<void> {
+    const fences = this.#fencesFor(request);
     if (fences.length > 0) await connected(outgoing);
     await passFences(fences, () => outgoing.end(body));
+  }
+
+  #fencesFor({ method, query }: ApiRequest): Fence[] {
+    return method === 'GET' || query?.dryRun ? [] : this.fences;
   }
 }
 

@@ -5,6 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { KubeConfig } from '@kubernetes/client-node';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { configMaps } from '../../api/objects.js';
+import { EffectDue, NO_EFFECTS } from '../../controllers/effects.js';
 import { Kube } from '../../platform/kube/client.js';
 import { PremiseFence, StaleWriteError } from '../../platform/kube/fence.js';
 import { Transport } from '../../platform/kube/transport.js';
@@ -19,13 +20,20 @@ afterEach(() => void vi.useRealTimers());
 const pass = (ms: number) => vi.setSystemTime(Date.now() + ms);
 
 async function setUp() {
-  const world = { holds: true, latencyMs: 0, requests: [] as string[], slow: [] as http.ServerResponse[] };
+  const world = {
+    holds: true,
+    latencyMs: 0,
+    connections: 0,
+    requests: [] as string[],
+    slow: [] as http.ServerResponse[],
+  };
   const server = http.createServer((request, response) => {
     if (request.url.endsWith('/slow')) return void world.slow.push(response);
     world.requests.push(request.method);
     if (world.latencyMs) pass(world.latencyMs);
     response.end(JSON.stringify({ holds: world.holds }));
   });
+  server.on('connection', () => world.connections++);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const config = new KubeConfig();
   const cluster = { name: 'test', server: `http://127.0.0.1:${server.address().port}`, skipTLSVerify: true };
@@ -110,6 +118,16 @@ test('a server that takes 6 s over every request is still written to', async () 
   await write();
   await write();
   expect(world.requests).toEqual(['GET', 'GET', 'POST', 'GET', 'POST']);
+});
+
+test('a write that is held back from the start costs no connection', async () => {
+  const { world, kube } = await setUp();
+  for (let looks = 0; looks < 3; looks++) {
+    await kube.get(configMaps, at);
+    await setTimeout(0);
+    await expect(kube.behind(NO_EFFECTS).create(configMaps, { metadata: at })).rejects.toThrow(EffectDue);
+  }
+  expect(world).toMatchObject({ connections: 1, requests: ['GET', 'GET', 'GET'] });
 });
 
 test('a dry run is not held back', async () => {
