@@ -175,8 +175,9 @@ export const ROWS: Record<string, Row> = {
   scale,
   settled,
   hanging,
-  waiting,
+  // Before the objects that lack their account, whose retries it would count as its own.
   queued,
+  waiting,
   ...SYSTEM_ROWS,
   ...SUPPLY_CHAIN_ROWS,
 };
