@@ -18,7 +18,8 @@ export interface RunState {
   hint?: Hint;
 }
 
-const HEARTBEAT_MS = 1000;
+/** The worker would not send them more often. */
+const HEARTBEAT_MS = 2000;
 const WAIT_LENGTH = 400;
 
 /** Finds out what is due. It has no effects. */

@@ -44,3 +44,19 @@ export function takeHandedOn({ uid = '' }: ObjectRef, due: DueStep | undefined):
   handedOn.delete(uid);
   return read?.object.metadata.resourceVersion === due?.ticket.resourceVersion ? read : undefined;
 }
+
+const handedOnReads = new LRUCache<string, Map<string, unknown>>({ ttl: 2000, ttlAutopurge: true });
+
+/**
+ * For a look that has found upkeep due, which would read the same again a moment later. If any of it changes meanwhile,
+ * the watcher's signal comes after the look began, so another look follows the upkeep.
+ */
+export function handOnReads(runId: string, reads: Map<string, unknown>): void {
+  handedOnReads.set(runId, reads);
+}
+
+export function takeReads(runId: string): Map<string, unknown> | undefined {
+  const reads = handedOnReads.get(runId);
+  handedOnReads.delete(runId);
+  return reads;
+}

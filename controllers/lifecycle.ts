@@ -17,7 +17,7 @@ import type { AppOwner } from './app-deployment/neighbours.js';
 import { listHeldPods, releasePods, removeChildren, tidy } from './children.js';
 import { type Driver, type JobDriver, runsJobs, type WithJobs } from './driver.js';
 import { EffectDue, NO_EFFECTS } from './effects.js';
-import { handOn, readFenced, takeHandedOn } from './fenced-read.js';
+import { handOn, handOnReads, readFenced, takeHandedOn, takeReads } from './fenced-read.js';
 import { Follower, type Remains } from './jobs/follow.js';
 import { startJob } from './jobs/start.js';
 import { DRIVERS } from './kinds.js';
@@ -36,12 +36,15 @@ const MOVES_PER_LOOK = 6;
 
 /** Finds out what is due, and reports it in status. Whatever else it would change is left to a step. */
 export async function look(context: ControllerContext, ref: ObjectRef): Promise<Progress> {
+  const reads = new Map<string, unknown>();
   try {
-    return await carryOn({ ...context, isLook: true }, ref);
+    return await carryOn({ ...context, isLook: true, reads }, ref);
   } catch (error) {
     if (!(error instanceof EffectDue)) throw error;
     // A step that is under way makes the change, once the workflow has heard of that step.
-    return context.journal?.hasOpenRows ? lookAgain() : dueStep(kindOf(ref).kind.steps.upkeep, { resourceVersion: '' });
+    if (context.journal?.hasOpenRows) return lookAgain();
+    handOnReads(context.run.runId, reads);
+    return dueStep(kindOf(ref).kind.steps.upkeep, { resourceVersion: '' });
   }
 }
 
@@ -82,7 +85,7 @@ async function follow(
 
 /** Records a step in status, and only then has its first effect. A repeat is harmless, as the first changed the version. */
 export function startStep(context: ControllerContext, ref: ObjectRef, due: DueStep): Promise<Progress> {
-  if (due.step === 'upkeep') return carryOn(context, ref).then(withRefusal);
+  if (due.step === 'upkeep') return carryOn({ ...context, reads: takeReads(context.run.runId) }, ref).then(withRefusal);
   return withOwner(
     context,
     ref,
@@ -195,6 +198,7 @@ export async function withOwner(
     } catch (error) {
       const hasChanged = isConflict(error) || error instanceof StaleWriteError;
       if (!hasChanged || conflicts >= CONFLICT_RETRIES || age() > WORKFLOW_TASK_TIMEOUT_MS) throw error;
+      context.reads?.clear();
     }
   }
 }

@@ -57,6 +57,8 @@ export interface OwnerContext {
   isLook?: boolean;
   /** Where `kube` lets no effect through, the same client for status. */
   records?: Kube;
+  /** What was read of shared objects such as templates, by this look or by the one that found this step due. */
+  reads?: Map<string, unknown>;
 }
 
 export interface ControllerContext extends OwnerContext {
@@ -81,6 +83,7 @@ export class Owner<T extends Managed = Managed, C extends OwnerContext = Control
   readonly log: Logger;
   readonly run: ControllerContext['run'];
   readonly hint: Hint | undefined;
+  readonly reads: Map<string, unknown> | undefined;
   readonly ref: ObjectRef;
   readonly status: NonNullable<T['status']>;
   readonly waits: Waits;
@@ -91,7 +94,7 @@ export class Owner<T extends Managed = Managed, C extends OwnerContext = Control
   constructor(
     readonly kind: Kind<T>,
     readonly object: T,
-    { kube, records = kube, isLook, temporal, settings, log, run, hint, prober }: C,
+    { kube, records = kube, isLook, temporal, settings, log, run, hint, reads, prober }: C,
     readonly fence?: PremiseFence,
   ) {
     this.unfenced = records;
@@ -102,6 +105,7 @@ export class Owner<T extends Managed = Managed, C extends OwnerContext = Control
     this.log = log;
     this.run = run;
     this.hint = hint;
+    this.reads = reads;
     this.waits = new Waits(run.id, prober);
     const { namespace, name, uid } = object.metadata;
     this.ref = { kind: kind.kind, namespace, name, uid };

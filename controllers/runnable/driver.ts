@@ -10,7 +10,7 @@ import { withLookup } from '../stamping/lookup.js';
 import { select } from './select.js';
 
 export const runnableDriver = stampingDriver<Runnable>(async (owner) => {
-  const { basis, fault, stamping } = await withLookup(owner.kube, (lookup) => runRouteOf(owner.object, lookup));
+  const { basis, fault, stamping } = await withLookup(owner, (lookup) => runRouteOf(owner.object, lookup));
   if (fault) return { basis, report: faultReport(fault) };
   const { selected, selection, problem } = await select(owner, stamping);
   if (problem) {

@@ -12,8 +12,9 @@ import { withLookup } from '../stamping/lookup.js';
 export const chainOwnerDriver = stampingDriver<ChainOwner>(async (owner) => {
   const { kube, object, status } = owner;
   const format = formatOf(object);
-  const chains = await kube.list(format.chains);
-  const { basis, chain, fault, stamping } = await withLookup(kube, (lookup) => routeOf(object, { ...lookup, chains }));
+  const { basis, chain, fault, stamping } = await withLookup(owner, (lookup, read) =>
+    routeOf(object, { ...lookup, chains: read(format.chains.kind, () => kube.list(format.chains)) ?? [] }),
+  );
   const { outcomes = [], refusal } = stamping ? await stampSteps(owner, stamping) : {};
   status[format.refField] = chain && { kind: format.chains.kind, name: chain.metadata.name };
   if (fault) return { basis, report: faultReport(format, fault) };
@@ -24,6 +25,6 @@ export const chainOwnerDriver = stampingDriver<ChainOwner>(async (owner) => {
 export const chainDriver: Driver<Chain> = {
   ...WITHOUT_FINALIZER,
   move: async (owner) =>
-    restWith(owner, await withLookup(owner.kube, ({ template }) => chainReport(owner.object, template))),
+    restWith(owner, await withLookup(owner, ({ template }) => chainReport(owner.object, template))),
   isCancellable: () => Promise.resolve(false),
 };

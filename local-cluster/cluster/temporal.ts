@@ -29,6 +29,8 @@ const DYNAMIC_CONFIG = [
   // With several partitions, a task often waits in the database while the pollers wait elsewhere.
   'matching.numTaskqueueReadPartitions=1',
   'matching.numTaskqueueWritePartitions=1',
+  // A worker gets an activity in the answer to the task that scheduled it, which saves a transaction and a poll.
+  'system.enableActivityEagerExecution=true',
   // The development server would read the search attributes from the database fifteen times for each workflow.
   'system.forceSearchAttributesCacheRefreshOnRead=false',
 ];
