@@ -127,6 +127,7 @@ export function ordering() {
     expect((await box.kube.get(secrets, team.box.at('pr-outputs'))).data).toEqual({ password: btoa('correct-horse') });
 
     await box.kube.delete(secrets, team.box.at('pr-outputs'));
+    await succeeds(cli(team.box, 'retry requirement/pr'));
     await until('the Secret to be put back', () => box.kube.exists(secrets, team.box.at('pr-outputs')));
     expect(await succeeds(cli(team.box, 'env show pr --show-secrets'))).toContain('password: correct-horse');
 
