@@ -18,7 +18,7 @@ export interface RunState {
   hint?: Hint;
 }
 
-/** The worker would not send them more often. */
+/** The worker's `maxHeartbeatThrottleInterval` would let no more through. */
 const HEARTBEAT_MS = 2000;
 const WAIT_LENGTH = 400;
 

@@ -4,6 +4,8 @@ import type { ObjectRef } from './workflows.js';
 
 /** Permission to start a step, good only while the object is exactly as it was checked. */
 export interface Ticket {
+  /** Where the worker that looked keeps what it read, for a moment. */
+  reads?: string;
   resourceVersion: string;
   /** Take the Job from this revision instead of the spec. */
   revision?: string;

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Managed } from '../api/kind.js';
 import type { KubeObject, Resource } from '../api/objects.js';
@@ -48,15 +49,17 @@ export function takeHandedOn({ uid = '' }: ObjectRef, due: DueStep | undefined):
 const handedOnReads = new LRUCache<string, Map<string, unknown>>({ ttl: 2000, ttlAutopurge: true });
 
 /**
- * For a look that has found upkeep due, which would read the same again a moment later. If any of it changes meanwhile,
- * the watcher's signal comes after the look began, so another look follows the upkeep.
+ * For a look that has found upkeep due, which would read the same again a moment later. Gives the key for its ticket.
+ * If what was read changes meanwhile, the watcher sees that `status.basis` is out of date, and asks for another look.
  */
-export function handOnReads(runId: string, reads: Map<string, unknown>): void {
-  handedOnReads.set(runId, reads);
+export function handOnReads(reads: Map<string, unknown>): string {
+  const key = randomUUID();
+  handedOnReads.set(key, reads);
+  return key;
 }
 
-export function takeReads(runId: string): Map<string, unknown> | undefined {
-  const reads = handedOnReads.get(runId);
-  handedOnReads.delete(runId);
+export function takeReads({ ticket: { reads: key = '' } }: DueStep): Map<string, unknown> | undefined {
+  const reads = handedOnReads.get(key);
+  handedOnReads.delete(key);
   return reads;
 }

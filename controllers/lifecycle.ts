@@ -43,8 +43,7 @@ export async function look(context: ControllerContext, ref: ObjectRef): Promise<
     if (!(error instanceof EffectDue)) throw error;
     // A step that is under way makes the change, once the workflow has heard of that step.
     if (context.journal?.hasOpenRows) return lookAgain();
-    handOnReads(context.run.runId, reads);
-    return dueStep(kindOf(ref).kind.steps.upkeep, { resourceVersion: '' });
+    return dueStep(kindOf(ref).kind.steps.upkeep, { resourceVersion: '', reads: handOnReads(reads) });
   }
 }
 
@@ -85,7 +84,7 @@ async function follow(
 
 /** Records a step in status, and only then has its first effect. A repeat is harmless, as the first changed the version. */
 export function startStep(context: ControllerContext, ref: ObjectRef, due: DueStep): Promise<Progress> {
-  if (due.step === 'upkeep') return carryOn({ ...context, reads: takeReads(context.run.runId) }, ref).then(withRefusal);
+  if (due.step === 'upkeep') return carryOn({ ...context, reads: takeReads(due) }, ref).then(withRefusal);
   return withOwner(
     context,
     ref,

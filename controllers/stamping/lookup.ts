@@ -24,7 +24,7 @@ export function withLookup<R>({ kube, reads, object }: Owner, question: (lookup:
       return isServed && isName(name) && read(`ServiceAccount/${namespace}/${name}`, exists) === true;
     },
   });
-  // A template that was read before an edit of the owner must not be stamped with that edit: the two may never have met.
+  // After an edit of the owner all is read anew, as its new spec and the old template may never have existed together.
   const { uid, generation, labels, annotations } = object.metadata;
   const edit = canonicalJson([uid, generation, labels, annotations]);
   const known = (reads?.get(edit) ?? new Map()) as Map<string, unknown>;

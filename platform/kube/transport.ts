@@ -104,8 +104,8 @@ export class Transport {
 
   /** Resolves once the headers of a successful answer have arrived. */
   async stream(request: ApiRequest): Promise<IncomingMessage> {
-    // They are passed again at the last moment, but a write that is held back then costs its connection.
-    await passFences(this.#fencesFor(request));
+    // The fences are asked again at the last moment, but a write that is held back then costs its connection.
+    for (const fence of this.#fencesFor(request)) if (!fence.isOpen()) await fence.reopen();
     const credentials = this.#shared.credentials.get();
     const options = await credentials.catch((error: unknown) => {
       throw new UnreachableError(this.server, error);

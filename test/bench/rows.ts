@@ -175,7 +175,7 @@ export const ROWS: Record<string, Row> = {
   scale,
   settled,
   hanging,
-  // Before the objects that lack their account, whose retries it would count as its own.
+  // `queued` comes before `waiting`, whose objects go on retrying and would be counted as its requests.
   queued,
   waiting,
   ...SYSTEM_ROWS,

@@ -15,8 +15,8 @@ test.for([
     );
   const reads = new Map();
   await templateOf(reads, 'old');
-  handOnReads('run', reads);
-  expect(await templateOf(takeReads('run'), 'new', change)).toBe(expected);
+  const due = { ticket: { reads: handOnReads(reads) } };
+  expect(await templateOf(takeReads(due), 'new', change)).toBe(expected);
   // A second try at the upkeep reads for itself.
-  expect(await templateOf(takeReads('run'), 'new', change)).toBe('new');
+  expect(await templateOf(takeReads(due), 'new', change)).toBe('new');
 });
