@@ -78,7 +78,10 @@ export async function tidy(owner: Owner, secretKeys: string[], known: Pod[], end
   const latest = jobNamesOf(owner.kind, owner.object);
   const isKept = ({ metadata }: Job): boolean =>
     latest.includes(metadata.name) && !carriers.some((pod) => pod.metadata.labels?.[LABEL.jobName] === metadata.name);
-  const past = allJobs.filter((job) => job.metadata.name !== current && hasEnded(job, known));
+  const earlier = allJobs.filter((job) => job.metadata.name !== current);
+  // Kubernetes may not yet have marked a Job that succeeded a moment ago, and then only its pod shows that it has ended.
+  const allPods = earlier.every((job) => hasEnded(job, known)) ? [] : await listChildren(owner, pods);
+  const past = earlier.filter((job) => hasEnded(job, known) || hasEnded(job, allPods));
   await Promise.all(past.map((job) => (isKept(job) ? grantTtl(kube, job) : remove(kube, jobs, job))));
   await Promise.all(carriers.map((pod) => remove(kube, pods, pod)));
   await releasePods(kube, finished);
