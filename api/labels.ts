@@ -85,6 +85,8 @@ export const ANNOTATION = {
   acquired: 'operation.controller.azure.com/acquired',
   /** On the roster of a concurrency group: who may hold its slots. */
   holders: 'windlass.dev/holders',
+  /** On the object of a mutable gate: which revision its result is about. */
+  gate: 'windlass.dev/gate',
   /** On a Secret of outputs: keeps the digest in status from being a way to guess the values. */
   salt: 'windlass.dev/salt',
 } as const;

@@ -3,6 +3,7 @@ import type { KubeObject, Resource } from '../../api/objects.js';
 import { isAutoscaled, reclaimFields } from '../../plan/field-owners.js';
 import { isFields } from '../../plan/fields.js';
 import { expiredAt } from '../../plan/stamping/expiry.js';
+import { hasMark, nextMark, withMark } from '../../plan/stamping/gate-mark.js';
 import { isGate } from '../../plan/stamping/gate.js';
 import { conditionState } from '../../plan/stamping/health.js';
 import { EXPIRED } from '../../plan/stamping/outcome.js';
@@ -32,16 +33,18 @@ export async function stampMutable(
   if (live && holder) throw site.conflict(resource, live, `belongs to ${holder}, and is not taken over`);
   const wanted = saltedDigest(stamp, order.salts);
   const isSameStamp = before?.applied?.digest === wanted;
+  const mark = nextMark(order, stamp, live);
+  const body = withMark(stamp, mark);
   if (!live) {
     const expired = expiredAt(stamping.owner, order, stamp, (time) => time <= Date.now());
     if (expired) return { ...expiredReading(expired), record: { stampedRef, seen: observedDigest(template, []) } };
-    live = await site.create({ step: step.name, ref: stampedRef }, () => apply(site, resource, stamp, undefined));
+    live = await site.create({ step: step.name, ref: stampedRef }, () => apply(site, resource, body, undefined));
     owner.announce('StampedObjectApplied', `Step ${step.name}: created ${stampedRef.kind} ${stampedRef.name}`);
   } else {
     known({ stampedRef, seen: observedDigest(template, [live]) });
-    const isInPlace = isSameStamp && before.applied?.fingerprint === contentOf(live);
-    if (!live.metadata.deletionTimestamp && !isInPlace)
-      live = await bringInLine(site, order, stamp, { live, isRepair: isSameStamp });
+    const isRepair = isSameStamp && hasMark(live, mark);
+    const isInPlace = isRepair && before.applied?.fingerprint === contentOf(live);
+    if (!live.metadata.deletionTimestamp && !isInPlace) live = await bringInLine(site, order, body, { live, isRepair });
     live = await site.passOnRetry(resource, live);
   }
   // An object that is on its way out has not been given a new stamp, which must not pass for one that has expired.

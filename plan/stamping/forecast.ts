@@ -8,7 +8,8 @@ import { withBudget } from './budget.js';
 import { choose } from './choice.js';
 import { contextFor, deploymentOf, saltsOf, withContext } from './context.js';
 import { expiredAt } from './expiry.js';
-import { isGate } from './gate.js';
+import { hasMark, nextMark } from './gate-mark.js';
+import { isGate, UNCHANGED_SPEC } from './gate.js';
 import type { Outputs, StampingInput } from './input.js';
 import { watchedLabel } from './labels.js';
 import { checkPaths, contentOf, read } from './reading.js';
@@ -97,9 +98,11 @@ function compareObject(
       ? { action: 'wait', why: `${what} expired at ${expired}` }
       : { action: 'run', why: `it stamps ${what}` };
   }
+  const mark = nextMark(order, stamp, live);
+  if (mark?.isEarlier) return { action: 'stall', why: `${what}: ${UNCHANGED_SPEC}` };
   const isSame =
     before?.applied?.digest === saltedDigest(stamp, salts) && before.applied.fingerprint === contentOf(live);
-  if (!isSame) return { action: 'run', why: `it updates ${what}` };
+  if (!isSame || !hasMark(live, mark)) return { action: 'run', why: `it updates ${what}` };
   const { outputs } = read(template, live);
   return { action: 'reuse', why: `${what} is the same`, outputs: outputs && isGate(template) ? deployment : outputs };
 }

@@ -6,12 +6,17 @@ import type { GateRule, Template } from '../../api/stamping.js';
 import { excerpt } from '../../api/text.js';
 import { type Fields, isFields } from '../fields.js';
 import { attempt, Problem, within } from '../problem.js';
+import { generationOf, markOf } from './gate-mark.js';
 import { conditionOf, conditionState } from './health.js';
 import { findAll } from './path.js';
 import { isSecret } from './stamp.js';
 
 type Live = KubeObject & Fields;
 type Completion = NonNullable<GateRule['observedCompletion']>;
+
+export const UNCHANGED_SPEC =
+  'this revision leaves its spec unchanged, so its result is that of an older revision. Put the revision in its spec, or make the template immutable';
+const NO_GENERATION = 'it reports a result without status.observedGeneration, so that may be of an older revision';
 
 export function isGate({ kind }: Template): boolean {
   return kind === 'ClusterDeploymentTemplate';
@@ -20,21 +25,38 @@ export function isGate({ kind }: Template): boolean {
 /** Why the gate is shut. Undefined if it is open. `lag` says why the object's status is outdated, if it is. */
 export function whyShut({ spec }: Template, object: Live, lag: string | undefined): ConditionState | undefined {
   const { observedMatches = [], observedCompletion: completion, lifecycle } = spec;
+  const { isEarlier, after } = markOf(object) ?? {};
+  if (isEarlier) return unusable(UNCHANGED_SPEC);
   if (lag) return notMet(lag);
   const found = attempt(() =>
     completion ? incomplete(completion, object, lifecycle !== 'mutable') : mismatch(observedMatches, object),
   );
-  return found instanceof Problem ? notMet(found.message) : found;
+  if (found instanceof Problem) return notMet(found.message);
+  if (found || after === undefined) return found;
+  // The rule holds, but it would have held for the revision before too.
+  const paths = observedMatches.flatMap(({ input, output }) => [input, output]);
+  const dated = [object.status, conditionOf(object, 'Ready'), ...paths.map((path) => conditionIn(path, object))];
+  if (!dated.some((part) => isFields(part) && part.observedGeneration != null))
+    return unusable(`${NO_GENERATION}. Have observedMatches compare the revision, or make the template immutable`);
+  return generationOf(object) === after ? unusable(UNCHANGED_SPEC) : undefined;
+}
+
+function unusable(message: string): ConditionState {
+  return conditionState('False', 'TemplateStampFailure', message);
 }
 
 function notMet(message: string): ConditionState {
   return conditionState('Unknown', 'ConditionNotMet', message);
 }
 
+function conditionIn(path: string, object: Live): Fields | undefined {
+  const type = /conditions\[\?\(@\.type\s*==\s*["']([^"']+)["']/.exec(path)?.[1];
+  return type ? conditionOf(object, type) : undefined;
+}
+
 /** A condition can have an observedGeneration of its own, and be older than the rest of the status. */
 function isInOutdatedCondition(path: string, object: Live): boolean {
-  const type = /conditions\[\?\(@\.type\s*==\s*["']([^"']+)["']/.exec(path)?.[1];
-  const observed = type && conditionOf(object, type)?.observedGeneration;
+  const observed = conditionIn(path, object)?.observedGeneration;
   return typeof observed === 'number' && observed < (object.metadata.generation ?? 0);
 }
 
@@ -72,8 +94,7 @@ function incomplete({ succeeded, failed }: Completion, object: Live, isRun: bool
   const observed = isFields(object.status) ? object.status.observedGeneration : undefined;
   if (!isRun && observed == null) {
     if (hasFailed !== true && !holds(succeeded)) return notMet('it has no status.observedGeneration yet');
-    const message = 'it reports a result without status.observedGeneration, so that may be of an older revision';
-    return conditionState('False', 'TemplateStampFailure', message);
+    return unusable(NO_GENERATION);
   }
   if (!isRun && Number(observed) !== object.metadata.generation)
     return notMet('its observedGeneration is not its generation');

@@ -28,6 +28,10 @@ const thing = (kind: string, metadata: object, revision: string) => ({
 });
 const RESULT = 'status.conditions[?(@.type=="Succeeded")].status';
 const observedCompletion = { succeeded: { key: RESULT, value: 'True' }, failed: { key: RESULT, value: 'False' } };
+const PASSED = [{ input: 'kind', output: 'status.passedAs' }];
+const SAME_REVISION = [{ input: 'spec.revision', output: 'status.passed' }];
+const BLIND = { apiVersion: 'test/v1', kind: 'Check', metadata: { name: 'check' }, spec: {} };
+const HALF_BLIND = { ...BLIND, spec: { group: '$(params.group)$' } };
 
 function gatedBy(gate: object) {
   const specs = {
@@ -66,6 +70,7 @@ class Judge {
   readonly gone = new Set<string>();
   readonly results = new Map<string, boolean>();
   readonly unfinished = new Set<string>();
+  readonly #checked = new Map<string, string>();
   mayRetry = false;
 
   constructor(readonly promises: { once?: boolean; oneAtATime?: boolean }) {}
@@ -76,7 +81,13 @@ class Judge {
     this.wanted = revision;
   }
 
-  wrote({ kind, metadata, spec: { revision } }, isNew: boolean) {
+  /** A check is about the revision that was wanted when its spec last changed. */
+  revisionOf({ metadata }): string {
+    return this.#checked.get(`${metadata.uid}/${metadata.generation}`);
+  }
+
+  wrote({ kind, metadata, spec: { revision = this.wanted } }, isNew: boolean) {
+    if (!this.revisionOf({ metadata })) this.#checked.set(`${metadata.uid}/${metadata.generation}`, revision);
     expect(revision, `what ${kind} was given`).toBe(this.wanted);
     if (kind === 'Live') expect(this.results.get(revision), `the result of ${revision}, which went live`).toBe(true);
     if (kind !== 'Check' || !isNew || !this.promises.once) return;
@@ -95,7 +106,11 @@ test.for([
   ['a Runnable', runnable, { once: true }],
   ['an immutable gate', gatedBy({ lifecycle: 'immutable', observedCompletion }), { once: true, oneAtATime: true }],
   ['a gate by observedCompletion', gatedBy({ observedCompletion }), {}],
-  ['a gate by observedMatches', gatedBy({ observedMatches: [{ input: 'kind', output: 'status.passedAs' }] }), {}],
+  ['a gate by observedMatches', gatedBy({ observedMatches: PASSED }), {}],
+  ['a gate that is not told the revision', gatedBy({ observedCompletion, template: BLIND }), { staysShut: true }],
+  ['a gate that is told of only some revisions', gatedBy({ observedCompletion, template: HALF_BLIND }), {}],
+  ['a gate that compares the revision', gatedBy({ observedMatches: SAME_REVISION }), { undated: true }],
+  ['a gate without generations', gatedBy({ observedMatches: PASSED }), { undated: true, staysShut: true }],
 ])('%s runs an input once, and passes on only what has succeeded', ([, stampingOf, promises]) =>
   fc.assert(
     fc.asyncProperty(story, async (events) => {
@@ -103,7 +118,7 @@ test.for([
       const owner = { ...deliverable({ runTemplateRef: { name: 't' } }), status: {} };
       const cluster = new MemoryCluster(owner, (object, isNew) => judge.wrote(object, isNew));
       const checks = () => [...cluster.objects.values()].filter(({ kind }) => kind === 'Check');
-      const isFinished = ({ metadata, status }) => status?.observedGeneration === metadata.generation;
+      const isFinished = ({ metadata, status }) => status?.finished === metadata.generation;
       let seen = [];
       let passedOn;
       let retries = 0;
@@ -111,7 +126,10 @@ test.for([
         commit({ revision }) {
           judge.commit(revision);
           owner.metadata.generation++;
-          owner.spec.params = [{ name: 'revision', value: revision }];
+          owner.spec.params = [
+            { name: 'revision', value: revision },
+            { name: 'group', value: { b: 'a', d: 'c' }[revision] ?? revision },
+          ];
         },
         async look({ crashAt = Infinity } = {}) {
           const outcomes = await cluster.look(stampingOf, crashAt);
@@ -126,11 +144,13 @@ test.for([
           if (!check) return;
           const conditions = [{ type: 'Succeeded', status: passes ? 'True' : 'False' }];
           cluster.setStatus(check, {
-            observedGeneration: check.metadata.generation,
+            finished: check.metadata.generation,
+            observedGeneration: promises.undated ? undefined : check.metadata.generation,
             conditions,
             passedAs: passes && 'Check',
+            passed: passes && check.spec.revision,
           });
-          judge.results.set(check.spec.revision, passes);
+          judge.results.set(judge.revisionOf(check), passes);
           judge.unfinished.delete(check.metadata.name);
         },
         // A run that is deleted between its creation and the next write of status leaves no trace.
@@ -153,13 +173,14 @@ test.for([
       act.commit({ revision: 'a' });
       for (const event of events) await act[event.does](event);
 
-      // Whatever came before, a last revision gets through.
+      // Whatever came before, a last revision gets through a gate that can judge it.
+      const isJudged = !promises.staysShut || checks().length === 0;
       act.commit({ revision: 'last' });
       for (let round = 0; round < 3; round++) {
         while (!checks().every(isFinished)) act.finish({ which: 0, passes: true });
         await act.look();
       }
-      expect(passedOn).toBe('last');
+      expect(passedOn === 'last').toBe(isJudged);
     }),
     { ...seeded, numRuns: seeded.numRuns / 5 },
   ),
