@@ -5,6 +5,8 @@ import { Dice } from './cases/dice.js';
 import { drawCase } from './cases/draw.js';
 import { shrink } from './cases/shrink.js';
 import { Cluster } from './cluster/cluster.js';
+import { Pipeline } from './deliveries.js';
+import { GATES } from './oracle/deliveries.js';
 import { type Outcome, play } from './play.js';
 import { describeFailure } from './report.js';
 import { Player } from './safe-changes/play.js';
@@ -12,6 +14,7 @@ import { World } from './safe-changes/world.js';
 import { Shop } from './environments.js';
 import {
   CASES,
+  DELIVERY_CASES,
   ENVIRONMENT_CASES,
   ONLY,
   PROGRAM,
@@ -112,4 +115,14 @@ test.skipIf(REPLAY)('no environment is shared or leaked, and no limit is passed'
     expect(leaked, `MODEL_SEED=${SEED} MODEL_ONLY=${number}\n${shop.log.join('\n')}`).toEqual([]);
   };
   await sideBySide(ONLY === undefined ? [...Array(ENVIRONMENT_CASES).keys()] : [ONLY], playOne, SIDE_BY_SIDE);
+});
+
+test.skipIf(REPLAY)('an input runs once, and a revision goes live only on its own results', async () => {
+  const playOne = async (number: number) => {
+    const [gate, seed] = [GATES[number % GATES.length], `${SEED}/deliveries/${number}`];
+    const pipeline = await cluster.newNamespace((kube, name) => new Pipeline(kube, name, gate, seed));
+    const faults = await pipeline.play().catch((error) => [error.message, ...cluster.warningsAbout(pipeline)]);
+    expect(faults, `MODEL_SEED=${SEED} MODEL_ONLY=${number}, ${gate}\n${pipeline.log.join('\n')}`).toBeUndefined();
+  };
+  await sideBySide(ONLY === undefined ? [...Array(DELIVERY_CASES).keys()] : [ONLY], playOne, SIDE_BY_SIDE);
 });

@@ -13,6 +13,7 @@ export const SEED = process.env.MODEL_SEED ?? '1';
 export const CASES = wholeNumber('MODEL_CASES', 1) ?? 12;
 export const SAFE_CASES = wholeNumber('MODEL_SAFE_CASES', 1) ?? 6;
 export const ENVIRONMENT_CASES = wholeNumber('MODEL_ENVIRONMENT_CASES', 1) ?? 3;
+export const DELIVERY_CASES = wholeNumber('MODEL_DELIVERY_CASES', 1) ?? 5;
 export const STEP_TYPE_CASES = wholeNumber('MODEL_STEP_TYPE_CASES', 1) ?? 4;
 export const ONLY = wholeNumber('MODEL_ONLY', 0);
 export const REPLAY = process.env.MODEL_REPLAY;

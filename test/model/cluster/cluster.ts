@@ -1,6 +1,7 @@
 // One control plane with Windlass on it, which gives each case a namespace.
 import { namespaces, pods, serviceAccounts } from '../../../api/objects.js';
 import { Reflector } from '../../../platform/kube/reflector.js';
+import { installCrd, widgets } from '../../supply-chain/chain-box.js';
 import { Command } from '../../support/command.js';
 import { type Stack, startStack } from '../../support/stack.js';
 import { until } from '../../support/until.js';
@@ -16,7 +17,8 @@ export class Cluster {
   static async start(main: string): Promise<Cluster> {
     const cluster = new Cluster(await startStack({ node: 'none', installed: false }));
     try {
-      await Promise.all([cluster.#serve(main), registerNode(cluster.stack.kube)]);
+      const { kube } = cluster.stack;
+      await Promise.all([cluster.#serve(main), registerNode(kube), installCrd(kube, widgets)]);
       await cluster.#watch();
       return cluster;
     } catch (error) {
@@ -27,7 +29,7 @@ export class Cluster {
 
   private constructor(readonly stack: Stack) {}
 
-  /** `make` gives what is told of the namespace's pods, AppDeployments and Operations. */
+  /** `make` gives what is told of the namespace's pods, AppDeployments, Operations and Widgets. */
   async newNamespace(make = (kube, name) => new Namespace(kube, name)) {
     const { kube } = this.stack;
     const name = `case-${this.#namespaces.size}`;
@@ -64,7 +66,7 @@ export class Cluster {
   }
 
   async #watch() {
-    for (const resource of [pods, appDeployments, operations]) {
+    for (const resource of [pods, appDeployments, operations, widgets]) {
       const reflector = new Reflector(this.stack.kube, resource, {
         onChange: (before, after) =>
           this.#namespaces.get((after ?? before).metadata.namespace)?.notice(resource.kind, before, after),
