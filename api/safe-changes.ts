@@ -17,7 +17,7 @@ export const revisionHistoryLimit = z
   .min(0)
   .max(100)
   .optional()
-  .describe('How many changes status.history keeps. The default is 10.');
+  .describe('How many revisions status.history keeps. The default is 10.');
 
 // None has a default. One would change the digest of every stored Operation, and so look like an edit.
 export const safeChangeFields = {

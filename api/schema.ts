@@ -232,7 +232,7 @@ export const commonStatus = z
     finishedSteps: z.int(),
     revision: z.string().describe('The ControllerRevision of the last spec that passed its dry run.'),
     lastGoodRevision: z.string().describe('The ControllerRevision of the last spec that succeeded.'),
-    history: z.array(change).describe('The last changes, oldest first. `windlass history` prints them.'),
+    history: z.array(change).describe('The last revisions, oldest first. `windlass history` prints them.'),
     notifications: z.array(notification).describe('The last that were due, so that none is sent again.'),
   })
   .partial();

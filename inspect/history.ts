@@ -1,4 +1,4 @@
-// An object's last changes, and going back to one of them. It reads only the cluster, so it outlasts Temporal's retention.
+// An object's last revisions, and going back to one of them. It reads only the cluster, so it outlasts Temporal's retention.
 import type { AppSpec } from '../api/app.js';
 import { canonicalJson } from '../api/digest.js';
 import { homeOf, type Managed } from '../api/kind.js';
@@ -55,7 +55,7 @@ export async function readHistory(kube: Kube, target: Found): Promise<HistoryEnt
   });
 }
 
-/** Without `to`, the last change that succeeded and whose spec is not the present one. It writes nothing. */
+/** Without `to`, the last revision that succeeded and whose spec is not the present one. It writes nothing. */
 export async function planRollback(kube: Kube, target: Found, to?: number): Promise<Rollback> {
   const { object } = target;
   const operation = applicationNameOf(object)?.operation;
@@ -67,7 +67,7 @@ export async function planRollback(kube: Kube, target: Found, to?: number): Prom
     to === undefined ? change.outcome === 'Succeeded' && differs(spec, target) : change.number === to,
   );
   if (!chosen) {
-    const lack = to === undefined ? 'no earlier spec that succeeded' : `no change ${to}`;
+    const lack = to === undefined ? 'no earlier revision that succeeded' : `no revision ${to}`;
     const numbers = all.map(({ change }) => change.number).join(', ');
     throw new UserError(
       `${label(target)} has ${lack}. ${numbers ? `Its history has ${numbers}` : 'Its history is empty'}.`,
@@ -75,7 +75,7 @@ export async function planRollback(kube: Kube, target: Found, to?: number): Prom
   }
   const { change, spec: recorded } = chosen;
   if (!recorded)
-    throw new UserError(`The spec of change ${change.number} is gone, with ControllerRevision ${change.revision}.`);
+    throw new UserError(`The spec of revision ${change.number} is gone, with ControllerRevision ${change.revision}.`);
   const { spec, warning } = await withUsableAnswers(kube, object, recorded);
   const changes = differences(object.spec, spec);
   const warnings = [warning, gitOpsWarning(object), ...changes.map(dangerOf)].filter((text) => text !== undefined);

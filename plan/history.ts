@@ -1,4 +1,4 @@
-// The list of an object's last changes. Each names the ControllerRevision that holds its spec.
+// The list of an object's last revisions. Each names the ControllerRevision that holds its spec.
 import type { Report } from '../api/conditions.js';
 import type { Managed } from '../api/kind.js';
 import { isDeleted } from '../api/requests.js';

@@ -77,7 +77,7 @@ export class Windlass {
     return this.#execute('rerunResource', address, `Rerun ${describeRef(address)}`, options);
   }
 
-  /** The resource's last changes, oldest first. */
+  /** The resource's last revisions, oldest first. */
   history(address: ResourceAddress): Promise<HistoryEntry[]> {
     return this.#execute('resourceHistory', address, `History of ${describeRef(address)}`, {});
   }

@@ -46,7 +46,7 @@ export async function rollBackResource(request: RollbackRequest, written?: Objec
   // Apart from the write, which would otherwise go back twice if it were repeated.
   const chosen = await persist('Choose the change', [request], (act) => act.chooseRollback(request));
   return follower.untilReady(
-    await persist(`Roll back to change ${chosen.to}`, [chosen], (act) => act.writeRollback(chosen)),
+    await persist(`Roll back to revision ${chosen.to}`, [chosen], (act) => act.writeRollback(chosen)),
   );
 }
 

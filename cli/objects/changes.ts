@@ -42,8 +42,8 @@ export async function history(words: string[], flags: ClusterFlags & OutputFlags
   const { kube, target } = await openOne(words, flags);
   const items = await readHistory(kube, target);
   if (flags.output) return printAs(flags.output, { items });
-  if (items.length === 0) return say(`${label(target)} has no change on record yet.`);
-  console.log(table([['CHANGE', 'WHEN', 'OUTCOME', 'APPROVED BY', 'WHAT'], ...items.map(row)]));
+  if (items.length === 0) return say(`${label(target)} has no revision on record yet.`);
+  console.log(table([['REVISION', 'WHEN', 'OUTCOME', 'APPROVED BY', 'WHAT'], ...items.map(row)]));
 }
 
 function row(entry: HistoryEntry): Cell[] {
@@ -71,7 +71,7 @@ export async function rollback(
     await confirm('Roll back all the same?');
   if (isNeeded && !flags.dryRun) await rollBack(kube, target, planned);
   const done = flags.dryRun ? 'would be rolled back to' : 'rolled back to';
-  tell(`${label(target)} ${isNeeded ? done : 'already has the spec of'} change ${to}`);
+  tell(`${label(target)} ${isNeeded ? done : 'already has the spec of'} revision ${to}`);
   for (const { path } of differences) tell(`  ${path}`);
   const result = isNeeded && !flags.dryRun ? 'rolledBack' : 'unchanged';
   const receipts = [{ ...receipt(target.object, result), to, differences, warnings }];

@@ -99,16 +99,16 @@ const COMMANDS: ObjectCommand[] = [
   },
   {
     usage: 'history <object...>',
-    description: "List an object's last changes: when, what, who approved, and how each ended.",
+    description: "List an object's last revisions: what each changed, who approved it, and how it ended.",
     options: [outputOption(), ...namespacedOptions()],
     examples: ['history operation/production', 'history operation/production/db -o json'],
     load: async () => (await changes()).history,
   },
   {
     usage: 'rollback <object...>',
-    description: "Apply an earlier spec from an object's history, as an ordinary edit.",
+    description: "Apply an earlier revision from an object's history, as an ordinary edit.",
     options: [
-      new Option('--to <number>', 'by default the last other spec that succeeded').argParser(
+      new Option('--to <number>', 'by default the last other revision that succeeded').argParser(
         wholeNumber(1, 999_999_999, 'a number from `windlass history`'),
       ),
       new Option('--dry-run', 'only show what would change'),

@@ -553,7 +553,7 @@ spec:
                     - group
                     - limit
                 revisionHistoryLimit:
-                  description: How many changes status.history keeps. The default is 10.
+                  description: How many revisions status.history keeps. The default is 10.
                   type: integer
                   minimum: 0
                   maximum: 100
@@ -923,7 +923,7 @@ spec:
                         type: string
                     required:
                       - number
-                  description: The last changes, oldest first. `windlass history` prints them.
+                  description: The last revisions, oldest first. `windlass history` prints them.
                 notifications:
                   type: array
                   items:

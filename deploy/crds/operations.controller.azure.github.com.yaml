@@ -574,7 +574,7 @@ spec:
                           - group
                           - limit
                       revisionHistoryLimit:
-                        description: How many changes status.history keeps. The default is 10.
+                        description: How many revisions status.history keeps. The default is 10.
                         type: integer
                         minimum: 0
                         maximum: 100
@@ -601,7 +601,7 @@ spec:
                   x-kubernetes-list-map-keys:
                     - name
                 revisionHistoryLimit:
-                  description: How many changes status.history keeps. The default is 10.
+                  description: How many revisions status.history keeps. The default is 10.
                   type: integer
                   minimum: 0
                   maximum: 100
@@ -966,7 +966,7 @@ spec:
                         type: string
                     required:
                       - number
-                  description: The last changes, oldest first. `windlass history` prints them.
+                  description: The last revisions, oldest first. `windlass history` prints them.
                 notifications:
                   type: array
                   items:

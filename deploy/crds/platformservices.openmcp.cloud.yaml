@@ -580,7 +580,7 @@ spec:
                         type: string
                     required:
                       - number
-                  description: The last changes, oldest first. `windlass history` prints them.
+                  description: The last revisions, oldest first. `windlass history` prints them.
                 notifications:
                   type: array
                   items:

@@ -27,11 +27,11 @@ scenario.concurrent('a plan is found, read and approved, and its change is rolle
   await env.phase('Reconciled');
 
   box.open('same');
-  await button(page, 'Roll back to change 1').click();
+  await button(page, 'Roll back to revision 1').click();
   await page.getByRole('dialog').locator('.differences').waitFor();
   await inspect(page, 'detail-rollback');
   await button(page.getByRole('dialog'), 'Roll back').click();
-  await button(page, 'Roll back to change 2').waitFor();
+  await button(page, 'Roll back to revision 2').waitFor();
   await button(page, 'Run again').click();
   await button(page.getByRole('dialog'), 'Run again').click();
   await box.noted('v1', 3);

@@ -23,10 +23,10 @@ export function history() {
     await box.kube.merge(appDeployments, box.at('db'), {
       metadata: { labels: { 'kustomize.toolkit.fluxcd.io/name': 'apps' } },
     });
-    expect(await succeeds(cli(box, 'rollback appdeployment/db'))).toMatch(/Flux manages.*rolled back to change 2/s);
+    expect(await succeeds(cli(box, 'rollback appdeployment/db'))).toMatch(/Flux manages.*rolled back to revision 2/s);
     expect((await box.get('db')).spec).toEqual(second);
     const gone = await cli(box, 'rollback appdeployment/db --to 1').result();
-    expect([gone.code, gone.output]).toEqual([1, expect.stringContaining('no change 1. Its history has 2, 3, 4')]);
+    expect([gone.code, gone.output]).toEqual([1, expect.stringContaining('no revision 1. Its history has 2, 3, 4')]);
     expect(box.ledger()).toEqual(['+db', 'v2', 'v3', 'v2']);
 
     await box.edit('db', { approval: 'Always' });
@@ -56,7 +56,7 @@ export function history() {
     const address = { apiVersion: appDeployments.apiVersion, kind: appDeployments.kind, ...box.at('db') };
     await expect(windlass.rerun(address)).rejects.toMatchObject({ reason: 'NotFound' });
     await windlass.apply(box.manifest('db'));
-    await expect(windlass.rollback(address)).rejects.toThrow('no earlier spec that succeeded');
+    await expect(windlass.rollback(address)).rejects.toThrow('no earlier revision that succeeded');
     await windlass.apply(box.manifest('db', { provision: box.job('v2') }));
     await windlass.rerun(address);
     expect((await windlass.rollback(address)).phase).toBe('Ready');

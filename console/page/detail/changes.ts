@@ -84,7 +84,9 @@ export function historyPanel({ row, history, mayChange }: Detail, act: Act): Con
     const path = objectPath(row, 'rollback', String(to));
     const { generation, differences, warnings: dangers } = await get<RollbackPreview>(path);
     const details: Content = [warnings(dangers), differenceList(differences)];
-    if (await confirmed(`Roll back to change ${to}?`, 'Its spec is applied as an ordinary edit.', 'Roll back', details))
+    if (
+      await confirmed(`Roll back to revision ${to}?`, 'Its spec is applied as an ordinary edit.', 'Roll back', details)
+    )
       await send(path, { uid: row.uid, generation });
   };
   const list = permitted(
@@ -94,7 +96,7 @@ export function historyPanel({ row, history, mayChange }: Detail, act: Act): Con
         ${entries.map(({ number, time, outcome = 'Under way', approvedBy, description, message, canRollBack }) => {
           const button = html`<button
             class="button small"
-            aria-label="Roll back to change ${number}"
+            aria-label="Roll back to revision ${number}"
             ?disabled=${!mayChange}
             @click=${() => act(() => rollBack(number))}
           >

@@ -554,7 +554,7 @@ kept:
                         - group
                         - limit
                     revisionHistoryLimit:
-                      description: How many changes status.history keeps. The default is 10.
+                      description: How many revisions status.history keeps. The default is 10.
                       type: integer
                       minimum: 0
                       maximum: 100
@@ -924,7 +924,7 @@ kept:
                             type: string
                         required:
                           - number
-                      description: The last changes, oldest first. `windlass history` prints them.
+                      description: The last revisions, oldest first. `windlass history` prints them.
                     notifications:
                       type: array
                       items:
@@ -1801,7 +1801,7 @@ kept:
                               - group
                               - limit
                           revisionHistoryLimit:
-                            description: How many changes status.history keeps. The default is 10.
+                            description: How many revisions status.history keeps. The default is 10.
                             type: integer
                             minimum: 0
                             maximum: 100
@@ -1828,7 +1828,7 @@ kept:
                       x-kubernetes-list-map-keys:
                         - name
                     revisionHistoryLimit:
-                      description: How many changes status.history keeps. The default is 10.
+                      description: How many revisions status.history keeps. The default is 10.
                       type: integer
                       minimum: 0
                       maximum: 100
@@ -2193,7 +2193,7 @@ kept:
                             type: string
                         required:
                           - number
-                      description: The last changes, oldest first. `windlass history` prints them.
+                      description: The last revisions, oldest first. `windlass history` prints them.
                     notifications:
                       type: array
                       items:

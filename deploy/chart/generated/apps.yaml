@@ -526,7 +526,7 @@ kept:
                             type: string
                         required:
                           - number
-                      description: The last changes, oldest first. `windlass history` prints them.
+                      description: The last revisions, oldest first. `windlass history` prints them.
                     notifications:
                       type: array
                       items:

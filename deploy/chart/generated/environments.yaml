@@ -588,7 +588,7 @@ kept:
                                   - group
                                   - limit
                               revisionHistoryLimit:
-                                description: How many changes status.history keeps. The default is 10.
+                                description: How many revisions status.history keeps. The default is 10.
                                 type: integer
                                 minimum: 0
                                 maximum: 100
@@ -622,7 +622,7 @@ kept:
                           x-kubernetes-list-map-keys:
                             - name
                         revisionHistoryLimit:
-                          description: How many changes status.history keeps. The default is 10.
+                          description: How many revisions status.history keeps. The default is 10.
                           type: integer
                           minimum: 0
                           maximum: 100
@@ -1753,7 +1753,7 @@ kept:
                                   - group
                                   - limit
                               revisionHistoryLimit:
-                                description: How many changes status.history keeps. The default is 10.
+                                description: How many revisions status.history keeps. The default is 10.
                                 type: integer
                                 minimum: 0
                                 maximum: 100
@@ -1780,7 +1780,7 @@ kept:
                           x-kubernetes-list-map-keys:
                             - name
                         revisionHistoryLimit:
-                          description: How many changes status.history keeps. The default is 10.
+                          description: How many revisions status.history keeps. The default is 10.
                           type: integer
                           minimum: 0
                           maximum: 100
@@ -2858,7 +2858,7 @@ kept:
                                   - group
                                   - limit
                               revisionHistoryLimit:
-                                description: How many changes status.history keeps. The default is 10.
+                                description: How many revisions status.history keeps. The default is 10.
                                 type: integer
                                 minimum: 0
                                 maximum: 100
@@ -2885,7 +2885,7 @@ kept:
                           x-kubernetes-list-map-keys:
                             - name
                         revisionHistoryLimit:
-                          description: How many changes status.history keeps. The default is 10.
+                          description: How many revisions status.history keeps. The default is 10.
                           type: integer
                           minimum: 0
                           maximum: 100

@@ -581,7 +581,7 @@ kept:
                             type: string
                         required:
                           - number
-                      description: The last changes, oldest first. `windlass history` prints them.
+                      description: The last revisions, oldest first. `windlass history` prints them.
                     notifications:
                       type: array
                       items:
@@ -1301,7 +1301,7 @@ kept:
                             type: string
                         required:
                           - number
-                      description: The last changes, oldest first. `windlass history` prints them.
+                      description: The last revisions, oldest first. `windlass history` prints them.
                     notifications:
                       type: array
                       items:
@@ -2021,7 +2021,7 @@ kept:
                             type: string
                         required:
                           - number
-                      description: The last changes, oldest first. `windlass history` prints them.
+                      description: The last revisions, oldest first. `windlass history` prints them.
                     notifications:
                       type: array
                       items:
