@@ -99,10 +99,11 @@ function compareObject(
       : { action: 'run', why: `it stamps ${what}` };
   }
   const mark = nextMark(order, stamp, live);
-  if (mark?.isEarlier) return { action: 'stall', why: `${what}: ${UNCHANGED_SPEC}` };
+  if (mark?.results === 'none') return { action: 'stall', why: `${what}: ${UNCHANGED_SPEC}` };
   const isSame =
     before?.applied?.digest === saltedDigest(stamp, salts) && before.applied.fingerprint === contentOf(live);
   if (!isSame || !hasMark(live, mark)) return { action: 'run', why: `it updates ${what}` };
-  const { outputs } = read(template, live);
+  const { outputs, shut } = read(template, live);
+  if (shut?.reason === 'TemplateStampFailure') return { action: 'stall', why: `${what}: ${shut.message}` };
   return { action: 'reuse', why: `${what} is the same`, outputs: outputs && isGate(template) ? deployment : outputs };
 }

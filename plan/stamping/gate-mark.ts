@@ -10,23 +10,22 @@ import { findAll } from './path.js';
 import { type RenderedStep, saltedDigest, type Stamp } from './stamp.js';
 
 const markSchema = z.object({
-  /** Digests of the revision that the object was last given work for, of its spec, and of what observedMatches compares. */
+  /** Digests of the present revision, and of the spec that was rendered for it. */
   revision: z.string(),
   spec: z.string(),
-  compared: z.record(z.string(), z.string()),
-  /** Only the generation tells the results apart, and this is the last one of the earlier revision. */
-  after: z.string().optional(),
-  /** The present revision is another, and gives the object nothing new to do. */
-  isEarlier: z.boolean().optional(),
+  /** Which results belong to this revision: any that meets the rule, those of the present generation, or none. */
+  results: z.enum(['any', 'current', 'none']),
+  /** The generation before the spec changed. The server may have found that the change is none. */
+  earlierGeneration: z.string().optional(),
 });
 type Mark = z.output<typeof markSchema>;
 
 /** With the UID, because an object that is restored from a backup counts from 1 again. */
-export function generationOf({ metadata }: KubeObject): string {
+function generationOf({ metadata }: KubeObject): string {
   return `${metadata.uid}/${metadata.generation}`;
 }
 
-export function markOf({ metadata }: KubeObject): Mark | undefined {
+function markOf({ metadata }: KubeObject): Mark | undefined {
   try {
     return markSchema.parse(JSON.parse(metadata.annotations?.[ANNOTATION.gate] ?? ''));
   } catch {
@@ -34,32 +33,52 @@ export function markOf({ metadata }: KubeObject): Mark | undefined {
   }
 }
 
+export function ownResults(object: KubeObject): Mark['results'] {
+  const { results = 'any', earlierGeneration } = markOf(object) ?? {};
+  return earlierGeneration === generationOf(object) ? 'none' : results;
+}
+
 /** Undefined unless the step is a gate that waits for a result. */
 export function nextMark(order: RenderedStep, stamp: Stamp, live: KubeObject | undefined): Mark | undefined {
-  const { template, deployment, salts } = order;
+  const { template, deployment, salts, before } = order;
   const { observedMatches = [], observedCompletion } = template.spec;
-  const given = (path: string): unknown => {
-    const found = attempt(() => withBudget(() => findAll(path, stamp)));
-    return found instanceof Problem ? undefined : found[0];
-  };
-  const isReported = ({ input, output }: { input: string; output: string }): boolean =>
-    given(input) === undefined || given(output) === undefined;
-  const pairs = observedMatches.filter(isReported);
-  if (!deployment || (!observedCompletion && pairs.length === 0)) return undefined;
+  // Where the template gives both sides of a pair, there is no result to wait for.
+  const compared = observedMatches
+    .map(({ input, output }) => [valueIn(stamp, input), valueIn(stamp, output)])
+    .filter((pair) => pair.includes(undefined));
+  if (!deployment || (!observedCompletion && compared.length === 0)) return undefined;
 
-  const values = pairs.map(({ input, output }) => [input, given(input) ?? given(output) ?? null] as const);
+  const { revision } = deployment.values;
   const { metadata, status, ...content } = stamp;
-  const mark = {
-    revision: saltedDigest(deployment.values, deployment.salt ? [deployment.salt] : []),
+  const now = {
+    revision: saltedDigest(revision, deployment.salt ? [deployment.salt] : []),
     spec: saltedDigest(content, salts),
-    compared: Object.fromEntries(values.map(([path, value]) => [path, saltedDigest(value, salts)])),
   };
   const past = live && markOf(live);
-  const asksAnew = Object.entries(mark.compared).some(([path, value]) => (past?.compared[path] ?? value) !== value);
-  if (!past || asksAnew || values.some(([, value]) => value === deployment.values.revision)) return mark;
-  if (past.revision === mark.revision) return { ...mark, after: past.after };
-  if (past.spec !== mark.spec) return { ...mark, after: generationOf(live) };
-  return { ...past, compared: mark.compared, isEarlier: true };
+  // An object that Windlass has stamped before, and that has lost its mark, could be at any revision.
+  const isNew = !live || !(past ?? before?.applied);
+  if (isNew || namesRevision(compared, revision)) return { ...now, results: 'any' };
+  if (past?.revision === now.revision && past.results !== 'none') return { ...past, ...now };
+  const { apiVersion, kind, ...spec } = content;
+  if (namesRevision(spec, revision)) return { ...now, results: 'current' };
+  if (past && past.spec !== now.spec) return { ...now, results: 'current', earlierGeneration: generationOf(live) };
+  return { ...now, results: 'none' };
+}
+
+function valueIn(stamp: Stamp, path: string): unknown {
+  const found = attempt(() => withBudget(() => findAll(path, stamp)));
+  return found instanceof Problem ? undefined : found[0];
+}
+
+/** As a whole word. Of a revision such as Flux's `main@sha1:6f3a`, the last part is enough, which is what its URL has. */
+function namesRevision(value: unknown, revision: unknown): boolean {
+  if (typeof value === 'object') return Object.values(value ?? {}).some((part) => namesRevision(part, revision));
+  if (typeof value !== 'string' || typeof revision !== 'string') return value === revision;
+  const word = revision.split(/[/:]/).at(-1);
+  const pieces = word ? value.split(word) : [];
+  const isWhole = (following: string, index: number): boolean =>
+    !/([a-z\d]|\d\.)$/i.test(pieces[index]?.slice(-2) ?? '') && !/^([a-z\d]|\.\d)/i.test(following);
+  return pieces.slice(1).some(isWhole);
 }
 
 export function hasMark(live: KubeObject, mark: Mark | undefined): boolean {

@@ -6,17 +6,19 @@ import type { GateRule, Template } from '../../api/stamping.js';
 import { excerpt } from '../../api/text.js';
 import { type Fields, isFields } from '../fields.js';
 import { attempt, Problem, within } from '../problem.js';
-import { generationOf, markOf } from './gate-mark.js';
+import { ownResults } from './gate-mark.js';
 import { conditionOf, conditionState } from './health.js';
 import { findAll } from './path.js';
 import { isSecret } from './stamp.js';
 
 type Live = KubeObject & Fields;
+type Matches = NonNullable<GateRule['observedMatches']>;
 type Completion = NonNullable<GateRule['observedCompletion']>;
 
 export const UNCHANGED_SPEC =
-  'this revision leaves its spec unchanged, so its result is that of an older revision. Put the revision in its spec, or make the template immutable';
-const NO_GENERATION = 'it reports a result without status.observedGeneration, so that may be of an older revision';
+  'this revision leaves its spec unchanged, so its result is that of an earlier one. Put the revision in its spec, or make the template immutable';
+const NO_GENERATION =
+  'it reports a result without status.observedGeneration, so that may be of an earlier revision. Have observedMatches compare the revision, or make the template immutable';
 
 export function isGate({ kind }: Template): boolean {
   return kind === 'ClusterDeploymentTemplate';
@@ -25,20 +27,22 @@ export function isGate({ kind }: Template): boolean {
 /** Why the gate is shut. Undefined if it is open. `lag` says why the object's status is outdated, if it is. */
 export function whyShut({ spec }: Template, object: Live, lag: string | undefined): ConditionState | undefined {
   const { observedMatches = [], observedCompletion: completion, lifecycle } = spec;
-  const { isEarlier, after } = markOf(object) ?? {};
-  if (isEarlier) return unusable(UNCHANGED_SPEC);
+  const results = ownResults(object);
+  if (results === 'none') return unusable(UNCHANGED_SPEC);
   if (lag) return notMet(lag);
   const found = attempt(() =>
     completion ? incomplete(completion, object, lifecycle !== 'mutable') : mismatch(observedMatches, object),
   );
   if (found instanceof Problem) return notMet(found.message);
-  if (found || after === undefined) return found;
-  // The rule holds, but it would have held for the revision before too.
-  const paths = observedMatches.flatMap(({ input, output }) => [input, output]);
-  const dated = [object.status, conditionOf(object, 'Ready'), ...paths.map((path) => conditionIn(path, object))];
-  if (!dated.some((part) => isFields(part) && part.observedGeneration != null))
-    return unusable(`${NO_GENERATION}. Have observedMatches compare the revision, or make the template immutable`);
-  return generationOf(object) === after ? unusable(UNCHANGED_SPEC) : undefined;
+  return found ?? (results === 'current' && !isCurrent(observedMatches, object) ? unusable(NO_GENERATION) : undefined);
+}
+
+/** Whether what the pairs read is known to be about the present generation. */
+function isCurrent(pairs: Matches, object: Live): boolean {
+  const isDated = (part: unknown): boolean =>
+    isFields(part) && Number(part.observedGeneration) === object.metadata.generation;
+  const isInDatedCondition = (path: string): boolean => isDated(conditionIn(path, object));
+  return isDated(object.status) || pairs.every(({ input, output }) => [input, output].some(isInDatedCondition));
 }
 
 function unusable(message: string): ConditionState {
@@ -75,7 +79,7 @@ function describe(path: string, value: unknown, object: Live): string {
   return `${excerpt(path)} is ${isSecret(object) ? 'a value of the Secret' : excerpt(canonicalJson(value))}`;
 }
 
-function mismatch(pairs: NonNullable<GateRule['observedMatches']>, object: Live): ConditionState | undefined {
+function mismatch(pairs: Matches, object: Live): ConditionState | undefined {
   for (const { input, output } of pairs) {
     const [asked, reported] = [valueAt(input, object), valueAt(output, object)];
     if (asked !== undefined && reported !== undefined && canonicalJson(asked) === canonicalJson(reported)) continue;

@@ -195,7 +195,7 @@ function particularsOf(template: Template, object: KubeObject): string[] {
   const { health, shut, isReconciling } = read(template, object);
   const isRun = template.spec.lifecycle !== 'mutable';
   return [
-    shut?.reason,
+    shut && `${shut.reason}: ${shut.message}`,
     isReconciling && 'reconciling',
     template.kind === 'ClusterRunTemplate' && health.reason,
     isRun && isRunning(template, object) !== (health.status === 'Unknown') && 'its health does not tell its end',

@@ -91,7 +91,9 @@ function newRun({ owner }: StampingInput, order: RenderedStep, runs: KubeObject[
   const { step, rendered, before } = order;
   const input = inputOf(order);
   const { name, generateName = `${name}-` } = rendered.metadata;
-  const isFree = attempt === 1 && !named(runs, name) && ![before?.run?.name, before?.passed?.name].includes(name);
+  // `stampedRef` is for the object that a step has left from when it was mutable.
+  const taken = [before?.run?.name, before?.passed?.name, before?.applied && before.stampedRef?.name];
+  const isFree = attempt === 1 && !named(runs, name) && !taken.includes(name);
   const generated = generatedName(generateName, [owner.metadata.uid, step.name, input, attempt]);
   return { input, attempt, name: name && isFree ? name : generated, sequence: lastSequence(runs, before) + 1 };
 }

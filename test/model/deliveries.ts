@@ -92,6 +92,7 @@ export class Pipeline {
       if (stage === 'live') this.#oracle.wentLive(revision);
       else if (isNew) this.#oracle.began(stage, revision);
       else if (hasEnded) this.#oracle.ended(stage, revision, after.status.passed);
+      else if (annotations.revision !== revision) this.#oracle.passedOver();
     } catch (error) {
       this.#failure ??= error;
     }

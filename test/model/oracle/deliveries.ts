@@ -22,6 +22,7 @@ export class DeliveryOracle {
   /** The latest work on each revision. A mutable gate has only that of its present spec. */
   readonly #work = { test: new Map<string, Work>(), gate: new Map<string, Work>() };
   #gateSpecs = 0;
+  #isGateSpent = false;
 
   constructor(private readonly gate: Gate) {}
 
@@ -38,6 +39,11 @@ export class DeliveryOracle {
       throw new Violation('order', `the gate of ${revision} ran beside another`);
     if (stage === 'gate') this.#gateSpecs++;
     all.set(revision, {});
+  }
+
+  /** A mutable gate was told of another revision, and its spec stayed the same. */
+  passedOver() {
+    this.#isGateSpent = true;
   }
 
   ended(stage: Stage, revision: string, passed: boolean) {
@@ -70,7 +76,7 @@ export class DeliveryOracle {
     const [test, gate] = [this.#work.test.get(this.wanted), this.#work.gate.get(this.wanted)];
     if (!test || test.mustRepeat) return 'a test run';
     if (!test.passed) return test.passed === false ? expected('Failed') : undefined;
-    if (!gate && this.gate === 'blind' && this.#gateSpecs > 0) return expected('Failed');
+    if (this.gate === 'blind' && (gate ? this.#isGateSpent : this.#gateSpecs > 0)) return expected('Failed');
     if (!gate || gate.mustRepeat) return this.gate === 'immutable' && this.#isGateBusy() ? undefined : 'the gate';
     // observedMatches has no way to see a failure.
     const seesFailure = gate.passed === false && !['revision', 'undated'].includes(this.gate);
