@@ -1,7 +1,7 @@
 // `windlass install`, `run`, `watcher` and `worker` as processes. These tests follow on from each other.
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { appDeployments } from '../../api/app-deployment.js';
 import { ANNOTATION } from '../../api/labels.js';
 import { crdName, crds, isEstablished } from '../../api/manifests/crds.js';
@@ -149,6 +149,7 @@ test('with the API server and Temporal away at the start, it says so, waits and 
 
 test('with Windlass and Temporal down, abandon lets an object go, and doctor says what is wrong', async () => {
   await stack.cluster.temporal.stop('SIGKILL');
+  onTestFinished(() => Promise.all([stack.cluster.temporal.start(), install(stack.kube, { rbac: true })]));
   await box.delete('during');
   await box.create('unseen');
   await stack.kube.delete(roleBindings, { namespace: ACCOUNT.namespace, name: WATCHER_LEASE });
@@ -172,7 +173,6 @@ test('with Windlass and Temporal down, abandon lets an object go, and doctor say
     Workers: 'skipped',
     Watcher: expect.stringMatching(/^warning Start `windlass watcher`/),
   });
-  await Promise.all([stack.cluster.temporal.start(), install(stack.kube, { rbac: true })]);
 });
 
 test('a second Temporal is refused while the first one is in use, and accepted after', async () => {

@@ -16,6 +16,12 @@ export const emit = (outputs) =>
 
 export const QUICK_RETRY = { attempts: 2, initialBackoff: '100ms', maxBackoff: '200ms' };
 
+/** A pod that has ended and been deleted stays until the Job controller has counted it, however far behind that is. */
+const awaitsJobController = ({ metadata, status }) =>
+  metadata.deletionTimestamp &&
+  ['Succeeded', 'Failed'].includes(status?.phase) &&
+  metadata.finalizers?.join() === 'batch.kubernetes.io/job-tracking';
+
 export class Sandbox {
   readonly dir: string;
 
@@ -158,11 +164,13 @@ export class Sandbox {
     return (await this.list(resource)).map(({ metadata }) => metadata.name).sort();
   }
 
-  /** Everything of a kind that Windlass makes. */
+  /** Everything of a kind that Windlass makes, and has not removed. */
   async leftovers() {
-    return (
-      await Promise.all([jobs, pods, controllerRevisions, secrets].map((resource) => this.names(resource)))
-    ).flat();
+    const lists = await Promise.all([jobs, pods, controllerRevisions, secrets].map((resource) => this.list(resource)));
+    return lists
+      .flat()
+      .filter((object) => !awaitsJobController(object))
+      .map(({ metadata }) => metadata.name);
   }
 
   event(reason: string) {
