@@ -99,7 +99,7 @@ function compareObject(
       : { action: 'run', why: `it stamps ${what}` };
   }
   const mark = nextMark(order, stamp, live);
-  if (mark?.results === 'none') return { action: 'stall', why: `${what}: ${UNCHANGED_SPEC}` };
+  if (mark?.results === 'none' && !mark.comparesRevision) return { action: 'stall', why: `${what}: ${UNCHANGED_SPEC}` };
   const isSame =
     before?.applied?.digest === saltedDigest(stamp, salts) && before.applied.fingerprint === contentOf(live);
   if (!isSame || !hasMark(live, mark)) return { action: 'run', why: `it updates ${what}` };

@@ -1,7 +1,7 @@
 // A mutable gate has one object for all revisions. A mark on it, which is written together with its spec so that no crash
 // can part the two, says what tells this revision's result from an earlier one's.
 import { z } from 'zod';
-import { canonicalJson } from '../../api/digest.js';
+import { canonicalJson, digest } from '../../api/digest.js';
 import { ANNOTATION } from '../../api/labels.js';
 import type { KubeObject } from '../../api/objects.js';
 import { attempt, Problem } from '../problem.js';
@@ -9,11 +9,23 @@ import { withBudget } from './budget.js';
 import { findAll } from './path.js';
 import { type RenderedStep, saltedDigest, type Stamp } from './stamp.js';
 
+/** Digests of some rendered values, which tell a revision in them from a constant that merely looks like one. */
+const traceSchema = z.object({
+  values: z.string(),
+  /** The latest revision that they contained, and what they were then. */
+  named: z.object({ revision: z.string(), values: z.string(), isConstant: z.boolean() }).optional(),
+});
+type Trace = z.output<typeof traceSchema>;
+
 const markSchema = z.object({
-  /** Digests of the present revision, and of the spec that was rendered for it. */
+  /** Digests of the present revision and template. */
   revision: z.string(),
-  spec: z.string(),
-  /** Which results belong to this revision: any that meets the rule, those of the present generation, or none. */
+  template: z.string(),
+  spec: traceSchema,
+  compared: traceSchema,
+  /** If observedMatches compares the revision, any result that meets the rule belongs to it. */
+  comparesRevision: z.boolean(),
+  /** Which results belong to it otherwise: any, those of the present generation, or none. */
   results: z.enum(['any', 'current', 'none']),
   /** The generation before the spec changed. The server may have found that the change is none. */
   earlierGeneration: z.string().optional(),
@@ -34,8 +46,9 @@ function markOf({ metadata }: KubeObject): Mark | undefined {
 }
 
 export function ownResults(object: KubeObject): Mark['results'] {
-  const { results = 'any', earlierGeneration } = markOf(object) ?? {};
-  return earlierGeneration === generationOf(object) ? 'none' : results;
+  const mark = markOf(object);
+  if (!mark || mark.comparesRevision) return 'any';
+  return mark.earlierGeneration === generationOf(object) ? 'none' : mark.results;
 }
 
 /** Undefined unless the step is a gate that waits for a result. */
@@ -49,20 +62,49 @@ export function nextMark(order: RenderedStep, stamp: Stamp, live: KubeObject | u
   if (!deployment || (!observedCompletion && compared.length === 0)) return undefined;
 
   const { revision } = deployment.values;
-  const { metadata, status, ...content } = stamp;
-  const now = {
-    revision: saltedDigest(revision, deployment.salt ? [deployment.salt] : []),
-    spec: saltedDigest(content, salts),
-  };
+  const digestOf = (value: unknown): string => saltedDigest(value, deployment.salt ? [deployment.salt] : []);
   const past = live && markOf(live);
+  const isNewRevision = past?.revision !== digestOf(revision);
+  const traceOf = (values: unknown, earlier: Trace | undefined): [Trace, boolean] => {
+    const now = { revision: digestOf(shortRevision(revision)), values: saltedDigest(values, salts) };
+    if (namesRevision(values, revision)) {
+      const named = { ...now, isConstant: isConstant(now, earlier) };
+      return [{ values: now.values, named }, !named.isConstant];
+    }
+    // Values that change together with this revision are its own, whichever other one they contain.
+    const isOwn = isNewRevision && now.values !== earlier?.values;
+    return [{ values: now.values, named: isOwn ? undefined : earlier?.named }, false];
+  };
+  const { apiVersion, kind, metadata, status, ...content } = stamp;
+  const [spec, specNamesRevision] = traceOf(content, past?.spec);
+  const [pairs, comparesRevision] = traceOf(compared, past?.compared);
+  const now = {
+    revision: digestOf(revision),
+    template: digest(template.spec),
+    spec,
+    compared: pairs,
+    comparesRevision,
+  };
+
   // An object that Windlass has stamped before, and that has lost its mark, could be at any revision.
-  const isNew = !live || !(past ?? before?.applied);
-  if (isNew || namesRevision(compared, revision)) return { ...now, results: 'any' };
-  if (past?.revision === now.revision && past.results !== 'none') return { ...past, ...now };
-  const { apiVersion, kind, ...spec } = content;
-  if (namesRevision(spec, revision)) return { ...now, results: 'current' };
-  if (past && past.spec !== now.spec) return { ...now, results: 'current', earlierGeneration: generationOf(live) };
+  if (!live || !(past ?? before?.applied)) return { ...now, results: 'any' };
+  if (past && !isNewRevision && past.results !== 'none') return { ...past, ...now };
+  if (specNamesRevision) return { ...now, results: 'current' };
+  if (past && hasSpecChangedFor(now, past))
+    return { ...now, results: 'current', earlierGeneration: generationOf(live) };
   return { ...now, results: 'none' };
+}
+
+/** Whether values that contain the revision were the same for another one, as `pool-2` is for the revisions 1 and 2. */
+function isConstant(now: { revision: string; values: string }, earlier: Trace | undefined): boolean {
+  const named = earlier?.named;
+  if (!named) return earlier?.values === now.values;
+  return named.values === now.values && (named.isConstant || named.revision !== now.revision);
+}
+
+/** A change that comes later, with no change of the template, may be an input that has only now reached an earlier revision. */
+function hasSpecChangedFor(now: Pick<Mark, 'revision' | 'template' | 'spec'>, past: Mark): boolean {
+  return now.spec.values !== past.spec.values && (now.revision !== past.revision || now.template !== past.template);
 }
 
 function valueIn(stamp: Stamp, path: string): unknown {
@@ -70,14 +112,19 @@ function valueIn(stamp: Stamp, path: string): unknown {
   return found instanceof Problem ? undefined : found[0];
 }
 
-/** As a whole word. Of a revision such as Flux's `main@sha1:6f3a`, the last part is enough, which is what its URL has. */
+/** Of a revision such as Flux's `main@sha1:6f3a`, the last part, which is what its URL has. */
+function shortRevision(revision: unknown): unknown {
+  return typeof revision === 'string' ? revision.split(/[/:]/).at(-1) : revision;
+}
+
+/** As a whole word, which may begin with a `v`. */
 function namesRevision(value: unknown, revision: unknown): boolean {
   if (typeof value === 'object') return Object.values(value ?? {}).some((part) => namesRevision(part, revision));
-  if (typeof value !== 'string' || typeof revision !== 'string') return value === revision;
-  const word = revision.split(/[/:]/).at(-1);
+  const word = shortRevision(revision);
+  if (typeof value !== 'string' || typeof word !== 'string') return value === word;
   const pieces = word ? value.split(word) : [];
   const isWhole = (following: string, index: number): boolean =>
-    !/([a-z\d]|\d\.)$/i.test(pieces[index]?.slice(-2) ?? '') && !/^([a-z\d]|\.\d)/i.test(following);
+    !/([a-z\d]|\d\.)$/i.test(pieces[index]?.slice(-3).replace(/v$/, '') ?? '') && !/^([a-z\d]|\.\d)/i.test(following);
   return pieces.slice(1).some(isWhole);
 }
 

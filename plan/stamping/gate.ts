@@ -18,7 +18,7 @@ type Completion = NonNullable<GateRule['observedCompletion']>;
 export const UNCHANGED_SPEC =
   'this revision leaves its spec unchanged, so its result is that of an earlier one. Put the revision in its spec, or make the template immutable';
 const NO_GENERATION =
-  'it reports a result without status.observedGeneration, so that may be of an earlier revision. Have observedMatches compare the revision, or make the template immutable';
+  'it reports a result without status.observedGeneration, so that may be of an earlier revision. Have observedMatches compare a field that the template sets to the revision, or make the template immutable';
 
 export function isGate({ kind }: Template): boolean {
   return kind === 'ClusterDeploymentTemplate';

@@ -8,10 +8,15 @@ const COMPLETION = { observedCompletion: { succeeded: { key: 'status.ok', value:
 const MATCH = { observedMatches: [{ input: 'spec.want', output: 'status.got' }] };
 const gateWith = (rule: object) => template(rule, 'ClusterDeploymentTemplate');
 
-/** Stamps each revision with its spec in turn. The object then reports success, dated by `dating`. */
-function verdict(rule: object, stamps: [string, object, ((live) => void)?][], dating: (generation: number) => object) {
+/** A revision and its spec. `rule` is that of an edited template, and `meddle` changes the object after it is stamped. */
+type Stamping = [string, object, { rule?: object; meddle?: (live) => void }?];
+
+/** Stamps each revision in turn. The object then reports success, dated by `dating`. */
+function verdict(firstRule: object, stamps: Stamping[], dating: (generation: number) => object) {
   let live;
-  for (const [revision, spec, meddle] of stamps) {
+  let rule = firstRule;
+  for (const [revision, spec, { meddle, ...edit } = {}] of stamps) {
+    rule = edit.rule ?? rule;
     const order = {
       template: gateWith(rule),
       deployment: { values: { revision } },
@@ -34,8 +39,9 @@ const UNDATED = 'without status.observedGeneration';
 const dated = (observedGeneration) => ({ observedGeneration });
 const undated = () => ({});
 const onlyReady = (observedGeneration) => ({ conditions: [{ type: 'Ready', status: 'False', observedGeneration }] });
-const unmark = (live) => delete live.metadata.annotations;
-const atGenerationOne = (uid: string) => (live) => Object.assign(live.metadata, { uid, generation: 1 });
+const unmark = { meddle: (live) => delete live.metadata.annotations };
+const atGenerationOne = (uid: string) => ({ meddle: (live) => Object.assign(live.metadata, { uid, generation: 1 }) });
+const edited = { rule: { ...COMPLETION, ytt: 'edited' } };
 
 // prettier-ignore
 test.for([
@@ -43,8 +49,18 @@ test.for([
   ['a revision that changes nothing', [['one', {}], ['two', {}]], 'unchanged'],
   ['a return from one that changed nothing', [['one', {}], ['two', {}], ['one', {}]], 'unchanged'],
   ['a mended template', [['one', {}], ['two', {}], ['two', { at: 'two' }]], 'open'],
+  ['a template that is mended with a URL', [['one', {}], ['two', {}], ['two', { url: 'green' }, edited]], 'open'],
+  ['an input that reaches an earlier revision late', [['a', { at: 'a' }], ['b', { at: 'a' }], ['c', { at: 'a' }], ['c', { at: 'b' }]], 'unchanged'],
+  ['an input that catches up', [['a', { at: 'a' }], ['c', { at: 'a' }], ['c', { at: 'b' }], ['c', { at: 'c' }]], 'open'],
+  ['a constant that looks like the revision', [['1', { pool: 'pool-2' }], ['2', { pool: 'pool-2' }], ['2', { pool: 'pool-2' }]], 'unchanged'],
+  ['such a constant after an edit', [['1', { pool: 'pool-2' }], ['1', { pool: 'pool-2', size: 'large' }], ['2', { pool: 'pool-2', size: 'large' }]], 'unchanged'],
+  ['constants that look like both revisions', [['1', { pools: ['1', '2'] }], ['2', { pools: ['1', '2'] }]], 'unchanged'],
+  ['the same commit on another branch', [['main@sha1:6f3a', { at: '6f3a' }], ['next@sha1:6f3a', { at: '6f3a' }]], 'open'],
   ['a new URL', [['one', { url: 'blue' }], ['two', { url: 'green' }]], 'open'],
   ['a revision that reached the spec first', [['one', { at: 'one' }], ['one', { at: 'two' }], ['two', { at: 'two' }]], 'open'],
+  ['a revision that reached the spec two ahead', [['a', { at: 'a' }], ['a', { at: 'c' }], ['b', { at: 'c' }], ['c', { at: 'c' }]], 'open'],
+  ['the revision after one that was taken for a constant', [['a', { at: 'b' }], ['b', { at: 'b' }], ['b', { at: 'c' }], ['c', { at: 'c' }]], 'open'],
+  ['a spec that looks like the revision, but came with another', [['c', { at: 'c' }], ['b', { at: 'a' }], ['a', { at: 'a' }]], 'unchanged'],
   ['a revision that is only part of a word', [['1', { a: 'x:1.2', b: 2, c: 'v2' }], ['2', { a: 'x:1.2', b: 2, c: 'v2' }]], 'unchanged'],
   ['a lost mark', [['one', {}], ['two', {}, unmark], ['two', {}]], 'unchanged'],
   ['a lost mark, with the revision in the spec', [['one', { at: 'one' }, unmark], ['one', { at: 'one' }]], 'open'],
@@ -58,6 +74,10 @@ test.for([
 test.for([
   ['the revision', ['one', 'one'], ['two', 'two'], undated, 'open'],
   ['an image with the revision', ['one', 'app:one'], ['two', 'app:two'], undated, 'open'],
+  ['a tag with a v', ['41', 'app:v41'], ['42', 'app:v42'], undated, 'open'],
+  ['a word that only ends in the revision', ['41', 'dev41'], ['42', 'dev42'], undated, UNDATED],
+  ['a longer version', ['1', 'v1.1'], ['2', 'v1.2'], undated, UNDATED],
+  ['a constant that looks like the revision', ['14', 'postgres:15'], ['15', 'postgres:15'], undated, UNDATED],
   ["Flux's URL", ['main@sha1:6f3a', 'x/6f3a.tar.gz'], ['main@sha1:77b0', 'x/77b0.tar.gz'], undated, 'open'],
   ['a value that an earlier revision may have had', ['one', 'green'], ['two', 'blue'], undated, UNDATED],
   ['a constant', ['one', 'ok'], ['two', 'ok'], undated, UNDATED],
@@ -66,6 +86,19 @@ test.for([
 ])('a gate that compares %s', ([, first, second, dating, expected]) => {
   const stamps = [first, second].map(([revision, want]) => [revision, { revision, want }]);
   expect(verdict(MATCH, stamps, dating)).toBe(expected);
+});
+
+test('a rule that stops comparing the revision no longer vouches for the result', () => {
+  const [one, two] = ['one', 'two'].map((revision) => [revision, { revision, want: 'small' }]);
+  const byRevision = { observedMatches: [{ input: 'spec.revision', output: 'status.revision' }] };
+  expect(verdict(byRevision, [one, two, [...two, { rule: MATCH }]], undated)).toBe(UNDATED);
+  expect(verdict(byRevision, [one, two, [...two, { rule: MATCH }]], dated)).toBe('open');
+});
+
+test('a rule that begins to compare the revision opens a gate that was stalled', () => {
+  const [one, two] = ['one', 'two'].map((revision) => [revision, { want: revision }]);
+  const byConstant = { observedMatches: [{ input: 'kind', output: 'status.kind' }] };
+  expect(verdict(byConstant, [one, two, [...two, { rule: MATCH }]], undated)).toBe('open');
 });
 
 test('a gate that stays shut for a new cause wakes its owner', () => {

@@ -31,6 +31,7 @@ const observedCompletion = { succeeded: { key: RESULT, value: 'True' }, failed: 
 const PASSED = [{ input: 'kind', output: 'status.passedAs' }];
 const SAME_REVISION = [{ input: 'spec.revision', output: 'status.passed' }];
 const BLIND = { apiVersion: 'test/v1', kind: 'Check', metadata: { name: 'check' }, spec: {} };
+const LOOKALIKE = { ...BLIND, spec: { pools: ['pool-a', 'pool-b', 'pool-c'] } };
 const HALF_BLIND = { ...BLIND, spec: { group: '$(params.group)$' } };
 
 function gatedBy(gate: object) {
@@ -108,6 +109,11 @@ test.for([
   ['a gate by observedCompletion', gatedBy({ observedCompletion }), {}],
   ['a gate by observedMatches', gatedBy({ observedMatches: PASSED }), {}],
   ['a gate that is not told the revision', gatedBy({ observedCompletion, template: BLIND }), { staysShut: true }],
+  [
+    'a gate whose constants look like revisions',
+    gatedBy({ observedCompletion, template: LOOKALIKE }),
+    { staysShut: true },
+  ],
   ['a gate that is told of only some revisions', gatedBy({ observedCompletion, template: HALF_BLIND }), {}],
   ['a gate that compares the revision', gatedBy({ observedMatches: SAME_REVISION }), { undated: true }],
   ['a gate without generations', gatedBy({ observedMatches: PASSED }), { undated: true, staysShut: true }],
