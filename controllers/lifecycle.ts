@@ -10,7 +10,7 @@ import type { ObjectRef } from '../api/workflows.js';
 import { isReleased, workflowFor } from '../plan/due.js';
 import { attemptRows } from '../plan/rows.js';
 import { acceptRetry } from '../plan/work.js';
-import { isConflict } from '../platform/kube/errors.js';
+import { isConflict, isDeletedSinceRead } from '../platform/kube/errors.js';
 import { StaleWriteError } from '../platform/kube/fence.js';
 import { stopwatch } from '../platform/time.js';
 import type { AppOwner } from './app-deployment/neighbours.js';
@@ -195,11 +195,14 @@ export async function withOwner(
       if (progress.state === 'due' && progress.runner === 'job') handOn(ref, { object, fence });
       return progress;
     } catch (error) {
-      const hasChanged = isConflict(error) || error instanceof StaleWriteError;
-      if (!hasChanged || conflicts >= CONFLICT_RETRIES || age() > WORKFLOW_TASK_TIMEOUT_MS) throw error;
+      if (!isOutdatedRead(error) || conflicts >= CONFLICT_RETRIES || age() > WORKFLOW_TASK_TIMEOUT_MS) throw error;
       context.reads?.clear();
     }
   }
+}
+
+function isOutdatedRead(error: unknown): boolean {
+  return isConflict(error) || isDeletedSinceRead(error) || error instanceof StaleWriteError;
 }
 
 async function clearAway(context: ControllerContext, kind: Kind, driver: Driver, ref: ObjectRef): Promise<Progress> {

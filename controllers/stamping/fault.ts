@@ -1,6 +1,6 @@
 // Classifies what can go wrong with one step of a chain. A fault stops only that step, and the others go on.
 import type { Reason } from '../../api/conditions.js';
-import { isDenied, isInvalid, KubeError, withoutPreamble } from '../../platform/kube/errors.js';
+import { isDeletedSinceRead, isDenied, isInvalid, KubeError, withoutPreamble } from '../../platform/kube/errors.js';
 import type { Waits } from '../waits.js';
 
 export class StepFault extends Error {
@@ -16,7 +16,7 @@ export class StepFault extends Error {
 
 /** The API server's refusal as a fault. What holds for every request, or is a race, is left to the workflow's backoff. */
 export function refusalOf(waits: Waits, error: unknown, what: string, isConfidential: boolean): StepFault {
-  if (!(error instanceof KubeError) || [401, 409, 429].includes(error.code)) throw error;
+  if (!(error instanceof KubeError) || [401, 409, 429].includes(error.code) || isDeletedSinceRead(error)) throw error;
   const { code, message } = error;
   const isFinal = isInvalid(error) && !isDenied(error);
   const namesRight = code === 403 && /is forbidden: User "/.test(message);

@@ -3,7 +3,7 @@ export interface ApiStatus {
   code?: number;
   reason?: string;
   message?: string;
-  details?: { retryAfterSeconds?: number };
+  details?: { retryAfterSeconds?: number; kind?: string; name?: string };
 }
 
 /** The API server answered, and said no. */
@@ -12,13 +12,15 @@ export class KubeError extends Error {
   readonly code: number;
   readonly reason: string;
   readonly retryAfterMs: number | undefined;
+  readonly details: ApiStatus['details'];
   /** What was refused, and a way to ask for it again without any effect. */
-  request?: { path: string; dryRun(): Promise<unknown> };
+  request?: { method: string; path: string; dryRun(): Promise<unknown> };
 
   constructor(status: ApiStatus) {
     super(status.message || `the API server answered ${status.code}`);
     this.code = status.code ?? 500;
     this.reason = status.reason ?? '';
+    this.details = status.details;
     const seconds = status.details?.retryAfterSeconds;
     this.retryAfterMs = seconds ? seconds * 1000 : undefined;
   }
@@ -55,13 +57,23 @@ export function isConflict(error: unknown): boolean {
   return hasCode(error, 409) && !isAlreadyExists(error);
 }
 
+/** An update found that its object was deleted after it was read. Repeating it can never succeed, but reading again will. */
+export function isDeletedSinceRead(error: unknown): boolean {
+  if (!(error instanceof KubeError) || error.code !== 404) return false;
+  const { method = '', path = '' } = error.request ?? {};
+  // A missing namespace or CRD is a 404 too, but not about the object. `details.kind` holds the plural.
+  const object = `/${error.details?.kind}/${error.details?.name}`;
+  const target = decodeURIComponent(path);
+  return ['PUT', 'PATCH'].includes(method) && (target.endsWith(object) || target.endsWith(`${object}/status`));
+}
+
 function says(error: unknown, words: RegExp): boolean {
   return error instanceof KubeError && words.test(error.message);
 }
 
 /** Whether this is the cluster's answer about one object, as opposed to trouble with the API server. */
 export function isApiRefusal(error: unknown): error is KubeError {
-  if (!(error instanceof KubeError)) return false;
+  if (!(error instanceof KubeError) || isDeletedSinceRead(error)) return false;
   return (error.code < 500 && !hasCode(error, 401, 409, 429)) || says(error, /failed calling webhook/);
 }
 

@@ -117,7 +117,7 @@ export class Transport {
     const status = parseStatus(await text(response).catch(() => ''));
     const retryAfterSeconds = Number(response.headers['retry-after']) || undefined;
     const error = new KubeError({ ...status, code, details: { retryAfterSeconds, ...status.details } });
-    error.request = { path: request.path, dryRun: () => this.text(asDryRun(request)) };
+    error.request = { method: request.method, path: request.path, dryRun: () => this.text(asDryRun(request)) };
     throw error;
   }
 

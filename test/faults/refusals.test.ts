@@ -1,6 +1,11 @@
 // An API server that is overloaded or failing, or whose admission refuses for now.
 import { describe, expect } from 'vitest';
+import { appDeployments } from '../../api/app-deployment.js';
+import { leadingCondition } from '../../api/conditions.js';
+import { configMaps, resource, roles, secrets } from '../../api/objects.js';
+import { isApiRefusal } from '../../platform/kube/errors.js';
 import { fillQuota } from '../support/quota.js';
+import { grantAll } from '../support/rights.js';
 import { until } from '../support/until.js';
 import { appDeployment } from './kinds/app-deployment.js';
 import { STORIES, storiesFor } from './kinds/index.js';
@@ -51,6 +56,50 @@ describe.concurrent('errors', () => {
       await trial.provision('app');
       expect(times[7] - times[6]).toBeGreaterThan(3950);
     }));
+});
+
+describe.concurrent('an object that is deleted between a read and its update', () => {
+  test('is made again, and not reported as an obstacle', ({ rig }) =>
+    runTrial(rig, appDeployment, async (trial) => {
+      const { box } = trial;
+      await grantAll(box.kube, box.namespace);
+      const manifests = {
+        objects: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'token' }, data: { first: 'one' } }],
+        outputs: { all: { object: 'ConfigMap/token', path: '.data' } },
+      };
+      await box.provisioned('kept', { provision: undefined, teardown: undefined, manifests, secretOutputs: ['all'] });
+      let deletions = 0;
+      const reasons = [];
+      trial.intercept(async ({ method, url, body }) => {
+        if (method === 'PUT' && url.pathname.endsWith('/kept/status'))
+          reasons.push(leadingCondition(JSON.parse(body)).reason);
+        if (method !== 'PUT' || !url.pathname.endsWith('/secrets/kept-outputs') || deletions++ > 0) return;
+        await box.kube.delete(secrets, box.at('kept-outputs'));
+      });
+      await box.kube.merge(configMaps, box.at('token'), { data: { second: 'two' } });
+      await until('the new output', async () =>
+        atob((await box.kube.get(secrets, box.at('kept-outputs')))?.data.all ?? '').includes('two'),
+      );
+      expect(deletions).toBeGreaterThan(0);
+      await box.deleted('kept');
+      expect(reasons).toContain('Provisioned');
+      expect(reasons).not.toContain('ObjectConflict');
+    }));
+
+  test('is told apart from a missing namespace or kind', async ({ rig: { stack } }) => {
+    const { kube } = stack;
+    const metadata = { namespace: 'default', name: 'absent', resourceVersion: '1' };
+    const requests = [
+      kube.replace(secrets, { metadata }),
+      kube.replace(appDeployments, { metadata }, 'status'),
+      kube.merge(roles, { ...metadata, name: 'system:absent' }, {}),
+      kube.apply(secrets, { metadata: { namespace: 'absent', name: 'absent' } }),
+      kube.merge(resource('absent.example.com/v1', 'Absent', 'absents'), metadata, {}),
+    ];
+    const errors = await Promise.all(requests.map((request) => request.catch((error) => error)));
+    expect(errors.map(({ code }) => code)).toEqual([404, 404, 404, 404, 404]);
+    expect(errors.map(isApiRefusal)).toEqual([false, false, false, true, true]);
+  });
 });
 
 describe.concurrent('admission', () => {
