@@ -30,3 +30,9 @@ export class Dice {
     return items.map(() => left.splice(this.below(left.length), 1)[0]);
   }
 }
+
+/** A shuffle in which each item's name alone decides its rank, so one item more or fewer leaves the others in order. */
+export function drawnByName<T>(purpose: string, items: T[], nameOf: (item: T) => string) {
+  const rank = (item: T) => new Dice(`${purpose}/${nameOf(item)}`).below(2 ** 32);
+  return items.toSorted((a, b) => rank(a) - rank(b));
+}
