@@ -9,7 +9,7 @@ import { isDeleted } from '../api/requests.js';
 import { addressOf } from '../plan/app/links.js';
 import { UserError } from '../platform/errors.js';
 import type { Kube } from '../platform/kube/client.js';
-import { isConflict, isNotFound, KubeError } from '../platform/kube/errors.js';
+import { isOutdatedRead, isNotFound, KubeError } from '../platform/kube/errors.js';
 import { saveAnswers } from './answers.js';
 import { InquiryError } from './inquire.js';
 
@@ -94,7 +94,7 @@ export async function rewrite(kube: Kube, live: App, { metadata, spec }: AppDocu
     try {
       return await kube.replace(apps, { ...now, metadata: { ...now.metadata, labels, annotations }, spec } as App);
     } catch (error) {
-      if (!isConflict(error)) throw error;
+      if (!isOutdatedRead(error)) throw error;
     }
   }
 }

@@ -10,8 +10,7 @@ import type { ObjectRef } from '../api/workflows.js';
 import { isReleased, workflowFor } from '../plan/due.js';
 import { attemptRows } from '../plan/rows.js';
 import { acceptRetry } from '../plan/work.js';
-import { isConflict, isDeletedSinceRead } from '../platform/kube/errors.js';
-import { StaleWriteError } from '../platform/kube/fence.js';
+import { isOutdatedRead } from '../platform/kube/errors.js';
 import { stopwatch } from '../platform/time.js';
 import type { AppOwner } from './app-deployment/neighbours.js';
 import { listHeldPods, releasePods, removeChildren, tidy } from './children.js';
@@ -199,10 +198,6 @@ export async function withOwner(
       context.reads?.clear();
     }
   }
-}
-
-function isOutdatedRead(error: unknown): boolean {
-  return isConflict(error) || isDeletedSinceRead(error) || error instanceof StaleWriteError;
 }
 
 async function clearAway(context: ControllerContext, kind: Kind, driver: Driver, ref: ObjectRef): Promise<Progress> {

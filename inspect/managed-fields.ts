@@ -3,7 +3,7 @@ import pRetry from 'p-retry';
 import type { KubeObject, Metadata, Resource } from '../api/objects.js';
 import { type Fields, union } from '../plan/field-owners.js';
 import type { Kube } from '../platform/kube/client.js';
-import { isConflict } from '../platform/kube/errors.js';
+import { isOutdatedRead } from '../platform/kube/errors.js';
 
 export const KUBECTL = 'kubectl';
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
@@ -37,5 +37,5 @@ export function handOverFields(
     const managedFields = [...others, { ...theirs, manager: managers.to, operation: 'Apply', fieldsV1 }];
     await kube.merge(resource, at, { metadata: { resourceVersion, managedFields } });
   };
-  return pRetry(attempt, { retries: 20, minTimeout: 0, shouldRetry: ({ error }) => isConflict(error) });
+  return pRetry(attempt, { retries: 20, minTimeout: 0, shouldRetry: ({ error }) => isOutdatedRead(error) });
 }

@@ -14,8 +14,7 @@ import { workflowOf } from '../plan/app/next-move.js';
 import { DIRECT_RUN, isDirect } from '../plan/app/spec.js';
 import { isReleased } from '../plan/due.js';
 import { acceptRetry } from '../plan/work.js';
-import { isConflict } from '../platform/kube/errors.js';
-import { StaleWriteError } from '../platform/kube/fence.js';
+import { isOutdatedRead } from '../platform/kube/errors.js';
 import { pause } from '../platform/time.js';
 
 export interface DirectOptions extends Listeners, Pick<OwnerContext, 'kube' | 'settings' | 'log'> {
@@ -66,7 +65,7 @@ async function settle(options: DirectOptions): Promise<DirectResult> {
       );
       if (result) return result;
     } catch (error) {
-      if (!isConflict(error) && !(error instanceof StaleWriteError)) throw error;
+      if (!isOutdatedRead(error)) throw error;
     }
   }
 }

@@ -1,3 +1,5 @@
+import { StaleWriteError } from './fence.js';
+
 /** The body of a refusal by the API server. */
 export interface ApiStatus {
   code?: number;
@@ -65,6 +67,11 @@ export function isDeletedSinceRead(error: unknown): boolean {
   const object = `/${error.details?.kind}/${error.details?.name}`;
   const target = decodeURIComponent(path);
   return ['PUT', 'PATCH'].includes(method) && (target.endsWith(object) || target.endsWith(`${object}/status`));
+}
+
+/** A write was decided on a read that no longer holds, so the caller should read again. */
+export function isOutdatedRead(error: unknown): boolean {
+  return isConflict(error) || isDeletedSinceRead(error) || error instanceof StaleWriteError;
 }
 
 function says(error: unknown, words: RegExp): boolean {

@@ -52,3 +52,17 @@ test('one that was installed with --direct stays so after kubectl replace', asyn
   await runDirect({ kube: apps.kube, settings, log: pino({ enabled: false }), app });
   await replaceAndRecover(apps.box, appKind, app);
 });
+
+test('a direct run whose App is deleted between its read and its first write ends quietly', async ({ apps, site }) => {
+  const settings = { provisionerFolders: [PUPPET], provisionerCache: join(site.stack.dir, 'provisioners') };
+  const app = apps.box.at('app');
+  const provisioner = puppet({ apply: 'await this.note(argument)' });
+  await apps.add('app', provisioner, {}, { annotations: { 'windlass.dev/direct': 'true' } });
+  let isDeleted = false;
+  const kube = apps.kube.behind({
+    isOpen: () => isDeleted,
+    reopen: () => apps.kube.delete(appKind, app).then(() => void (isDeleted = true)),
+  });
+  const result = await runDirect({ kube, settings, log: pino({ enabled: false }), app });
+  expect([result, apps.notes]).toEqual([{ failed: false, reason: 'TornDown', message: 'Removed' }, []]);
+});
