@@ -82,16 +82,14 @@ spec:
                 - { name: URL, value: $(runnable.spec.inputs.url)$ }
                 - { name: REVISION, value: $(runnable.spec.inputs.revision)$ }
 ---
-# The gate opens when every pod is of the new revision, and available.
+# The gate opens when the Deployment is Available and has no pod of an earlier revision left.
 apiVersion: carto.run/v1alpha1
 kind: ClusterDeploymentTemplate
 metadata:
   name: rolled-out
 spec:
-  observedMatches:
-    - { input: .spec.replicas, output: .status.updatedReplicas }
-    - { input: .spec.replicas, output: .status.replicas }
-    - { input: .spec.replicas, output: .status.availableReplicas }
+  observedCompletion:
+    succeeded: { key: '.status.conditions[?(@.type=="Available")].status', value: 'True' }
   template:
     apiVersion: apps/v1
     kind: Deployment

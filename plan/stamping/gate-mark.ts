@@ -12,8 +12,8 @@ import { type RenderedStep, saltedDigest, type Stamp } from './stamp.js';
 /** Digests of some rendered values, which tell a revision in them from a constant that merely looks like one. */
 const traceSchema = z.object({
   values: z.string(),
-  /** The latest revision that they contained, and what they were then. */
-  named: z.object({ revision: z.string(), values: z.string(), isConstant: z.boolean() }).optional(),
+  /** The latest revision that they contained, how often they did, and what they were then. */
+  named: z.object({ revision: z.string(), count: z.number(), values: z.string(), isConstant: z.boolean() }).optional(),
 });
 type Trace = z.output<typeof traceSchema>;
 
@@ -25,8 +25,10 @@ const markSchema = z.object({
   compared: traceSchema,
   /** If observedMatches compares the revision, any result that meets the rule belongs to it. */
   comparesRevision: z.boolean(),
-  /** Which results belong to it otherwise: any, those of the present generation, or none. */
-  results: z.enum(['any', 'current', 'none']),
+  /** This template has put a revision in the spec, so a spec without the present one is about another. */
+  carriesRevisions: z.boolean().optional(),
+  /** Which results belong to it otherwise: any, those of the present generation, none, or none while the spec is at another. */
+  results: z.enum(['any', 'current', 'none', 'other']),
   /** The generation before the spec changed. The server may have found that the change is none. */
   earlierGeneration: z.string().optional(),
 });
@@ -66,9 +68,10 @@ export function nextMark(order: RenderedStep, stamp: Stamp, live: KubeObject | u
   const past = live && markOf(live);
   const isNewRevision = past?.revision !== digestOf(revision);
   const traceOf = (values: unknown, earlier: Trace | undefined): [Trace, boolean] => {
-    const now = { revision: digestOf(shortRevision(revision)), values: saltedDigest(values, salts) };
-    if (namesRevision(values, revision)) {
-      const named = { ...now, isConstant: isConstant(now, earlier) };
+    const now = { revision: digestOf(commitOf(revision) ?? revision), values: saltedDigest(values, salts) };
+    const count = countRevision(values, revision);
+    if (count > 0) {
+      const named = { ...now, count, isConstant: isConstant({ ...now, count }, earlier) };
       return [{ values: now.values, named }, !named.isConstant];
     }
     // Values that change together with this revision are its own, whichever other one they contain.
@@ -78,9 +81,11 @@ export function nextMark(order: RenderedStep, stamp: Stamp, live: KubeObject | u
   const { apiVersion, kind, metadata, status, ...content } = stamp;
   const [spec, specNamesRevision] = traceOf(content, past?.spec);
   const [pairs, comparesRevision] = traceOf(compared, past?.compared);
+  const templateDigest = digest(template.spec);
   const now = {
     revision: digestOf(revision),
-    template: digest(template.spec),
+    template: templateDigest,
+    carriesRevisions: specNamesRevision || (past?.template === templateDigest && past.carriesRevisions === true),
     spec,
     compared: pairs,
     comparesRevision,
@@ -88,23 +93,33 @@ export function nextMark(order: RenderedStep, stamp: Stamp, live: KubeObject | u
 
   // An object that Windlass has stamped before, and that has lost its mark, could be at any revision.
   if (!live || !(past ?? before?.applied)) return { ...now, results: 'any' };
-  if (past && !isNewRevision && past.results !== 'none') return { ...past, ...now };
-  if (specNamesRevision) return { ...now, results: 'current' };
-  if (past && hasSpecChangedFor(now, past))
-    return { ...now, results: 'current', earlierGeneration: generationOf(live) };
-  return { ...now, results: 'none' };
+  if (now.carriesRevisions && countRevision(content, revision) === 0) return { ...now, results: 'other' };
+  return { ...now, ...resultsAfter(past, now, specNamesRevision, live) };
+}
+
+function resultsAfter(
+  past: Mark | undefined,
+  now: Pick<Mark, 'revision' | 'spec'>,
+  specNamesRevision: boolean,
+  live: KubeObject,
+): Pick<Mark, 'results' | 'earlierGeneration'> {
+  const isSameRevision = past?.revision === now.revision;
+  if (isSameRevision && (past.results === 'any' || past.results === 'current')) {
+    return { results: past.results, earlierGeneration: past.earlierGeneration };
+  }
+  if (specNamesRevision) return { results: 'current' };
+  // A change that comes later than the revision may be an unrelated edit, or an input that lags behind.
+  if (!past || isSameRevision || now.spec.values === past.spec.values) return { results: 'none' };
+  return { results: 'current', earlierGeneration: generationOf(live) };
 }
 
 /** Whether values that contain the revision were the same for another one, as `pool-2` is for the revisions 1 and 2. */
-function isConstant(now: { revision: string; values: string }, earlier: Trace | undefined): boolean {
+function isConstant(now: { revision: string; count: number; values: string }, earlier: Trace | undefined): boolean {
   const named = earlier?.named;
   if (!named) return earlier?.values === now.values;
-  return named.values === now.values && (named.isConstant || named.revision !== now.revision);
-}
-
-/** A change that comes later, with no change of the template, may be an input that has only now reached an earlier revision. */
-function hasSpecChangedFor(now: Pick<Mark, 'revision' | 'template' | 'spec'>, past: Mark): boolean {
-  return now.spec.values !== past.spec.values && (now.revision !== past.revision || now.template !== past.template);
+  // An edit mends a template only if it puts the revision in one more place.
+  if (named.revision === now.revision) return named.isConstant && now.count <= named.count;
+  return named.values === now.values;
 }
 
 function valueIn(stamp: Stamp, path: string): unknown {
@@ -113,19 +128,27 @@ function valueIn(stamp: Stamp, path: string): unknown {
 }
 
 /** Of a revision such as Flux's `main@sha1:6f3a`, the last part, which is what its URL has. */
-function shortRevision(revision: unknown): unknown {
-  return typeof revision === 'string' ? revision.split(/[/:]/).at(-1) : revision;
+function shortRevision(revision: unknown): string | undefined {
+  return typeof revision === 'string' || typeof revision === 'number'
+    ? String(revision).split(/[/:]/).at(-1)
+    : undefined;
 }
 
-/** As a whole word, which may begin with a `v`. */
-function namesRevision(value: unknown, revision: unknown): boolean {
-  if (typeof value === 'object') return Object.values(value ?? {}).some((part) => namesRevision(part, revision));
+/** A commit is the same revision on whichever branch it is. Another last part, such as a file's name, is not. */
+function commitOf(revision: unknown): string | undefined {
+  return typeof revision === 'string' ? /(?:^|[/:])([\da-f]{7,})$/.exec(revision)?.[1] : undefined;
+}
+
+/** How often a value contains it as a whole word, which may begin with a `v`. */
+function countRevision(value: unknown, revision: unknown): number {
+  if (typeof value === 'object')
+    return Object.values(value ?? {}).reduce<number>((sum, part) => sum + countRevision(part, revision), 0);
+  if (typeof value !== 'string') return Number(value === revision);
   const word = shortRevision(revision);
-  if (typeof value !== 'string' || typeof word !== 'string') return value === word;
   const pieces = word ? value.split(word) : [];
   const isWhole = (following: string, index: number): boolean =>
     !/([a-z\d]|\d\.)$/i.test(pieces[index]?.slice(-3).replace(/v$/, '') ?? '') && !/^([a-z\d]|\.\d)/i.test(following);
-  return pieces.slice(1).some(isWhole);
+  return pieces.slice(1).filter(isWhole).length;
 }
 
 export function hasMark(live: KubeObject, mark: Mark | undefined): boolean {

@@ -16,7 +16,9 @@ type Matches = NonNullable<GateRule['observedMatches']>;
 type Completion = NonNullable<GateRule['observedCompletion']>;
 
 export const UNCHANGED_SPEC =
-  'this revision leaves its spec unchanged, so its result is that of an earlier one. Put the revision in its spec, or make the template immutable';
+  'its spec does not carry this revision and was not seen to change with it, so its result may be that of an earlier one. Put the revision in its spec, or make the template immutable. Deleting the object lets this one revision be judged';
+const OTHER_REVISION =
+  'its spec no longer contains the revision, and may be at another one. If the spec reads another step, take deployment from that one. Otherwise delete the object';
 const NO_GENERATION =
   'it reports a result without status.observedGeneration, so that may be of an earlier revision. Have observedMatches compare a field that the template sets to the revision, or make the template immutable';
 
@@ -29,12 +31,28 @@ export function whyShut({ spec }: Template, object: Live, lag: string | undefine
   const { observedMatches = [], observedCompletion: completion, lifecycle } = spec;
   const results = ownResults(object);
   if (results === 'none') return unusable(UNCHANGED_SPEC);
+  if (results === 'other') return notMet(OTHER_REVISION);
   if (lag) return notMet(lag);
   const found = attempt(() =>
     completion ? incomplete(completion, object, lifecycle !== 'mutable') : mismatch(observedMatches, object),
   );
   if (found instanceof Problem) return notMet(found.message);
-  return found ?? (results === 'current' && !isCurrent(observedMatches, object) ? unusable(NO_GENERATION) : undefined);
+  if (found || (!completion && observedMatches.length === 0)) return found;
+  return results === 'current' && !isCurrent(observedMatches, object) ? unusable(NO_GENERATION) : oldPodsOf(object);
+}
+
+/** The fields of status that count all pods, and those of the present spec. */
+const POD_COUNTS: Record<string, [string, string]> = {
+  'apps/v1 Deployment': ['replicas', 'updatedReplicas'],
+  'apps/v1 StatefulSet': ['replicas', 'updatedReplicas'],
+  'apps/v1 DaemonSet': ['currentNumberScheduled', 'updatedNumberScheduled'],
+};
+
+/** During a rollout, the pods of an earlier revision keep an object ready and Available at its new generation. */
+function oldPodsOf({ apiVersion, kind, status }: Live): ConditionState | undefined {
+  const fields = POD_COUNTS[`${apiVersion} ${kind}`] ?? [];
+  const [all = 0, updated = 0] = fields.map((field) => (isFields(status) ? Number(status[field] ?? 0) : 0));
+  return updated < all ? notMet(`it has pods of an earlier spec (${all - updated} of ${all})`) : undefined;
 }
 
 /** Whether what the pairs read is known to be about the present generation. */

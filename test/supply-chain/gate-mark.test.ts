@@ -1,7 +1,9 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { nextMark, withMark } from '../../plan/stamping/gate-mark.js';
 import { observedDigest, read } from '../../plan/stamping/reading.js';
 import { dueRun } from '../../plan/stamping/runs.js';
+import { seeded } from '../properties/seed.js';
 import { deliverable, step, template } from './fixtures.js';
 
 const COMPLETION = { observedCompletion: { succeeded: { key: 'status.ok', value: 'true' } } };
@@ -9,7 +11,7 @@ const MATCH = { observedMatches: [{ input: 'spec.want', output: 'status.got' }] 
 const gateWith = (rule: object) => template(rule, 'ClusterDeploymentTemplate');
 
 /** A revision and its spec. `rule` is that of an edited template, and `meddle` changes the object after it is stamped. */
-type Stamping = [string, object, { rule?: object; meddle?: (live) => void }?];
+type Stamping = [string | number, object, { rule?: object; meddle?: (live) => void }?];
 
 /** Stamps each revision in turn. The object then reports success, dated by `dating`. */
 function verdict(firstRule: object, stamps: Stamping[], dating: (generation: number) => object) {
@@ -32,10 +34,14 @@ function verdict(firstRule: object, stamps: Stamping[], dating: (generation: num
   }
   const status = { ok: true, got: live.spec.want, ...dating(live.metadata.generation) };
   const { shut } = read(gateWith(rule), { ...live, status });
-  return shut ? /unchanged|without status.observedGeneration/.exec(shut.message)?.[0] : 'open';
+  return shut
+    ? /was not seen to change|no longer contains|without status.observedGeneration/.exec(shut.message)?.[0]
+    : 'open';
 }
 
 const UNDATED = 'without status.observedGeneration';
+const BLIND = 'was not seen to change';
+const ELSEWHERE = 'no longer contains';
 const dated = (observedGeneration) => ({ observedGeneration });
 const undated = () => ({});
 const onlyReady = (observedGeneration) => ({ conditions: [{ type: 'Ready', status: 'False', observedGeneration }] });
@@ -46,25 +52,33 @@ const edited = { rule: { ...COMPLETION, ytt: 'edited' } };
 // prettier-ignore
 test.for([
   ['the first revision', [['one', {}]], 'open'],
-  ['a revision that changes nothing', [['one', {}], ['two', {}]], 'unchanged'],
-  ['a return from one that changed nothing', [['one', {}], ['two', {}], ['one', {}]], 'unchanged'],
+  ['a revision that changes nothing', [['one', {}], ['two', {}]], BLIND],
+  ['a return from one that changed nothing', [['one', {}], ['two', {}], ['one', {}]], BLIND],
   ['a mended template', [['one', {}], ['two', {}], ['two', { at: 'two' }]], 'open'],
-  ['a template that is mended with a URL', [['one', {}], ['two', {}], ['two', { url: 'green' }, edited]], 'open'],
-  ['an input that reaches an earlier revision late', [['a', { at: 'a' }], ['b', { at: 'a' }], ['c', { at: 'a' }], ['c', { at: 'b' }]], 'unchanged'],
+  ['an edit that has nothing to do with the revision', [['one', {}], ['two', {}], ['two', { history: 3 }, edited]], BLIND],
+  ['the revision after a template is mended with a URL', [['one', {}], ['two', {}], ['two', { url: 'green' }, edited], ['three', { url: 'blue' }]], 'open'],
+  ['an edit that puts the URL in place of the revision', [['one', { at: 'one' }], ['one', { url: 'blue' }, edited], ['two', { url: 'green' }]], 'open'],
+  ['a rollback that reaches the spec first', [['a', { at: 'a' }], ['b', { at: 'b' }], ['b', { at: 'a' }]], ELSEWHERE],
+  ['an edit while the spec is at another revision', [['a', { at: 'a' }], ['a', { at: 'b' }], ['a', { at: 'b', history: 3 }, edited]], BLIND],
+  ['a spec that comes back to the revision', [['a', { at: 'a' }], ['a', { at: 'b' }], ['a', { at: 'a' }]], 'open'],
+  ['revisions that end in the same file name', [['1.0/app.tgz', { file: 'app.tgz' }], ['2.0/app.tgz', { file: 'app.tgz' }]], BLIND],
+  ['an input that reaches an earlier revision late', [['a', { at: 'a' }], ['b', { at: 'a' }], ['c', { at: 'a' }], ['c', { at: 'b' }]], ELSEWHERE],
   ['an input that catches up', [['a', { at: 'a' }], ['c', { at: 'a' }], ['c', { at: 'b' }], ['c', { at: 'c' }]], 'open'],
-  ['a constant that looks like the revision', [['1', { pool: 'pool-2' }], ['2', { pool: 'pool-2' }], ['2', { pool: 'pool-2' }]], 'unchanged'],
-  ['such a constant after an edit', [['1', { pool: 'pool-2' }], ['1', { pool: 'pool-2', size: 'large' }], ['2', { pool: 'pool-2', size: 'large' }]], 'unchanged'],
-  ['constants that look like both revisions', [['1', { pools: ['1', '2'] }], ['2', { pools: ['1', '2'] }]], 'unchanged'],
-  ['the same commit on another branch', [['main@sha1:6f3a', { at: '6f3a' }], ['next@sha1:6f3a', { at: '6f3a' }]], 'open'],
+  ['a constant that looks like the revision', [['1', { pool: 'pool-2' }], ['2', { pool: 'pool-2' }], ['2', { pool: 'pool-2' }]], BLIND],
+  ['such a constant after an edit', [['1', { pool: 'pool-2' }], ['1', { pool: 'pool-2', size: 'large' }], ['2', { pool: 'pool-2', size: 'large' }]], BLIND],
+  ['an edit after such a constant', [['1', { pool: 'pool-2' }], ['2', { pool: 'pool-2' }], ['2', { pool: 'pool-2', size: 'large' }, edited]], BLIND],
+  ['a template that is mended beside such a constant', [['1', { pool: 'pool-2' }], ['2', { pool: 'pool-2' }], ['2', { pool: 'pool-2', at: '2' }, edited]], 'open'],
+  ['constants that look like both revisions', [['1', { pools: ['1', '2'] }], ['2', { pools: ['1', '2'] }]], BLIND],
+  ['the same commit on another branch', [['main@sha1:6f3a90c', { at: '6f3a90c' }], ['next@sha1:6f3a90c', { at: '6f3a90c' }]], 'open'],
   ['a new URL', [['one', { url: 'blue' }], ['two', { url: 'green' }]], 'open'],
   ['a revision that reached the spec first', [['one', { at: 'one' }], ['one', { at: 'two' }], ['two', { at: 'two' }]], 'open'],
   ['a revision that reached the spec two ahead', [['a', { at: 'a' }], ['a', { at: 'c' }], ['b', { at: 'c' }], ['c', { at: 'c' }]], 'open'],
   ['the revision after one that was taken for a constant', [['a', { at: 'b' }], ['b', { at: 'b' }], ['b', { at: 'c' }], ['c', { at: 'c' }]], 'open'],
-  ['a spec that looks like the revision, but came with another', [['c', { at: 'c' }], ['b', { at: 'a' }], ['a', { at: 'a' }]], 'unchanged'],
-  ['a revision that is only part of a word', [['1', { a: 'x:1.2', b: 2, c: 'v2' }], ['2', { a: 'x:1.2', b: 2, c: 'v2' }]], 'unchanged'],
-  ['a lost mark', [['one', {}], ['two', {}, unmark], ['two', {}]], 'unchanged'],
+  ['a spec that looks like the revision, but came with another', [['c', { at: 'c' }], ['b', { at: 'a' }], ['a', { at: 'a' }]], BLIND],
+  ['a revision that is only part of a word', [['1', { a: 'x:1.2', b: 2, c: 'v2' }], ['2', { a: 'x:1.2', b: 2, c: 'v2' }]], BLIND],
+  ['a lost mark', [['one', {}], ['two', {}, unmark], ['two', {}]], BLIND],
   ['a lost mark, with the revision in the spec', [['one', { at: 'one' }, unmark], ['one', { at: 'one' }]], 'open'],
-  ['a change that the server takes for none', [['one', { cpu: '1' }], ['two', { cpu: '1000m' }, atGenerationOne('first')]], 'unchanged'],
+  ['a change that the server takes for none', [['one', { cpu: '1' }], ['two', { cpu: '1000m' }, atGenerationOne('first')]], BLIND],
   ['a restored object', [['one', { url: 'blue' }], ['two', { url: 'green' }, atGenerationOne('second')]], 'open'],
 ])('a gate by observedCompletion, at %s', ([, stamps, expected]) => {
   expect(verdict(COMPLETION, stamps, dated)).toBe(expected);
@@ -75,6 +89,7 @@ test.for([
   ['the revision', ['one', 'one'], ['two', 'two'], undated, 'open'],
   ['an image with the revision', ['one', 'app:one'], ['two', 'app:two'], undated, 'open'],
   ['a tag with a v', ['41', 'app:v41'], ['42', 'app:v42'], undated, 'open'],
+  ['an image with a revision that is a number', [41, 'app:41'], [42, 'app:42'], undated, 'open'],
   ['a word that only ends in the revision', ['41', 'dev41'], ['42', 'dev42'], undated, UNDATED],
   ['a longer version', ['1', 'v1.1'], ['2', 'v1.2'], undated, UNDATED],
   ['a constant that looks like the revision', ['14', 'postgres:15'], ['15', 'postgres:15'], undated, UNDATED],
@@ -86,6 +101,40 @@ test.for([
 ])('a gate that compares %s', ([, first, second, dating, expected]) => {
   const stamps = [first, second].map(([revision, want]) => [revision, { revision, want }]);
   expect(verdict(MATCH, stamps, dating)).toBe(expected);
+});
+
+test('a gate whose spec reads another step opens only while both are at the same revision', () => {
+  const revision = fc.constantFrom(...'abcd');
+  fc.assert(
+    fc.property(fc.array(fc.tuple(revision, revision), { minLength: 1, maxLength: 8 }), (moves) => {
+      const stamps = [['a', 'a'], ...moves].map(([given, at]) => [given, { at }]);
+      const [given, at] = moves.at(-1);
+      if (verdict(COMPLETION, stamps, dated) === 'open') expect(at).toBe(given);
+      expect(verdict(COMPLETION, [...stamps, ['last', { at: 'last' }]], dated)).toBe('open');
+    }),
+    seeded,
+  );
+});
+
+const AVAILABLE = {
+  observedCompletion: { succeeded: { key: 'status.conditions[?(@.type=="Available")].status', value: 'True' } },
+};
+const READY = { observedMatches: [{ input: 'spec.replicas', output: 'status.readyReplicas' }] };
+
+test.for([
+  ['Deployment', AVAILABLE, { replicas: 2 }, 'it has pods of an earlier spec (2 of 2)'],
+  ['Deployment', AVAILABLE, { replicas: 3, updatedReplicas: 1 }, 'it has pods of an earlier spec (2 of 3)'],
+  ['Deployment', READY, { replicas: 3, updatedReplicas: 1 }, 'it has pods of an earlier spec (2 of 3)'],
+  ['Deployment', READY, { replicas: 2, updatedReplicas: 2 }, undefined],
+  ['Deployment', {}, { replicas: 3, updatedReplicas: 1 }, undefined],
+  ['StatefulSet', READY, { replicas: 2, updatedReplicas: 1 }, 'it has pods of an earlier spec (1 of 2)'],
+  ['DaemonSet', AVAILABLE, { currentNumberScheduled: 2 }, 'it has pods of an earlier spec (2 of 2)'],
+  ['DaemonSet', AVAILABLE, { currentNumberScheduled: 2, updatedNumberScheduled: 2 }, undefined],
+])('old pods do not answer for a new revision: %s, %j, %j', ([kind, rule, counts, expected]) => {
+  const conditions = [{ type: 'Available', status: 'True' }];
+  const status = { observedGeneration: 2, readyReplicas: 2, conditions, ...counts };
+  const object = { apiVersion: 'apps/v1', kind, metadata: { generation: 2 }, spec: { replicas: 2 }, status };
+  expect(read(gateWith(rule), object).shut?.message).toBe(expected);
 });
 
 test('a rule that stops comparing the revision no longer vouches for the result', () => {

@@ -33,8 +33,7 @@ feature('examples/delivery promotes only a revision that has passed its test and
   await delivery.status('Failed', ({ phase }) => phase === 'Failed', 'storefront');
   expect(await revisions()).toEqual(['storefront-production one', 'storefront-staging one']);
   await commit('never-ready');
-  await delivery.says(/Step staging: the gate is shut/, 'storefront');
-  await delivery.object(deployments, 'storefront-staging', ({ status }) => status.replicas === 2);
+  await delivery.says(/Step staging: the gate is shut.*pods of an earlier spec \(1 of 2\)/, 'storefront');
   expect(await revisions()).toEqual(['storefront-production one', 'storefront-staging never-ready']);
 
   const [plan, status] = await Promise.all(
