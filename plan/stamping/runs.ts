@@ -81,7 +81,9 @@ export function dueRun(stamping: StampingInput, order: RenderedStep, runs: KubeO
   const live = named(runs, found.name);
   const run = live ? found : { ...found, result: found.result ?? LOST };
   const hasFailed = (live ? resultOf(read(order.template, live)) : run.result?.status) === 'False';
-  const isAsked = retry !== found.retry && retry !== known?.retry;
+  // After a crash, the newest run may have answered the request without status knowing of it.
+  const answeredByNewest = runs[0]?.metadata.annotations?.[RUN_ANNOTATION.retry];
+  const isAsked = ![found.retry, known?.retry, answeredByNewest].includes(retry);
   const isSpent = hasFailed || (!live && !passed?.values);
   return { ...(isAsked && isSpent ? newRun(stamping, order, runs, found.attempt + 1) : run), retry };
 }

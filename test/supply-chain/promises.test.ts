@@ -20,6 +20,20 @@ const story = fc.array(
   { minLength: 10, maxLength: 30 },
 );
 
+/** A look that makes a run for `b` crashes at each of its writes, and the input then returns to one that has failed. */
+const crashesAfterRetry = [0, 1, 2, 3, 4, 5].map((crashAt) => [
+  [
+    { does: 'look' },
+    { does: 'finish', which: 0, passes: false },
+    { does: 'retry' },
+    { does: 'commit', revision: 'b' },
+    { does: 'look', crashAt },
+    { does: 'finish', which: 0, passes: false },
+    { does: 'commit', revision: 'a' },
+    { does: 'look' },
+  ],
+]);
+
 const thing = (kind: string, metadata: object, revision: string) => ({
   apiVersion: 'test/v1',
   kind,
@@ -188,6 +202,6 @@ test.for([
       }
       expect(passedOn === 'last').toBe(isJudged);
     }),
-    { ...seeded, numRuns: seeded.numRuns / 5 },
+    { ...seeded, numRuns: seeded.numRuns / 5, examples: crashesAfterRetry },
   ),
 );
