@@ -26,8 +26,11 @@ const markSchema = z.object({
   /** If observedMatches compares the revision, any result that meets the rule belongs to it. */
   comparesRevision: z.boolean(),
   /** This template has put a revision in the spec, so a spec without the present one is about another. */
-  carriesRevisions: z.boolean().optional(),
-  /** Which results belong to it otherwise: any, those of the present generation, none, or none while the spec is at another. */
+  carriesRevisions: z.boolean(),
+  /**
+   * Which results belong to the revision if the rule does not compare it. `current` means those of the present generation.
+   * With `none` the user has to act, and with `other` the gate waits for the spec to come to this revision.
+   */
   results: z.enum(['any', 'current', 'none', 'other']),
   /** The generation before the spec changed. The server may have found that the change is none. */
   earlierGeneration: z.string().optional(),
@@ -85,7 +88,7 @@ export function nextMark(order: RenderedStep, stamp: Stamp, live: KubeObject | u
   const now = {
     revision: digestOf(revision),
     template: templateDigest,
-    carriesRevisions: specNamesRevision || (past?.template === templateDigest && past.carriesRevisions === true),
+    carriesRevisions: specNamesRevision || (past?.template === templateDigest && past.carriesRevisions),
     spec,
     compared: pairs,
     comparesRevision,
@@ -139,7 +142,7 @@ function commitOf(revision: unknown): string | undefined {
   return typeof revision === 'string' ? /(?:^|[/:])([\da-f]{7,})$/.exec(revision)?.[1] : undefined;
 }
 
-/** How often a value contains it as a whole word, which may begin with a `v`. */
+/** How often a value contains the revision as a whole word, which may begin with a `v`. */
 function countRevision(value: unknown, revision: unknown): number {
   if (typeof value === 'object')
     return Object.values(value ?? {}).reduce<number>((sum, part) => sum + countRevision(part, revision), 0);
